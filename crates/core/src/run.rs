@@ -1,0 +1,127 @@
+//! What a run returns.
+
+use serde::Serialize;
+
+use crate::{Arithmetic, Model, Witness};
+
+/// Why a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Outcome {
+    /// The returned weights pass every row exactly.
+    Separated,
+    /// A limit or an allowance ran out first.
+    Limit,
+    /// A witness proves that no weights pass every row.
+    NotSeparable,
+    /// A [`Watch`](crate::Watch) stopped the run.
+    Stopped,
+}
+
+/// Who reached the outcome.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Finisher {
+    /// The rule itself.
+    Perceptron,
+    /// The separability solver, after the rule had its turn.
+    Solver,
+}
+
+/// Where the returned weights come from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Source {
+    /// The rule's last weights.
+    Last,
+    /// The rule's pocket.
+    Best,
+    /// The mean of the rule's weights.
+    Average,
+    /// The mean over a second, shuffled run, because the rows came grouped by class.
+    ShuffledAverage,
+    /// The solver: a separator, or else a least-squares fit to the mistakes.
+    Solver,
+}
+
+/// Why a run was in floating point although that was not asked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum Inexact {
+    /// Data, start, step, margin or sample weights need more than fifteen digits.
+    #[error("the data, start, step, margin and sample weights together need more than 15 digits")]
+    LongDecimals,
+    /// The step decays.
+    #[error("a decaying step is not a short decimal")]
+    Decay,
+    /// The features are standardized.
+    #[error("standardized features are not short decimals")]
+    Standardized,
+    /// The run was exact for this many updates, and then the weights grew too long.
+    #[error("the weights outgrow 15 digits after update {0}")]
+    Outgrown(u64),
+}
+
+/// The work that the rule did. The solver's work is never counted.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Counts {
+    /// Corrections applied. A batch correction counts once.
+    pub updates: u64,
+    /// Passes begun, the final clean one included.
+    pub passes: u64,
+    /// Products a·y that the rule calls for, whatever shortcut the code takes.
+    pub checks: u64,
+}
+
+/// The training of one line, or of all the scores of a one-score-a-class rule.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Part {
+    /// Why it ended.
+    pub outcome: Outcome,
+    /// Who reached the outcome.
+    pub finished_by: Finisher,
+    /// Where its weights come from.
+    pub source: Source,
+    /// The rule's work.
+    pub counts: Counts,
+    /// The proof, when the outcome is [`Outcome::NotSeparable`].
+    pub witness: Option<Witness>,
+    /// The positive factor applied to its weights to make the classes' scores comparable, or 1.
+    pub scale: f64,
+}
+
+/// The result of [`train`](crate::train).
+#[derive(Debug, Clone, PartialEq)]
+pub struct Run {
+    /// Why the run ended: the last of its parts' outcomes in the order of [`Outcome`].
+    pub outcome: Outcome,
+    /// The solver, if it finished any part.
+    pub finished_by: Finisher,
+    /// The arithmetic in which the run ended.
+    pub arithmetic: Arithmetic,
+    /// Why that is floating point, unless it was asked for.
+    pub inexact: Option<Inexact>,
+    /// The parts' updates and checks added up, and the most passes that any took.
+    pub counts: Counts,
+    /// Training rows that the model gets wrong.
+    pub errors: usize,
+    /// The returned weights.
+    pub model: Model,
+    /// One part for each class trained against the rest; otherwise a single part.
+    pub parts: Vec<Part>,
+}
+
+impl Run {
+    /// The weights of a two-class run, bias first; with more classes, the first class's.
+    pub fn weights(&self) -> &[f64] {
+        &self.model.weights()[0]
+    }
+
+    /// The first proof that some part is not separable.
+    pub fn witness(&self) -> Option<&Witness> {
+        self.parts.iter().find_map(|part| part.witness.as_ref())
+    }
+}
