@@ -1,0 +1,68 @@
+//! Numbers as people write them. The text is ASCII until it goes through [`typeset`].
+
+/// The shortest text that reads back as the same number, with an exponent only at extreme sizes.
+///
+/// ```
+/// use rosenblatt_figures::number::exact;
+///
+/// assert_eq!([exact(0.2), exact(-0.0), exact(-20000.0), exact(5.6e-17)], ["0.2", "0", "-20000", "5.6e-17"]);
+/// ```
+pub fn exact(value: f64) -> String {
+    if value == 0.0 {
+        "0".into()
+    } else if (1e-5..1e15).contains(&value.abs()) {
+        value.to_string()
+    } else {
+        format!("{value:e}")
+    }
+}
+
+/// The nearest number of so many significant digits.
+pub fn round(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits.max(1) - 1).parse().unwrap_or(value)
+}
+
+/// A number for reading at a glance: whole if it has at most ten digits, as a hand calculation's
+/// numbers do, and otherwise rounded to six.
+///
+/// ```
+/// use rosenblatt_figures::number::short;
+///
+/// assert_eq!([short(-123456.7), short(1.0 / 3.0)], ["-123456.7", "0.333333"]);
+/// ```
+pub fn short(value: f64) -> String {
+    let whole = exact(value);
+    if whole.len() <= 10 || round(value, 10) == value { whole } else { exact(round(value, 6)) }
+}
+
+/// A count with its thousands marked: `87,776`.
+pub fn count(value: u64) -> String {
+    match value {
+        0..1000 => value.to_string(),
+        _ => format!("{},{:03}", count(value / 1000), value % 1000),
+    }
+}
+
+/// A list of [`short`] numbers: `(0.2, -2, 0.4)`.
+pub fn vector(values: &[f64]) -> String {
+    format!("({})", values.iter().map(|&value| short(value)).collect::<Vec<_>>().join(", "))
+}
+
+/// Numbers with true minus signs, for figures and pages.
+pub fn typeset(numbers: &str) -> String {
+    numbers.replace('-', "−")
+}
+
+/// A number in subscript digits.
+pub fn subscript(value: usize) -> String {
+    in_digits(value, ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'])
+}
+
+/// A number in superscript digits.
+pub fn superscript(value: usize) -> String {
+    in_digits(value, ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'])
+}
+
+fn in_digits(value: usize, digits: [char; 10]) -> String {
+    value.to_string().bytes().map(|digit| digits[usize::from(digit - b'0')]).collect()
+}
