@@ -1,0 +1,136 @@
+//! How a file's columns became features and classes, so that other files can be read alike.
+
+use serde::{Deserialize, Serialize};
+
+/// What a model must remember about the data that it was trained on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Schema {
+    pub(crate) classes: Vec<String>,
+    pub(crate) other_labels: OtherLabels,
+    pub(crate) input: Input,
+}
+
+/// What a label outside a schema's classes means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OtherLabels {
+    /// Training saw no such label.
+    Unseen,
+    /// It belongs to the negative class: `--positive` set one class against the rest.
+    Negative,
+    /// `--classes` left such rows out.
+    LeftOut,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Input {
+    Table(Table),
+    Libsvm(Indices),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Table {
+    /// Whether the names come from the file.
+    pub header: bool,
+    /// How many columns the file had, used or not.
+    pub width: usize,
+    pub label: Column,
+    pub features: Vec<Column>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Column {
+    pub name: String,
+    /// Its place in the file, from 1.
+    pub column: usize,
+    /// One feature for each; none for a column of numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub categories: Vec<String>,
+}
+
+/// The LIBSVM indices that are features: `first..=last`, or `only` some of them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Indices {
+    pub first: u32,
+    pub last: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub only: Option<Vec<u32>>,
+}
+
+impl Column {
+    /// How many features the column becomes.
+    pub fn span(&self) -> usize {
+        self.categories.len().max(1)
+    }
+}
+
+impl Indices {
+    pub fn count(&self) -> usize {
+        self.only.as_ref().map_or((self.last - self.first) as usize + 1, Vec::len)
+    }
+
+    fn index(&self, feature: usize) -> u32 {
+        self.only.as_ref().map_or(self.first + feature as u32, |only| only[feature])
+    }
+}
+
+impl Schema {
+    /// The schema of a table of numbers whose last column, `class`, is the label.
+    pub fn numeric(features: &[impl AsRef<str>], classes: &[impl AsRef<str>]) -> Self {
+        let column =
+            |at, name: &str| Column { name: name.into(), column: at + 1, categories: Vec::new() };
+        Self {
+            classes: classes.iter().map(|class| class.as_ref().into()).collect(),
+            other_labels: OtherLabels::Unseen,
+            input: Input::Table(Table {
+                header: true,
+                width: features.len() + 1,
+                label: column(features.len(), "class"),
+                features: (0..).zip(features).map(|(at, name)| column(at, name.as_ref())).collect(),
+            }),
+        }
+    }
+
+    /// The classes' names. Of two, the positive one is first.
+    pub fn classes(&self) -> &[String] {
+        &self.classes
+    }
+
+    /// What any other label means.
+    pub fn other_labels(&self) -> OtherLabels {
+        self.other_labels
+    }
+
+    /// The label column's heading, if it had one.
+    pub fn label_name(&self) -> Option<&str> {
+        match &self.input {
+            Input::Table(table) if table.header => Some(&table.label.name),
+            _ => None,
+        }
+    }
+
+    /// How many features there are, after one-hot encoding.
+    pub fn feature_count(&self) -> usize {
+        match &self.input {
+            Input::Table(table) => table.features.iter().map(Column::span).sum(),
+            Input::Libsvm(indices) => indices.count(),
+        }
+    }
+
+    /// Each feature's name, made on demand since there may be millions: a heading, `x1`, or
+    /// `colour=red` for a category.
+    pub fn feature_names(&self) -> Box<dyn Iterator<Item = String> + '_> {
+        match &self.input {
+            Input::Table(table) => Box::new(table.features.iter().flat_map(|column| {
+                (0..column.span()).map(|at| match column.categories.get(at) {
+                    Some(category) => format!("{}={category}", column.name),
+                    None => column.name.clone(),
+                })
+            })),
+            Input::Libsvm(indices) => {
+                Box::new((0..indices.count()).map(|at| format!("x{}", indices.index(at))))
+            }
+        }
+    }
+}
