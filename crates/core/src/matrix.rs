@@ -106,6 +106,11 @@ impl<'a> Matrix<'a> {
         }
     }
 
+    /// How many values an average row stores.
+    pub(crate) fn mean_stored(&self) -> usize {
+        self.stored().div_ceil(self.rows.max(1))
+    }
+
     /// One row. Panics if there is no such row.
     #[inline(always)]
     pub fn row(&self, index: usize) -> Row<'_> {

@@ -1,14 +1,225 @@
-//! Fitted weights.
+//! Fitted weights, and prediction.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+use serde::{Deserialize, Serialize};
+
+use crate::kernel::{map_blocks, vectorised};
+use crate::score::{Line, size_of_row};
+use crate::survey::require_finite;
+use crate::{Error, Matrix, Options, Polynomial, Result, Row, Samples, Ties};
+
+/// Polynomial features are made for about this many values at a time.
+const EXPANDED_AT_ONCE: usize = 1 << 22;
 
 /// One list of weights for two classes, or one for each class.
-#[derive(Debug, Clone, PartialEq)]
+///
+/// Weights and values mean the decimals they print as, so a score that is 0 by hand is 0 here.
+///
+/// ```
+/// use rosenblatt::{Matrix, Model, Options};
+///
+/// let model = Model::new(vec![vec![-0.3, 0.1, 0.2]], 2, &Options::default())?;
+/// let rows = Matrix::from_rows(&[[1.0, 1.0], [2.0, 1.0]])?;
+/// assert_eq!(model.scores(&rows)?[0], 0.0);
+/// assert_eq!(model.predict(&rows)?, [1, 0]);
+/// # Ok::<(), rosenblatt::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Model {
+    inputs: usize,
+    degree: u32,
+    bias: bool,
+    ties_positive: bool,
     weights: Vec<Vec<f64>>,
 }
 
+#[derive(Deserialize)]
+struct Unchecked {
+    inputs: usize,
+    degree: u32,
+    bias: bool,
+    ties_positive: bool,
+    weights: Vec<Vec<f64>>,
+}
+
+impl TryFrom<Unchecked> for Model {
+    type Error = Error;
+
+    fn try_from(stored: Unchecked) -> Result<Self> {
+        let Unchecked { inputs, degree, bias, ties_positive, weights } = stored;
+        let ties = if ties_positive { Ties::Positive } else { Ties::Mistake };
+        Self::new(weights, inputs, &Options { degree, bias, ties, ..Options::default() })
+    }
+}
+
 impl Model {
-    /// The lists of weights, bias first.
+    /// A model of rows with `inputs` values, taking its bias, degree and ties from `options`.
+    pub fn new(mut weights: Vec<Vec<f64>>, inputs: usize, options: &Options) -> Result<Self> {
+        let &Options { degree, bias, ties, .. } = options;
+        let width = Polynomial::new(inputs, degree)?.outputs().saturating_add(bias.into());
+        if matches!(weights.len(), 0 | 2) {
+            let legal = "1 for two classes, or else one for each class";
+            return Err(Error::bad_option("the number of weight lists", weights.len(), legal));
+        }
+        if let Some(list) = weights.iter().find(|list| list.len() != width) {
+            return Err(Error::bad_option("the number of weights", list.len(), width));
+        }
+        for weight in weights.iter_mut().flatten() {
+            if !weight.is_finite() {
+                return Err(Error::bad_option("a weight", weight, "finite"));
+            }
+            // No −0.
+            *weight += 0.0;
+        }
+        Ok(Self { inputs, degree, bias, ties_positive: ties == Ties::Positive, weights })
+    }
+
+    /// The lists of weights, each with its bias first if there is one.
     pub fn weights(&self) -> &[Vec<f64>] {
         &self.weights
     }
+
+    /// How many values a row has, before any polynomial features.
+    pub fn inputs(&self) -> usize {
+        self.inputs
+    }
+
+    /// How many classes there are.
+    pub fn classes(&self) -> usize {
+        self.weights.len().max(2)
+    }
+
+    /// Whether each list begins with a bias.
+    pub fn bias(&self) -> bool {
+        self.bias
+    }
+
+    /// The degree of the polynomial features; 1 for none.
+    pub fn degree(&self) -> u32 {
+        self.degree
+    }
+
+    /// Whether a score of exactly 0 means the positive class.
+    pub fn ties_positive(&self) -> bool {
+        self.ties_positive
+    }
+
+    /// Each row's class: 0 for a positive score, or with several classes the highest scorer, the
+    /// first on a tie.
+    pub fn predict(&self, matrix: &Matrix) -> Result<Vec<u32>> {
+        self.map_rows(matrix, |lines, matrix, rows| {
+            vectorised!(simd => {
+                let mut classes = Vec::with_capacity(rows.len());
+                for index in rows {
+                    let (row, size) = finite_row(simd, matrix, index)?;
+                    classes.push(classify(simd, lines, self.ties_positive, row, size));
+                }
+                Ok(classes)
+            })
+        })
+    }
+
+    /// Each row's score under each list of weights, in row order. Signs are exact.
+    pub fn scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
+        self.map_rows(matrix, |lines, matrix, rows| {
+            vectorised!(simd => {
+                let mut scores = Vec::with_capacity(rows.len() * lines.len());
+                for index in rows {
+                    let (row, size) = finite_row(simd, matrix, index)?;
+                    for line in lines {
+                        scores.push(line.signed(simd, row, size));
+                    }
+                }
+                Ok(scores)
+            })
+        })
+    }
+
+    /// As [`scores`](Self::scores), but calculated exactly and rounded once. Far slower.
+    pub fn exact_scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
+        self.map_rows(matrix, |lines, matrix, rows| {
+            let mut scores = Vec::new();
+            for index in rows {
+                require_finite(matrix, index)?;
+                let row = matrix.row(index);
+                scores.extend(lines.iter().map(|line| match line.close_estimate(row) {
+                    whole if whole.error == 0.0 => whole.value + 0.0,
+                    _ => line.exact(row).to_f64(),
+                }));
+            }
+            Ok(scores)
+        })
+    }
+
+    /// How many samples get the wrong class.
+    pub fn errors(&self, samples: &Samples) -> Result<usize> {
+        let predicted = self.predict(samples.matrix())?;
+        Ok(predicted.iter().zip(samples.labels()).filter(|(got, want)| got != want).count())
+    }
+
+    fn map_rows<T: Clone + Send>(
+        &self,
+        matrix: &Matrix,
+        task: impl Fn(&[Line], &Matrix, Range<usize>) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>> {
+        if matrix.columns() != self.inputs {
+            let (given, wanted) = (matrix.columns(), self.inputs);
+            return Err(Error::Shape(format!(
+                "the rows have {given} features, but the model was trained on {wanted}"
+            )));
+        }
+        let lines: Vec<_> = self.weights.iter().map(|list| Line::new(list, self.bias)).collect();
+        let all_of = |matrix: &Matrix| {
+            let work = matrix.mean_stored() * lines.len();
+            let blocks = map_blocks(matrix.rows(), work, |rows| task(&lines, matrix, rows));
+            Ok(blocks.into_iter().collect::<Result<Vec<_>>>()?.concat())
+        };
+        if self.degree == 1 {
+            return all_of(matrix);
+        }
+        let polynomial = Polynomial::new(self.inputs, self.degree)?;
+        let at_once = (EXPANDED_AT_ONCE / polynomial.outputs()).max(1);
+        let mut results = Vec::new();
+        for first in (0..matrix.rows()).step_by(at_once) {
+            let rows = first..matrix.rows().min(first + at_once);
+            results.extend(all_of(&polynomial.expand_rows(matrix, rows)?)?);
+        }
+        Ok(results)
+    }
+}
+
+#[inline(always)]
+fn finite_row<'a, S: Simd>(simd: S, matrix: &'a Matrix, index: usize) -> Result<(Row<'a>, f64)> {
+    let row = matrix.row(index);
+    let size = size_of_row(simd, row);
+    if !size.is_finite() {
+        require_finite(matrix, index)?;
+    }
+    Ok((row, size))
+}
+
+/// The class of one row, whose Σ|x| is at most `size`.
+#[inline(always)]
+pub(crate) fn classify<S: Simd>(
+    simd: S,
+    lines: &[Line],
+    ties_positive: bool,
+    row: Row,
+    size: f64,
+) -> u32 {
+    if let [line] = lines {
+        let score = line.signed(simd, row, size);
+        return u32::from(score < 0.0 || (score == 0.0 && !ties_positive));
+    }
+    let (mut leader, mut best) = (0, lines[0].estimate(simd, row, size));
+    for (class, line) in lines.iter().enumerate().skip(1) {
+        let score = line.estimate(simd, row, size);
+        if score.compare(best).unwrap_or_else(|| line.compare(&lines[leader], row)).is_gt() {
+            (leader, best) = (class, score);
+        }
+    }
+    leader as u32
 }

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::kernel::vectorised;
 use crate::matrix::Storage;
 use crate::{Error, Matrix, Result};
 
@@ -37,7 +38,7 @@ impl Survey {
 
     pub fn of_values<T: Copy + Into<f64> + Sync>(values: &[T]) -> Self {
         let task = |values: &[T]| {
-            fearless_simd::dispatch!(fearless_simd::Level::new(), _ => {
+            vectorised!(_ => {
                 let mut survey = Self::EMPTY;
                 for chunk in values.chunks(CHUNK) {
                     survey = survey.extended(chunk);

@@ -1,0 +1,13 @@
+//! The perceptron rule: the one training loop and its parts.
+
+mod learner;
+mod plan;
+mod pocket;
+mod referee;
+mod schedule;
+mod step;
+mod sweep;
+mod weights;
+
+pub(crate) use learner::{Learner, Observer};
+pub(crate) use plan::Plan;

@@ -1,0 +1,97 @@
+//! The arithmetic of one correction, a ← a + ρ∘y.
+
+use super::plan::in_units;
+use crate::columns::{Columns, mean_squares};
+use crate::kernel::add_row;
+use crate::survey::nearest_whole;
+use crate::{Matrix, Row};
+
+/// Centring touches every weight at every update, which would undo the point of sparse data.
+const WIDEST_CENTRED: usize = 10_000;
+
+/// What is added to a list of weights: `factor` × (`lead`, `row` × `unit`), before the step.
+#[derive(Clone, Copy)]
+pub(super) struct Correction<'a> {
+    /// The bias's input: 1 for a sample, 0 with no bias, in the data's unit.
+    pub lead: f64,
+    pub row: Row<'a>,
+    pub unit: f64,
+    pub factor: f64,
+}
+
+impl Correction<'_> {
+    #[inline(always)]
+    pub fn add_to(self, line: &mut [f64], step: &[f64], standardizer: Option<&Standardizer>) {
+        match (step, standardizer) {
+            (&[step], None) => self.add_times(line, step),
+            _ => self.add_unevenly(line, step, standardizer),
+        }
+    }
+
+    #[inline(always)]
+    pub fn add_times(self, line: &mut [f64], step: f64) {
+        let gain = step * self.factor;
+        let (bias, slopes) = line.split_first_mut().expect("a place for the bias");
+        *bias += gain * self.lead;
+        if self.unit == 1.0 {
+            add_row(slopes, self.row, |_, x| gain * x);
+        } else {
+            add_row(slopes, self.row, |_, x| gain * nearest_whole(x * self.unit));
+        }
+    }
+
+    #[inline(never)]
+    fn add_unevenly(self, line: &mut [f64], step: &[f64], standardizer: Option<&Standardizer>) {
+        let gain = |weight: usize| step[weight.min(step.len() - 1)] * self.factor;
+        let (bias, slopes) = line.split_first_mut().expect("a place for the bias");
+        *bias += gain(0) * self.lead;
+        match standardizer {
+            None => add_row(slopes, self.row, |at, x| gain(at + 1) * in_units(x, self.unit)),
+            Some(Standardizer { centre: None, precision }) => {
+                add_row(slopes, self.row, |at, x| gain(at + 1) * x * precision[at]);
+            }
+            Some(Standardizer { centre: Some(centre), precision }) => {
+                let mut change: Vec<f64> = centre.iter().map(|mean| -mean * self.lead).collect();
+                add_row(&mut change, self.row, |_, x| x);
+                crate::kernel::vectorised!(simd => {
+                    for (at, (change, precision)) in change.iter_mut().zip(precision).enumerate() {
+                        *change = gain(at + 1) * *change * precision;
+                    }
+                    crate::kernel::add_scaled(slopes, &change, 1.0);
+                    *bias -= crate::kernel::dot(simd, &change, centre);
+                });
+            }
+        }
+    }
+}
+
+/// The rule on z = (x − μ)/σ, carried out in the data's own units so that no copy is made: a
+/// correction adds (x − μ)/σ² to a weight, and takes μ times that from the bias.
+pub(crate) struct Standardizer {
+    centre: Option<Vec<f64>>,
+    /// 1/σ², or 0 for a column that never varies.
+    precision: Vec<f64>,
+}
+
+impl Standardizer {
+    pub fn new(matrix: &Matrix, bias: bool) -> Self {
+        let width = matrix.columns();
+        let centre = (bias && width <= WIDEST_CENTRED).then(|| Columns::of(matrix).mean);
+        let squares = mean_squares(matrix, centre.as_deref().unwrap_or(&vec![0.0; width]));
+        let inverse = |square: f64| if square.is_normal() { 1.0 / square } else { 0.0 };
+        Self { centre, precision: squares.into_iter().map(inverse).collect() }
+    }
+
+    /// The most that a row of values up to `largest` can move any weight, at step 1.
+    pub fn reach(&self, largest: f64) -> f64 {
+        let mut bias = 1.0;
+        let mut slope: f64 = 0.0;
+        for (at, precision) in self.precision.iter().enumerate() {
+            let mean = self.centre.as_ref().map_or(0.0, |centre| centre[at].abs());
+            let change = (largest + mean) * precision;
+            slope = slope.max(change);
+            bias += mean * change;
+        }
+        slope.max(bias)
+    }
+}

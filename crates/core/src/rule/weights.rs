@@ -1,0 +1,125 @@
+//! The weights while they are being trained, and the bounds that keep their arithmetic honest.
+
+use std::sync::atomic::AtomicBool;
+
+use super::Plan;
+use super::plan::{Units, in_units};
+use super::referee::Referee;
+use crate::kernel::rounding_bound;
+use crate::score::largest;
+use crate::survey::SHORT;
+use crate::{Arithmetic, Error, Inexact, Result, Rule};
+
+const NO_UNITS: Units = Units { data: 1.0, sample_weight: 1.0, step: 1.0, weight: 1.0 };
+/// The bounds are renewed at most once in this many updates.
+const UPDATES_PER_REVIEW: usize = 1024;
+
+pub(super) struct Weights {
+    /// The lists in turn, each with its bias first, in the unit `units().weight`.
+    pub values: Vec<f64>,
+    /// Σ (visits before a change) × (the change), from which the mean weights follow.
+    pub lag: Option<Vec<f64>>,
+    /// The next update's step, in the unit `units().step`.
+    pub step: Vec<f64>,
+    pub referee: Referee,
+    /// A score further than this from the margin needs no referee.
+    pub doubt: f64,
+    /// For how many more updates `doubt` holds and no weight can outgrow its arithmetic.
+    pub headroom: u64,
+    pub inexact: Option<Inexact>,
+    /// The most that one update at step 1 can move a weight, in the data's units.
+    reach: f64,
+}
+
+impl Weights {
+    pub fn new(plan: &Plan, part: usize, average: bool) -> Self {
+        let Plan { samples, options, units, inexact, .. } = *plan;
+        let unit = units.unwrap_or(NO_UNITS);
+        let mut values = plan.start(part);
+        values.iter_mut().for_each(|weight| *weight = in_units(*weight, unit.weight));
+        let referee = Referee {
+            units,
+            margin: in_units(options.margin, unit.weight),
+            ties: options.ties,
+            passed_narrowly: AtomicBool::new(false),
+            strict: false,
+        };
+        let row_weights = match (options.rule, samples.weights()) {
+            (Rule::Single, weights) => weights.map_or(1.0, largest),
+            (Rule::Batch, weights) => weights.map_or(samples.rows() as f64, |all| all.iter().sum()),
+        };
+        let row_reach = match &plan.standardizer {
+            Some(standardizer) => standardizer.reach(samples.survey.largest),
+            None => samples.survey.largest.max(options.bias.into()),
+        };
+        Self {
+            lag: average.then(|| vec![0.0; values.len()]),
+            values,
+            step: plan.step_at(1).map(|step| in_units(step, unit.step)).collect(),
+            referee,
+            doubt: 0.0,
+            headroom: 0,
+            inexact,
+            reach: row_weights * row_reach,
+        }
+    }
+
+    #[inline(always)]
+    pub fn units(&self) -> Units {
+        self.referee.units.unwrap_or(NO_UNITS)
+    }
+
+    /// Renews `doubt` and `headroom`. Leaves exact arithmetic if the next update could outgrow it.
+    pub fn review(&mut self, plan: &Plan, updates: u64) -> Result<()> {
+        let matrix = plan.samples.matrix();
+        let step = plan.step_at(updates + 1).fold(0.0, f64::max);
+        let growth = 1.001 * self.reach * step * self.units().weight;
+        let now = largest(&self.values);
+        let row_size = 1.0 + plan.row_size();
+        let ceiling = if self.referee.units.is_some() { SHORT } else { f64::MAX / 8.0 / row_size };
+        let room = ((ceiling - now) / growth) as u64;
+        if room == 0 && now + growth >= ceiling || now.is_nan() {
+            return self.leave_exact(plan, updates, now + growth);
+        }
+        let between_reviews = match plan.options.rule {
+            Rule::Single => {
+                UPDATES_PER_REVIEW.max(8 * matrix.columns() / matrix.mean_stored().max(1))
+            }
+            Rule::Batch => UPDATES_PER_REVIEW / matrix.rows(),
+        };
+        self.headroom = room.min(between_reviews as u64).max(1);
+        let bound = now + self.headroom as f64 * growth + f64::MIN_POSITIVE;
+        self.doubt = rounding_bound(matrix.columns(), bound * row_size + self.referee.margin);
+        Ok(())
+    }
+
+    fn leave_exact(&mut self, plan: &Plan, updates: u64, weight: f64) -> Result<()> {
+        let Some(units) = self.referee.units.take() else {
+            return Err(Error::Overflow { value: plan.samples.survey.largest, weight });
+        };
+        let why = if updates == 0 { Inexact::LongDecimals } else { Inexact::Outgrown(updates) };
+        if plan.options.arithmetic == Some(Arithmetic::Exact) {
+            return Err(Error::NotExact(why));
+        }
+        self.inexact = Some(why);
+        let scaled = self.values.iter_mut().chain(self.lag.iter_mut().flatten());
+        scaled.for_each(|value| *value /= units.weight);
+        self.referee.margin = plan.options.margin;
+        self.step.clone_from(&plan.step);
+        self.review(plan, updates)
+    }
+
+    /// The weights in the data's units.
+    pub fn current(&self) -> impl Iterator<Item = f64> {
+        let unit = self.units().weight;
+        self.values.iter().map(move |weight| weight / unit + 0.0)
+    }
+
+    /// The mean of the weights held after each of `visits` visits, if it was kept.
+    pub fn mean(&self, visits: u64) -> Option<Vec<f64>> {
+        let (visits, unit) = (visits.max(1) as f64, self.units().weight);
+        let mean = |(weight, lag): (&f64, &f64)| (weight * visits - lag) / (visits * unit);
+        let means: Vec<f64> = self.values.iter().zip(self.lag.as_ref()?).map(mean).collect();
+        largest(&means).is_finite().then_some(means)
+    }
+}

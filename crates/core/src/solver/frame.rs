@@ -1,0 +1,110 @@
+//! The coordinates in which the solver works. Origins and scales are read as decimals, so floating
+//! point and exact arithmetic work on the very same problem.
+
+use crate::columns::Columns;
+use crate::proof::Problem;
+use crate::{Decimal, Matrix};
+
+/// A sample is y = ±(`lead`, (x − origin) × scale), over the columns that matter.
+pub(super) struct Frame {
+    /// The bias's input, or 0 with no bias.
+    pub lead: f64,
+    pub axes: Vec<Axis>,
+    pub features: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub column: usize,
+    pub origin: f64,
+    pub scale: f64,
+}
+
+impl Frame {
+    /// Every column centred, if there is a bias to absorb that, and scaled to a range of about 1.
+    pub fn balanced(matrix: &Matrix, bias: bool) -> Self {
+        let Columns { low, high, mean } = Columns::of(matrix);
+        let axis = |column: usize| {
+            let (low, high) = (low[column], high[column]);
+            let range = if bias { high - low } else { high.max(-low) };
+            (range > 0.0).then(|| {
+                let origin = if bias { rounded_within(mean[column], range) } else { 0.0 };
+                Axis { column, origin, scale: short_inverse(range) }
+            })
+        };
+        let axes = (0..matrix.columns()).filter_map(axis).collect();
+        Self { lead: bias.into(), axes, features: matrix.columns() }
+    }
+
+    /// The length of a sample, which always has a place for the bias.
+    pub fn width(&self) -> usize {
+        self.axes.len() + 1
+    }
+
+    pub fn sample(&self, problem: Problem, index: usize) -> impl Iterator<Item = f64> {
+        let (row, sign) = (problem.samples.matrix().row(index), problem.sign(index));
+        // Scaling each part first would lose digits; halving them keeps huge values finite.
+        let coordinate = move |axis: &Axis| {
+            let half = row.get(axis.column) / 2.0 - axis.origin / 2.0;
+            sign * half * axis.scale * 2.0
+        };
+        std::iter::once(sign * self.lead).chain(self.axes.iter().map(coordinate))
+    }
+
+    pub fn exact_sample(&self, problem: Problem, index: usize) -> Vec<Decimal> {
+        let (row, sign) = (problem.samples.matrix().row(index), problem.sign(index));
+        let coordinate = |axis: &Axis| {
+            let offset = &Decimal::of(row.get(axis.column)) - &Decimal::of(axis.origin);
+            &offset * &Decimal::of(sign * axis.scale)
+        };
+        std::iter::once(Decimal::of(sign * self.lead))
+            .chain(self.axes.iter().map(coordinate))
+            .collect()
+    }
+
+    /// The weights in the data's units that score as `direction` does here, with a place for the
+    /// bias.
+    pub fn weights(&self, direction: &[f64]) -> Vec<f64> {
+        let mut weights = vec![0.0; self.features + 1];
+        weights[0] = direction[0] * self.lead;
+        for (axis, component) in self.axes.iter().zip(&direction[1..]) {
+            weights[axis.column + 1] = component * axis.scale;
+            weights[0] -= component * axis.scale * axis.origin;
+        }
+        weights
+    }
+
+    pub fn exact_weights(&self, direction: &[Decimal]) -> Vec<Decimal> {
+        let mut weights = vec![Decimal::ZERO; self.features + 1];
+        weights[0] = &direction[0] * &Decimal::of(self.lead);
+        for (axis, component) in self.axes.iter().zip(&direction[1..]) {
+            let weight = component * &Decimal::of(axis.scale);
+            weights[0] = &weights[0] - &(&weight * &Decimal::of(axis.origin));
+            weights[axis.column + 1] = weight;
+        }
+        weights
+    }
+
+    /// A weighted sum of vectors (1, x), in this frame.
+    pub fn sum(&self, raw: &[f64]) -> Vec<f64> {
+        let coordinate = |axis: &Axis| (raw[axis.column + 1] - axis.origin * raw[0]) * axis.scale;
+        std::iter::once(raw[0] * self.lead).chain(self.axes.iter().map(coordinate)).collect()
+    }
+
+    /// Weights as users see them: with no place for a bias that is not there.
+    pub fn visible<T>(&self, mut weights: Vec<T>) -> Vec<T> {
+        weights.drain(..usize::from(self.lead == 0.0));
+        weights
+    }
+}
+
+/// About 1/`value`, in two digits so that exact arithmetic stays small.
+pub(super) fn short_inverse(value: f64) -> f64 {
+    Decimal::of((1.0 / value).clamp(1e-308, 1e308)).rounded(2).to_f64()
+}
+
+/// `value` with no more digits than it takes to stay within a few percent of `range` of it.
+fn rounded_within(value: f64, range: f64) -> f64 {
+    let digits = libm::log10(value.abs() / range).clamp(0.0, 15.0) as usize + 2;
+    Decimal::of(value).rounded(digits).to_f64().clamp(f64::MIN, f64::MAX)
+}
