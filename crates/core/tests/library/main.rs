@@ -1,0 +1,9 @@
+//! The library, tested through its public interface.
+
+mod classifier;
+mod lab;
+mod naive;
+mod proofs;
+mod refusals;
+mod rules;
+mod sets;
