@@ -1,0 +1,145 @@
+//! What the three kinds of figure share: axes, marks, labels, a legend and moving layers.
+
+pub mod axes;
+pub mod labels;
+pub mod style;
+pub mod svg;
+
+use serde::Serialize;
+
+use crate::record::Step;
+use svg::{Anchor, Path, Svg, text_width};
+
+/// The width of a figure.
+pub const WIDTH: f64 = 560.0;
+
+/// A figure in layers. A replay hides `result` and draws the moving layers in its place.
+#[derive(Debug, Default)]
+pub struct Drawing {
+    pub width: f64,
+    /// The height above the legend.
+    pub height: f64,
+    /// Axes, and whatever else lies under the run.
+    pub ground: Svg,
+    /// The run as a whole.
+    pub result: Svg,
+    /// Samples, and whatever else lies over the run.
+    pub top: Svg,
+    pub keys: Vec<Key>,
+    /// The sentences of the caption.
+    pub caption: Vec<String>,
+    pub layers: Vec<Layer<String>>,
+    /// What else the page's script needs in order to turn, zoom or edit the figure.
+    pub script: serde_json::Map<String, serde_json::Value>,
+}
+
+/// One entry of a legend.
+#[derive(Debug)]
+pub struct Key {
+    /// Path data relative to the middle of the swatch.
+    shape: String,
+    style: String,
+    label: String,
+}
+
+/// Paths that change from step to step.
+#[derive(Debug, Serialize)]
+pub struct Layer<Shape> {
+    /// Each style in which the shapes show, with the steps that show in it.
+    pub styles: Vec<(String, Span)>,
+    /// One for each step.
+    pub shapes: Vec<Shape>,
+}
+
+/// Which steps of a [`Layer`] show at a time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Span {
+    /// The current step.
+    Now,
+    /// The step before it, if that is the update before.
+    Before,
+    /// The current step and all the earlier ones of its part.
+    Trail,
+}
+
+impl<Shape> Layer<Shape> {
+    pub fn new(style: &str, span: Span, shapes: impl IntoIterator<Item = Shape>) -> Self {
+        Self { styles: vec![(style.into(), span)], shapes: shapes.into_iter().collect() }
+    }
+}
+
+impl Drawing {
+    pub fn new(width: f64, height: f64) -> Self {
+        Self { width, height, ..Self::default() }
+    }
+
+    pub fn key_mark(&mut self, shape: &str, style: &str, label: String) {
+        self.keys.push(Key { shape: shape.into(), style: style.into(), label });
+    }
+
+    pub fn key_line(&mut self, style: &str, label: String) {
+        self.key_mark("m-11 0h22", style, label);
+    }
+
+    pub fn key_area(&mut self, style: &str, label: String) {
+        self.key_mark("m-9-6h18v12h-18z", style, label);
+    }
+
+    /// The moving layers at one step.
+    pub fn moment(&self, steps: &[Step], now: usize) -> Svg {
+        let mut svg = Svg::default();
+        for layer in &self.layers {
+            for (style, span) in &layer.styles {
+                let shown = match span {
+                    Span::Now => now..now + 1,
+                    Span::Before => now - usize::from(steps[now].follows)..now,
+                    Span::Trail => {
+                        steps.partition_point(|step| step.part < steps[now].part)..now + 1
+                    }
+                };
+                svg.path(&layer.shapes[shown].concat(), style);
+            }
+        }
+        svg
+    }
+
+    /// The whole picture with `run` between its ground and its top, and its height.
+    pub fn compose(&self, run: &Svg) -> (Svg, f64) {
+        let mut svg = Svg::default();
+        svg.group("rb-ground", &self.ground);
+        svg.group("rb-result", run);
+        svg.group("rb-top", &self.top);
+        let height = self.legend(&mut svg);
+        (svg, height)
+    }
+
+    /// Sets the keys in centred rows under the picture, and returns where they end.
+    fn legend(&self, svg: &mut Svg) -> f64 {
+        const SWATCH: f64 = 29.0;
+        const GAP: f64 = 14.0;
+        const ROW: f64 = 21.0;
+        let room = |key: &Key| SWATCH + text_width(&key.label, style::TEXT) + GAP;
+        let mut rows: Vec<(f64, Vec<&Key>)> = Vec::new();
+        for key in &self.keys {
+            match rows.last_mut() {
+                Some((used, row)) if *used + room(key) < self.width => {
+                    *used += room(key);
+                    row.push(key);
+                }
+                _ => rows.push((room(key), vec![key])),
+            }
+        }
+        let mut y = self.height + ROW / 2.0;
+        for (used, row) in rows {
+            let mut x = (self.width - used + GAP) / 2.0;
+            for key in row {
+                svg.path(&Path::marks([[x + 12.0, y]], &key.shape), &key.style);
+                svg.text([x + SWATCH, y], &key.label, Anchor::Start, "");
+                x += room(key);
+            }
+            y += ROW;
+        }
+        (y - 4.0).round()
+    }
+}

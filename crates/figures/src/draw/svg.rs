@@ -1,0 +1,202 @@
+//! Writing SVG compactly. It uses plain attributes and no ids, so that any number of figures can
+//! share a page and any editor can open one.
+
+use std::fmt::{self, Display, Write};
+
+use crate::geometry::Point;
+
+/// Text made safe for HTML and XML, in content and in quoted attributes.
+pub fn escape(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => safe.push_str("&amp;"),
+            '<' => safe.push_str("&lt;"),
+            '>' => safe.push_str("&gt;"),
+            '"' => safe.push_str("&quot;"),
+            '\'' => safe.push_str("&#39;"),
+            // XML has no way to write these.
+            '\0'..='\u{8}' | '\u{b}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => safe.push(' '),
+            _ => safe.push(character),
+        }
+    }
+    safe
+}
+
+/// Whether a character is set on a full square, as Chinese is.
+pub fn is_wide(character: char) -> bool {
+    character >= '\u{2e80}'
+}
+
+/// About how wide a text is. It errs on the wide side, since the reader's font is unknown.
+pub fn text_width(text: &str, size: f64) -> f64 {
+    let ems = text.chars().map(|character| match character {
+        ' ' | '.' | ',' | ':' | ';' | '\'' | '·' | 'i' | 'j' | 'l' => 0.29,
+        '(' | ')' | 'f' | 'r' | 't' | '-' | '₀'..='₉' => 0.39,
+        'm' | 'w' | 'M' | 'W' | '%' | '@' => 0.9,
+        '×' | '…' | '≤' | '≈' | '←' | '“' | '”' => 1.0,
+        'A'..='Z' | '&' => 0.69,
+        _ if is_wide(character) => 1.0,
+        _ => 0.58,
+    });
+    ems.sum::<f64>() * size
+}
+
+/// A text cut short, if need be, to fit a width.
+pub fn shorten(text: &str, size: f64, width: f64) -> String {
+    if text_width(text, size) <= width {
+        return text.into();
+    }
+    let mut used = size;
+    let fits = |character: &char| {
+        used += text_width(character.encode_utf8(&mut [0; 4]), size);
+        used <= width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}
+
+/// A paragraph as lines, broken at spaces and between Chinese characters.
+pub fn wrap(text: &str, size: f64, width: f64) -> Vec<String> {
+    let mut words: Vec<String> = Vec::new();
+    let mut previous = ' ';
+    for character in text.chars() {
+        let may_break = previous == ' ' || is_wide(previous) || is_wide(character);
+        let clings = "，。；：、）” ".contains(character) || "（“".contains(previous);
+        match words.last_mut() {
+            Some(word) if clings || !may_break => word.push(character),
+            _ => words.push(character.into()),
+        }
+        previous = character;
+    }
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if text_width(line, size) + text_width(&word, size) <= width => {
+                *line += &word
+            }
+            _ => lines.push(word),
+        }
+    }
+    lines
+}
+
+/// A length in tenths of a pixel.
+#[derive(Clone, Copy, PartialEq)]
+struct Tenths(i32);
+
+impl Tenths {
+    fn of(pixels: f64) -> Self {
+        Self((pixels.clamp(-1e6, 1e6) * 10.0).round() as i32)
+    }
+}
+
+impl Display for Tenths {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (sign, size) = (if self.0 < 0 { "-" } else { "" }, self.0.unsigned_abs());
+        match (size / 10, size % 10) {
+            (whole, 0) => write!(f, "{sign}{whole}"),
+            (0, tenth) => write!(f, "{sign}.{tenth}"),
+            (whole, tenth) => write!(f, "{sign}{whole}.{tenth}"),
+        }
+    }
+}
+
+/// Makers of path data. Their results can be joined end to end.
+pub struct Path;
+
+impl Path {
+    /// A line through some points.
+    pub fn line(points: impl IntoIterator<Item = Point>) -> String {
+        let mut data = String::new();
+        let mut points = points.into_iter().map(|point| point.map(Tenths::of));
+        let Some(mut last) = points.next() else { return data };
+        let _ = write!(data, "M{} {}", last[0], last[1]);
+        let mut lead = "l";
+        for point in points {
+            if point != last {
+                for axis in 0..2 {
+                    let change = Tenths(point[axis].0 - last[axis].0);
+                    let gap = if lead == " " && change.0 < 0 { "" } else { lead };
+                    let _ = write!(data, "{gap}{change}");
+                    lead = " ";
+                }
+                last = point;
+            }
+        }
+        data
+    }
+
+    pub fn polygon(corners: impl IntoIterator<Item = Point>) -> String {
+        let line = Self::line(corners);
+        if line.is_empty() { line } else { line + "z" }
+    }
+
+    /// The same small shape, given as relative path data, at each of some points.
+    pub fn marks(points: impl IntoIterator<Item = Point>, shape: &str) -> String {
+        points.into_iter().map(|point| Self::line([point]) + shape).collect()
+    }
+}
+
+/// Which part of a text lies at its position.
+#[derive(Debug, Clone, Copy)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+/// A run of SVG elements. A style is a list of attributes.
+#[derive(Debug, Clone, Default)]
+pub struct Svg(pub String);
+
+impl Svg {
+    pub fn path(&mut self, data: &str, style: &str) {
+        if !data.is_empty() {
+            let _ = write!(self.0, r#"<path d="{data}" {style}/>"#);
+        }
+    }
+
+    /// A line of text, centred vertically on its position.
+    pub fn text(&mut self, [x, y]: Point, text: &str, anchor: Anchor, style: &str) {
+        let anchor = match anchor {
+            Anchor::Start => "",
+            Anchor::Middle => r#" text-anchor="middle""#,
+            Anchor::End => r#" text-anchor="end""#,
+        };
+        let gap = if style.is_empty() { "" } else { " " };
+        let (x, y, text) = (Tenths::of(x), Tenths::of(y + 4.3), escape(text));
+        let _ = write!(self.0, r#"<text x="{x}" y="{y}"{anchor}{gap}{style}>{text}</text>"#);
+    }
+
+    /// A centred text turned clockwise by some degrees.
+    pub fn turned_text(&mut self, [x, y]: Point, text: &str, degrees: f64) {
+        let turn = format!(r#"transform="rotate({degrees:.0} {x:.0} {y:.0})""#);
+        self.text([x, y], text, Anchor::Middle, &turn);
+    }
+
+    pub fn group(&mut self, class: &str, inner: &Svg) {
+        self.styled(&format!(r#"class="{class}""#), inner);
+    }
+
+    /// Elements that share a style.
+    pub fn styled(&mut self, style: &str, inner: &Svg) {
+        let _ = write!(self.0, "<g {style}>{}</g>", inner.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn path_data_is_relative_and_does_not_drift() {
+        let points = [[1.0, 2.0], [1.04, 2.0], [0.54, 4.26], [3.0, 4.0]];
+        assert_eq!(Path::polygon(points), "M1 2l-.5 2.3 2.5-.3z");
+    }
+
+    #[test]
+    fn lines_break_at_spaces_and_never_before_chinese_punctuation() {
+        assert_eq!(wrap("one two three", 10.0, 50.0), ["one two ", "three"]);
+        assert_eq!(wrap("权向量，解区。", 10.0, 30.0), ["权向", "量，解", "区。"]);
+    }
+}

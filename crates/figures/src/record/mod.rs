@@ -1,0 +1,234 @@
+//! Watching a run, and what is left to draw afterwards.
+
+mod scoring;
+pub(crate) mod tape;
+
+use std::ops::{ControlFlow, RangeInclusive};
+
+use rosenblatt::{
+    Matrix, Multiclass, OnProgress, Options, Polynomial, Run, Samples, Update, Watch, train_with,
+};
+
+use crate::{Error, Names};
+use tape::{Frame, Tape};
+
+/// How many classes have their updates drawn; more could not be told apart.
+pub(crate) const CLASSES_FOLLOWED: usize = 10;
+/// The most updates and the most weights that a recording holds.
+const MOST_FRAMES: usize = 1 << 17;
+const MOST_WEIGHTS: usize = 1 << 23;
+/// Past this width, reading every weight would cost far more than a sparse update does.
+const WIDEST_FOLLOWED: usize = 4096;
+
+/// How the classes are trained.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scheme {
+    /// One line between two classes.
+    Two,
+    /// One line for each class, against the rest.
+    Rest,
+    /// One score a class, trained together.
+    Scores,
+}
+
+impl Scheme {
+    fn of(samples: &Samples, options: &Options) -> Self {
+        match (samples.classes(), options.multiclass) {
+            (2, _) => Scheme::Two,
+            (_, Multiclass::Rest) => Scheme::Rest,
+            _ => Scheme::Scores,
+        }
+    }
+}
+
+/// Keeps a run's updates in bounded memory. Feed it from [`Watch::on_update`].
+#[derive(Debug, Clone)]
+pub struct Recorder {
+    range: Option<RangeInclusive<u64>>,
+    parts: usize,
+    sparse: bool,
+    tapes: Vec<Tape>,
+}
+
+impl Recorder {
+    /// A recorder for a whole run, or for a range of its updates, 0 being the start.
+    pub fn new(samples: &Samples, options: &Options, updates: Option<RangeInclusive<u64>>) -> Self {
+        let parts = match Scheme::of(samples, options) {
+            Scheme::Rest => samples.classes().min(CLASSES_FOLLOWED),
+            Scheme::Two | Scheme::Scores => 1,
+        };
+        Self { range: updates, parts, sparse: samples.matrix().is_sparse(), tapes: Vec::new() }
+    }
+
+    /// Takes note of one update.
+    pub fn record(&mut self, update: &Update) {
+        let wanted = self.range.as_ref().is_none_or(|range| range.contains(&update.counts.updates));
+        if !wanted || update.part >= self.parts {
+            return;
+        }
+        if self.tapes.is_empty() {
+            let width = update.weights.len();
+            let capacity = MOST_FRAMES.min(MOST_WEIGHTS / width) / self.parts;
+            let follows_all = !self.sparse || width <= WIDEST_FOLLOWED;
+            self.tapes = vec![Tape::new(width, self.first(), capacity, follows_all); self.parts];
+        }
+        self.tapes[update.part].record(update);
+    }
+
+    fn first(&self) -> u64 {
+        self.range.as_ref().map_or(0, |range| *range.start())
+    }
+
+    /// Joins the updates to the run that they came from.
+    pub fn finish<'a>(
+        mut self,
+        samples: &'a Samples<'a>,
+        names: &'a Names,
+        options: &Options,
+        run: Run,
+    ) -> Result<Recording<'a>, Error> {
+        if self.tapes.is_empty() {
+            let followed = run.parts.iter().take(self.parts);
+            let updates = followed.map(|part| part.counts.updates).max().unwrap_or(0);
+            return Err(Error::EmptyRange { first: self.first(), updates });
+        }
+        self.tapes.iter_mut().for_each(Tape::close);
+        let (terms, products) = match options.degree {
+            1 => (samples.matrix().view(), Vec::new()),
+            degree => {
+                let polynomial = Polynomial::new(samples.features(), degree)?;
+                (polynomial.expand(samples.matrix())?, polynomial.terms())
+            }
+        };
+        Ok(Recording {
+            scheme: Scheme::of(samples, options),
+            samples,
+            names,
+            options: options.clone(),
+            run,
+            terms,
+            products,
+            tapes: self.tapes,
+            ranged: self.range.is_some(),
+            window: None,
+            pinned: None,
+        })
+    }
+}
+
+/// A run with its samples and its updates, ready to be drawn.
+#[derive(Debug)]
+pub struct Recording<'a> {
+    pub(crate) samples: &'a Samples<'a>,
+    pub(crate) names: &'a Names,
+    pub(crate) options: Options,
+    pub(crate) run: Run,
+    pub(crate) scheme: Scheme,
+    /// What the weights multiply: the features, or their products.
+    pub(crate) terms: Matrix<'a>,
+    /// The factors of each term, when the degree is above 1.
+    pub(crate) products: Vec<Vec<usize>>,
+    /// One tape for each part that is followed.
+    pub(crate) tapes: Vec<Tape>,
+    /// Whether only a range of the updates was asked for.
+    pub(crate) ranged: bool,
+    pub(crate) window: Option<[[f64; 2]; 2]>,
+    pub(crate) pinned: Option<&'a Recording<'a>>,
+}
+
+/// A frame that is drawn, and the part that it belongs to.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Step<'a> {
+    pub part: usize,
+    pub frame: Frame<'a>,
+    /// The update just before, if the tape holds it.
+    pub before: Option<Frame<'a>>,
+    /// Whether that update is also the step before this one.
+    pub follows: bool,
+}
+
+/// How much of a long run is drawn.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Detail {
+    /// How many bursts of consecutive updates lie between the start and the end.
+    pub bursts: usize,
+    /// The length of a burst in the replay.
+    pub length: usize,
+    /// How many numbers the zoomable history may hold.
+    pub numbers: usize,
+}
+
+impl Detail {
+    pub const FIGURE: Self = Self { bursts: 7, length: 16, numbers: 3200 };
+    pub const ANIMATION: Self = Self { bursts: 5, length: 8, ..Self::FIGURE };
+    pub const PAGE: Self = Self { bursts: 37, length: 16, numbers: 660_000 };
+}
+
+impl<'a> Recording<'a> {
+    /// Trains, and records every update or a range of them.
+    pub fn train(
+        samples: &'a Samples<'a>,
+        names: &'a Names,
+        options: &Options,
+        updates: Option<RangeInclusive<u64>>,
+        on_progress: Option<OnProgress>,
+    ) -> Result<Self, Error> {
+        let mut recorder = Recorder::new(samples, options, updates);
+        let mut on_update = |update: &Update| {
+            recorder.record(update);
+            ControlFlow::Continue(())
+        };
+        let on_progress = on_progress.map(|listener| listener as OnProgress);
+        let watch = Watch { on_update: Some(&mut on_update), on_progress };
+        let run = train_with(samples, options, watch)?;
+        recorder.finish(samples, names, options, run)
+    }
+
+    /// Fixes the low and high end of each axis of a boundary figure of two features.
+    pub fn with_window(self, window: [[f64; 2]; 2]) -> Self {
+        Self { window: Some(window), ..self }
+    }
+
+    /// Draws another run in grey behind this one, if both have two classes and the same weights.
+    pub fn with_pinned(self, other: &'a Recording<'a>) -> Self {
+        let shape =
+            |of: &Recording| (of.scheme, of.samples.features(), of.options.degree, of.options.bias);
+        let comparable = self.scheme == Scheme::Two && shape(&self) == shape(other);
+        Self { pinned: comparable.then_some(other), ..self }
+    }
+
+    /// The run.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// The samples that it was trained on.
+    pub fn samples(&self) -> &Samples<'a> {
+        self.samples
+    }
+
+    /// Their names.
+    pub fn names(&self) -> &Names {
+        self.names
+    }
+
+    /// How it was trained.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The frames to draw, part after part.
+    pub(crate) fn steps(&self, detail: Detail) -> Vec<Step<'_>> {
+        let length = (detail.length / self.tapes.len()).max(2);
+        let mut steps = Vec::new();
+        for (part, tape) in self.tapes.iter().enumerate() {
+            let picked = tape.pick(detail.bursts, length);
+            steps.extend(picked.iter().enumerate().map(|(place, &index)| {
+                let before = tape.before(index);
+                let follows = before.is_some() && picked[place - 1] + 1 == index;
+                Step { part, frame: tape.frame(index), before, follows }
+            }));
+        }
+        steps
+    }
+}

@@ -1,0 +1,116 @@
+//! The replay: figures for a page, with what its script needs to set them moving.
+
+mod working;
+
+use serde_json::{Value, json};
+
+use crate::draw::svg::escape;
+use crate::record::{Detail, Step};
+use crate::{FONT_FAMILY, Figure, Kind, Lang, Recording, font_face};
+
+/// The style sheet of every replay on a page.
+pub const REPLAY_CSS: &str = include_str!("../../web/replay.css");
+
+/// The script of every replay on a page; it belongs at the end of the body. For replays added
+/// later it defines `rosenblatt.mount(element)`.
+pub const REPLAY_JS: &str = concat!(
+    "(() => {\n\"use strict\";\n",
+    include_str!("../../web/drawing.js"),
+    include_str!("../../web/solid.js"),
+    include_str!("../../web/history.js"),
+    include_str!("../../web/replay.js"),
+    "})();\n"
+);
+
+impl Recording<'_> {
+    /// Some figures of the run as an HTML fragment. They show as they are without scripts; with
+    /// [`REPLAY_CSS`] and [`REPLAY_JS`] they play, turn and zoom. A page may hold any number.
+    pub fn replay(&self, kinds: &[Kind], lang: Lang) -> String {
+        self.fragment(kinds, Detail::FIGURE, lang)
+    }
+
+    /// A self-contained page that holds a replay, with more of a long run than a fragment has.
+    pub fn page(&self, kinds: &[Kind], lang: Lang) -> String {
+        let titles: Vec<&str> = kinds.iter().map(|kind| kind.title(lang)).collect();
+        let replay = self.fragment(kinds, Detail::PAGE, lang);
+        let (tag, title, font) = (lang.tag(), titles.join(" · "), font_face(&replay));
+        format!(
+            r#"<!doctype html>
+<html lang="{tag}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>{font}body{{font-family:{FONT_FAMILY};background:#fff;max-width:1280px;margin:0 auto;padding:12px}}
+{REPLAY_CSS}</style>
+</head>
+<body>
+{replay}
+<script>{REPLAY_JS}</script>
+</body>
+</html>
+"#
+        )
+    }
+
+    fn fragment(&self, kinds: &[Kind], detail: Detail, lang: Lang) -> String {
+        // Curves take far more room than lines.
+        let costly = self.options.degree > 1 && kinds.contains(&Kind::Boundary);
+        let detail =
+            Detail { bursts: if costly { detail.bursts.min(7) } else { detail.bursts }, ..detail };
+        let steps = self.steps(detail);
+        let (mut figures, mut scripts) = (String::new(), Vec::new());
+        for &kind in kinds {
+            let mut drawing = self.drawing(kind, &steps, detail, lang);
+            let Figure { svg, caption, .. } = Figure::new(&drawing, &drawing.result, kind, lang);
+            let (title, caption) = (kind.title(lang), escape(&caption));
+            figures += &format!(
+                r#"<figure class="rb-figure rb-{kind}">{svg}<figcaption><b>{title}</b> {caption}</figcaption></figure>"#
+            );
+            // A solid figure projects its own layers, and a history draws its own cursor.
+            if drawing.script.is_empty() || kind == Kind::Boundary {
+                drawing.script.insert("layers".into(), json!(drawing.layers));
+            }
+            scripts.push(drawing.script);
+        }
+        let ending =
+            [vec![self.run_ending(lang)], self.weight_lines(&self.run.model.weights().concat())];
+        let data = json!({
+            "words": words(lang),
+            "header": self.trace_header(lang),
+            "steps": steps.iter().map(|step| self.step_script(step, lang)).collect::<Value>(),
+            "ending": ending.concat(),
+            "figures": scripts,
+        });
+        // With no "<" in it, no name can end the script or open a comment.
+        let data = data.to_string().replace('<', "\\u003c");
+        format!(
+            r#"<div class="rb-replay"><div class="rb-figures">{figures}</div><script type="application/json">{data}</script></div>"#
+        )
+    }
+
+    fn step_script(&self, step: &Step, lang: Lang) -> Value {
+        let lines = [vec![self.headline(step, lang)], self.working(step, lang)].concat();
+        json!([step.part, step.frame.update, u8::from(step.follows), self.trace_row(step), lines])
+    }
+}
+
+/// The wording of the controls.
+fn words(lang: Lang) -> Value {
+    json!({
+        "play": lang.pick("Play", "播放"),
+        "pause": lang.pick("Pause", "暂停"),
+        "start": lang.pick("Go to the start", "回到开头"),
+        "back": lang.pick("Step back", "上一步"),
+        "forward": lang.pick("Step forward", "下一步"),
+        "end": lang.pick("Go to the result", "跳到结果"),
+        "position": lang.pick("Position in the run", "训练进度"),
+        "speed": lang.pick("Speed", "速度"),
+        "turn": lang.pick("Drag or use the arrow keys to turn", "拖动或按方向键旋转"),
+        "zoom": lang.pick("Drag across a range to zoom", "拖动选取范围即可放大"),
+        "zoomIn": lang.pick("Zoom in", "放大"),
+        "zoomOut": lang.pick("Zoom out", "缩小"),
+        "reset": lang.pick("Reset", "复位"),
+    })
+}

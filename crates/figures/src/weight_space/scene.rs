@@ -1,0 +1,115 @@
+//! Shapes in the cube, and how they are drawn from one viewpoint. The replay's script draws the
+//! same [`Scene`] from any other.
+
+use serde::{Serialize, Serializer};
+
+use crate::draw::labels::Labels;
+use crate::draw::svg::{Path, Svg};
+use crate::draw::{Drawing, Layer};
+use crate::geometry::cone::farther;
+use crate::geometry::{Point, Vector};
+
+/// A line through points of the cube, and the path data that ends it: `z`, a mark, or nothing.
+#[derive(Debug, Clone, Serialize)]
+pub struct Stroke(#[serde(serialize_with = "in_thousandths")] pub Vec<Vector>, pub &'static str);
+
+pub fn in_thousandths<S: Serializer>(points: &[Vector], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(points.iter().map(|point| point.map(|value| (value * 1000.0).round() as i32)))
+}
+
+#[derive(Debug, Serialize)]
+pub struct Shape {
+    /// An index into [`Scene::styles`].
+    pub style: usize,
+    pub strokes: Vec<Stroke>,
+    /// The side of each of [`Scene::normals`] that a translucent shape lies on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sides: Vec<i8>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Label {
+    pub text: String,
+    pub colour: &'static str,
+    /// Where it may go, best first.
+    #[serde(serialize_with = "in_thousandths")]
+    pub places: Vec<Vector>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Scene {
+    pub styles: Vec<String>,
+    pub normals: Vec<Vector>,
+    /// Translucent pieces, to be drawn from far to near.
+    pub pieces: Vec<Shape>,
+    /// The planes' edges, over the pieces.
+    pub edges: Vec<Shape>,
+    pub edge_labels: Vec<Label>,
+    /// The path and its ends.
+    pub run: Vec<Shape>,
+    pub run_labels: Vec<Label>,
+    pub layers: Vec<Layer<Vec<Stroke>>>,
+}
+
+impl Scene {
+    pub fn shape(&mut self, style: &str, strokes: Vec<Stroke>) -> Shape {
+        let known = self.styles.iter().position(|known| known == style);
+        let style = known.unwrap_or_else(|| {
+            self.styles.push(style.into());
+            self.styles.len() - 1
+        });
+        Shape { style, strokes, sides: Vec::new() }
+    }
+
+    pub fn add_piece(&mut self, style: &str, corners: Vec<Vector>, sides: Vec<i8>) {
+        let shape = self.shape(style, vec![Stroke(corners, "z")]);
+        self.pieces.push(Shape { sides, ..shape });
+    }
+
+    pub fn add_edges(&mut self, style: &str, strokes: Vec<Stroke>) {
+        let shape = self.shape(style, strokes);
+        self.edges.push(shape);
+    }
+
+    pub fn add_run(&mut self, style: &str, strokes: Vec<Stroke>) {
+        let shape = self.shape(style, strokes);
+        self.run.push(shape);
+    }
+
+    pub fn draw(
+        &self,
+        drawing: &mut Drawing,
+        labels: &mut Labels,
+        eye: Vector,
+        project: &dyn Fn(Vector) -> Point,
+    ) {
+        let path = |strokes: &Vec<Stroke>| -> String {
+            let line = |Stroke(points, end): &Stroke| {
+                Path::line(points.iter().map(|&it| project(it))) + end
+            };
+            strokes.iter().filter(|stroke| !stroke.0.is_empty()).map(line).collect()
+        };
+        let paint = |svg: &mut Svg, shape: &Shape| {
+            svg.path(&path(&shape.strokes), &self.styles[shape.style])
+        };
+        let mut pieces: Vec<&Shape> = self.pieces.iter().collect();
+        pieces.sort_by(|a, b| farther(&a.sides, &b.sides, &self.normals, eye));
+        pieces.into_iter().chain(&self.edges).for_each(|shape| paint(&mut drawing.ground, shape));
+        self.run.iter().for_each(|shape| paint(&mut drawing.result, shape));
+
+        self.run_labels.iter().for_each(|label| labels.avoid(project(label.places[0]), 8.0));
+        for (svg, list) in
+            [(&mut drawing.result, &self.run_labels), (&mut drawing.top, &self.edge_labels)]
+        {
+            for Label { text, colour, places } in list {
+                let places: Vec<Point> = places.iter().map(|&place| project(place)).collect();
+                labels.beside(svg, &places, text, colour);
+            }
+        }
+        let flatten = |layer: &Layer<Vec<Stroke>>| Layer {
+            styles: layer.styles.clone(),
+            shapes: layer.shapes.iter().map(path).collect(),
+        };
+        drawing.layers = self.layers.iter().map(flatten).collect();
+    }
+}

@@ -1,0 +1,193 @@
+//! Choosing at most three coordinates for weights of any length.
+
+use std::borrow::Cow;
+
+use rosenblatt::Source;
+
+use crate::draw::axes::{Scale, Ticks};
+use crate::geometry::cone::Plane;
+use crate::geometry::{Vector, dot, extent, norm, reject, unit};
+use crate::number::count;
+use crate::record::{Scheme, Step};
+use crate::{Lang, Recording, say};
+
+/// The weights of a run's first line as points of the cube [−1, 1]³, and its samples as planes.
+/// With fewer than three weights, the last coordinate is unused.
+pub struct Space<'a> {
+    recording: &'a Recording<'a>,
+    /// Orthonormal weight vectors, one for each axis.
+    basis: Vec<Vec<f64>>,
+    pub scales: [Scale; 3],
+    pub titles: Vec<String>,
+    pub path: Vec<Vector>,
+    pub pinned: Vec<Vector>,
+    /// The returned weights, if they lie in the cube.
+    pub returned: Option<Vector>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Space<'a> {
+    pub fn of(recording: &'a Recording<'a>, steps: &[Step], lang: Lang) -> Self {
+        let (width, part) = (recording.width(), &recording.run.parts[0]);
+        let mut notes = Vec::from_iter(subject(recording, lang));
+        let path: Vec<Cow<[f64]>> =
+            steps.iter().map(|it| first_line(recording, it.frame.weights)).collect();
+        let lists = recording.run.model.weights().iter().take(2).flatten();
+        let lists: Vec<f64> = lists.map(|weight| weight / part.scale).collect();
+        let mut returned = first_line(recording, &lists).into_owned();
+        let reach = path.iter().map(|weights| norm(weights)).fold(0.0, f64::max) / norm(&returned);
+        let far_off = reach.is_normal() && !(0.5..2.0).contains(&reach);
+        if part.source == Source::Solver && recording.options.margin == 0.0 && far_off {
+            returned.iter_mut().for_each(|weight| *weight *= reach);
+            notes.push(say!(
+                lang,
+                "The solver's weights are scaled to fit, which leaves their boundary the same.",
+                "求解器的权向量已按比例缩放以便显示，其分界面不变。"
+            ));
+        }
+
+        let (basis, mut titles) = if width <= 3 {
+            let title = |weight: usize| {
+                let [symbol, term] = recording.weight_name(weight, lang);
+                say!(lang, "{symbol} ({term})", "{symbol}（{term}）")
+            };
+            (
+                (0..width).map(|axis| axis_vector(axis, width)).collect(),
+                (0..width).map(title).collect(),
+            )
+        } else {
+            notes.push(say!(
+                lang,
+                "This is the slice of the {} weights along the returned ones and the two directions in which the path strays farthest. Planes and cone are exact in it; the path is projected.",
+                "图中是 {} 维权空间的一个三维截面，由返回的权向量和路径偏离最远的两个方向张成；平面与解区是精确的截面，路径是投影。",
+                count(width as u64)
+            ));
+            let titles = [
+                lang.pick("Along the returned weights", "返回的权向量方向"),
+                lang.pick("Second direction", "第二方向"),
+                lang.pick("Third direction", "第三方向"),
+            ];
+            (slice(&returned, &path), Vec::from(titles.map(String::from)))
+        };
+        let coordinates = |weights: &[f64], update: u64| -> Vector {
+            let unused = if width == 1 { [0.0, update as f64, 0.0] } else { [0.0; 3] };
+            std::array::from_fn(|axis| basis.get(axis).map_or(unused[axis], |it| dot(it, weights)))
+        };
+        let path =
+            path.iter().zip(steps).map(|(weights, it)| coordinates(weights, it.frame.update));
+        let path: Vec<Vector> = path.collect();
+        let returned = coordinates(&returned, part.counts.updates);
+        let pinned = recording.pinned.map(|it| it.steps(crate::record::Detail::FIGURE));
+        let pinned =
+            pinned.iter().flatten().map(|it| coordinates(it.frame.weights, it.frame.update));
+        let pinned: Vec<Vector> = pinned.collect();
+
+        // Beyond the returned weights there is room for the cone to open.
+        let landmarks = [[0.0; 3], returned, returned.map(|value| value * 1.3)];
+        let landmarks = &landmarks[..if recording.ranged {
+            0
+        } else if width == 1 {
+            2
+        } else {
+            3
+        }];
+        let mut scales = fit(&[&path, &pinned, landmarks].concat());
+        if width == 1 {
+            let updates = extent(steps.iter().map(|step| step.frame.update as f64));
+            scales[1] = Scale::around(updates, 0.05).with(Ticks::Counts);
+            titles.push(say!(lang, "Update", "修正次数"));
+        }
+        let cubed =
+            |point: Vector| std::array::from_fn(|axis| 2.0 * scales[axis].share(point[axis]) - 1.0);
+        let inside = |point: &Vector| point.iter().all(|value| value.abs() <= 1.0);
+        Self {
+            path: path.into_iter().map(cubed).collect(),
+            pinned: pinned.into_iter().map(cubed).collect(),
+            returned: Some(cubed(returned)).filter(inside),
+            recording,
+            basis,
+            scales,
+            titles,
+            notes,
+        }
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.basis.len() < 3
+    }
+
+    /// The plane on whose positive side a row is no mistake, if the row constrains this line.
+    pub fn plane(&self, row: usize) -> Option<Plane> {
+        let recording = self.recording;
+        if recording.scheme == Scheme::Scores && recording.samples.labels()[row] > 1 {
+            return None;
+        }
+        let (mut normal, mut offset) = ([0.0; 3], -recording.options.margin);
+        for ((vector, scale), normal) in self.basis.iter().zip(&self.scales).zip(&mut normal) {
+            let y = recording.samples.sign(row, 0) * recording.score(vector, row);
+            *normal = y * (scale.high - scale.low) / 2.0;
+            offset += y * scale.value(0.5);
+        }
+        Plane::new(normal, offset)
+    }
+}
+
+/// The one line that is drawn: the first class's, or its lead over the second class's score.
+fn first_line<'w>(recording: &Recording, weights: &'w [f64]) -> Cow<'w, [f64]> {
+    let (first, rest) = weights.split_at(recording.width());
+    match recording.scheme {
+        Scheme::Scores => first.iter().zip(rest).map(|(a, b)| a - b).collect(),
+        Scheme::Two | Scheme::Rest => first.into(),
+    }
+}
+
+fn subject(recording: &Recording, lang: Lang) -> Option<String> {
+    let [first, second] = [0, 1].map(|class| recording.class_phrase(class, lang));
+    match recording.scheme {
+        Scheme::Two => None,
+        Scheme::Rest => Some(say!(
+            lang,
+            "These are the weights of {first} against the rest.",
+            "图中是{first}对其余各类的权向量。"
+        )),
+        Scheme::Scores => Some(say!(
+            lang,
+            "These are the weights of {first} minus those of {second}, with those two classes' samples.",
+            "图中是{first}与{second}的权向量之差，以及这两类的样本。"
+        )),
+    }
+}
+
+fn axis_vector(axis: usize, width: usize) -> Vec<f64> {
+    (0..width).map(|at| f64::from(at == axis)).collect()
+}
+
+/// Three orthonormal directions: the returned weights, and then whatever is farthest from the
+/// directions so far (Gram–Schmidt with pivoting).
+fn slice(returned: &[f64], path: &[Cow<[f64]>]) -> Vec<Vec<f64>> {
+    let mut basis = Vec::from_iter(unit(returned.to_vec()));
+    while basis.len() < 3 {
+        let remainder = |weights: &[f64]| {
+            let mut rest = weights.to_vec();
+            basis.iter().for_each(|known| reject(&mut rest, known));
+            let length = norm(&rest);
+            (length > 1e-6 * norm(weights)).then_some((length, rest))
+        };
+        let farthest =
+            path.iter().filter_map(|it| remainder(it)).max_by(|a, b| a.0.total_cmp(&b.0));
+        let any = || (0..returned.len()).find_map(|at| remainder(&axis_vector(at, returned.len())));
+        let next = farthest.or_else(any).and_then(|(_, rest)| unit(rest));
+        basis.push(next.unwrap_or_else(|| axis_vector(basis.len(), returned.len())));
+    }
+    basis
+}
+
+/// A box round some points. An axis on which they all agree is as long as the longest.
+fn fit(points: &[Vector]) -> [Scale; 3] {
+    let extents = [0, 1, 2].map(|axis| extent(points.iter().map(|point| point[axis])));
+    let longest = extents.iter().map(|[low, high]| high - low).fold(0.0, f64::max);
+    extents.map(|[low, high]| match high - low > 1e-9 * longest {
+        true => Scale::around([low, high], 0.15),
+        false => Scale::around([low - longest / 2.0, high + longest / 2.0], 0.15),
+    })
+}

@@ -1,0 +1,99 @@
+// What the figures' scripts share. They redraw in the manner of src/draw, from data computed there.
+
+const SMALL = 11.5;
+const TICK_TEXT = `font-size="${SMALL}" fill="#495057"`;
+const GRID = 'fill="none" stroke="#e6e9ec"';
+
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const dot = (a, b) => a.reduce((sum, value, at) => sum + value * b[at], 0);
+const escapeText = (text) => text.replace(/[&<]/g, (mark) => (mark === "&" ? "&amp;" : "&lt;"));
+
+const line = (points) =>
+  points.map(([x, y], at) => `${at ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
+const path = (data, style) => (data ? `<path d="${data}" ${style}/>` : "");
+const text = ([x, y], content, anchor, style = "") =>
+  `<text x="${x.toFixed(1)}" y="${(y + 4.3).toFixed(1)}" text-anchor="${anchor}" ${style}>` +
+  `${escapeText(content)}</text>`;
+
+let ruler;
+/** The width of a small label in a figure's font. */
+function labelWidth(svg, content) {
+  ruler ??= document.createElement("canvas").getContext("2d");
+  ruler.font = `${SMALL}px ${svg.getAttribute("font-family")}`;
+  return ruler.measureText(content).width;
+}
+
+/** A new element. Children that are strings stay text. */
+function element(name, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(name), properties);
+  made.append(...children);
+  return made;
+}
+
+function button(label, onclick) {
+  return element("button", { type: "button", onclick }, label);
+}
+
+/** Adds a row with a hint and some buttons under a figure's picture. */
+function addTools(svg, hint, ...buttons) {
+  svg.after(element("div", { className: "rb-tools" }, element("span", {}, hint), ...buttons));
+}
+
+/** Where a pointer is, in a figure's own units. */
+function pointerPlace(svg, event) {
+  const place = new DOMPoint(event.clientX, event.clientY);
+  const { x, y } = place.matrixTransform(svg.getScreenCTM().inverse());
+  return [x, y];
+}
+
+/** Calls `move` and then `end` with where a drag over a figure began and where it is. */
+function onDrag(svg, { start = () => {}, move, end = () => {} }) {
+  let from = null;
+  svg.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    from = pointerPlace(svg, event);
+    svg.setPointerCapture(event.pointerId);
+    start();
+  });
+  svg.addEventListener("pointermove", (event) => from && move(from, pointerPlace(svg, event)));
+  for (const name of ["pointerup", "pointercancel"]) {
+    svg.addEventListener(name, (event) => {
+      if (from) end(from, name === "pointerup" ? pointerPlace(svg, event) : from);
+      from = null;
+    });
+  }
+}
+
+/** Makes an element answer to some keys. */
+function onKeys(target, actions) {
+  target.tabIndex = 0;
+  target.addEventListener("keydown", (event) => {
+    const action = actions[event.key];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+/** The moving layers at one step; `toPath` turns a step's shape into path data. */
+function moment(layers, steps, now, toPath = (shape) => shape) {
+  const spans = {
+    now: [now, now + 1],
+    before: [now - steps[now].follows, now],
+    trail: [steps.findIndex((step) => step.part === steps[now].part), now + 1],
+  };
+  const draw = ({ styles, shapes }) =>
+    styles.map(([style, span]) => path(shapes.slice(...spans[span]).map(toPath).join(""), style));
+  return layers.flatMap(draw).join("");
+}
+
+/** A figure that only swaps its finished run for its moving layers. */
+function flatFigure(svg, { layers }, steps) {
+  const result = svg.querySelector(".rb-result");
+  const finished = result.innerHTML;
+  return {
+    show(now) {
+      result.innerHTML = now < steps.length ? moment(layers, steps, now) : finished;
+    },
+  };
+}

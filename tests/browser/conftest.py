@@ -1,0 +1,78 @@
+"""Headless Chromium, and the built command, for the tests of pages."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="session")
+def binary():
+    """The command under test: $ROSENBLATT, or else the debug build."""
+    return Path(os.environ.get("ROSENBLATT", ROOT / "target/debug/rosenblatt")).resolve()
+
+
+@pytest.fixture(scope="session")
+def rosenblatt(binary):
+    """Runs the command, and gives its standard output."""
+
+    def run(*arguments, cwd=None):
+        done = subprocess.run(
+            [binary, *map(str, arguments)],
+            cwd=cwd,
+            env={**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": ""},
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file (a Path) or a URL, with any options of Playwright's `new_context`.
+
+    The test fails if a page logs an error, or asks for anything but itself and, when it is served,
+    its own server. Such a request is never sent.
+    """
+    contexts, faults = [], []
+
+    def open_page(target, **options):
+        url = target.as_uri() if isinstance(target, Path) else target
+        own = url if url.startswith("file:") else "/".join(url.split("/")[:3]) + "/"
+        defaults = {"viewport": {"width": 1280, "height": 900}, "locale": "en-US"}
+        context = browser.new_context(**defaults | options)
+        contexts.append(context)
+
+        def refuse(route):
+            faults.append(f"outside request: {route.request.url}")
+            route.abort()
+
+        context.route(lambda asked: not asked.startswith(own), refuse)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+        page.on(
+            "console", lambda line: line.type in ("error", "warning") and faults.append(line.text)
+        )
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
