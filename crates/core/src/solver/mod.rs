@@ -41,12 +41,12 @@ struct Goal {
     aim: f64,
     /// What every row must be proved to exceed.
     floor: f64,
-    /// What the rows that hold it must still exceed after it is rounded to few digits.
-    rounded: f64,
+    /// How far from 1 the rows that hold it may score once it is rounded to few digits.
+    slack: f64,
 }
 
 /// A wide margin costs little more than any margin, and predicts better.
-const ANY_SEPARATOR: Goal = Goal { aim: 0.7, floor: 0.0, rounded: 0.95 };
+const ANY_SEPARATOR: Goal = Goal { aim: 0.7, floor: 0.0, slack: 0.05 };
 
 /// A verdict, with the rows that hold a separator in place.
 type Solution = (Verdict, Vec<usize>);
@@ -168,14 +168,18 @@ fn shortened(
     most_digits: usize,
 ) -> Option<Separator> {
     let holding = problem.samples.select(support).ok();
-    let passes = |samples: &Samples, weights: &[Decimal], floor: f64| {
-        Problem { samples, ..problem }.failures(weights, &Decimal::of(floor)).is_empty()
+    let failures = |samples: &Samples, weights: &[Decimal], floor: f64| {
+        Problem { samples, ..problem }.failures(weights, &Decimal::of(floor)).len()
     };
     let lengths = [3, 4, 6, 8, 10, 12, 14, 15, 16, 17].into_iter().chain((2..).map(|k| 5 * k * k));
     lengths.take_while(|&digits| digits <= most_digits).find_map(|digits| {
         let weights: Vec<_> = weights.iter().map(|weight| weight.rounded(digits)).collect();
-        let holds = holding.as_ref().is_none_or(|rows| passes(rows, &weights, goal.rounded));
-        (holds && passes(problem.samples, &weights, goal.floor)).then_some(Separator { weights })
+        let holds = holding.as_ref().is_none_or(|rows| {
+            failures(rows, &weights, 1.0 - goal.slack) == 0
+                && failures(rows, &weights, 1.0 + goal.slack) == rows.rows()
+        });
+        (holds && failures(problem.samples, &weights, goal.floor) == 0)
+            .then_some(Separator { weights })
     })
 }
 

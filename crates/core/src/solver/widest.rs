@@ -5,7 +5,7 @@ use super::{Goal, Solver};
 use crate::polynomial::expanded;
 use crate::{OnProgress, Question, Result, Samples, Separator, Verdict};
 
-const WIDEST: Goal = Goal { aim: 1.0 - 1e-9, floor: 1.0 - 1e-6, rounded: 1.0 - 1e-7 };
+const WIDEST: Goal = Goal { aim: 1.0 - 1e-9, floor: 1.0 - 1e-6, slack: 1e-7 };
 /// A bias input this many times the data's size makes the bias all but free.
 const FREE_BIAS: f64 = 1000.0;
 
