@@ -1,9 +1,14 @@
 //! A file, read.
 
-use rosenblatt::Samples;
+use std::path::Path;
 
+use rosenblatt::{Matrix, Samples};
+
+use crate::classes::Classes;
 use crate::numbering::Numbering;
-use crate::{Note, Schema};
+use crate::schema::Input;
+use crate::sieve::Sieve;
+use crate::{Note, Result, Schema};
 
 /// Labelled samples, with their names and the story of how they were read.
 #[derive(Debug, Clone)]
@@ -16,7 +21,7 @@ pub struct Dataset {
     pub schema: Schema,
     /// What the user should be told.
     pub notes: Vec<Note>,
-    pub(crate) rows: Numbering,
+    rows: Numbering,
 }
 
 impl Dataset {
@@ -25,6 +30,29 @@ impl Dataset {
         let mut rows = Numbering::default();
         rows.push_run(1, samples.rows());
         Self { name: name.into(), samples, schema, notes: Vec::new(), rows }
+    }
+
+    /// The rows that passed the sieve. `weights` has an entry for every row.
+    pub(crate) fn assemble(
+        matrix: Matrix<'static>,
+        input: Input,
+        Classes { names, labels, other_labels }: Classes,
+        weights: Option<Vec<f64>>,
+        sieve: &Sieve,
+        mut notes: Vec<Note>,
+    ) -> Result<Self> {
+        let mut samples = Samples::new(matrix, labels, names.len())?;
+        if let Some(weights) = weights {
+            samples = samples.with_weights(sieve.retain(weights))?;
+        }
+        notes.extend(sieve.dropped.notes());
+        let schema = Schema { classes: names, other_labels, input };
+        Ok(Self { name: String::new(), samples, schema, notes, rows: sieve.numbering(0) })
+    }
+
+    pub(crate) fn named_after(self, path: &str) -> Self {
+        let name = Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy());
+        Self { name: name.into(), ..self }
     }
 
     /// The features' names. [`Schema::feature_names`] gives them one at a time.
@@ -43,7 +71,7 @@ impl Dataset {
     }
 
     /// A copy of the chosen samples, which keep their row numbers.
-    pub fn select(&self, samples: &[usize]) -> crate::Result<Self> {
+    pub fn select(&self, samples: &[usize]) -> Result<Self> {
         let mut rows = Numbering::default();
         samples.iter().for_each(|&sample| rows.push(self.row_number(sample)));
         let (name, schema, notes) = (self.name.clone(), self.schema.clone(), self.notes.clone());

@@ -15,6 +15,13 @@ pub struct ColumnName {
     pub name: Option<String>,
 }
 
+impl ColumnName {
+    /// Its name in a file that has a header, where a heading may be blank.
+    pub(crate) fn heading(&self) -> String {
+        self.name.clone().unwrap_or_else(|| format!("column{}", self.number))
+    }
+}
+
 impl fmt::Display for ColumnName {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "column {}", self.number)?;

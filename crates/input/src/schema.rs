@@ -1,9 +1,14 @@
 //! How a file's columns became features and classes, so that other files can be read alike.
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
+use crate::error::refuse;
+use crate::limits::{COLUMNS, LIBSVM_INDEX};
+
 /// What a model must remember about the data that it was trained on.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Schema {
     pub(crate) classes: Vec<String>,
     pub(crate) other_labels: OtherLabels,
@@ -30,6 +35,7 @@ pub(crate) enum Input {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Table {
     /// Whether the names come from the file.
     pub header: bool,
@@ -40,6 +46,7 @@ pub(crate) struct Table {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Column {
     pub name: String,
     /// Its place in the file, from 1.
@@ -51,11 +58,18 @@ pub(crate) struct Column {
 
 /// The LIBSVM indices that are features: `first..=last`, or `only` some of them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Indices {
     pub first: u32,
     pub last: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub only: Option<Vec<u32>>,
+}
+
+impl Table {
+    fn columns(&self) -> impl Iterator<Item = &Column> {
+        self.features.iter().chain([&self.label])
+    }
 }
 
 impl Column {
@@ -133,4 +147,50 @@ impl Schema {
             }
         }
     }
+
+    /// The names that a header is expected to hold.
+    pub(crate) fn headings(&self) -> Vec<&str> {
+        let Input::Table(table @ Table { header: true, .. }) = &self.input else { return vec![] };
+        table.columns().map(|column| column.name.as_str()).collect()
+    }
+
+    /// Refuses a schema that no file could have given.
+    pub(crate) fn validate(&self) -> Result<()> {
+        let classes = self.classes.len();
+        if !all_differ(&self.classes)
+            || (self.other_labels == OtherLabels::Negative && classes != 2)
+        {
+            refuse!("its classes repeat or do not suit \"other_labels\"");
+        }
+        match &self.input {
+            Input::Table(table) => {
+                let places = || table.columns().map(|column| column.column);
+                let inside = places().all(|place| (1..=table.width).contains(&place));
+                if table.features.is_empty()
+                    || table.width > COLUMNS
+                    || !inside
+                    || !all_differ(places())
+                {
+                    refuse!("its columns need different numbers from 1 to its width");
+                }
+                if !table.features.iter().all(|column| all_differ(&column.categories)) {
+                    refuse!("a column's categories repeat");
+                }
+            }
+            Input::Libsvm(Indices { first, last, only }) => {
+                let only = only.as_deref().unwrap_or(std::slice::from_ref(last));
+                let inside = only.iter().all(|index| (first..=last).contains(&index));
+                let rising = !only.is_empty() && only.is_sorted_by(|a, b| a < b);
+                if *first > 1 || *last > LIBSVM_INDEX || !inside || !rising {
+                    refuse!("its indices must rise from 0 or 1 to at most {LIBSVM_INDEX}");
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn all_differ<T: Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> bool {
+    let mut seen = HashSet::default();
+    items.into_iter().all(|item| seen.insert(item))
 }

@@ -1,0 +1,171 @@
+//! From a column of labels to numbered classes.
+
+use crate::error::{listed, quoted, refuse};
+use crate::grid::Grid;
+use crate::limits::CLASSES;
+use crate::sieve::Sieve;
+use crate::vocabulary::{Vocabulary, key};
+use crate::{Note, OtherLabels, ReadOptions, Result};
+
+/// The code of a missing label or an unseen category.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// Pairs in which the positive class is evident, and first.
+const EVIDENT: [(&str, &str); 16] = [
+    ("1", "-1"),
+    ("1", "0"),
+    ("+", "-"),
+    ("+", "−"),
+    ("true", "false"),
+    ("t", "f"),
+    ("yes", "no"),
+    ("y", "n"),
+    ("positive", "negative"),
+    ("pos", "neg"),
+    ("是", "否"),
+    ("真", "假"),
+    ("正", "负"),
+    ("正类", "负类"),
+    ("正例", "反例"),
+    ("正例", "负例"),
+];
+
+/// Every row's label, before it is known which rows are used.
+pub(crate) struct Labels {
+    vocabulary: Vocabulary,
+    codes: Vec<u32>,
+    /// The codes that `--classes` names.
+    picked: Vec<u32>,
+    /// What messages call the column.
+    column: String,
+}
+
+/// The classes of the rows in use.
+pub(crate) struct Classes {
+    pub names: Vec<String>,
+    pub labels: Vec<u32>,
+    pub other_labels: OtherLabels,
+}
+
+impl Labels {
+    /// Reads the labels, and drops the rows that `--classes` does not name.
+    pub fn read(
+        grid: &Grid,
+        slot: usize,
+        options: &ReadOptions,
+        sieve: &mut Sieve,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let mut vocabulary = Vocabulary::new(options.keep_case);
+        let codes = grid.codes(slot, |cell, row| match grid.word(cell) {
+            Some(word) if word.missing => Ok(NONE),
+            word => add_label(&mut vocabulary, grid, row, slot, word.map_or(1, |word| word.count)),
+        })?;
+        let column = &grid.columns[slot];
+        notes.extend(vocabulary.merges(column)?);
+        let mut labels = Self { vocabulary, codes, picked: Vec::new(), column: column.to_string() };
+        for name in &options.classes {
+            let code = labels.find("--classes", name)?;
+            if labels.picked.contains(&code) {
+                refuse!("--classes names {} twice; give different classes", quoted(name));
+            }
+            labels.picked.push(code);
+        }
+        if let [_] = labels.picked[..] {
+            refuse!("--classes needs two classes or more; --positive sets one against the rest");
+        }
+        if !labels.picked.is_empty() {
+            let unwanted = |code| code != NONE && !labels.picked.contains(&code);
+            sieve.drop_classes(|row| unwanted(labels.codes[row]))?;
+        }
+        Ok(labels)
+    }
+
+    /// Numbers the classes of the rows that are left.
+    pub fn classes(mut self, sieve: &Sieve, options: &ReadOptions) -> Result<Classes> {
+        sieve.require_rows()?;
+        let mut labels = sieve.retain(std::mem::take(&mut self.codes));
+        let mut class_of = vec![NONE; self.vocabulary.names().len()];
+        let mut order = Vec::new();
+        for &code in &labels {
+            if std::mem::replace(&mut class_of[code as usize], 0) == NONE {
+                order.push(code);
+            }
+        }
+        let name = |code: u32| &self.vocabulary.names()[code as usize];
+        let positive = options.positive.as_ref().map(|name| self.find("--positive", name));
+        let positive = positive.transpose()?;
+        if let Some(&absent) = self.picked.iter().chain(&positive).find(|c| !order.contains(c)) {
+            let absent = quoted(name(absent));
+            refuse!("no row of the class {absent} is left; check --classes and --positive");
+        }
+        if let [only] = order[..] {
+            refuse!(
+                "every row has the class {} in {}, and two classes are needed; \
+                 add rows of another, or pick the column of classes with --label",
+                quoted(name(only)),
+                self.column
+            );
+        }
+        if !self.picked.is_empty() {
+            order.clone_from(&self.picked);
+        }
+        let evident = |&first: &u32| {
+            let &[a, b] = &order[..] else { return false };
+            let second = if first == a { b } else { a };
+            EVIDENT.contains(&(&key(name(first), false), &key(name(second), false)))
+        };
+        if let Some(positive) = positive.or_else(|| order.iter().copied().find(evident)) {
+            order.sort_by_key(|&code| code != positive);
+        }
+
+        let mut names: Vec<_> = order.iter().map(|&code| name(code).clone()).collect();
+        let mut other_labels =
+            if self.picked.is_empty() { OtherLabels::Unseen } else { OtherLabels::LeftOut };
+        if positive.is_some() && names.len() > 2 {
+            if other_labels == OtherLabels::LeftOut {
+                refuse!("with --positive, --classes takes just two classes");
+            }
+            names = vec![names[0].clone(), format!("not {}", names[0])];
+            other_labels = OtherLabels::Negative;
+        }
+        for (class, &code) in order.iter().enumerate() {
+            class_of[code as usize] = class.min(names.len() - 1) as u32;
+        }
+        labels.iter_mut().for_each(|label| *label = class_of[*label as usize]);
+        Ok(Classes { names, labels, other_labels })
+    }
+
+    fn find(&self, flag: &str, name: &str) -> Result<u32> {
+        match self.vocabulary.find(name) {
+            Some(code) => Ok(code as u32),
+            None => refuse!(
+                "{flag} names {}, but the classes in {} are {}",
+                quoted(name),
+                self.column,
+                listed(self.vocabulary.names().iter().map(quoted))
+            ),
+        }
+    }
+}
+
+/// Numbers the label in one cell, which is written `count` times.
+pub(crate) fn add_label(
+    vocabulary: &mut Vocabulary,
+    grid: &Grid,
+    row: usize,
+    slot: usize,
+    count: usize,
+) -> Result<u32> {
+    let text = grid.text(grid.cells[row * grid.width() + slot]);
+    let code = vocabulary.add(&text, count);
+    if code >= CLASSES {
+        let message = format!(
+            "with {} the labels pass the limit of {CLASSES} classes, so they look continuous; \
+             pick the column of classes with --label",
+            quoted(text)
+        );
+        return Err(grid.fault(row, slot, message));
+    }
+    Ok(code as u32)
+}

@@ -1,0 +1,206 @@
+//! A file's cells before their columns have roles, held in the memory that becomes the matrix.
+//!
+//! Every cell is one double. A number is itself. Anything else, a missing value included, is a
+//! NaN whose payload numbers an entry in the grid's list of words.
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use crate::error::quoted;
+use crate::limits::CATEGORIES;
+use crate::numbering::Numbering;
+use crate::text::cells::trimmed;
+use crate::text::number::{Marks, prefix};
+use crate::vocabulary::is_missing;
+use crate::{ColumnName, Error, Result};
+
+const NAN: u64 = 0x7ff8 << 48;
+
+/// One spelling in one column.
+pub(crate) struct Word {
+    pub text: String,
+    pub slot: usize,
+    pub first_row: usize,
+    pub count: usize,
+    pub missing: bool,
+}
+
+/// A *slot* is a place among the columns that are stored, which may be fewer than the file's.
+pub(crate) struct Grid<'a> {
+    pub columns: &'a [ColumnName],
+    /// In row order.
+    pub cells: Vec<f64>,
+    /// Each row's line.
+    pub lines: Numbering,
+    /// By the slot's bytes followed by the cell's, in order of appearance.
+    words: IndexMap<Vec<u8>, Word, foldhash::fast::RandomState>,
+    /// The numbers of each slot's words.
+    by_slot: HashMap<usize, Vec<usize>>,
+    key: Vec<u8>,
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(columns: &'a [ColumnName]) -> Self {
+        let (cells, lines, words, by_slot, key) = Default::default();
+        Self { columns, cells, lines, words, by_slot, key }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// Adds a cell of any content to the row being built, which `lines` does not yet count.
+    pub fn push(&mut self, slot: usize, bytes: &[u8], marks: Marks) -> Result<()> {
+        let cell = match prefix(bytes, marks.byte()) {
+            Some((number, [])) => number,
+            _ => self.unusual(slot, bytes, marks)?,
+        };
+        self.cells.push(cell);
+        Ok(())
+    }
+
+    fn unusual(&mut self, slot: usize, bytes: &[u8], marks: Marks) -> Result<f64> {
+        self.key.clear();
+        self.key.extend((slot as u32).to_le_bytes());
+        self.key.extend(bytes);
+        if let Some((id, _, word)) = self.words.get_full_mut(&self.key) {
+            word.count += 1;
+            return Ok(boxed(id));
+        }
+        let Some(text) = str::from_utf8(bytes).ok().filter(|text| !text.contains('\u{fffd}'))
+        else {
+            let message = format!(
+                "{} has bytes that are not text in the file's encoding; \
+                 name the right one with --encoding, such as gbk or latin1",
+                quoted(bytes)
+            );
+            return Err(Error::new(message).in_column(&self.columns[slot]));
+        };
+        let text = trimmed(text);
+        Ok(marks.read(text).unwrap_or_else(|| {
+            let (first_row, missing) = (self.rows(), is_missing(text));
+            let word = Word { text: text.into(), slot, first_row, count: 1, missing };
+            boxed(self.words.insert_full(self.key.clone(), word).0)
+        }))
+    }
+
+    /// Adds the rows of a block that has `lines` lines before it.
+    pub fn append(&mut self, mut block: Grid, lines: usize) -> Result<()> {
+        let rows = self.rows();
+        self.lines.append(&block.lines, lines);
+        let mut ids = Vec::with_capacity(block.words.len());
+        for (key, word) in block.words {
+            let Word { slot, first_row, count, .. } = word;
+            let entry = self.words.entry(key);
+            let id = entry.index();
+            ids.push(id);
+            let word = entry.or_insert(Word { first_row: rows + first_row, count: 0, ..word });
+            if word.count == 0 {
+                self.by_slot.entry(slot).or_default().push(id);
+            }
+            word.count += count;
+            if self.by_slot[&slot].len() > CATEGORIES {
+                let message = format!(
+                    "{} is not a number, and the column is past the limit of {CATEGORIES} \
+                     different words; leave it out with --ignore {}",
+                    quoted(&word.text),
+                    self.columns[slot].number
+                );
+                return Err(self.fault(rows + first_row, slot, message));
+            }
+        }
+        if !ids.iter().copied().eq(0..ids.len()) {
+            for cell in block.cells.iter_mut().filter(|cell| cell.is_nan()) {
+                *cell = boxed(ids[unboxed(*cell)]);
+            }
+        }
+        extend(&mut self.cells, &block.cells)
+    }
+
+    /// The word that a cell stands for, unless it is a number.
+    #[inline]
+    pub fn word(&self, cell: f64) -> Option<&Word> {
+        cell.is_nan().then(|| &self.words[unboxed(cell)])
+    }
+
+    #[inline]
+    pub fn is_missing(&self, cell: f64) -> bool {
+        self.word(cell).is_some_and(|word| word.missing)
+    }
+
+    /// A cell as a name.
+    pub fn text(&self, cell: f64) -> String {
+        self.word(cell).map_or_else(|| cell.to_string(), |word| word.text.clone())
+    }
+
+    pub fn column(&self, slot: usize) -> impl Iterator<Item = f64> + Clone + '_ {
+        self.cells.chunks_exact(self.width()).map(move |row| row[slot])
+    }
+
+    fn spellings(&self, slot: usize) -> impl Iterator<Item = &Word> + Clone {
+        self.by_slot.get(&slot).into_iter().flatten().map(|&id| &self.words[id])
+    }
+
+    /// A column's words in order of appearance, missing values aside.
+    pub fn words(&self, slot: usize) -> impl Iterator<Item = &Word> + Clone {
+        self.spellings(slot).filter(|word| !word.missing)
+    }
+
+    /// How many of a column's cells are numbers.
+    pub fn numbers(&self, slot: usize) -> usize {
+        self.rows() - self.spellings(slot).map(|word| word.count).sum::<usize>()
+    }
+
+    pub fn has_missing(&self, slot: usize) -> bool {
+        self.spellings(slot).any(|word| word.missing)
+    }
+
+    /// Whether a column has no value at all.
+    pub fn is_empty(&self, slot: usize) -> bool {
+        self.numbers(slot) == 0 && self.words(slot).next().is_none()
+    }
+
+    /// Maps a column's cells to codes, asking `code` once for each different cell, with its row.
+    pub fn codes(
+        &self,
+        slot: usize,
+        mut code: impl FnMut(f64, usize) -> Result<u32>,
+    ) -> Result<Vec<u32>> {
+        let mut known = HashMap::default();
+        let mut codes = Vec::with_capacity(self.rows());
+        for (row, cell) in self.column(slot).enumerate() {
+            codes.push(match known.get(&cell.to_bits()) {
+                Some(&code) => code,
+                None => *known.entry(cell.to_bits()).or_insert(code(cell, row)?),
+            });
+        }
+        Ok(codes)
+    }
+
+    /// An error about one cell.
+    pub fn fault(&self, row: usize, slot: usize, message: String) -> Error {
+        Error::new(message).at_line(self.lines.get(row)).in_column(&self.columns[slot])
+    }
+}
+
+fn boxed(id: usize) -> f64 {
+    f64::from_bits(NAN | id as u64)
+}
+
+fn unboxed(cell: f64) -> usize {
+    (cell.to_bits() & !NAN) as usize
+}
+
+/// Appends, with an error rather than an abort when memory runs out.
+pub(crate) fn extend<T: Copy>(list: &mut Vec<T>, more: &[T]) -> Result<()> {
+    // Doubling can ask for more than the machine has when the data itself would fit.
+    list.try_reserve(more.len())
+        .or_else(|_| list.try_reserve_exact(more.len() + list.len() / 16))
+        .map_err(|_| Error::new("the data does not fit in memory; use fewer rows or --features"))?;
+    list.extend_from_slice(more);
+    Ok(())
+}

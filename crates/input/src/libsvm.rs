@@ -1,0 +1,232 @@
+//! LIBSVM: a label and then `index:value` pairs on each line. The rows stay sparse.
+
+use foldhash::HashMap;
+use rosenblatt::Matrix;
+
+use crate::classes::Labels;
+use crate::error::{quoted, refuse};
+use crate::grid::{Grid, extend};
+use crate::limits::LIBSVM_INDEX;
+use crate::schema::{Indices, Input};
+use crate::sieve::{Dropped, Sieve};
+use crate::table::{range, require_one_kind_of_label};
+use crate::text::Text;
+use crate::text::number::{Marks, leading_digits, prefix};
+use crate::text::records::{Comment, Records, comment, content_lines};
+use crate::{ColumnName, Dataset, Error, ReadOptions, Result};
+
+static LABEL: [ColumnName; 1] = [ColumnName { number: 1, name: None }];
+
+pub(crate) fn recognise(head: &[u8]) -> bool {
+    let (mut with_pairs, mut without) = (0, 0);
+    for line in content_lines(head).take(200) {
+        let data = line.split(|&byte| byte == b'#').next().unwrap_or(line);
+        let mut tokens = data.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        let (first, second) = (tokens.next().unwrap_or_default(), tokens.next());
+        let is_pair = |token| matches!(pair(token), Some((_, _, []))) || token.starts_with(b"qid:");
+        if is_pair(second.unwrap_or(first)) && tokens.next_back().is_none_or(|t| t.contains(&b':'))
+        {
+            with_pairs += 1;
+        } else if second.is_some() || prefix(first, b'.').is_none_or(|(_, rest)| !rest.is_empty()) {
+            without += 1;
+        }
+    }
+    with_pairs > 0 && with_pairs >= without
+}
+
+/// The pair that `text` starts with, and the text after it.
+#[inline(always)]
+fn pair(text: &[u8]) -> Option<(u64, f64, &[u8])> {
+    let (index, digits @ 1..20) = leading_digits(text, 0) else { return None };
+    let (value, rest) = prefix(text[digits..].strip_prefix(b":")?, b'.')?;
+    rest.first().is_none_or(u8::is_ascii_whitespace).then_some((index, value, rest))
+}
+
+/// Rows with their indices as the file writes them.
+#[derive(Default)]
+pub(crate) struct Rows {
+    /// Where each row ends in `indices` and `values`.
+    ends: Vec<usize>,
+    indices: Vec<u32>,
+    values: Vec<f64>,
+    has_index_zero: bool,
+    highest: u32,
+}
+
+impl Rows {
+    /// Reads up to `blocks` blocks of the text. The labels are a grid of one column.
+    pub fn read(text: &mut Text, blocks: usize) -> Result<(Self, Grid<'static>)> {
+        let (mut all, mut labels) = (Self::default(), Grid::new(&LABEL));
+        text.parse(blocks, None, Self::parse_block, |(mut rows, block), lines| {
+            rows.ends.iter_mut().for_each(|end| *end += all.values.len());
+            extend(&mut all.ends, &rows.ends)?;
+            extend(&mut all.indices, &rows.indices)?;
+            extend(&mut all.values, &rows.values)?;
+            all.has_index_zero |= rows.has_index_zero;
+            all.highest = all.highest.max(rows.highest);
+            labels.append(block, lines)
+        })?;
+        Ok((all, labels))
+    }
+
+    fn parse_block(records: &mut Records) -> Result<(Self, Grid<'static>)> {
+        let (mut rows, mut labels) = (Self::default(), Grid::new(&LABEL));
+        rows.indices.reserve(records.bytes() / 4);
+        rows.values.reserve(records.bytes() / 4);
+        for record in records {
+            let line = record.text.trim_ascii();
+            if line.is_empty() || line == b"\x1a" || comment(line) != Comment::No {
+                continue;
+            }
+            let label = Some(token(line)).filter(|label| !label.contains(&b':')).unwrap_or(&[]);
+            require_one_label(label)
+                .and_then(|()| labels.push(0, label, Marks::Usual))
+                .and_then(|()| rows.parse_pairs(&line[label.len()..]))
+                .map_err(|error| error.at_line(record.line))?;
+            labels.lines.push(record.line);
+        }
+        Ok((rows, labels))
+    }
+
+    fn parse_pairs(&mut self, mut rest: &[u8]) -> Result<()> {
+        let start = self.indices.len();
+        loop {
+            rest = rest.trim_ascii_start();
+            match pair(rest) {
+                Some((index, value, after)) if index <= LIBSVM_INDEX.into() => {
+                    self.indices.push(index as u32);
+                    self.values.push(value);
+                    rest = after;
+                }
+                Some((index, ..)) => refuse!(
+                    "the index {index} is past the limit of {LIBSVM_INDEX}; \
+                     renumber or hash the features"
+                ),
+                None if rest.is_empty() || rest[0] == b'#' => break,
+                None if rest.starts_with(b"qid:") => rest = &rest[token(rest).len()..],
+                None => refuse!(
+                    "{} is not an index and a finite number, like 3:0.5; correct it",
+                    quoted(token(rest))
+                ),
+            }
+        }
+        if !self.indices[start..].is_sorted_by(|a, b| a < b) {
+            self.sort_from(start)?;
+        }
+        self.has_index_zero |= self.indices.get(start) == Some(&0);
+        self.highest = self.highest.max(self.indices.last().copied().unwrap_or(0));
+        self.ends.push(self.indices.len());
+        Ok(())
+    }
+
+    fn sort_from(&mut self, start: usize) -> Result<()> {
+        let mut pairs: Vec<_> =
+            self.indices.drain(start..).zip(self.values.drain(start..)).collect();
+        pairs.sort_by_key(|pair| pair.0);
+        if let Some(twins) = pairs.windows(2).find(|twins| twins[0].0 == twins[1].0) {
+            refuse!("the index {} comes twice; keep one of its values", twins[0].0);
+        }
+        self.indices.extend(pairs.iter().map(|pair| pair.0));
+        self.values.extend(pairs.iter().map(|pair| pair.1));
+        Ok(())
+    }
+
+    /// The first row that has an index outside `first..=last`, with that index.
+    pub fn outside(&self, first: u32, last: u32) -> Option<(usize, u32)> {
+        if self.highest <= last && (first == 0 || !self.has_index_zero) {
+            return None;
+        }
+        let at = self.indices.iter().position(|index| !(first..=last).contains(index))?;
+        Some((self.ends.partition_point(|&end| end <= at), self.indices[at]))
+    }
+
+    /// The matrix of the kept rows, and how many values lay past the last index.
+    pub fn matrix(self, features: &Indices, sieve: &Sieve) -> Result<(Matrix<'static>, usize)> {
+        let Self { ends, mut indices, mut values, .. } = self;
+        let only: Option<HashMap<_, _>> =
+            features.only.as_ref().map(|only| only.iter().copied().zip(0..).collect());
+        let (mut starts, mut kept, mut unseen) = (vec![0], 0, 0);
+        for row in sieve.kept() {
+            for at in row.checked_sub(1).map_or(0, |above| ends[above])..ends[row] {
+                let (index, value) = (indices[at], values[at]);
+                let feature = match &only {
+                    _ if index > features.last => None,
+                    Some(only) => only.get(&index).copied(),
+                    None => index.checked_sub(features.first),
+                };
+                unseen += usize::from(index > features.last);
+                if let Some(feature) = feature.filter(|_| value != 0.0) {
+                    (indices[kept], values[kept]) = (feature, value);
+                    kept += 1;
+                }
+            }
+            starts.push(kept);
+        }
+        indices.truncate(kept);
+        values.truncate(kept);
+        Ok((Matrix::sparse(starts, indices, values, features.count())?, unseen))
+    }
+}
+
+fn token(text: &[u8]) -> &[u8] {
+    text.split(u8::is_ascii_whitespace).next().unwrap_or(text)
+}
+
+fn require_one_label(label: &[u8]) -> Result<()> {
+    if label.contains(&b',') {
+        refuse!("{} is a list of labels, but each row must have one class", quoted(label));
+    }
+    Ok(())
+}
+
+pub(crate) fn read(text: &mut Text, options: &ReadOptions) -> Result<Dataset> {
+    if options.label.as_ref().is_some_and(|label| label != "1")
+        || options.weight.is_some()
+        || options.categorical.iter().any(|column| column != "1")
+    {
+        refuse!(
+            "a LIBSVM file has its label first and then only numbers; \
+             leave out --label, --weight and --categorical"
+        );
+    }
+    let (rows, grid) = Rows::read(text, usize::MAX)?;
+    if grid.is_empty(0) {
+        refuse!("the rows have no labels; start each line with its class");
+    }
+    if options.categorical.is_empty() {
+        require_one_kind_of_label(&grid, 0)?;
+    }
+    let (mut sieve, mut notes) = (Sieve::new(grid.rows(), Dropped::default()), Vec::new());
+    let labels = Labels::read(&grid, 0, options, &mut sieve, &mut notes)?;
+    sieve.drop_missing(&grid, [0], options.missing)?;
+    let classes = labels.classes(&sieve, options)?;
+    drop(grid);
+    let features = chosen(u32::from(!rows.has_index_zero), rows.highest, options)?;
+    let (matrix, _) = rows.matrix(&features, &sieve)?;
+    Dataset::assemble(matrix, Input::Libsvm(features), classes, None, &sieve, notes)
+}
+
+/// The indices that `--features` and `--ignore` leave.
+fn chosen(first: u32, last: u32, options: &ReadOptions) -> Result<Indices> {
+    let mut only = None;
+    if !options.features.is_empty() || !options.ignore.is_empty() {
+        let mut wanted = vec![options.features.is_empty(); last as usize + 1];
+        let (features, ignore) = (&options.features, &options.ignore);
+        for (flag, names, want) in [("--features", features, true), ("--ignore", ignore, false)] {
+            for name in names {
+                let indices = range(&name.replace('x', ""))
+                    .filter(|indices| *indices.start() >= first as usize)
+                    .and_then(|indices| wanted.get_mut(indices));
+                let Some(indices) = indices else {
+                    refuse!("{flag} names {}; give an index from {first} to {last}", quoted(name));
+                };
+                indices.fill(want);
+            }
+        }
+        only = Some((first..=last).filter(|&index| wanted[index as usize]).collect::<Vec<_>>());
+    }
+    if last < first || only.as_ref().is_some_and(Vec::is_empty) {
+        return Err(Error::new("no index is left to be a feature; check --features and --ignore"));
+    }
+    Ok(Indices { first, last, only })
+}

@@ -1,0 +1,288 @@
+//! Telling titles, the header and the data apart.
+
+use foldhash::HashSet;
+
+use super::delimiter::usual_width;
+use super::label::is_label_name;
+use crate::error::quoted;
+use crate::grid::Grid;
+use crate::text::cells::Dialect;
+use crate::text::number::any_reading;
+use crate::text::records::{Comment, Record, Records, comment};
+use crate::vocabulary::{is_missing, key};
+use crate::{Delimiter, Error, Result};
+
+pub(super) struct Row<'a> {
+    record: Record<'a>,
+    cells: Vec<String>,
+}
+
+impl<'a> Row<'a> {
+    pub fn new(record: Record<'a>, dialect: Dialect) -> Self {
+        Self { record, cells: dialect.cells(record.text).map(|cell| cell.text()).collect() }
+    }
+
+    fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// Its width without the empty cells at its end.
+    fn extent(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.filled().filter_map(any_reading)
+    }
+}
+
+/// What stands above the data.
+#[derive(Default)]
+pub(super) struct Top {
+    pub header: Option<Vec<String>>,
+    /// How many rows are neither the header nor data.
+    pub skipped: usize,
+    /// The first data row's place in the sample.
+    pub first_row: usize,
+    /// The length of it all in bytes.
+    pub end: usize,
+}
+
+/// The first rows of a table, and what its lower rows say that each column holds.
+pub(super) struct Survey<'a> {
+    rows: Vec<Row<'a>>,
+    dialect: Dialect,
+    is_sheet: bool,
+    pub width: usize,
+    numeric: Vec<bool>,
+    /// How many columns have any values.
+    in_use: usize,
+    /// The keys of the headings that the options or a model lead us to expect.
+    expected: HashSet<String>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new<'b>(
+        rows: Vec<Row<'a>>,
+        dialect: Dialect,
+        is_sheet: bool,
+        expected: impl Iterator<Item = &'b str>,
+    ) -> Self {
+        let usual = usual_width(rows.iter().map(|row| row.cells.len()));
+        let regular = rows.iter().filter(|row| is_sheet || row.cells.len() == usual);
+        let width = regular.map(Row::extent).max().unwrap_or(1);
+        let expected = expected.filter(|name| any_reading(name).is_none());
+        let expected = expected.map(|name| key(name, false)).collect();
+        let mut survey =
+            Self { rows, dialect, is_sheet, width, numeric: Vec::new(), in_use: 0, expected };
+
+        let fitting: Vec<_> = survey.rows.iter().filter(|row| survey.fits(row)).collect();
+        let lower = &fitting[fitting.len() / 2..];
+        let values = |column| lower.iter().map(move |row| row.cell(column));
+        let balance = |column| -> isize {
+            let values = values(column).filter(|cell| !is_missing(cell)).take(15);
+            values.map(|cell| if any_reading(cell).is_some() { 1 } else { -1 }).sum()
+        };
+        let numeric = (0..width).map(|column| balance(column) > 0).collect();
+        survey.in_use = (0..width).filter(|&at| values(at).any(|cell| !cell.is_empty())).count();
+        survey.numeric = numeric;
+        survey
+    }
+
+    pub fn holds_numbers(&self, column: usize) -> bool {
+        self.numeric.get(column) == Some(&true)
+    }
+
+    pub fn into_cells(self, first_row: usize) -> Vec<Vec<String>> {
+        self.rows.into_iter().skip(first_row).map(|row| row.cells).collect()
+    }
+
+    /// Finds the header and the first row of data. `stated` says whether there is a header.
+    pub fn top(&self, head: &[u8], stated: Option<bool>) -> Result<Top> {
+        let (header, first_row) = match stated {
+            Some(false) => return Ok(Top::default()),
+            Some(true) => {
+                let at =
+                    self.rows.iter().position(|row| self.is_full(row) || self.lacks_corner(row));
+                (Some(at.unwrap_or(0)), at.unwrap_or(0) + 1)
+            }
+            None => self.divide(),
+        };
+        let end = first_row.checked_sub(1).map_or(0, |above| self.rows[above].record.end);
+        let skipped = first_row - usize::from(header.is_some());
+        if let Some(row) = header.map(|at| &self.rows[at]) {
+            let corner = self.lacks_corner(row).then(String::new);
+            let header = Some(corner.into_iter().chain(row.cells.iter().cloned()).collect());
+            return Ok(Top { header, skipped, first_row, end });
+        }
+        if let Some((header, after)) = self.commented_header(head, first_row) {
+            return Ok(Top { header: Some(header), skipped, first_row, end: after.max(end) });
+        }
+        if let Some(above) = self.rows[..first_row].last() {
+            self.require_title(above)?;
+        }
+        Ok(Top { header: None, skipped, first_row, end })
+    }
+
+    fn divide(&self) -> (Option<usize>, usize) {
+        let rows = &self.rows;
+        let is_data = |at: usize| self.is_full(&rows[at]) && !self.is_header(&rows[at], at + 1);
+        let surely_data = (0..rows.len()).find(|&at| is_data(at)).unwrap_or(rows.len());
+        // Of several rows of words, units are short and group names repeat.
+        let merit = |&at: &usize| {
+            let names: HashSet<_> = rows[at].filled().collect();
+            let units = names.iter().filter(|name| name.starts_with(['(', '[', '-'])).count();
+            (names.iter().any(|name| self.is_known(name)), names.len() - units, usize::MAX - at)
+        };
+
+        let header = (0..surely_data)
+            .filter(|&at| self.is_full(&rows[at]) || self.lacks_corner(&rows[at]))
+            .max_by_key(merit);
+        // A faulty row of data must reach the parser, and not be passed over as a title.
+        let may_be_data = |&at: &usize| {
+            let (row, numbers) = (&rows[at], rows[at].numbers().count());
+            let numeric = match header {
+                Some(_) => numbers > 0,
+                None => numbers * 2 > row.filled().count() || any_reading(row.cell(0)).is_some(),
+            };
+            numeric || self.recurring(row, at + 1) > 0 || row.filled().all(is_missing)
+        };
+        let first_row = (header.map_or(0, |at| at + 1)..surely_data).find(may_be_data);
+        (header, first_row.unwrap_or(surely_data))
+    }
+
+    fn fits(&self, row: &Row) -> bool {
+        row.extent() <= self.width && (self.is_sheet || self.width <= row.cells.len())
+    }
+
+    fn is_full(&self, row: &Row) -> bool {
+        self.fits(row) && row.filled().count() * 2 > self.in_use
+    }
+
+    /// Whether this is a header as R writes it, with no cell above the rows' names.
+    fn lacks_corner(&self, row: &Row) -> bool {
+        if self.is_sheet || row.cells.len() + 1 != self.width || row.numbers().next().is_some() {
+            return false;
+        }
+        let names: Vec<_> = self.rows.iter().filter(|r| self.fits(r)).map(|r| r.cell(0)).collect();
+        let counts = names.iter().zip(1..).all(|(name, at)| name.parse() == Ok(at));
+        let distinct = names.iter().collect::<HashSet<_>>().len() == names.len();
+        let all_quoted = self.rows.iter().all(|row| row.record.text.starts_with(b"\""));
+        let first_is_word = names.first().is_some_and(|name| any_reading(name).is_none());
+        distinct
+            && (counts
+                || (first_is_word && !self.holds_numbers(0))
+                || (all_quoted && self.dialect.delimiter == Delimiter::Spaces))
+            && (all_quoted || names.len() >= 10)
+    }
+
+    fn is_known(&self, name: &str) -> bool {
+        is_label_name(name) || self.expected.contains(&key(name, false))
+    }
+
+    fn recurs(&self, row: &Row, column: usize, below: usize) -> bool {
+        let cell = row.cell(column);
+        self.rows[below..].iter().any(|lower| lower.cell(column) == cell)
+    }
+
+    /// How many of a row's words come again in their columns, from row `below` on.
+    fn recurring(&self, row: &Row, below: usize) -> usize {
+        let words = (0..self.width).filter(|&at| !self.numeric[at] && !is_missing(row.cell(at)));
+        words.filter(|&column| self.recurs(row, column, below)).count()
+    }
+
+    fn is_header(&self, row: &Row, below: usize) -> bool {
+        let numbers: Vec<_> = row.numbers().collect();
+        let is_word = |cell: &str| !is_missing(cell) && any_reading(cell).is_none();
+        let words_over_numbers =
+            (0..self.width).filter(|&at| self.numeric[at] && is_word(row.cell(at))).count();
+        let lower = self.rows.len() - below;
+        // A lone `y` beside numbers is more likely to mean yes.
+        let is_named = (0..row.cells.len()).any(|at| {
+            let cell = row.cell(at);
+            (numbers.is_empty() || cell.len() > 1 || self.holds_numbers(at))
+                && is_word(cell)
+                && self.is_known(cell)
+                && !self.recurs(row, at, below)
+        });
+        let is_first = !self.rows[..below.saturating_sub(1)].iter().any(|row| self.is_full(row));
+        if numbers.is_empty() {
+            let recurring = self.recurring(row, below);
+            let repeats = |column| {
+                let values: HashSet<_> =
+                    self.rows[below..].iter().map(|r| r.cell(column)).collect();
+                values.len() < lower
+            };
+            let all_words = !self.numeric.contains(&true);
+            return words_over_numbers > recurring
+                || (is_named && (is_first || recurring == 0))
+                || (all_words
+                    && is_first
+                    && recurring == 0
+                    && lower >= 3
+                    && (0..self.width).any(repeats));
+        }
+        // Years, or the 0, 1, 2 that pandas writes for columns without names.
+        let counts = numbers.len() >= 3 && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+        let ends_oddly =
+            lower >= 8 && numbers[0] <= 1.0 && !self.recurs(row, self.width - 1, below);
+        is_first && (is_named || (counts && (words_over_numbers > 0 || ends_oddly)))
+    }
+
+    /// The names in a last comment such as NumPy's `# x,y,class`, and where that line ends.
+    fn commented_header(&self, head: &[u8], first_row: usize) -> Option<(Vec<String>, usize)> {
+        let data = self.rows.get(first_row)?.record.line;
+        let above = Records::lines(head).take(data - 1);
+        let line = above.filter(|line| !self.dialect.is_blank(line.text)).last()?;
+        if comment(line.text) == Comment::No {
+            return None;
+        }
+        // The mark is part of the name in `#,x,y` and `% fat,x,y`.
+        let whole = Row::new(line, self.dialect);
+        let text = line.text.trim_ascii_start().strip_prefix(b"#").unwrap_or(line.text);
+        let bare = Row::new(Record { text, ..line }, self.dialect);
+        let row = if whole.cell(0) == "#" && self.fits(&whole) { whole } else { bare };
+        let is_prose = self.dialect.delimiter == Delimiter::Spaces
+            && ![0, self.width - 1].iter().any(|&at| self.is_known(row.cell(at)));
+        let is_header = self.is_full(&row) && row.numbers().next().is_none() && !is_prose;
+        (is_header && self.is_header(&row, first_row)).then_some((row.cells, line.end))
+    }
+
+    /// Refuses to pass over a line that looks like a header of the wrong width.
+    fn require_title(&self, row: &Row) -> Result<()> {
+        let names = row.filled().count();
+        let many = names >= 3 && self.dialect.delimiter != Delimiter::Spaces;
+        if !self.fits(row) && (many || (names >= 2 && row.filled().any(|n| self.is_known(n)))) {
+            let message = format!(
+                "the header has {names} names, but the table has {} columns; correct it, \
+                 put quotes around names with spaces, or pass over it with --skip",
+                self.width
+            );
+            return Err(Error::new(message).at_line(row.record.line));
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a first row whose label no other row has: a header of numbers looks just like that.
+pub(super) fn require_no_missed_header(grid: &Grid, label: usize) -> Result<()> {
+    const ROWS_TO_TELL: usize = 20;
+    let (mut words, rows) = (grid.words(label), grid.rows());
+    let Some(first) = words.next().filter(|word| word.first_row == 0 && word.count == 1) else {
+        return Ok(());
+    };
+    let name = key(&first.text, false);
+    if rows >= ROWS_TO_TELL && words.all(|word| word.count > 1 && key(&word.text, false) != name) {
+        let message = format!(
+            "no other row has the class {}, so this line may be a header; \
+             say which with --header yes or --header no",
+            quoted(&first.text)
+        );
+        return Err(grid.fault(0, label, message));
+    }
+    Ok(())
+}

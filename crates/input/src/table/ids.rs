@@ -1,0 +1,157 @@
+//! Columns that only identify rows. Kept as features, they fake separability.
+
+use foldhash::HashSet;
+
+use super::Layout;
+use super::kinds::holds_amounts;
+use super::label::is_label_name;
+use crate::error::refuse;
+use crate::grid::Grid;
+use crate::text::number::any_reading;
+use crate::vocabulary::key;
+use crate::{Note, Result};
+
+const ID_NAMES: [&str; 14] = [
+    "id",
+    "uuid",
+    "rowid",
+    "rownames",
+    "rownumber",
+    "unnamed:0",
+    "idnumber",
+    "samplecodenumber",
+    "序号",
+    "编号",
+    "学号",
+    "工号",
+    "行号",
+    "序列号",
+];
+/// Names of ids, if their values never repeat; otherwise of features such as a body mass index.
+const LIKELY_NAMES: [&str; 14] = [
+    "#", "no", "nr", "№", "idx", "index", "row", "obs", "sno", "sample", "name", "姓名", "样本",
+    "索引",
+];
+/// A shorter table that runs 1, 2, 3 may well be typed by hand.
+const COUNTER_ROWS: usize = 10;
+/// The same, where the column has a heading that does not say id.
+const HEADED_COUNTER_ROWS: usize = 16;
+
+/// Whether a column's heading says that it is an id.
+pub(super) fn is_named_id(layout: &Layout, column: usize) -> bool {
+    if !layout.has_header {
+        return false;
+    }
+    let heading = layout.columns[column].name.as_deref().unwrap_or_default();
+    let name = key(heading, false).replace(['_', '-', '.'], "");
+    let never_repeats = || {
+        let (cells, mut seen) = (layout.sampled(column), HashSet::default());
+        let is_whole = |cell| any_reading(cell).is_none_or(|number| number.fract() == 0.0);
+        cells.clone().next().is_some() && cells.into_iter().all(|c| is_whole(c) && seen.insert(c))
+    };
+    if let Some(owner) = owner(heading) {
+        let names_class =
+            is_label_name(owner) || ["category", "cluster"].contains(&&*key(owner, false));
+        // A last column such as `group_id` may be the label.
+        return !names_class && (column + 1 < layout.columns.len() || never_repeats());
+    }
+    let is_corner = heading.is_empty() && (0..column).all(|at| layout.sampled(at).next().is_none());
+    let is_likely = is_corner || (LIKELY_NAMES.contains(&name.as_str()) && heading != "NO");
+    ID_NAMES.contains(&name.as_str()) || (is_likely && never_repeats())
+}
+
+/// What a heading such as `user_id`, `PassengerId` or `样本编号` is the id of.
+fn owner(heading: &str) -> Option<&str> {
+    let (start, end) = heading.split_at_checked(heading.len().checked_sub(2)?).unwrap_or_default();
+    let ends_word = match start.chars().next_back() {
+        Some(' ' | '_' | '-' | '.') => true,
+        Some(c) => !c.is_ascii() || (c.is_lowercase() && end.starts_with('I')),
+        None => false,
+    };
+    if ends_word && end.eq_ignore_ascii_case("id") {
+        return Some(start);
+    }
+    ["编号", "序号"].iter().find_map(|end| heading.strip_suffix(end)).filter(|s| !s.is_empty())
+}
+
+/// The slots that are neither empty nor row counters. Stops at one that may be an id.
+pub(super) fn real_features(
+    grid: &Grid,
+    mut slots: Vec<usize>,
+    is_categorical: impl Fn(usize) -> bool,
+    notes: &mut Vec<Note>,
+) -> Result<Vec<usize>> {
+    slots.retain(|&slot| {
+        let (column, is_empty) = (&grid.columns[slot], grid.is_empty(slot));
+        if is_empty && column.name.is_some() {
+            notes.push(Note::EmptyLeftOut { column: column.clone() });
+        }
+        !is_empty
+    });
+    let mut features = Vec::new();
+    for (at, &slot) in slots.iter().enumerate() {
+        let column = &grid.columns[slot];
+        if is_categorical(slot) || (slots.len() == 1 && grid.numbers(slot) > 0) {
+            features.push(slot);
+        } else if counts_rows(grid, slot) {
+            notes.push(Note::IdLeftOut { column: column.clone() });
+        } else if let Some(reason) = suspicion(grid, slot, (at == 0).then(|| &slots[1..])) {
+            refuse!(
+                "{column} looks like an id ({reason}), which would fake separability; \
+                 leave it out with --ignore {}, or keep it by listing the columns in --features",
+                column.number
+            );
+        } else {
+            features.push(slot);
+        }
+    }
+    Ok(features)
+}
+
+/// Whether a column numbers the rows from 0 or 1, in any order.
+fn counts_rows(grid: &Grid, slot: usize) -> bool {
+    let rows = grid.rows();
+    let least = if grid.columns[slot].name.is_some() { HEADED_COUNTER_ROWS } else { COUNTER_ROWS };
+    let in_range = |cell: f64| cell.fract() == 0.0 && (0.0..=rows as f64).contains(&cell);
+    if rows < least || !grid.column(slot).take(least).all(in_range) {
+        return false;
+    }
+    let mut seen = vec![false; rows + 1];
+    let is_new = |cell| in_range(cell) && !std::mem::replace(&mut seen[cell as usize], true);
+    grid.column(slot).all(is_new) && !(seen[0] && seen[rows])
+}
+
+/// Why a column may be an id. The first column comes with the `others`.
+fn suspicion(grid: &Grid, slot: usize, others: Option<&[usize]>) -> Option<&'static str> {
+    let rows = grid.rows();
+    if grid.numbers(slot) == 0 {
+        let words = grid.words(slot).count();
+        let rarely_repeats = (words == rows && rows > 3) || (words > 20 && words * 2 > rows);
+        let is_id = rarely_repeats && !holds_amounts(grid, slot);
+        return is_id.then_some("its words hardly ever repeat");
+    }
+    let others = others.filter(|_| rows >= HEADED_COUNTER_ROWS)?;
+    let (low, high) = distinct_whole_numbers(grid, slot)?;
+    if high - low < 2.0 * rows as f64 {
+        return Some("its numbers nearly count the rows");
+    }
+    // A heading that does not say id speaks for the column, as do other columns like it.
+    let is_long = |slot| distinct_whole_numbers(grid, slot).is_some_and(|(_, high)| high >= 1e4);
+    let is_id = grid.columns[slot].name.is_none()
+        && is_long(slot)
+        && !others.iter().all(|&other| is_long(other));
+    is_id.then_some("its long whole numbers hardly ever repeat")
+}
+
+/// The range of a column of counting numbers of which few repeat.
+fn distinct_whole_numbers(grid: &Grid, slot: usize) -> Option<(f64, f64)> {
+    const JUDGED: usize = 10_000;
+    let cells = grid.column(slot).filter(|&cell| !grid.is_missing(cell));
+    let distinct: HashSet<_> = cells.clone().take(JUDGED).map(f64::to_bits).collect();
+    if distinct.len() * 100 < grid.rows().min(JUDGED) * 85 {
+        return None;
+    }
+    cells.into_iter().try_fold((f64::MAX, 0.0_f64), |(low, high), cell| {
+        (cell >= 0.0 && cell.fract() == 0.0).then(|| (low.min(cell), high.max(cell)))
+    })
+}

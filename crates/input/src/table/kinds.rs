@@ -1,0 +1,84 @@
+//! Whether a column holds numbers or categories, and what is wrong if it holds both.
+
+use crate::error::quoted;
+use crate::grid::{Grid, Word};
+use crate::text::number::{decorated, readings};
+use crate::{Error, Result};
+
+/// Whether a column is all words. A mixture is refused, as are numbers with units.
+pub(super) fn holds_categories(grid: &Grid, slot: usize) -> Result<bool> {
+    let Some(first) = grid.words(slot).next() else { return Ok(false) };
+    let numbers = grid.numbers(slot);
+    if numbers == 0 && !holds_amounts(grid, slot) {
+        return Ok(true);
+    }
+    let remedy = format!(
+        ", or pass --categorical {0} if the column holds categories, or --ignore {0}",
+        grid.columns[slot].number
+    );
+    if numbers > 0 && numbers < word_count(grid, slot) && !holds_amounts(grid, slot) {
+        return Err(stray_number(grid, slot, &remedy));
+    }
+    Err(not_a_number(grid, first, &remedy))
+}
+
+/// Refuses any word in a column that must hold numbers.
+pub(crate) fn require_numbers(grid: &Grid, slot: usize) -> Result<()> {
+    grid.words(slot).next().map_or(Ok(()), |word| Err(not_a_number(grid, word, "")))
+}
+
+/// Refuses a stray word among numbered classes, or the reverse. A fair mix, 0–9 and A–Z, is fine.
+pub(crate) fn require_one_kind_of_label(grid: &Grid, slot: usize) -> Result<()> {
+    let (numbers, words) = (grid.numbers(slot), word_count(grid, slot));
+    let is_stray = |few, many| few > 0 && many > 2 * few && (few == 1 || many > 50 * few);
+    let remedy = format!(", or pass --categorical {} if it is a class", grid.columns[slot].number);
+    match grid.words(slot).next() {
+        Some(word) if is_stray(words, numbers) => Err(not_a_number(grid, word, &remedy)),
+        _ if is_stray(numbers, words) => Err(stray_number(grid, slot, &remedy)),
+        _ => Ok(()),
+    }
+}
+
+fn word_count(grid: &Grid, slot: usize) -> usize {
+    grid.words(slot).map(|word| word.count).sum()
+}
+
+/// Whether a column's words are all numbers in disguise: `$5`, `12%`, `2.5 kg` or `1,234`.
+pub(super) fn holds_amounts(grid: &Grid, slot: usize) -> bool {
+    let amounts: Option<Vec<_>> = grid.words(slot).map(|word| decorated(&word.text)).collect();
+    let Some(amounts @ &[(before, _, after), ..]) = amounts.as_deref() else { return false };
+    let alike = amounts.iter().all(|amount| (amount.0, amount.2) == (before, after));
+    let fractions = amounts.iter().filter(|amount| amount.1.fract() != 0.0).count();
+    // `A1` and `第2组` name things.
+    (alike && !before.chars().any(char::is_alphabetic)) || fractions * 2 > amounts.len()
+}
+
+fn stray_number(grid: &Grid, slot: usize, remedy: &str) -> Error {
+    let (row, number) =
+        grid.column(slot).enumerate().find(|(_, cell)| !cell.is_nan()).unwrap_or_default();
+    grid.fault(row, slot, format!("{number} is a number in a column of words; correct it{remedy}"))
+}
+
+fn not_a_number(grid: &Grid, word: &Word, remedy: &str) -> Error {
+    let text = quoted(&word.text);
+    let message = match readings(&word.text) {
+        (Some(point), Some(comma)) => format!(
+            "{text} may mean {point} or {comma}; say which with --decimal point or --decimal comma"
+        ),
+        (Some(_), None) | (None, Some(_)) => format!(
+            "{text} is not written like the other numbers; \
+             correct it, or name the decimal mark with --decimal point or --decimal comma"
+        ),
+        _ if word.text.parse::<f64>().is_ok() => {
+            format!("{text} is not a finite number (the largest is 1.8e308); correct it")
+        }
+        _ if decorated(&word.text).is_some() => {
+            format!("{text} is not a plain number; write it as one, like -12.5{remedy}")
+        }
+        _ if word.first_row == 0 && grid.columns[word.slot].name.is_none() => {
+            format!("{text} is not a number; correct it, or pass --header yes if it is a heading")
+        }
+        _ => format!("{text} is not a number; correct it{remedy}"),
+    };
+    grid.fault(word.first_row, word.slot, message)
+}

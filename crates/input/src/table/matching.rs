@@ -1,0 +1,231 @@
+//! Finding a model's columns in another table: by name if both have names, else by place.
+
+use rosenblatt::Matrix;
+
+use super::encode::{self, Feature};
+use super::label::is_label_name;
+use super::layout::{Layout, Selection};
+use super::{ids, require_numbers};
+use crate::error::{listed, quoted, refuse};
+use crate::grid::Grid;
+use crate::schema::{Column, Input, Table};
+use crate::sieve::Sieve;
+use crate::vocabulary::Vocabulary;
+use crate::{Note, OtherLabels, ReadOptions, Result, Schema};
+
+/// Where a schema's features, the label and the weights are in a table.
+pub(crate) struct Binding {
+    pub stored: Selection,
+    pub features: Vec<Feature>,
+    pub label: Option<usize>,
+    pub weight: Option<usize>,
+    /// For each feature; empty for numbers.
+    categories: Vec<Vocabulary>,
+}
+
+/// The columns of the features and of the label, from 0.
+type Places = (Vec<usize>, Option<usize>);
+
+impl Binding {
+    pub fn new(layout: &Layout, schema: &Schema, options: &ReadOptions) -> Result<Self> {
+        let label = layout.find_one("--label", &options.label)?;
+        let weight = layout.find_one("--weight", &options.weight)?;
+        let table = match &schema.input {
+            Input::Table(table) => table,
+            Input::Libsvm(indices) => &as_table(indices.count(), layout)?,
+        };
+        let (columns, found) = if table.header && layout.has_header {
+            by_name(layout, table, options)?
+        } else {
+            by_place(layout, table, schema, options, label, weight)?
+        };
+        let label = label.or(found);
+        let mut wanted = vec![false; layout.columns.len()];
+        for &column in columns.iter().chain(&label).chain(&weight) {
+            if std::mem::replace(&mut wanted[column], true) {
+                let column = &layout.columns[column];
+                refuse!("{column} would serve twice; check --label, --weight and --features");
+            }
+        }
+        let stored = Selection::new(layout, |column| wanted[column]);
+        let feature = |(&column, known): (_, &Column)| Feature {
+            slot: stored.slot(column),
+            categories: known.categories.len(),
+        };
+        Ok(Self {
+            features: columns.iter().zip(&table.features).map(feature).collect(),
+            label: label.map(|column| stored.slot(column)),
+            weight: weight.map(|column| stored.slot(column)),
+            categories: table
+                .features
+                .iter()
+                .map(|c| Vocabulary::of(c.categories.clone()))
+                .collect(),
+            stored,
+        })
+    }
+
+    /// The matrix of the kept rows. Unseen categories are counted in `notes`.
+    pub fn matrix(
+        &self,
+        mut grid: Grid,
+        sieve: &Sieve,
+        notes: &mut Vec<Note>,
+    ) -> Result<Matrix<'static>> {
+        for (feature, categories) in self.features.iter().zip(&self.categories) {
+            if feature.categories == 0 {
+                require_numbers(&grid, feature.slot)?;
+            } else if let Some((example, more)) =
+                encode::apply(&mut grid, feature.slot, sieve, categories)?
+            {
+                let this = &grid.columns[feature.slot];
+                let counted = notes.iter_mut().find_map(|note| match note {
+                    Note::UnseenCategory { column, rows, .. } if column == this => Some(rows),
+                    _ => None,
+                });
+                match counted {
+                    Some(rows) => *rows += more,
+                    None => notes.push(Note::UnseenCategory {
+                        column: this.clone(),
+                        example,
+                        rows: more,
+                    }),
+                }
+            }
+        }
+        encode::matrix(grid, &self.features, sieve)
+    }
+}
+
+/// The table that a LIBSVM model's data would be, with the label last.
+fn as_table(features: usize, layout: &Layout) -> Result<Table> {
+    if features > layout.columns.len() {
+        return Err(wrong_width(layout.columns.len(), features));
+    }
+    let column = |column| Column { name: String::new(), column, categories: Vec::new() };
+    let width = features + 1;
+    Ok(Table {
+        header: false,
+        width,
+        label: column(width),
+        features: (1..width).map(column).collect(),
+    })
+}
+
+fn wrong_width(found: usize, features: usize) -> crate::Error {
+    crate::Error::new(format!(
+        "the table has {found} columns, but the model needs {features}, or {} with a label; \
+         list the features' columns with --features, or leave some out with --ignore",
+        features + 1
+    ))
+}
+
+fn by_name(layout: &Layout, table: &Table, options: &ReadOptions) -> Result<Places> {
+    let headings = layout.headings();
+    let found: Vec<_> = table.features.iter().map(|column| headings.find(&column.name)).collect();
+    let columns = match found.iter().copied().collect() {
+        Some(columns) => columns,
+        None if !options.features.is_empty() => listed_features(layout, table, options)?,
+        None => {
+            let absent = table.features.iter().zip(&found).filter(|(_, found)| found.is_none());
+            refuse!(
+                "the model needs the column {}, but the file has {}; rename the columns, \
+                 or list them in the model's order with --features",
+                listed(absent.map(|(column, _)| quoted(&column.name))),
+                listed(headings.names().iter().map(quoted))
+            );
+        }
+    };
+    let label = headings.find(&table.label.name).or_else(|| named_label(layout, &columns));
+    Ok((columns, label))
+}
+
+fn listed_features(layout: &Layout, table: &Table, options: &ReadOptions) -> Result<Vec<usize>> {
+    let ignored = layout.find_all("--ignore", &options.ignore)?;
+    let mut columns = layout.find_all("--features", &options.features)?;
+    columns.retain(|column| !ignored.contains(column));
+    let (given, needed) = (columns.len(), table.features.len());
+    if given != needed {
+        refuse!("--features names {given} columns, but the model needs {needed}");
+    }
+    Ok(columns)
+}
+
+/// The one column, outside `taken`, whose heading means the label.
+fn named_label(layout: &Layout, taken: &[usize]) -> Option<usize> {
+    let is_named = |&at: &usize| {
+        let name = layout.columns[at].name.as_deref();
+        name.is_some_and(|name| name.len() > 1 && is_label_name(name)) && !taken.contains(&at)
+    };
+    let mut named = (0..layout.columns.len()).filter(is_named);
+    named.next().filter(|_| named.next().is_none())
+}
+
+fn by_place(
+    layout: &Layout,
+    table: &Table,
+    schema: &Schema,
+    options: &ReadOptions,
+    label: Option<usize>,
+    weight: Option<usize>,
+) -> Result<Places> {
+    let (width, needed) = (layout.columns.len(), table.features.len());
+    let (places, label_place) =
+        (table.features.iter().map(|column| column.column - 1), table.label.column - 1);
+    if !options.features.is_empty() {
+        let columns = listed_features(layout, table, options)?;
+        let as_trained = width == table.width && !columns.contains(&label_place);
+        let label = named_label(layout, &columns).or(as_trained.then_some(label_place));
+        return Ok((columns, label));
+    }
+    let mut is_open = vec![true; width];
+    for column in layout.find_all("--ignore", &options.ignore)?.into_iter().chain(weight) {
+        is_open[column] = false;
+    }
+    let is_usable = |at: usize| is_open[at] && !ids::is_named_id(layout, at);
+    let label = label.or_else(|| named_label(layout, &[]));
+    if width == table.width
+        && label.is_none_or(|label| label == label_place)
+        && places.clone().chain([label_place]).all(is_usable)
+    {
+        return Ok((places.collect(), Some(label_place)));
+    }
+
+    let is_blank = |at| {
+        !layout.sample.is_empty()
+            && layout
+                .sample
+                .iter()
+                .all(|row: &Vec<String>| row.get(at).is_none_or(String::is_empty))
+    };
+    let mut open: Vec<_> =
+        (0..width).filter(|&at| is_usable(at) && !is_blank(at) && Some(at) != label).collect();
+    let mut label = label;
+    if label.is_none() && open.len() == needed + 1 {
+        let at = if places.clone().all(|place| place > label_place) { 0 } else { needed };
+        // An id and the features are just as wide as the features and a label.
+        if width + 1 != table.width || holds_classes(layout, open[at], schema) {
+            label = Some(open.remove(at));
+        }
+    }
+    if open.len() == needed {
+        let mut sorted: Vec<_> = places.clone().collect();
+        sorted.sort_unstable();
+        let columns = places.map(|place| open[sorted.partition_point(|&other| other < place)]);
+        return Ok((columns.collect(), label));
+    }
+    if width + 1 == table.width && label.is_none() {
+        return Ok((places.map(|at| at - usize::from(at > label_place)).collect(), None));
+    }
+    Err(wrong_width(width, needed))
+}
+
+/// Whether a column's first cells look like a schema's labels.
+fn holds_classes(layout: &Layout, column: usize, schema: &Schema) -> bool {
+    let classes = Vocabulary::of(schema.classes.iter().cloned());
+    let is_class = |cell| classes.find(cell).is_some();
+    match schema.other_labels {
+        OtherLabels::Unseen => layout.sampled(column).all(is_class),
+        _ => layout.sampled(column).any(is_class),
+    }
+}

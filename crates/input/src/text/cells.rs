@@ -1,0 +1,192 @@
+//! Where cells end.
+
+use std::borrow::Cow;
+
+use super::number;
+use super::records::closing_quote;
+use crate::Delimiter;
+
+const FULL_WIDTH: [&[u8]; 3] = [b",", "，".as_bytes(), "；".as_bytes()];
+const SPACES: [&[u8]; 4] = [b" ", b"\t", "\u{a0}".as_bytes(), "\u{3000}".as_bytes()];
+
+impl Delimiter {
+    /// The length of the delimiter that `text` starts with, if it does.
+    #[inline]
+    fn at_start(self, text: &[u8]) -> Option<usize> {
+        let any = |marks: &[&[u8]]| marks.iter().find(|m| text.starts_with(m)).map(|m| m.len());
+        match self {
+            Self::Byte(byte) => (text.first() == Some(&byte)).then_some(1),
+            Self::Spaces => any(&SPACES),
+            Self::FullWidth => any(&FULL_WIDTH),
+        }
+    }
+
+    /// Whether a new cell starts after this much of a record.
+    pub(crate) fn precedes_cell(self, before: &[u8]) -> bool {
+        let padding = before.iter().rev().take_while(|&&byte| self.pads(byte)).count();
+        let before = &before[..before.len() - padding];
+        before.is_empty()
+            || match self {
+                Self::Byte(byte) => before.ends_with(&[byte]),
+                Self::Spaces => padding > 0 || SPACES.iter().any(|mark| before.ends_with(mark)),
+                Self::FullWidth => FULL_WIDTH.iter().any(|mark| before.ends_with(mark)),
+            }
+    }
+
+    #[inline]
+    fn pads(self, byte: u8) -> bool {
+        byte == b' ' || (byte == b'\t' && self != Self::Byte(b'\t'))
+    }
+}
+
+/// How a record is cut into cells.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Dialect {
+    pub delimiter: Delimiter,
+    /// ARFF's quoting: either kind of quote, backslash escapes, and no line ends inside.
+    pub arff: bool,
+}
+
+impl Dialect {
+    pub fn new(delimiter: Delimiter) -> Self {
+        Self { delimiter, arff: false }
+    }
+
+    /// What [`Records`](super::records::Records) needs to know.
+    pub fn quoting(self) -> Option<Delimiter> {
+        (!self.arff).then_some(self.delimiter)
+    }
+
+    #[inline]
+    pub fn cells(self, record: &[u8]) -> Cells<'_> {
+        let (record, stops) = match self.delimiter {
+            Delimiter::Byte(byte) => (record, [byte; 2]),
+            Delimiter::Spaces => (record.trim_ascii_end(), *b" \t"),
+            Delimiter::FullWidth => (record, [b','; 2]),
+        };
+        Cells { dialect: self, stops, rest: Some(record) }
+    }
+
+    /// Whether every cell is empty.
+    #[inline]
+    pub fn is_blank(self, record: &[u8]) -> bool {
+        !record.first().is_some_and(u8::is_ascii_alphanumeric)
+            && self.cells(record).all(|cell| cell.is_empty())
+    }
+}
+
+pub(crate) struct Cell<'a> {
+    /// Without quotes, and without the ASCII spaces around it.
+    pub bytes: Cow<'a, [u8]>,
+    pub quoted: bool,
+    /// Its quote is never closed, or text follows the closing one.
+    pub broken: bool,
+}
+
+impl Cell<'_> {
+    pub fn text(&self) -> String {
+        trimmed(&String::from_utf8_lossy(&self.bytes)).into()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.bytes.first().is_some_and(u8::is_ascii_graphic) && self.text().is_empty()
+    }
+}
+
+/// Without the spaces and unseen characters at either end.
+pub(crate) fn trimmed(text: &str) -> &str {
+    text.trim_matches(is_invisible)
+}
+
+pub(crate) fn is_invisible(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\0' | '\x1a' | '\u{200b}' | '\u{200e}' | '\u{feff}')
+}
+
+pub(crate) struct Cells<'a> {
+    dialect: Dialect,
+    /// The single bytes that end a cell.
+    stops: [u8; 2],
+    rest: Option<&'a [u8]>,
+}
+
+impl<'a> Cells<'a> {
+    /// The fast path: takes the next cell only if it is a plainly written number.
+    #[inline(always)]
+    pub fn plain_number(&mut self, mark: u8) -> Option<f64> {
+        let mut rest = self.rest?;
+        while let [b' ', after @ ..] = rest {
+            rest = after;
+        }
+        let (value, rest) = number::prefix(rest, mark)?;
+        self.rest = match rest {
+            [] => None,
+            [stop, rest @ ..] if *stop == self.stops[0] || *stop == self.stops[1] => Some(rest),
+            _ => return None,
+        };
+        Some(value)
+    }
+
+    /// Takes the text up to the next delimiter.
+    fn until_delimiter(&mut self, text: &'a [u8]) -> &'a [u8] {
+        let delimiter = self.dialect.delimiter;
+        let found = (0..text.len()).find_map(|at| Some((at, delimiter.at_start(&text[at..])?)));
+        self.rest = found.map(|(at, length)| &text[at + length..]);
+        found.map_or(text, |(at, _)| &text[..at]).trim_ascii()
+    }
+}
+
+impl<'a> Iterator for Cells<'a> {
+    type Item = Cell<'a>;
+
+    fn next(&mut self) -> Option<Cell<'a>> {
+        let Dialect { delimiter, arff } = self.dialect;
+        let mut rest = self.rest?;
+        rest = &rest[rest.iter().take_while(|&&byte| delimiter.pads(byte)).count()..];
+        if delimiter == Delimiter::Spaces {
+            while let Some(length) = delimiter.at_start(rest) {
+                rest = &rest[length..];
+            }
+        }
+        let inside = match rest {
+            [quote @ (b'"' | b'\''), rest @ ..] if arff => unescaped(rest, *quote),
+            [b'"', rest @ ..] => undoubled(rest),
+            _ => {
+                let bytes = self.until_delimiter(rest).into();
+                return Some(Cell { bytes, quoted: false, broken: false });
+            }
+        };
+        let closed = inside.is_some();
+        let (bytes, after) = inside.unwrap_or((rest.into(), &[]));
+        let broken = !self.until_delimiter(after).is_empty() || !closed;
+        Some(Cell { bytes, quoted: true, broken })
+    }
+}
+
+/// A quoted cell's content and the text after it, where a quote is written twice.
+fn undoubled(text: &[u8]) -> Option<(Cow<'_, [u8]>, &[u8])> {
+    let end = closing_quote(text)?;
+    let mut inside = Cow::from(text[..end].trim_ascii());
+    if inside.contains(&b'"') {
+        let mut is_first = false;
+        inside.to_mut().retain(|&byte| {
+            is_first = byte == b'"' && !is_first;
+            !is_first
+        });
+    }
+    Some((inside, &text[end + 1..]))
+}
+
+/// The same, where a quote is written after a backslash.
+pub(crate) fn unescaped(mut text: &[u8], quote: u8) -> Option<(Cow<'_, [u8]>, &[u8])> {
+    let mut inside = Vec::new();
+    loop {
+        match text {
+            [] => return None,
+            [end, rest @ ..] if *end == quote => return Some((inside.into(), rest)),
+            [b'\\', byte, rest @ ..] | [byte, rest @ ..] => {
+                inside.push(*byte);
+                text = rest;
+            }
+        }
+    }
+}

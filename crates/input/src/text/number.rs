@@ -1,0 +1,130 @@
+//! Numbers as people write them. Each becomes the double nearest to the decimal written.
+
+use crate::DecimalMark;
+
+/// What is known about a file's decimal mark.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Marks {
+    /// The other mark groups thousands.
+    Known(DecimalMark),
+    /// Nothing shows it, so a point is decimal as usual, and a comma is refused.
+    Usual,
+    /// Nothing shows it and either is likely, so 1.234 and 1,234 are both refused.
+    Unknown,
+}
+
+impl Marks {
+    /// The mark that [`prefix`] may trust. A line end stands for none.
+    pub fn byte(self) -> u8 {
+        match self {
+            Self::Known(DecimalMark::Point) | Self::Usual => b'.',
+            Self::Known(DecimalMark::Comma) => b',',
+            Self::Unknown => b'\n',
+        }
+    }
+
+    /// The value of a trimmed cell, if it has just one.
+    pub fn read(self, text: &str) -> Option<f64> {
+        match self {
+            Self::Known(mark) => with_mark(text, mark),
+            Self::Usual if text.contains(',') => None,
+            Self::Usual => with_mark(text, DecimalMark::Point),
+            Self::Unknown => match readings(text) {
+                (Some(point), Some(comma)) if point != comma => None,
+                (point, comma) => point.or(comma),
+            },
+        }
+    }
+}
+
+/// The value with a decimal point, and with a decimal comma.
+pub(crate) fn readings(text: &str) -> (Option<f64>, Option<f64>) {
+    (with_mark(text, DecimalMark::Point), with_mark(text, DecimalMark::Comma))
+}
+
+/// The value under either mark.
+pub(crate) fn any_reading(text: &str) -> Option<f64> {
+    with_mark(text, DecimalMark::Point).or_else(|| with_mark(text, DecimalMark::Comma))
+}
+
+/// The finite number that `text` starts with, and the text after it.
+#[inline(always)]
+pub(crate) fn prefix(text: &[u8], mark: u8) -> Option<(f64, &[u8])> {
+    const TENS: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let negative = text.first() == Some(&b'-');
+    let unsigned = &text[usize::from(negative)..];
+    let (mut digits, mut count) = leading_digits(unsigned, 0);
+    let mut rest = &unsigned[count..];
+    let mut places = 0;
+    if rest.first() == Some(&mark) {
+        (digits, places) = leading_digits(&rest[1..], digits);
+        count += places;
+        rest = &rest[1 + places..];
+    }
+    if count == 0 || count > 15 || matches!(rest, [b'e' | b'E', ..]) {
+        return if mark == b'.' { any_prefix(text) } else { None };
+    }
+    // Both are exact doubles, so their quotient is correctly rounded.
+    let signed = if negative { -(digits as i64) } else { digits as i64 };
+    Some((if places == 0 { signed as f64 } else { signed as f64 / TENS[places] }, rest))
+}
+
+/// Appends the digits at the start of `text` to `value`, and counts them.
+#[inline(always)]
+pub(crate) fn leading_digits(text: &[u8], mut value: u64) -> (u64, usize) {
+    let mut count = 0;
+    while let Some(digit @ 0..=9) = text.get(count).map(|byte| byte.wrapping_sub(b'0')) {
+        value = value.wrapping_mul(10).wrapping_add(digit.into());
+        count += 1;
+    }
+    (value, count)
+}
+
+fn any_prefix(text: &[u8]) -> Option<(f64, &[u8])> {
+    let (value, length) = fast_float2::parse_partial::<f64, _>(text).ok()?;
+    // Adding zero turns −0 into 0, so that equal cells have equal bits.
+    value.is_finite().then(|| (value + 0.0, &text[length..]))
+}
+
+fn with_mark(text: &str, mark: DecimalMark) -> Option<f64> {
+    let (mark, grouper) = if mark == DecimalMark::Point { (b'.', b',') } else { (b',', b'.') };
+    if let Some((value, [])) = prefix(text.as_bytes(), mark) {
+        return Some(value);
+    }
+    let mut plain = Vec::new();
+    for c in text.chars() {
+        let byte = match c {
+            '−' | '–' | '－' => b'-',
+            '＋' | '．' | '０'..='９' => (c as u32 - 0xfee0) as u8,
+            // A plain space is not among these: it may be a delimiter.
+            '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '’' => grouper,
+            '0'..='9' | '+' | '-' | '.' | ',' | 'e' | 'E' => c as u8,
+            _ => return None,
+        };
+        plain.push(match byte {
+            _ if byte == mark => b'.',
+            _ if byte == grouper => b',',
+            _ => byte,
+        });
+    }
+    if plain.contains(&b',') {
+        let unsigned = &plain[usize::from(matches!(plain[0], b'-' | b'+'))..];
+        let whole = unsigned.iter().take_while(|&&b| b.is_ascii_digit() || b == b',').count();
+        let mut groups = unsigned[..whole].split(|&byte| byte == b',');
+        let leads = groups.next().is_some_and(|g| (1..=3).contains(&g.len()) && g[0] != b'0');
+        if !leads || !groups.all(|group| group.len() == 3) || unsigned[whole..].contains(&b',') {
+            return None;
+        }
+        plain.retain(|&byte| byte != b',');
+    }
+    any_prefix(&plain).filter(|(_, rest)| rest.is_empty()).map(|(value, _)| value)
+}
+
+/// A number with text around it, such as `$5` or `2.5 kg`: before, value and after.
+pub(crate) fn decorated(text: &str) -> Option<(&str, f64, &str)> {
+    let start = text.find(|c: char| c.is_ascii_digit())?;
+    let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
+    let value = any_reading(&text[start..end].replace(' ', "'"))?;
+    Some((text[..start].trim_matches(['-', '+', '.']), value, &text[end..]))
+}

@@ -1,0 +1,126 @@
+//! Where records end: at a line end of any kind, unless a quoted cell holds it.
+
+use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
+
+use crate::Delimiter;
+
+/// A line, or several if a quoted cell spans them.
+#[derive(Clone, Copy)]
+pub(crate) struct Record<'a> {
+    /// Without its line end.
+    pub text: &'a [u8],
+    /// The line that it starts on, from 1.
+    pub line: usize,
+    /// Where the next record starts.
+    pub end: usize,
+}
+
+pub(crate) struct Records<'a> {
+    text: &'a [u8],
+    at: usize,
+    lines: usize,
+    /// The delimiter after which a quote opens a cell, if quoted cells may span lines.
+    quoting: Option<Delimiter>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(text: &'a [u8], quoting: Option<Delimiter>) -> Self {
+        Self { text, at: 0, lines: 0, quoting }
+    }
+
+    pub fn lines(text: &'a [u8]) -> Self {
+        Self::new(text, None)
+    }
+
+    pub fn lines_passed(&self) -> usize {
+        self.lines
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.text.len()
+    }
+}
+
+impl<'a> Iterator for Records<'a> {
+    type Item = Record<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Record<'a>> {
+        let rest = self.text.get(self.at..).filter(|rest| !rest.is_empty())?;
+        let line = self.lines + 1;
+        let quoting = self.quoting.filter(|_| comment(rest) != Comment::Surely);
+        let mut end = 0;
+        loop {
+            end = memchr3(b'\n', b'\r', b'"', &rest[end..]).map_or(rest.len(), |at| end + at);
+            if rest.get(end) != Some(&b'"') {
+                break;
+            }
+            let opens = quoting.is_some_and(|delimiter| delimiter.precedes_cell(&rest[..end]));
+            end += 1;
+            if opens {
+                let inside = &rest[end..];
+                let length = closing_quote(inside).map_or(inside.len(), |at| at + 1);
+                self.lines += line_ends(&inside[..length]);
+                end += length;
+            }
+        }
+        let line_end = if rest[end..].starts_with(b"\r\n") { 2 } else { 1 };
+        self.at += (end + line_end).min(rest.len());
+        self.lines += 1;
+        Some(Record { text: &rest[..end], line, end: self.at })
+    }
+}
+
+/// The quote that ends a cell, given the text after its opening one. A doubled quote is text.
+pub(crate) fn closing_quote(text: &[u8]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += memchr(b'"', &text[at..])?;
+        if text.get(at + 1) != Some(&b'"') {
+            return Some(at);
+        }
+        at += 2;
+    }
+}
+
+pub(crate) fn line_ends(text: &[u8]) -> usize {
+    memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n")).count()
+}
+
+/// The length of the records that are whole, whatever text may follow.
+pub(crate) fn whole_records(text: &[u8], quoting: Option<Delimiter>) -> usize {
+    if quoting.is_some() && memchr(b'"', text).is_some() {
+        let ends = Records::new(text, quoting).map(|record| record.end);
+        return ends.take_while(|&end| end < text.len()).last().unwrap_or(0);
+    }
+    // A carriage return at the very end may be half of a line end.
+    memrchr2(b'\n', b'\r', text.strip_suffix(b"\r").unwrap_or(text)).map_or(0, |at| at + 1)
+}
+
+/// Whether a line is a comment.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Comment {
+    No,
+    /// The mark touches what follows, as in the data `#ff0000` or `#N/A`.
+    Perhaps,
+    Surely,
+}
+
+#[inline]
+pub(crate) fn comment(line: &[u8]) -> Comment {
+    let indent = line.iter().take_while(|&&byte| byte == b' ').count();
+    match &line[indent..] {
+        [b'`', b'`', b'`', ..] => Comment::Surely,
+        [b'#' | b'%', rest @ ..] | [b'/', b'/', rest @ ..] => match rest {
+            [] | [b' ' | b'\t' | b'\r' | b'\n' | b'#' | b'%', ..] => Comment::Surely,
+            _ => Comment::Perhaps,
+        },
+        _ => Comment::No,
+    }
+}
+
+/// The lines that are neither blank nor comments, trimmed.
+pub(crate) fn content_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let lines = Records::lines(text).map(|line| line.text.trim_ascii());
+    lines.filter(|line| !line.is_empty() && comment(line) == Comment::No)
+}

@@ -1,0 +1,111 @@
+//! Names that stay the same name in another case, spacing or Unicode form.
+
+use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::{quoted, refuse};
+use crate::text::cells::is_invisible;
+use crate::text::number::Marks;
+use crate::{ColumnName, Note, Result};
+
+/// Whether a trimmed cell stands for no value.
+pub(crate) fn is_missing(text: &str) -> bool {
+    let spellings = ["", "?", "？", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "\\N"];
+    spellings.iter().any(|spelling| text.eq_ignore_ascii_case(spelling))
+}
+
+/// What all spellings of a name share. `1`, `+1` and `1.0` are one name, as are `yes` and `Yes.`.
+pub(crate) fn key(text: &str, keep_case: bool) -> String {
+    if let Some(number) = Marks::Usual.read(text.trim()) {
+        return number.to_string();
+    }
+    let mut key: String = text.nfkc().filter(|&c| !is_invisible(c)).collect();
+    if key.chars().any(char::is_alphanumeric) {
+        key.truncate(key.trim_end_matches(['.', '。']).len());
+    }
+    if keep_case { key } else { key.to_lowercase() }
+}
+
+/// A numbered list of names: classes, categories, headings or sheets.
+#[derive(Default)]
+pub(crate) struct Vocabulary {
+    names: Vec<String>,
+    /// Every spelling met, with its name's number and how often it was written.
+    spellings: indexmap::IndexMap<String, (usize, usize), foldhash::fast::RandomState>,
+    keys: HashMap<String, usize>,
+    keep_case: bool,
+}
+
+impl Vocabulary {
+    pub fn new(keep_case: bool) -> Self {
+        Self { keep_case, ..Self::default() }
+    }
+
+    /// Names that are settled. Each keeps its own number, however alike two are.
+    pub fn of(names: impl IntoIterator<Item = String>) -> Self {
+        let mut vocabulary = Self { names: names.into_iter().collect(), ..Self::default() };
+        for (at, name) in vocabulary.names.iter().enumerate() {
+            vocabulary.spellings.entry(name.clone()).or_insert((at, usize::MAX));
+            vocabulary.keys.entry(key(name, true)).or_insert(at);
+        }
+        for (at, name) in vocabulary.names.iter().enumerate() {
+            vocabulary.keys.entry(key(name, false)).or_insert(at);
+        }
+        vocabulary
+    }
+
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The number of the name that is spelled most like `text`.
+    pub fn find(&self, text: &str) -> Option<usize> {
+        let exact = self.spellings.get(text).map(|spelling| spelling.0);
+        let by_key = |keep_case| self.keys.get(&key(text, keep_case)).copied();
+        exact.or_else(|| by_key(true)).or_else(|| by_key(self.keep_case))
+    }
+
+    /// Numbers a spelling that is written `count` times. A name takes its commonest spelling.
+    pub fn add(&mut self, text: &str, count: usize) -> usize {
+        let spelling: String = text.nfc().collect();
+        let at = *self.keys.entry(key(text, self.keep_case)).or_insert(self.names.len());
+        if at == self.names.len() {
+            self.names.push(spelling.clone());
+        }
+        let written = &mut self.spellings.entry(spelling.clone()).or_insert((at, 0)).1;
+        *written = written.saturating_add(count);
+        if *written > self.spellings[&self.names[at]].1 {
+            self.names[at] = spelling;
+        }
+        at
+    }
+
+    /// Says which spellings were merged, or refuses if their case seems to be the very point.
+    pub fn merges(&self, column: &ColumnName) -> Result<Vec<Note>> {
+        let mut others = vec![Vec::new(); self.names.len()];
+        for (spelling, &(at, _)) in &self.spellings {
+            others[at].extend((*spelling != self.names[at]).then(|| spelling.clone()));
+        }
+        let merged: Vec<_> = self.names.iter().zip(others).filter(|m| !m.1.is_empty()).collect();
+        let by_case = |(kept, others): &&(&String, Vec<String>)| {
+            others.iter().any(|other| key(other, true) != key(kept, true))
+        };
+        let letters = merged.iter().filter(by_case).filter(|m| m.0.chars().count() == 1).count();
+        if let Some((kept, others)) = merged.iter().find(by_case)
+            && (letters >= 3 || (self.names.len() == 1 && kept.chars().count() <= 2))
+        {
+            refuse!(
+                "{column} has {} and {}, which differ only in case; \
+                 pass --keep-case if they are different, or spell them alike",
+                quoted(kept),
+                quoted(&others[0])
+            );
+        }
+        let note = |(kept, spellings): (&String, _)| Note::Merged {
+            column: column.clone(),
+            kept: kept.clone(),
+            spellings,
+        };
+        Ok(merged.into_iter().map(note).collect())
+    }
+}
