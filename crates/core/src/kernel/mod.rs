@@ -1,9 +1,17 @@
 //! The fast code. Nothing here decides a close call: a vector sum only settles rows whose score is
 //! further from the threshold than its rounding error, so no result depends on the processor.
 
+mod anchor;
+mod sketch;
+#[cfg(test)]
+mod tests;
 mod vector;
 
-pub(crate) use vector::{add_row, add_scaled, dot, dot_row, magnitude, prefetch_row, rotate};
+pub(crate) use anchor::{Anchor, Level};
+pub(crate) use sketch::{Coarse, Sketch};
+pub(crate) use vector::{
+    add_dense, add_row, add_scaled, dot, dot_row, dot_short, magnitude, prefetch_row, rotate,
+};
 
 /// Runs an expression with the best vector instructions of this processor.
 macro_rules! vectorised {

@@ -5,24 +5,25 @@ use fearless_simd::{f64x4, prelude::*};
 
 use crate::Row;
 
-/// A stored number: a double or a single.
+/// A stored number: a double, a single, or an integer from a sketch.
 pub(crate) trait Value: Copy + Into<f64> {}
 impl Value for f64 {}
 impl Value for f32 {}
+impl Value for i16 {}
 
 #[inline(always)]
-fn load<S: Simd, T: Value>(simd: S, values: &[T; 4]) -> f64x4<S> {
+pub(super) fn load<S: Simd, T: Value>(simd: S, values: &[T; 4]) -> f64x4<S> {
     [values[0].into(), values[1].into(), values[2].into(), values[3].into()].simd_into(simd)
 }
 
 #[inline(always)]
-pub(crate) fn dot<S: Simd, T: Value>(simd: S, values: &[T], weights: &[f64]) -> f64 {
+pub(crate) fn dot<S: Simd, T: Value, W: Value>(simd: S, values: &[T], weights: &[W]) -> f64 {
     let (value_quads, value_tail) = values.as_chunks::<4>();
     let (weight_quads, weight_tail) = weights[..values.len()].as_chunks::<4>();
     // Adding to −0 changes nothing, so the compiler drops the first addition.
     let mut tail = -0.0;
-    for (&value, weight) in value_tail.iter().zip(weight_tail) {
-        tail += value.into() * weight;
+    for (&value, &weight) in value_tail.iter().zip(weight_tail) {
+        tail += value.into() * weight.into();
     }
     if value_quads.is_empty() {
         return tail;
@@ -40,6 +41,29 @@ pub(crate) fn dot<S: Simd, T: Value>(simd: S, values: &[T], weights: &[f64]) -> 
         sum += load(simd, values) * load(simd, weights);
     }
     sum.reduce_sum() + tail
+}
+
+/// `start` plus the products of a few numbers, paired up so that the additions overlap.
+#[inline(always)]
+pub(crate) fn dot_short(start: f64, values: &[f64], weights: &[f64]) -> f64 {
+    let mut sums = [start, -0.0];
+    for (at, (value, weight)) in values.iter().zip(weights).enumerate() {
+        sums[at % 2] += value * weight;
+    }
+    sums[0] + sums[1]
+}
+
+#[inline(always)]
+pub(super) fn squared_length<S: Simd, T: Value>(simd: S, values: &[T]) -> f64 {
+    dot(simd, values, values)
+}
+
+#[inline(always)]
+pub(super) fn squared_row_length<S: Simd>(simd: S, row: Row) -> f64 {
+    match row {
+        Row::Doubles(values) | Row::Sparse(_, values) => squared_length(simd, values),
+        Row::Singles(values) => squared_length(simd, values),
+    }
 }
 
 #[inline(always)]
@@ -88,20 +112,25 @@ pub(crate) fn magnitude<S: Simd>(simd: S, row: Row) -> f64 {
 /// `target[j] += term(j, row[j])` over the stored values. The compiler vectorises the dense loops.
 #[inline(always)]
 pub(crate) fn add_row(target: &mut [f64], row: Row, term: impl Fn(usize, f64) -> f64) {
-    #[inline(always)]
-    fn dense<T: Value>(target: &mut [f64], values: &[T], term: impl Fn(usize, f64) -> f64) {
-        for (column, (sum, &value)) in target[..values.len()].iter_mut().zip(values).enumerate() {
-            *sum += term(column, value.into());
-        }
-    }
     match row {
-        Row::Doubles(values) => dense(target, values, term),
-        Row::Singles(values) => dense(target, values, term),
+        Row::Doubles(values) => add_dense(target, values, term),
+        Row::Singles(values) => add_dense(target, values, term),
         Row::Sparse(indices, values) => {
             for (&index, &value) in indices.iter().zip(values) {
                 target[index as usize] += term(index as usize, value);
             }
         }
+    }
+}
+
+#[inline(always)]
+pub(crate) fn add_dense<T: Value>(
+    target: &mut [f64],
+    values: &[T],
+    term: impl Fn(usize, f64) -> f64,
+) {
+    for (column, (sum, &value)) in target.iter_mut().zip(values).enumerate() {
+        *sum += term(column, value.into());
     }
 }
 

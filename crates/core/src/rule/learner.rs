@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::Plan;
 use super::pocket::Pocket;
 use super::schedule::Schedule;
+use super::shortcuts::Shortcuts;
 use super::sweep::Stretch;
 use super::weights::Weights;
 use crate::{Counts, Inexact, Keep, Outcome, Result, Rule, Update};
@@ -18,6 +19,7 @@ pub(crate) struct Learner<'a> {
     part: usize,
     weights: Weights,
     schedule: Schedule,
+    shortcuts: Shortcuts,
     pocket: Option<Pocket>,
     updates: u64,
     checks: u64,
@@ -45,6 +47,7 @@ impl<'a> Learner<'a> {
             part,
             weights,
             schedule: Schedule::new(options.order, plan.samples.rows(), options.seed),
+            shortcuts: Shortcuts::default(),
             pocket: pocket.then(|| Pocket::new(plan, part)),
             updates: 0,
             checks: 0,
@@ -100,6 +103,8 @@ impl<'a> Learner<'a> {
             if self.weights.headroom == 0 {
                 self.weights.review(self.plan, self.updates)?;
             }
+            let (counts, ahead) = ((self.checks, self.updates), self.last_check() - self.checks);
+            self.shortcuts.review(self.plan, self.part, &mut self.weights, counts, ahead);
             match self.plan.options.rule {
                 Rule::Single => self.visit_rows(until, observer.as_deref_mut()),
                 Rule::Batch => self.batch_pass(observer.as_deref_mut()),
@@ -137,8 +142,8 @@ impl<'a> Learner<'a> {
         let rows = self.schedule.upcoming(pass, position);
         let rows = &rows[..wanted.min(rows.len() as u64) as usize];
 
-        let stretch = Stretch { rows, clock: self.checks, quota, scattered };
-        let swept = self.weights.sweep(self.plan, self.part, stretch);
+        let stretch = Stretch { rows, places: None, clock: self.checks, quota, scattered };
+        let swept = self.shortcuts.sweep(self.plan, self.part, &mut self.weights, stretch);
         let visited = if swept.updates == quota { swept.last_update } else { rows.len() };
         let before = self.checks;
         self.checks += visited as u64;

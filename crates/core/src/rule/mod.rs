@@ -1,10 +1,13 @@
 //! The perceptron rule: the one training loop and its parts.
 
+mod batch;
+mod judge;
 mod learner;
 mod plan;
 mod pocket;
 mod referee;
 mod schedule;
+mod shortcuts;
 mod step;
 mod sweep;
 mod weights;

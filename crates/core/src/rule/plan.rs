@@ -1,6 +1,10 @@
 //! Options checked against the data, and the units in which the run is exact.
 
+use std::sync::OnceLock;
+
+use super::shortcuts::SMALLEST;
 use super::step::Standardizer;
+use crate::kernel::Sketch;
 use crate::survey::{SHORT, Survey, nearest_whole, ten_to};
 use crate::{
     Arithmetic, Decay, Error, Inexact, Keep, Multiclass, Options, Result, Rule, Samples, Ties,
@@ -23,6 +27,7 @@ pub(crate) struct Plan<'a> {
     pub standardizer: Option<Standardizer>,
     pub units: Option<Units>,
     pub inexact: Option<Inexact>,
+    sketch: OnceLock<Option<Sketch>>,
 }
 
 /// Powers of ten that turn every number of a run into an integer that a double holds exactly.
@@ -58,7 +63,28 @@ impl<'a> Plan<'a> {
         };
         let standardizer =
             options.standardize.then(|| Standardizer::new(samples.matrix(), options.bias));
-        Ok(Self { samples, options, parts, lines, step, standardizer, units, inexact })
+        let sketch = OnceLock::new();
+        let plan =
+            Self { samples, options, parts, lines, step, standardizer, units, inexact, sketch };
+        // Parts run on several threads, which could not all help to make it later.
+        if parts > 1 {
+            plan.make_sketch();
+        }
+        Ok(plan)
+    }
+
+    /// The 16-bit copy of the rows, if one has been made.
+    #[inline(always)]
+    pub fn sketch(&self) -> Option<&Sketch> {
+        self.sketch.get()?.as_ref()
+    }
+
+    pub fn make_sketch(&self) -> Option<&Sketch> {
+        let (matrix, survey) = (self.samples.matrix(), self.samples.survey);
+        let suits = matrix.stored() >= SMALLEST && Sketch::suits(matrix, survey.largest);
+        self.sketch
+            .get_or_init(|| suits.then(|| Sketch::new(matrix, survey.places == Some(0)))?)
+            .as_ref()
     }
 
     /// The length of a learner's list of weights, which always has a place for the bias.

@@ -57,7 +57,8 @@ impl Schedule {
         if !(self.first..self.first + self.window.len()).contains(&position) {
             self.slide_to(position);
         }
-        &self.window[position - self.first..]
+        let rest = &self.window[position - self.first..];
+        &rest[..rest.len().min(STRETCH)]
     }
 
     fn slide_to(&mut self, position: usize) {

@@ -2,7 +2,7 @@
 
 use super::plan::in_units;
 use crate::columns::{Columns, mean_squares};
-use crate::kernel::add_row;
+use crate::kernel::{Sketch, add_dense, add_row, add_scaled, dot, vectorised};
 use crate::survey::nearest_whole;
 use crate::{Matrix, Row};
 
@@ -14,12 +14,36 @@ const WIDEST_CENTRED: usize = 10_000;
 pub(super) struct Correction<'a> {
     /// The bias's input: 1 for a sample, 0 with no bias, in the data's unit.
     pub lead: f64,
-    pub row: Row<'a>,
+    pub row: Values<'a>,
     pub unit: f64,
     pub factor: f64,
 }
 
-impl Correction<'_> {
+/// A row's values, from wherever they are quickest to read.
+#[derive(Clone, Copy)]
+pub(super) enum Values<'a> {
+    Stored(Row<'a>),
+    Sketched(&'a [i16]),
+}
+
+impl Values<'_> {
+    #[inline(always)]
+    fn add_to(self, target: &mut [f64], term: impl Fn(usize, f64) -> f64) {
+        match self {
+            Self::Stored(row) => add_row(target, row, term),
+            Self::Sketched(values) => add_dense(target, values, term),
+        }
+    }
+}
+
+impl<'a> Correction<'a> {
+    /// The same correction, read from a sketch if that holds the row without loss.
+    #[inline(always)]
+    pub fn read_from(self, sketch: Option<&'a Sketch>, index: usize) -> Self {
+        let exact = sketch.and_then(|sketch| sketch.exact_row(index));
+        Self { row: exact.map_or(self.row, Values::Sketched), ..self }
+    }
+
     #[inline(always)]
     pub fn add_to(self, line: &mut [f64], step: &[f64], standardizer: Option<&Standardizer>) {
         match (step, standardizer) {
@@ -34,9 +58,9 @@ impl Correction<'_> {
         let (bias, slopes) = line.split_first_mut().expect("a place for the bias");
         *bias += gain * self.lead;
         if self.unit == 1.0 {
-            add_row(slopes, self.row, |_, x| gain * x);
+            self.row.add_to(slopes, |_, x| gain * x);
         } else {
-            add_row(slopes, self.row, |_, x| gain * nearest_whole(x * self.unit));
+            self.row.add_to(slopes, |_, x| gain * nearest_whole(x * self.unit));
         }
     }
 
@@ -46,19 +70,19 @@ impl Correction<'_> {
         let (bias, slopes) = line.split_first_mut().expect("a place for the bias");
         *bias += gain(0) * self.lead;
         match standardizer {
-            None => add_row(slopes, self.row, |at, x| gain(at + 1) * in_units(x, self.unit)),
+            None => self.row.add_to(slopes, |at, x| gain(at + 1) * in_units(x, self.unit)),
             Some(Standardizer { centre: None, precision }) => {
-                add_row(slopes, self.row, |at, x| gain(at + 1) * x * precision[at]);
+                self.row.add_to(slopes, |at, x| gain(at + 1) * x * precision[at]);
             }
             Some(Standardizer { centre: Some(centre), precision }) => {
                 let mut change: Vec<f64> = centre.iter().map(|mean| -mean * self.lead).collect();
-                add_row(&mut change, self.row, |_, x| x);
-                crate::kernel::vectorised!(simd => {
+                self.row.add_to(&mut change, |_, x| x);
+                vectorised!(simd => {
                     for (at, (change, precision)) in change.iter_mut().zip(precision).enumerate() {
                         *change = gain(at + 1) * *change * precision;
                     }
-                    crate::kernel::add_scaled(slopes, &change, 1.0);
-                    *bias -= crate::kernel::dot(simd, &change, centre);
+                    add_scaled(slopes, &change, 1.0);
+                    *bias -= dot(simd, &change, centre);
                 });
             }
         }

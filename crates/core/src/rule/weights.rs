@@ -1,14 +1,17 @@
 //! The weights while they are being trained, and the bounds that keep their arithmetic honest.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use fearless_simd::Simd;
 
 use super::Plan;
 use super::plan::{Units, in_units};
 use super::referee::Referee;
-use crate::kernel::rounding_bound;
+use super::step::{Correction, Values};
+use crate::kernel::{Coarse, Sketch, rounding_bound, vectorised};
 use crate::score::largest;
 use crate::survey::SHORT;
-use crate::{Arithmetic, Error, Inexact, Result, Rule};
+use crate::{Arithmetic, Error, Inexact, Result, Row, Rule};
 
 const NO_UNITS: Units = Units { data: 1.0, sample_weight: 1.0, step: 1.0, weight: 1.0 };
 /// The bounds are renewed at most once in this many updates.
@@ -27,6 +30,10 @@ pub(super) struct Weights {
     /// For how many more updates `doubt` holds and no weight can outgrow its arithmetic.
     pub headroom: u64,
     pub inexact: Option<Inexact>,
+    /// Each list rounded for the sketch, while that is in use.
+    pub coarse: Vec<Coarse>,
+    /// How many rows the sketch has failed to settle lately.
+    pub left_open: AtomicU64,
     /// The most that one update at step 1 can move a weight, in the data's units.
     reach: f64,
 }
@@ -60,6 +67,8 @@ impl Weights {
             doubt: 0.0,
             headroom: 0,
             inexact,
+            coarse: Vec::new(),
+            left_open: AtomicU64::new(0),
             reach: row_weights * row_reach,
         }
     }
@@ -106,7 +115,60 @@ impl Weights {
         scaled.for_each(|value| *value /= units.weight);
         self.referee.margin = plan.options.margin;
         self.step.clone_from(&plan.step);
+        self.use_sketch(plan, !self.coarse.is_empty());
         self.review(plan, updates)
+    }
+
+    pub fn use_sketch(&mut self, plan: &Plan, wanted: bool) {
+        self.coarse.resize(if wanted { plan.lines } else { 0 }, Coarse::default());
+        let lines = self.coarse.iter_mut().zip(self.values.chunks(plan.width()));
+        vectorised!(simd => for (coarse, line) in lines {
+            coarse.set(simd, line);
+        });
+    }
+
+    #[inline(always)]
+    pub fn sketch<'p>(&self, plan: &'p Plan) -> Option<&'p Sketch> {
+        if self.coarse.is_empty() { None } else { plan.sketch() }
+    }
+
+    /// The correction for a mistake on one row, whose class has this `sign`.
+    #[inline(always)]
+    pub fn correction<'r>(
+        &self,
+        plan: &Plan,
+        index: usize,
+        row: Row<'r>,
+        sign: f64,
+    ) -> Correction<'r> {
+        let units = self.units();
+        let factor = match plan.samples.weights() {
+            Some(weights) => sign * in_units(weights[index], units.sample_weight),
+            None => sign,
+        };
+        let lead = if plan.options.bias { units.data } else { 0.0 };
+        Correction { lead, row: Values::Stored(row), unit: units.data, factor }
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Simd>(
+        &mut self,
+        simd: S,
+        plan: &Plan,
+        line: usize,
+        correction: Correction,
+        visits_before: u64,
+    ) {
+        let span = line * plan.width()..(line + 1) * plan.width();
+        let standardizer = plan.standardizer.as_ref();
+        correction.add_to(&mut self.values[span.clone()], &self.step, standardizer);
+        if let Some(coarse) = self.coarse.get_mut(line) {
+            coarse.set(simd, &self.values[span.clone()]);
+        }
+        if let Some(lag) = &mut self.lag {
+            let factor = correction.factor * visits_before as f64;
+            Correction { factor, ..correction }.add_to(&mut lag[span], &self.step, standardizer);
+        }
     }
 
     /// The weights in the data's units.

@@ -7,3 +7,4 @@ mod proofs;
 mod refusals;
 mod rules;
 mod sets;
+mod shortcuts;

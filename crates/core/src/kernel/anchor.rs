@@ -1,0 +1,79 @@
+//! Skipping the rows that lie far from the line, once the weights only wobble about one direction.
+//!
+//! Fix a unit vector n, the anchor, and note each sample's cosine c = n·y/‖y‖. Any weights are
+//! a = αn + δ with α = a·n, and by the Cauchy–Schwarz inequality
+//!
+//!   a·y = αc‖y‖ + δ·y ≥ (αc − ‖δ‖)·‖y‖.
+//!
+//! Counting the bias's 1, ‖y‖ ≥ 1. So a·y > b for every row with c > (‖δ‖ + b)/α, the drift.
+
+use super::vector::squared_row_length;
+use super::{dot, dot_row, map_blocks, rounding_bound, vectorised};
+use crate::Samples;
+
+/// The top half of a single's bits. Levels order as the numbers do, and round down.
+pub(crate) type Level = u16;
+
+pub(crate) struct Anchor {
+    direction: Vec<f64>,
+    /// The level of each row's cosine; 0 if that is not positive.
+    levels: Vec<Level>,
+}
+
+impl Anchor {
+    /// Anchors at `weights`, bias first. With a `stride` above 1 it samples the rows, which is only
+    /// good for [`share_within`](Self::share_within).
+    pub fn new(samples: &Samples, class: usize, weights: &[f64], stride: usize) -> Option<Self> {
+        let square = vectorised!(simd => dot(simd, weights, weights));
+        if !(1e-200..1e200).contains(&square) {
+            return None;
+        }
+        let direction: Vec<f64> = weights.iter().map(|weight| weight / square.sqrt()).collect();
+        let matrix = samples.matrix();
+        let blocks = map_blocks(samples.rows() / stride, matrix.columns(), |span| {
+            let mut levels = vec![0; span.len()];
+            vectorised!(simd => for (at, slot) in span.zip(&mut levels) {
+                let row = matrix.row(at * stride);
+                let score = direction[0] + dot_row(simd, row, &direction[1..]);
+                let length = (1.0 + squared_row_length(simd, row)).sqrt();
+                // `max` also turns the NaN of an overflow into 0.
+                *slot = level((samples.sign(at * stride, class) * score / length).max(0.0));
+            });
+            levels
+        });
+        Some(Self { direction, levels: blocks.concat() })
+    }
+
+    /// Every row above this level has a·y > `margin`.
+    pub fn drift(&self, weights: &[f64], margin: f64) -> Level {
+        let (along, square) =
+            vectorised!(simd => (dot(simd, weights, &self.direction), dot(simd, weights, weights)));
+        // Rounding touches ‖δ‖² through both sums and n's length, and each cosine as well.
+        let across =
+            (square - along * along).max(0.0) + 8.0 * rounding_bound(weights.len(), square);
+        let drift = (across.sqrt() + margin) / along + 4.0 * rounding_bound(weights.len(), 1.0);
+        if drift > 0.0 && along > 0.0 { level(drift.min(2.0)) + 1 } else { level(2.0) }
+    }
+
+    pub fn share_within(&self, drift: Level) -> f64 {
+        self.levels.iter().filter(|&&level| level <= drift).count() as f64
+            / self.levels.len() as f64
+    }
+
+    /// The places in `rows` of those at or below the level `drift`.
+    pub fn shortlist(&self, rows: &[u32], drift: Level, places: &mut Vec<u32>) {
+        // No branch on the outcome, which could not be predicted.
+        places.resize(rows.len(), 0);
+        let mut kept = 0;
+        for (place, &row) in rows.iter().enumerate() {
+            places[kept] = place as u32;
+            kept += usize::from(self.levels[row as usize] <= drift);
+        }
+        places.truncate(kept);
+    }
+}
+
+#[inline(always)]
+fn level(cosine: f64) -> Level {
+    ((cosine as f32).to_bits() >> 16) as Level & 0x7fff
+}
