@@ -1,0 +1,25 @@
+"""A scikit-learn perceptron that ends with an answer: a separating line, or proof that none exists.
+
+>>> from rosenblatt import Perceptron, check_separable
+>>> X = [[0, 0], [0, 1], [1, 0], [1, 1]]
+>>> Perceptron().fit(X, [0, 0, 0, 1]).outcome_
+'separated'
+>>> check_separable(X, [0, 1, 1, 0]).witness.point
+array([0.5, 0.5])
+"""
+
+from ._native import __version__
+from ._perceptron import Perceptron
+from ._results import Part, Trace, Witness
+from ._separability import Verdict, Widest, check_separable
+
+__all__ = [
+    "Part",
+    "Perceptron",
+    "Trace",
+    "Verdict",
+    "Widest",
+    "Witness",
+    "__version__",
+    "check_separable",
+]

@@ -1,0 +1,69 @@
+"""X as the native module takes it. Nothing here looks at the values; the library checks them."""
+
+import sys
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.validation import check_array, validate_data
+
+from ._types import Array, Csr, MatrixLike, Rows
+
+_NATIVE_TYPES = frozenset(map(np.dtype, ["float64", "float32", "int64", "int32", "uint8"]))
+_MOST_COLUMNS = 2**32 - 1
+
+
+def is_dask(X: MatrixLike) -> bool:
+    return "dask" in sys.modules and hasattr(type(X), "__dask_graph__")
+
+
+def as_rows(X: MatrixLike) -> Rows:
+    """Return X as a matrix of numbers, without a copy unless its type needs one."""
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "fiub":
+        return _dense(X)
+    if sparse.issparse(X) and X.format == "csr" and X.dtype == np.float64:
+        if X.ndim == 2 and min(X.shape):
+            return _compressed(X)
+    elif np.ma.is_masked(X):
+        raise ValueError("Input X has masked values. Drop those rows, or fill them in.")
+    X = check_array(X, accept_sparse="csr", ensure_all_finite=False, input_name="X")
+    return _compressed(X) if sparse.issparse(X) else _dense(X)
+
+
+def _dense(X: Array) -> Array:
+    if X.dtype in _NATIVE_TYPES and X.flags.aligned:
+        return X
+    if X.dtype.kind in "mM":
+        raise TypeError(f"X holds values of type {X.dtype}. Convert them to numbers first.")
+    return X.astype(np.float32 if np.can_cast(X.dtype, np.float32) else np.float64)
+
+
+def _compressed(X: Any) -> Csr:
+    if X.shape[1] > _MOST_COLUMNS:
+        raise ValueError(f"X has {X.shape[1]} columns, past the limit of {_MOST_COLUMNS}.")
+    if not X.has_canonical_format:
+        X = X.astype(np.float64, copy=True)
+        X.sum_duplicates()
+    stored = X.indptr[-1]
+    indices = np.ascontiguousarray(X.indices[:stored])
+    return Csr(
+        X.indptr.astype(np.uintp),
+        indices.view(np.uint32) if indices.itemsize == 4 else indices.astype(np.uint32),
+        np.ascontiguousarray(X.data[:stored], dtype=np.float64),
+        X.shape[1],
+    )
+
+
+def check_features(estimator: Any, X: MatrixLike, columns: int, *, reset: bool) -> None:
+    """Record the number and names of X's columns, or compare them with those recorded."""
+    # scikit-learn's own check takes longer than a small prediction, so it runs only when needed.
+    if _has_no_names(X) and not hasattr(estimator, "feature_names_in_"):
+        if reset:
+            estimator.n_features_in_ = columns
+        if getattr(estimator, "n_features_in_", columns) == columns:
+            return
+    validate_data(estimator, X, reset=reset, skip_check_array=True)
+
+
+def _has_no_names(X: MatrixLike) -> bool:
+    return isinstance(X, np.ndarray | list) or sparse.issparse(X)

@@ -1,0 +1,141 @@
+"""Whether a line can separate the classes, with proof."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from . import _labels, _native
+from ._results import Witness
+from ._rows import as_rows, is_dask
+from ._types import Array, ColumnLike, Data, Floats, Indices, MatrixLike
+
+
+@dataclass(frozen=True, eq=False)
+class Widest:
+    """How far the widest-margin line is from the data, and so how slow the perceptron can be.
+
+    Attributes
+    ----------
+    margin : float
+        The line's distance from the nearest rows.
+    rows : ndarray of int
+        The positions in X of the rows that hold it in place.
+    radius, gamma : float
+        R and γ of Novikoff's theorem: the longest row and the widest margin, with the intercept
+        counted as a weight.
+    mistake_bound : float
+        (R/γ)², the most updates that the single-sample rule can need from a zero start.
+    """
+
+    margin: float
+    rows: Indices
+    radius: float
+    gamma: float
+    mistake_bound: float
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """The answer of :func:`check_separable`. It is true if the data is separable.
+
+    Attributes
+    ----------
+    separable : bool
+        With more than two classes: whether each is separable from the rest.
+    classes : ndarray
+        The sorted labels. Of two, the second is the positive one.
+    coef : ndarray of shape (n_features,) or (n_classes, n_features), or None
+    intercept : float or ndarray of shape (n_classes,), or None
+        If separable, ``X @ coef.T + intercept`` is positive on the class and negative on the rest.
+    witness : Witness or None
+        If not separable, the proof; with more than two classes, that of the first class to fail.
+    exact : tuple of Decimal, or None
+        The intercept and coefficients of one line as they were proved. They differ from the floats
+        only where the gap is too narrow for a float's digits.
+    widest : Widest or None
+        The margin of one line, if it was asked for.
+    per_class : dict
+        With more than two classes, each label's own verdict against the rest.
+    """
+
+    separable: bool
+    classes: Array
+    coef: Floats | None = None
+    intercept: float | Floats | None = None
+    witness: Witness | None = None
+    exact: tuple[Decimal, ...] | None = field(default=None, repr=False)
+    widest: Widest | None = field(default=None, repr=False)
+    per_class: dict[Any, "Verdict"] = field(default_factory=dict, repr=False)
+
+    def __bool__(self) -> bool:
+        return self.separable
+
+
+def check_separable(
+    X: MatrixLike,
+    y: ColumnLike,
+    *,
+    fit_intercept: bool = True,
+    degree: int = 1,
+    widest: bool = False,
+    n_jobs: int | None = None,
+) -> Verdict:
+    """Decide whether the classes are linearly separable, and prove it.
+
+    Numbers mean the decimals they print as, and no tolerance decides: either proof has passed an
+    exact check.
+
+    Parameters
+    ----------
+    X : array-like, data frame or sparse matrix of shape (n_samples, n_features)
+    y : array-like of shape (n_samples,)
+    fit_intercept : bool, default=True
+        Whether the line may miss the origin.
+    degree : int, default=1
+        Ask about every product of up to this many features.
+    widest : bool, default=False
+        Return the line farthest from both classes, with its margin.
+    n_jobs : int, optional
+        The most threads to use; by default, one for each core.
+
+    Examples
+    --------
+    >>> verdict = check_separable([[0, 0], [1, 1], [1, 0], [0, 1]], [0, 0, 1, 1])
+    >>> verdict.separable, verdict.witness.rows
+    (False, array([0, 1, 2, 3]))
+    """
+    if is_dask(X):
+        raise TypeError("check_separable needs all of X on one machine; pass X.compute().")
+    rows = _native.in_row_order(as_rows(X), n_jobs)
+    classes, codes = _labels.encode(_labels.as_labels(y))
+    _labels.require_length("y", len(codes), rows.shape[0])
+    _labels.require_two(classes)
+    settings = {"fit_intercept": fit_intercept, "degree": degree}
+    answers = _native.check(Data(rows, codes, len(classes), None), settings, n_jobs, bool(widest))
+    verdicts = [_verdict(answer, classes, fit_intercept) for answer in answers]
+    if len(classes) == 2:
+        return verdicts[0]
+
+    per_class = dict(zip(classes.tolist(), verdicts, strict=True))
+    for verdict in verdicts:
+        if not verdict:
+            return Verdict(False, classes, witness=verdict.witness, per_class=per_class)
+    coef = np.array([verdict.coef for verdict in verdicts])
+    intercept = np.array([verdict.intercept for verdict in verdicts])
+    return Verdict(True, classes, coef, intercept, per_class=per_class)
+
+
+def _verdict(answer: dict[str, Any], classes: Array, fit_intercept: bool) -> Verdict:
+    if answer["weights"] is None:
+        return Verdict(False, classes, witness=Witness._from_native(answer["witness"]))
+    digits = answer["weights"] if fit_intercept else ["0", *answer["weights"]]
+    return Verdict(
+        True,
+        classes,
+        coef=np.array(digits[1:], dtype=np.float64),
+        intercept=float(digits[0]),
+        exact=tuple(map(Decimal, digits)),
+        widest=answer["widest"] and Widest(**answer["widest"]),
+    )
