@@ -62,12 +62,11 @@ pub fn gif(moments: &[String], finished: &str) -> Result<Vec<u8>, Error> {
     let frames = moments.iter().map(|svg| (pixels(svg, GIF_SCALE), delay)).chain([(Ok(last), 300)]);
     let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
     for (pixmap, delay) in frames {
-        let changes =
-            palette
-                .indices(pixmap?.data())
-                .into_iter()
-                .zip(&mut shown)
-                .map(|(new, old)| if std::mem::replace(old, new) == new { UNCHANGED } else { new });
+        let changes = palette
+            .indices(pixmap?.data())
+            .into_iter()
+            .zip(&mut shown)
+            .map(|(new, old)| if std::mem::replace(old, new) == new { UNCHANGED } else { new });
         let mut frame = gif::Frame::from_indexed_pixels(
             width,
             height,

@@ -35,6 +35,14 @@ impl Recording<'_> {
         say!(lang, "class {}", "类别“{}”", self.class_label(class))
     }
 
+    /// A class in a legend, where a bare number would not explain itself.
+    pub(crate) fn class_key(&self, class: usize, lang: Lang) -> String {
+        match self.class_label(class) {
+            label if label.parse::<f64>().is_ok() => say!(lang, "Class {label}", "类别 {label}"),
+            label => label,
+        }
+    }
+
     /// The symbol of a row's augmented sample.
     pub(crate) fn y_symbol(&self, row: usize) -> String {
         format!("y{}", subscript(self.names.row(row)))
@@ -167,12 +175,19 @@ impl Recording<'_> {
         let [first, last] = self.tapes[steps.first()?.part].extent()?;
         let drawn = steps.iter().filter(|step| step.frame.update > 0).count() as u64;
         let total = last + 1 - first.max(1);
+        let how = match steps.iter().any(|step| step.follows) {
+            true => lang.pick(
+                "taken in evenly spaced bursts so that the oscillation shows",
+                "等间隔地选取若干段连续的修正，以保留振荡",
+            ),
+            false => lang.pick("evenly spaced", "等间隔选取"),
+        };
+        let all = count(total);
         (drawn < total).then(|| {
             say!(
                 lang,
-                "Thinned to {drawn} of {} updates, taken in evenly spaced bursts so that the oscillation shows.",
-                "{} 次修正中画出 {drawn} 次：等间隔地选取若干段连续的修正，以保留振荡。",
-                count(total)
+                "Thinned to {drawn} of {all} updates, {how}.",
+                "{all} 次修正中画出 {drawn} 次：{how}。"
             )
         })
     }

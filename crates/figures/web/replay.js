@@ -21,8 +21,10 @@ function traceTable(header, steps, seek) {
   const body = element("tbody");
   const head = element("tr", {}, ...header.map((name) => element("th", {}, name)));
   const table = element("table", {}, element("thead", {}, head), body);
+  const cellOf = (cell) =>
+    element("td", {}, cell.startsWith("!") ? element("em", {}, cell.slice(1)) : cell);
   const rowOf = (at, now) => {
-    const cells = steps[at].cells.split("\t").map((cell) => element("td", {}, cell));
+    const cells = steps[at].cells.split("\t").map(cellOf);
     const row = element("tr", { onclick: () => seek(at) }, ...cells);
     row.classList.toggle("rb-after-gap", at > 0 && !steps[at].follows);
     if (at === now) row.ariaCurrent = "step";

@@ -20,10 +20,10 @@ function lens({ azimuth, elevation, centre, size }) {
 /** Keeps labels clear of each other: `claim` takes the room round a point if it is free. */
 function labelRoom() {
   const taken = [];
-  return (centre, width, height = 13) => {
+  return (centre, width, height = 13, regardless = false) => {
     const overlaps = ([[x, y], w, h]) =>
       Math.abs(x - centre[0]) < (w + width) / 2 && Math.abs(y - centre[1]) < (h + height) / 2;
-    return !taken.some(overlaps) && taken.push([centre, width, height]);
+    return (regardless || !taken.some(overlaps)) && taken.push([centre, width, height]);
   };
 }
 
@@ -64,11 +64,13 @@ function drawAxes(svg, { eye, project, centre }, axes, claim) {
   return axes.map(drawAxis).join("");
 }
 
-function drawLabels(svg, labels, project, claim) {
+/** Labels at some gaps from their places; a gap of 0 puts one on its place. */
+function drawLabels(svg, labels, gaps, project, claim) {
   const drawLabel = ({ text: content, colour, places }) => {
     const width = labelWidth(svg, content);
-    const near = ([x, y]) =>
-      [6, 12].flatMap((gap) => AROUND.map(([dx, dy]) => [x + dx * (width / 2 + gap), y + dy * (6.5 + gap)]));
+    const around = ([x, y], gap) =>
+      gap ? AROUND.map(([dx, dy]) => [x + dx * (width / 2 + gap), y + dy * (6.5 + gap)]) : [[x, y]];
+    const near = (point) => gaps.flatMap((gap) => around(point, gap));
     const place = places.map(project).flatMap(near).find((centre) => claim(centre, width + 2));
     const style = `font-size="${SMALL}" fill="${colour}" stroke="#fff" stroke-width="3.5" paint-order="stroke"`;
     return place ? text(place, content, "middle", style) : "";
@@ -106,11 +108,14 @@ function solidFigure(svg, { camera: home, axes, scene }, steps, words) {
     const paint = (shapes) =>
       shapes.map(({ style, strokes }) => path(strokesOf(place)(strokes), scene.styles[style])).join("");
     const box = drawWalls(view, axes) + drawAxes(svg, view, axes, claim);
-    for (const { places } of scene.run_labels) claim(place(places[0]), 8, 8);
+    for (const [[point], mark] of scene.run.flatMap((shape) => shape.strokes)) {
+      const size = mark === "h0" ? 6 : 16;
+      if (mark) claim(place(point), size, size, true);
+    }
     return [
       box + paint(farToNear(scene, view.eye)) + paint(scene.edges),
-      paint(scene.run) + drawLabels(svg, scene.run_labels, place, claim),
-      drawLabels(svg, scene.edge_labels, place, claim),
+      paint(scene.run) + drawLabels(svg, scene.run_labels, [7, 13], place, claim),
+      drawLabels(svg, scene.edge_labels, [0], place, claim),
     ];
   }
 

@@ -65,7 +65,7 @@ impl Plot<'_> {
                     (Scheme::Two, _) => " (−)",
                     _ => "",
                 };
-                drawing.key_mark(&shape, &style, self.recording.class_label(class) + sign);
+                drawing.key_mark(&shape, &style, self.recording.class_key(class, self.lang) + sign);
             }
         }
         shown.iter().for_each(|&row| labels.avoid(self.place(row), 2.0 * radius + 1.0));
@@ -125,8 +125,8 @@ impl Plot<'_> {
             let edge = style::patch(class_colour(class), 0.12, class_colour(class), 1.3);
             let edge = edge + class_dashes(class);
             drawing.ground.path(&Path::polygon(self.hull_of(rows)), &edge);
-            let label = self.recording.class_label(class);
-            drawing.key_area(&edge, say!(lang, "Hull of {label}", "{label} 的凸包"));
+            let sign = ["+", "−"][class];
+            drawing.key_area(&edge, say!(lang, "Convex hull ({sign})", "凸包 ({sign})"));
         }
         let mut shared = [0.0; 2];
         for (&row, weight) in witness.rows.iter().zip(&witness.weights) {
@@ -142,8 +142,8 @@ impl Plot<'_> {
         drawing.key_mark(style::STAR, &star, say!(lang, "Point in both hulls", "两个凸包的公共点"));
         drawing.caption.push(say!(
             lang,
-            "The star is a weighted mean of the ringed samples of each class, so it lies in both convex hulls and no line can part them.",
-            "星号同时是两类中圈出样本的加权平均，即同属两个凸包，因此不存在能分开两类的直线。"
+            "The star is a weighted mean of the ringed samples of each class, so it lies in both convex hulls and no linear boundary can part them.",
+            "星号同时是两类中圈出样本的加权平均，即同属两个凸包，因此不存在能分开两类的线性分界。"
         ));
     }
 

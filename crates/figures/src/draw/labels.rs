@@ -38,7 +38,7 @@ impl Labels {
     pub fn beside(&mut self, svg: &mut Svg, points: &[Point], text: &str, colour: &str) {
         let half = text_width(text, SMALL) / 2.0;
         let near = |&[x, y]: &Point| {
-            [6.0, 12.0].into_iter().flat_map(move |gap| {
+            [7.0, 13.0].into_iter().flat_map(move |gap| {
                 AROUND.map(|[dx, dy]| [x + dx * (half + gap), y + dy * (HEIGHT / 2.0 + gap)])
             })
         };

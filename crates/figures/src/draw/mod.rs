@@ -120,16 +120,24 @@ impl Drawing {
         const GAP: f64 = 14.0;
         const ROW: f64 = 21.0;
         let room = |key: &Key| SWATCH + text_width(&key.label, style::TEXT) + GAP;
-        let mut rows: Vec<(f64, Vec<&Key>)> = Vec::new();
-        for key in &self.keys {
-            match rows.last_mut() {
-                Some((used, row)) if *used + room(key) < self.width => {
-                    *used += room(key);
-                    row.push(key);
+        let fill = |limit: f64| {
+            let mut rows: Vec<(f64, Vec<&Key>)> = Vec::new();
+            for key in &self.keys {
+                match rows.last_mut() {
+                    Some((used, row)) if *used + room(key) < limit => {
+                        *used += room(key);
+                        row.push(key);
+                    }
+                    _ => rows.push((room(key), vec![key])),
                 }
-                _ => rows.push((room(key), vec![key])),
             }
-        }
+            rows
+        };
+        // The narrowest block that needs no more rows leaves no key stranded on the last.
+        let widest = fill(self.width);
+        let mut narrower =
+            (10..20).map(|twentieths| fill(self.width * f64::from(twentieths) / 20.0));
+        let rows = narrower.find(|rows| rows.len() == widest.len()).unwrap_or(widest);
         let mut y = self.height + ROW / 2.0;
         for (used, row) in rows {
             let mut x = (self.width - used + GAP) / 2.0;

@@ -19,7 +19,8 @@ use series::{CLOSE_UP, Chart, Series, Stretch};
 /// Up to this many updates are drawn as a line, and more as an envelope.
 const LINE_UP_TO: u64 = 400;
 const DOTS_UP_TO: u64 = 60;
-const PANEL: f64 = 68.0;
+/// The least height of a panel.
+const PANEL: f64 = 60.0;
 const GAP: f64 = 10.0;
 /// The room for the panels' titles.
 const TITLES: f64 = 36.0;
@@ -39,7 +40,7 @@ pub fn draw(recording: &Recording, steps: &[Step], detail: Detail, lang: Lang) -
     let whole = first as u64..=last as u64;
     let close_up = close_up(&chart).filter(|_| is_dense(&whole));
 
-    let bottom = 12.0 + chart.panels.len() as f64 * (PANEL + GAP) - GAP;
+    let bottom = rows(chart.panels.len() - 1, chart.panels.len())[1];
     let mut drawing = Drawing::new(WIDTH, bottom + 48.0);
     let divide = if close_up.is_some() { 322.0 } else { WIDTH - 24.0 };
     let overview = Column::new(&chart, whole, TITLES, divide);
@@ -48,7 +49,7 @@ pub fn draw(recording: &Recording, steps: &[Step], detail: Detail, lang: Lang) -
         let middle = overview.axes(panel).frame.centre()[1];
         drawing.ground.turned_text([11.0, middle], symbol, -90.0);
         let mut small = Svg::default();
-        small.turned_text([26.0, middle], &shorten(meaning, SMALL, PANEL + GAP - 2.0), -90.0);
+        small.turned_text([26.0, middle], &shorten(meaning, SMALL, PANEL + GAP), -90.0);
         drawing.ground.styled(style::TICK_TEXT, &small);
     }
     // The last column is the one that a page's script redraws to zoom, so it has a layer to itself.
@@ -69,7 +70,7 @@ pub fn draw(recording: &Recording, steps: &[Step], detail: Detail, lang: Lang) -
     let cursors = steps.iter().map(|step| overview.upright(step.frame.update));
     drawing.layers = vec![Layer::new(&style::line(style::ORANGE, 2.0), Span::Now, cursors)];
     add_keys(recording, &mut drawing, lang);
-    drawing.caption = caption(recording, &chart, &overview, close_up.as_ref(), lang);
+    drawing.caption = caption(recording, &chart, &overview, close_up.is_some(), lang);
     let columns = [Some(&overview), close_up.as_ref()].into_iter().flatten();
     let columns = columns.map(|it| json!({ "left": it.left, "right": it.right, "updates": [it.updates.start(), it.updates.end()] }));
     let panels = (0..chart.panels.len()).map(|panel| {
@@ -84,6 +85,13 @@ pub fn draw(recording: &Recording, steps: &[Step], detail: Detail, lang: Lang) -
     });
     drawing.script.insert("history".into(), script);
     drawing
+}
+
+/// The top and bottom of one of some panels, which together are as tall as any other plot.
+fn rows(panel: usize, panels: usize) -> [f64; 2] {
+    let pitch = ((Axes::HEIGHT - 60.0 + GAP) / panels as f64).max(PANEL + GAP);
+    let top = 12.0 + panel as f64 * pitch;
+    [top, top + pitch - GAP]
 }
 
 fn is_dense(updates: &RangeInclusive<u64>) -> bool {
@@ -124,10 +132,10 @@ impl Column {
     }
 
     fn axes(&self, panel: usize) -> Axes {
-        let top = 12.0 + panel as f64 * (PANEL + GAP);
+        let [top, bottom] = rows(panel, self.scales.len());
         let (first, last) = (*self.updates.start() as f64, *self.updates.end() as f64);
         Axes {
-            frame: Rect { left: self.left, top, right: self.right, bottom: top + PANEL },
+            frame: Rect { left: self.left, top, right: self.right, bottom },
             x: Scale::around([first, last.max(first + 1.0)], 0.02).with(Ticks::Counts),
             y: self.scales[panel],
         }
@@ -195,7 +203,7 @@ fn add_keys(recording: &Recording, drawing: &mut Drawing, lang: Lang) {
     if recording.scheme != Scheme::Two {
         for class in 0..recording.samples.classes().min(CLASSES_FOLLOWED) {
             let line = style::line(class_colour(class), 1.6) + class_dashes(class);
-            drawing.key_line(&line, recording.class_label(class));
+            drawing.key_line(&line, recording.class_key(class, lang));
         }
     }
 }
@@ -204,7 +212,7 @@ fn caption(
     recording: &Recording,
     chart: &Chart,
     overview: &Column,
-    close_up: Option<&Column>,
+    has_close_up: bool,
     lang: Lang,
 ) -> Vec<String> {
     let mut caption = vec![say!(
@@ -214,6 +222,14 @@ fn caption(
     )];
     caption.push(recording.run_ending(lang));
     caption.extend(recording.range_note(lang));
+    let errors = chart.series.last().map_or(&[][..], |series| &series.points);
+    if errors.iter().rev().skip(1).any(|point| point.1 == 0.0) {
+        caption.push(say!(
+            lang,
+            "A sample on the boundary, or within the margin, can need an update without being an error.",
+            "恰在分界线上或余量之内的样本可能不计入错误数，但仍需修正。"
+        ));
+    }
     if chart.panels.len() - 2 < recording.width() {
         let (shown, width) = (chart.panels.len() - 2, count(recording.width() as u64));
         caption.push(match recording.options.bias {
@@ -259,13 +275,8 @@ fn caption(
             "J(a) 和错误数取自其中 {measured} 次修正。"
         )
     }));
-    caption.extend(close_up.map(|column| {
-        let (first, last) = (count(*column.updates.start()), count(*column.updates.end()));
-        say!(
-            lang,
-            "The close-up has every update from {first} to {last}.",
-            "右侧逐次放大第 {first} 至 {last} 次修正。"
-        )
-    }));
+    if has_close_up {
+        caption.push(say!(lang, "On the right is a close-up.", "右侧是局部放大图。"));
+    }
     caption
 }

@@ -6,7 +6,8 @@ pub(crate) mod tape;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use rosenblatt::{
-    Matrix, Multiclass, OnProgress, Options, Polynomial, Run, Samples, Update, Watch, train_with,
+    Matrix, Multiclass, OnProgress, Options, Polynomial, Run, Samples, Source, Update, Watch,
+    train_with,
 };
 
 use crate::{Error, Names};
@@ -16,7 +17,7 @@ use tape::{Frame, Tape};
 pub(crate) const CLASSES_FOLLOWED: usize = 10;
 /// The most updates and the most weights that a recording holds.
 const MOST_FRAMES: usize = 1 << 17;
-const MOST_WEIGHTS: usize = 1 << 23;
+const MOST_WEIGHTS: usize = 1 << 24;
 /// Past this width, reading every weight would cost far more than a sparse update does.
 const WIDEST_FOLLOWED: usize = 4096;
 
@@ -92,7 +93,14 @@ impl Recorder {
             let updates = followed.map(|part| part.counts.updates).max().unwrap_or(0);
             return Err(Error::EmptyRange { first: self.first(), updates });
         }
-        self.tapes.iter_mut().for_each(Tape::close);
+        let lists = run.model.weights().chunks(run.model.weights().len() / run.parts.len());
+        for ((tape, part), lists) in self.tapes.iter_mut().zip(&run.parts).zip(lists) {
+            tape.close();
+            if part.source == Source::Last {
+                let unscaled = || lists.iter().flatten().map(|it| it / part.scale).collect();
+                tape.end_with(part.counts.updates, unscaled);
+            }
+        }
         let (terms, products) = match options.degree {
             1 => (samples.matrix().view(), Vec::new()),
             degree => {
@@ -159,9 +167,9 @@ pub(crate) struct Detail {
 }
 
 impl Detail {
-    pub const FIGURE: Self = Self { bursts: 7, length: 16, numbers: 3200 };
+    pub const FIGURE: Self = Self { bursts: 5, length: 16, numbers: 2560 };
     pub const ANIMATION: Self = Self { bursts: 5, length: 8, ..Self::FIGURE };
-    pub const PAGE: Self = Self { bursts: 37, length: 16, numbers: 660_000 };
+    pub const PAGE: Self = Self { bursts: 35, length: 16, numbers: 660_000 };
 }
 
 impl<'a> Recording<'a> {

@@ -40,13 +40,28 @@ impl Band {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+/// All of a frame but its weights.
+#[derive(Debug, Clone, Copy)]
 struct Header {
     update: u64,
     pass: u64,
     mistakes: u32,
     steps: u32,
     rows: [u32; LISTED],
+    step: [f64; LISTED],
+}
+
+impl Header {
+    fn of(Update { counts, mistakes, step, .. }: &Update) -> Self {
+        Self {
+            update: counts.updates,
+            pass: counts.passes,
+            mistakes: mistakes.len() as u32,
+            steps: step.len().min(LISTED) as u32,
+            rows: std::array::from_fn(|at| mistakes.get(at).map_or(0, |&row| row as u32)),
+            step: std::array::from_fn(|at| step.get(at).copied().unwrap_or(0.0)),
+        }
+    }
 }
 
 /// Frames side by side, so that keeping one allocates nothing.
@@ -54,36 +69,28 @@ struct Header {
 struct Frames {
     width: usize,
     headers: Vec<Header>,
-    /// Each frame's weights, and then room for its step.
-    numbers: Vec<f64>,
+    weights: Vec<f64>,
 }
 
 impl Frames {
     fn new(width: usize) -> Self {
-        Self { width, headers: Vec::new(), numbers: Vec::new() }
+        Self { width, headers: Vec::new(), weights: Vec::new() }
     }
 
     fn span(&self, index: usize) -> std::ops::Range<usize> {
-        let stride = self.width + self.width.min(LISTED);
-        index * stride..(index + 1) * stride
+        index * self.width..(index + 1) * self.width
     }
 
     /// Writes over a frame, or adds one at the end.
-    fn set(&mut self, index: usize, update: &Update) {
-        let span = self.span(index);
+    fn set(&mut self, index: usize, header: Header, weights: &[f64]) {
         if index == self.headers.len() {
-            self.headers.push(Header::default());
-            self.numbers.resize(span.end, 0.0);
+            self.headers.push(header);
+            self.weights.extend(weights);
+        } else {
+            let span = self.span(index);
+            self.headers[index] = header;
+            self.weights[span].copy_from_slice(weights);
         }
-        let (weights, step) = self.numbers[span].split_at_mut(self.width);
-        weights.copy_from_slice(update.weights);
-        step.iter_mut().zip(update.step).for_each(|(kept, &given)| *kept = given);
-        let header = &mut self.headers[index];
-        header.update = update.counts.updates;
-        header.pass = update.counts.passes;
-        header.mistakes = update.mistakes.len() as u32;
-        header.steps = update.step.len().min(step.len()) as u32;
-        header.rows.iter_mut().zip(update.mistakes).for_each(|(kept, &row)| *kept = row as u32);
     }
 
     fn retain(&mut self, keep: impl Fn(u64) -> bool) {
@@ -92,12 +99,12 @@ impl Frames {
             if keep(self.headers[index].update) {
                 let (from, to) = (self.span(index), self.span(kept).start);
                 self.headers[kept] = self.headers[index];
-                self.numbers.copy_within(from, to);
+                self.weights.copy_within(from, to);
                 kept += 1;
             }
         }
         self.headers.truncate(kept);
-        self.numbers.truncate(self.span(kept).start);
+        self.weights.truncate(self.span(kept).start);
     }
 }
 
@@ -129,7 +136,7 @@ pub struct Tape {
     band_length: u64,
     /// Whether the tail and the bands are kept, which reads every weight at every update.
     follows_all: bool,
-    last: Option<u64>,
+    last: Option<Header>,
 }
 
 impl Tape {
@@ -150,19 +157,19 @@ impl Tape {
     }
 
     pub fn record(&mut self, update: &Update) {
-        let number = update.counts.updates;
-        self.last = Some(number);
+        let (header, number) = (Header::of(update), update.counts.updates);
+        self.last = Some(header);
         while self.sieve.keeps(number) && self.len() == self.capacity {
             self.sieve.stride *= 2;
             let sieve = self.sieve;
             self.frames.retain(|kept| sieve.keeps(kept));
         }
         if self.sieve.keeps(number) {
-            self.frames.set(self.len(), update);
+            self.frames.set(self.len(), header, update.weights);
         }
         if self.follows_all {
             let slot = (number - self.sieve.first) & (self.sieve.burst - 1);
-            self.tail.set(slot as usize, update);
+            self.tail.set(slot as usize, header, update.weights);
             self.widen_bands(number, update.weights);
         }
     }
@@ -196,8 +203,15 @@ impl Tape {
         let Some(&oldest) = slots.first() else { return };
         self.frames.retain(|kept| kept < tail.headers[oldest].update);
         for slot in slots {
-            self.frames.headers.push(tail.headers[slot]);
-            self.frames.numbers.extend(&tail.numbers[tail.span(slot)]);
+            self.frames.set(self.len(), tail.headers[slot], &tail.weights[tail.span(slot)]);
+        }
+    }
+
+    /// Supplies the weights of the last update seen, if it is this one and was not kept.
+    pub fn end_with(&mut self, update: u64, weights: impl FnOnce() -> Vec<f64>) {
+        let kept = self.frames.headers.last().is_some_and(|header| header.update == update);
+        if let Some(header) = self.last.filter(|header| header.update == update && !kept) {
+            self.frames.set(self.len(), header, &weights());
         }
     }
 
@@ -207,7 +221,7 @@ impl Tape {
 
     /// The first and the last update that the tape saw, kept or not.
     pub fn extent(&self) -> Option<[u64; 2]> {
-        self.last.map(|last| [self.sieve.first, last])
+        self.last.map(|last| [self.sieve.first, last.update])
     }
 
     pub fn is_thinned(&self) -> bool {
@@ -220,16 +234,15 @@ impl Tape {
 
     pub fn frame(&self, index: usize) -> Frame<'_> {
         let header = &self.frames.headers[index];
-        let numbers = &self.frames.numbers[self.frames.span(index)];
-        let (weights, step) = numbers.split_at(self.frames.width);
+
         let mistakes = header.mistakes as usize;
         Frame {
             update: header.update,
             pass: header.pass,
             mistakes,
             rows: &header.rows[..mistakes.min(LISTED)],
-            step: &step[..header.steps as usize],
-            weights,
+            step: &header.step[..header.steps as usize],
+            weights: &self.frames.weights[self.frames.span(index)],
         }
     }
 

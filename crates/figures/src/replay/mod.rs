@@ -58,7 +58,7 @@ impl Recording<'_> {
         // Curves take far more room than lines.
         let costly = self.options.degree > 1 && kinds.contains(&Kind::Boundary);
         let detail =
-            Detail { bursts: if costly { detail.bursts.min(7) } else { detail.bursts }, ..detail };
+            Detail { bursts: if costly { Detail::FIGURE.bursts } else { detail.bursts }, ..detail };
         let steps = self.steps(detail);
         let (mut figures, mut scripts) = (String::new(), Vec::new());
         for &kind in kinds {

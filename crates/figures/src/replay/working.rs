@@ -1,6 +1,6 @@
 //! Each update in words and numbers, as a student would write it out.
 
-use rosenblatt::{Arithmetic, Rule};
+use rosenblatt::{Arithmetic, Rule, Ties};
 
 use crate::number::{count, exact, short, typeset};
 use crate::record::tape::Frame;
@@ -239,7 +239,7 @@ impl Recording<'_> {
             .collect()
     }
 
-    /// A step's row of the trace, with tabs between its cells.
+    /// A step's row of the trace, with tabs between its cells and `!` before a mistake's a·y.
     pub(super) fn trace_row(&self, Step { part, frame, .. }: &Step) -> String {
         let fixed = [
             count(frame.update),
@@ -247,8 +247,16 @@ impl Recording<'_> {
             self.step_size(frame.step),
             self.tuple(&frame.weights[..self.width()]),
         ];
-        let products =
-            self.traced_rows().map(|row| self.figures(self.product(*part, frame.weights, row)));
+        let products = self.traced_rows().map(|row| {
+            let (product, margin) = (self.product(*part, frame.weights, row), self.options.margin);
+            let tie_passes = match self.options.ties {
+                Ties::Positive if margin == 0.0 => self.samples.sign(row, *part) > 0.0,
+                Ties::Negative if margin == 0.0 => self.samples.sign(row, *part) < 0.0,
+                _ => false,
+            };
+            let passes = product > margin || (product == margin && tie_passes);
+            format!("{}{}", if passes { "" } else { "!" }, self.figures(product))
+        });
         fixed.into_iter().chain(products).collect::<Vec<_>>().join("\t")
     }
 }

@@ -37,16 +37,19 @@ impl Camera {
     pub fn best(normals: &[Vector], path: &[Vector], cone: &[Vector]) -> Self {
         let merit = |camera: &Self| {
             let slants = normals.iter().map(|normal| dot(normal, &camera.eye()).abs());
-            let open_planes = slants.fold(0.35, f64::min) / 0.35;
+            // Planes seen full on would all cover one another.
+            let covering = slants.clone().sum::<f64>() / normals.len().max(1) as f64;
+            let open_planes = slants.fold(0.25, f64::min) / 0.25 - covering;
             let seen: Vec<Point> = path.iter().map(|&point| camera.project(point)).collect();
             let pairs = (0..path.len().min(24)).flat_map(|a| (0..a).map(move |b| (a, b)));
             let shrinkage = pairs
                 .filter(|&(a, b)| path[a] != path[b])
                 .map(|(a, b)| distance(seen[a], seen[b]) / (distance(path[a], path[b]) * SIZE[1]));
             let clear_path = shrinkage.fold(0.7, f64::min) / 0.7;
+            let journey = seen.first().zip(seen.last()).map_or(0.0, |(&a, &b)| distance(a, b));
             let spread = |points: Vec<Point>| area(&hull(points)).sqrt() / (2.0 * SIZE[1]);
             let cone = spread(cone.iter().map(|&corner| camera.project(corner)).collect());
-            open_planes + clear_path + spread(seen) + cone
+            open_planes + clear_path + journey / (2.0 * SIZE[0]) + spread(seen) + cone
         };
         // Views nearly along a wall would crowd its labels.
         let azimuths =

@@ -13,7 +13,7 @@ use crate::draw::style::{self, INK, RED, class_colour, class_dashes};
 use crate::draw::svg::shorten;
 use crate::draw::{Drawing, Layer, Span, WIDTH};
 use crate::geometry::cone::{Cone, Plane, pieces};
-use crate::geometry::{Rect, Vector, between, sides};
+use crate::geometry::{Rect, Vector, between, distance, sides};
 use crate::number::{count, short, typeset};
 use crate::record::{Scheme, Step};
 use crate::{Lang, Recording, say};
@@ -23,6 +23,8 @@ use space::Space;
 
 /// More translucent planes than this cannot be told apart.
 const MOST_PLANES: usize = 8;
+/// How many are chosen when there are more.
+const CHOSEN_PLANES: usize = 6;
 /// Up to this many points of the path are all numbered.
 const NUMBERED: usize = 24;
 const GOLD: &str = "#fcc419";
@@ -142,7 +144,7 @@ impl Plot<'_> {
         };
         let mut chosen: Vec<(usize, Plane)> = Vec::new();
         for row in rows {
-            if chosen.len() < MOST_PLANES && chosen.iter().all(|&(known, _)| known != row) {
+            if chosen.len() < CHOSEN_PLANES && chosen.iter().all(|&(known, _)| known != row) {
                 chosen.extend(self.space.plane(row).map(|plane| (row, plane)));
             }
         }
@@ -169,17 +171,19 @@ impl Plot<'_> {
     fn add_planes(&mut self, chosen: &[(usize, Plane)]) {
         let (recording, flat) = (self.recording, self.space.is_flat());
         let side_of = |row: usize| usize::from(recording.samples.labels()[row] != 0);
-        let opacity = if chosen.len() > 4 { 0.06 } else { 0.1 };
+        let opacity = if chosen.len() > 4 { 0.045 } else { 0.1 };
         let width = if flat { 1.5 } else { 0.9 };
         let edge = |side: usize| style::line(class_colour(side), width) + class_dashes(side);
         let planes: Vec<Plane> = chosen.iter().map(|&(_, plane)| plane).collect();
         for (index, &(row, plane)) in chosen.iter().enumerate() {
             let colour = class_colour(side_of(row));
             let outline = self.outline(plane.section());
-            let on_sides =
-                sides(&outline.0).flat_map(|(a, b)| [0.0, 0.1].map(|it| between(a, b, it)));
-            let mut places: Vec<Vector> = on_sides.collect();
-            places.sort_by(|a, b| b[2].total_cmp(&a[2]));
+            let mut edges: Vec<(Vector, Vector)> = sides(&outline.0).collect();
+            let prominence = |&(a, b): &(Vector, Vector)| a[2] + b[2] + distance(a, b);
+            edges.sort_by(|a, b| prominence(b).total_cmp(&prominence(a)));
+            let along =
+                |&(a, b): &(Vector, Vector)| [0.1, 0.9, 0.3, 0.7, 0.5].map(|it| between(a, b, it));
+            let places = edges.iter().take(2).flat_map(along).collect();
             self.scene.edge_labels.push(Label { text: recording.y_symbol(row), colour, places });
             self.scene.add_edges(&edge(side_of(row)), vec![outline]);
             if !flat {
@@ -191,8 +195,8 @@ impl Plot<'_> {
         }
         for side in (0..2).filter(|&side| chosen.iter().any(|&(row, _)| side_of(row) == side)) {
             let label = match (recording.scheme, side) {
-                (Scheme::Rest, 1) => say!(self.lang, "Samples of the rest", "其余各类的样本"),
-                _ => say!(self.lang, "Samples of {}", "{} 的样本", recording.class_label(side)),
+                (Scheme::Rest, 1) => say!(self.lang, "The rest", "其余各类"),
+                _ => recording.class_key(side, self.lang),
             };
             if flat {
                 self.drawing.key_line(&edge(side), label);
@@ -265,7 +269,7 @@ impl Plot<'_> {
             self.scene.add_run(&square, vec![Stroke(vec![start], style::SQUARE)]);
             self.drawing.key_mark(style::SQUARE, &square, say!(lang, "Start", "起点"));
         }
-        let every = if few { 1 } else { path.len().div_ceil(8) };
+        let every = if few { 1 } else { path.len().div_ceil(5) };
         let numbered = places.iter().filter(|&&at| match bursts.len() {
             1 => at % every == 0 || at + 1 == path.len(),
             _ => at + 1 == path.len() || (!steps[at].follows && at < bursts[bursts.len() - 1][0]),

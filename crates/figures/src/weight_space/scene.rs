@@ -4,6 +4,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::draw::labels::Labels;
+use crate::draw::style::DOT;
 use crate::draw::svg::{Path, Svg};
 use crate::draw::{Drawing, Layer};
 use crate::geometry::cone::farther;
@@ -97,14 +98,16 @@ impl Scene {
         pieces.into_iter().chain(&self.edges).for_each(|shape| paint(&mut drawing.ground, shape));
         self.run.iter().for_each(|shape| paint(&mut drawing.result, shape));
 
-        self.run_labels.iter().for_each(|label| labels.avoid(project(label.places[0]), 8.0));
-        for (svg, list) in
-            [(&mut drawing.result, &self.run_labels), (&mut drawing.top, &self.edge_labels)]
-        {
-            for Label { text, colour, places } in list {
-                let places: Vec<Point> = places.iter().map(|&place| project(place)).collect();
-                labels.beside(svg, &places, text, colour);
-            }
+        let marks = self.run.iter().flat_map(|shape| &shape.strokes);
+        for Stroke(points, mark) in marks.filter(|stroke| !stroke.1.is_empty()) {
+            labels.avoid(project(points[0]), if *mark == DOT { 6.0 } else { 16.0 });
+        }
+        let seen = |places: &[Vector]| places.iter().map(|&it| project(it)).collect::<Vec<_>>();
+        for Label { text, colour, places } in &self.run_labels {
+            labels.beside(&mut drawing.result, &seen(places), text, colour);
+        }
+        for Label { text, colour, places } in &self.edge_labels {
+            labels.on(&mut drawing.top, &seen(places), text, colour);
         }
         let flatten = |layer: &Layer<Vec<Stroke>>| Layer {
             styles: layer.styles.clone(),
