@@ -121,8 +121,8 @@ function mount(root, previous) {
 
   const turnable = figures.find((figure) => figure.view);
   if (previous?.view()) turnable?.restore(previous.view());
-  return { figures: data.figures, speed: () => speed.value, view: () => turnable?.view() };
+  return { speed: () => speed.value, view: () => turnable?.view() };
 }
 
 for (const root of document.querySelectorAll(".rb-replay")) mount(root);
-window.rosenblatt = { mount, element, pointerPlace };
+window.rosenblatt = { mount, element, pointerPlace, clamp };

@@ -68,7 +68,9 @@ impl Plot<'_> {
                 drawing.key_mark(&shape, &style, self.recording.class_key(class, self.lang) + sign);
             }
         }
-        shown.iter().for_each(|&row| labels.avoid(self.place(row), 2.0 * radius + 1.0));
+        // Numbered samples leave room for the ring that a replay puts round them.
+        let room = if shown.len() <= NUMBERED { 19.0 } else { 2.0 * radius + 1.0 };
+        shown.iter().for_each(|&row| labels.avoid(self.place(row), room));
         if shown.len() < samples.rows() {
             drawing.caption.push(say!(
                 self.lang,

@@ -4,7 +4,6 @@ mod marks;
 mod view;
 
 use rosenblatt::{Outcome, Source};
-use serde_json::json;
 
 use crate::draw::axes::{Axes, Scale, Ticks};
 use crate::draw::labels::{Labels, merged};
@@ -14,7 +13,7 @@ use crate::draw::{Drawing, Layer, Span, WIDTH};
 use crate::geometry::{Point, between, clip, contour, extent};
 use crate::number::{short, typeset};
 use crate::record::{CLASSES_FOLLOWED, Scheme, Step};
-use crate::{Lang, Recording, say};
+use crate::{Lang, Names, Recording, say};
 use view::{Field, Layout, View};
 
 /// The side in pixels of the cells on which curves are traced.
@@ -53,9 +52,17 @@ pub fn draw(recording: &Recording, steps: &[Step], lang: Lang) -> Drawing {
     }
     drawing.layers = plot.layers(steps, &regions);
     if matches!(plot.view.layout, Layout::Features) {
-        drawing.script.insert("axes".into(), json!(plot.axes));
+        drawing.axes = Some(plot.axes);
     }
     drawing
+}
+
+/// The plane of two features, with no samples on it yet.
+pub fn blank(names: &Names, window: [[f64; 2]; 2]) -> Drawing {
+    let [x, y] = window.map(|ends| Scale::around(ends, 0.0));
+    let (axes, mut drawing) = (Axes::filling(x, y), Drawing::new(WIDTH, Axes::HEIGHT));
+    axes.draw_titled(&mut drawing.ground, [&names.feature(0), &names.feature(1)]);
+    Drawing { axes: Some(axes), ..drawing }
 }
 
 impl<'a> Plot<'a> {
@@ -301,7 +308,6 @@ mod tests {
     use rosenblatt::{Matrix, Options, Samples};
 
     use super::*;
-    use crate::Names;
 
     /// Rows of small whole numbers, with every class present.
     fn samples(values: &[i8], features: usize, classes: usize, scale: f64) -> Samples<'static> {

@@ -29,8 +29,10 @@ pub struct Drawing {
     /// The sentences of the caption.
     pub caption: Vec<String>,
     pub layers: Vec<Layer<String>>,
-    /// What else the page's script needs in order to turn, zoom or edit the figure.
-    pub script: serde_json::Map<String, serde_json::Value>,
+    /// What a page's script needs instead of the layers, to turn or zoom the figure.
+    pub script: Option<serde_json::Value>,
+    /// Where the features' values lie, if the picture is simply of two features.
+    pub axes: Option<axes::Axes>,
 }
 
 /// One entry of a legend.

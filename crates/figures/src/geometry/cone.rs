@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Vector, between, clip, distance, dot, norm, sides};
+use super::{Vector, between, clip, distance, dot, extent, norm, sides};
 
 /// Points nearer to a plane than this lie in it.
 const FLAT: f64 = 1e-9;
@@ -80,9 +80,14 @@ impl Cone {
     }
 
     pub fn cut(&mut self, plane: Plane, row: usize) {
-        let mut corners = self.faces.iter().flat_map(|face| &face.corners);
-        if corners.all(|&corner| plane.value(corner) > -4.0 * FLAT) {
+        let corners = self.faces.iter().flat_map(|face| &face.corners);
+        let [low, high] = extent(corners.map(|&corner| plane.value(corner)));
+        if low > -4.0 * FLAT {
             return;
+        }
+        if high < 100.0 * FLAT {
+            // What is left is flat, and its faces would no longer bound it.
+            return self.faces.clear();
         }
         let within = |kept: Vec<Vector>, face: &Face| clip(&kept, |at| face.plane.value(at) + FLAT);
         let corners = self.faces.iter().fold(plane.section(), within);

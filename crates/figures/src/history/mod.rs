@@ -83,7 +83,7 @@ pub fn draw(recording: &Recording, steps: &[Step], detail: Detail, lang: Lang) -
         "panels": panels.collect::<Vec<_>>(),
         "series": chart.series.iter().map(Series::script).collect::<Vec<_>>(),
     });
-    drawing.script.insert("history".into(), script);
+    drawing.script = Some(json!({ "history": script }));
     drawing
 }
 

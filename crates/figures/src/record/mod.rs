@@ -7,7 +7,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use rosenblatt::{
     Matrix, Multiclass, OnProgress, Options, Polynomial, Run, Samples, Source, Update, Watch,
-    train_with,
+    Witness, train_with,
 };
 
 use crate::{Error, Names};
@@ -203,6 +203,15 @@ impl<'a> Recording<'a> {
             |of: &Recording| (of.scheme, of.samples.features(), of.options.degree, of.options.bias);
         let comparable = self.scheme == Scheme::Two && shape(&self) == shape(other);
         Self { pinned: comparable.then_some(other), ..self }
+    }
+
+    /// Adds a proof from `rosenblatt::check` to a two-class run that a limit kept from finding it,
+    /// so that the figures show the hulls and the witness.
+    pub fn with_witness(mut self, witness: Option<Witness>) -> Self {
+        if self.scheme == Scheme::Two {
+            self.run.parts[0].witness = self.run.parts[0].witness.take().or(witness);
+        }
+        self
     }
 
     /// The run.

@@ -4,9 +4,10 @@ mod working;
 
 use serde_json::{Value, json};
 
+use crate::draw::Drawing;
 use crate::draw::svg::escape;
 use crate::record::{Detail, Step};
-use crate::{FONT_FAMILY, Figure, Kind, Lang, Recording, font_face};
+use crate::{FONT_FAMILY, Figure, Kind, Lang, Names, Recording, boundary, font_face};
 
 /// The style sheet of every replay on a page.
 pub const REPLAY_CSS: &str = include_str!("../../web/replay.css");
@@ -62,17 +63,9 @@ impl Recording<'_> {
         let steps = self.steps(detail);
         let (mut figures, mut scripts) = (String::new(), Vec::new());
         for &kind in kinds {
-            let mut drawing = self.drawing(kind, &steps, detail, lang);
-            let Figure { svg, caption, .. } = Figure::new(&drawing, &drawing.result, kind, lang);
-            let (title, caption) = (kind.title(lang), escape(&caption));
-            figures += &format!(
-                r#"<figure class="rb-figure rb-{kind}">{svg}<figcaption><b>{title}</b> {caption}</figcaption></figure>"#
-            );
-            // A solid figure projects its own layers, and a history draws its own cursor.
-            if drawing.script.is_empty() || kind == Kind::Boundary {
-                drawing.script.insert("layers".into(), json!(drawing.layers));
-            }
-            scripts.push(drawing.script);
+            let drawing = self.drawing(kind, &steps, detail, lang);
+            figures += &figure_element(&drawing, kind, lang);
+            scripts.push(drawing.script.unwrap_or_else(|| json!({ "layers": drawing.layers })));
         }
         let ending =
             [vec![self.run_ending(lang)], self.weight_lines(&self.run.model.weights().concat())];
@@ -94,6 +87,19 @@ impl Recording<'_> {
         let lines = [vec![self.headline(step, lang)], self.working(step, lang)].concat();
         json!([step.part, step.frame.update, u8::from(step.follows), self.trace_row(step), lines])
     }
+}
+
+/// A `<figure>` of two features' axes alone, on which a page can place the first sample.
+pub fn blank_figure(names: &Names, window: [[f64; 2]; 2], lang: Lang) -> String {
+    figure_element(&boundary::blank(names, window), Kind::Boundary, lang)
+}
+
+fn figure_element(drawing: &Drawing, kind: Kind, lang: Lang) -> String {
+    let Figure { svg, caption, .. } = Figure::new(drawing, &drawing.result, kind, lang);
+    let caption =
+        format!("<figcaption><b>{}</b> {}</figcaption>", kind.title(lang), escape(&caption));
+    let axes = drawing.axes.map_or(String::new(), |axes| format!(" data-axes='{}'", json!(axes)));
+    format!(r#"<figure class="rb-figure rb-{kind}"{axes}>{svg}{caption}</figure>"#)
 }
 
 /// The wording of the controls.

@@ -80,10 +80,10 @@ impl Camera {
     pub fn draw_box(&self, svg: &mut Svg, labels: &mut Labels, axes: &[Axis]) {
         let near = self.eye().map(f64::signum);
         let (mut walls, mut grid) = (String::new(), String::new());
-        for wall in 0..3 {
+        for (wall, near) in near.iter().enumerate() {
             let [first, second] = [(wall + 1) % 3, (wall + 2) % 3];
             let on_wall = |[s, t]: Point| {
-                let mut point = [-near[wall]; 3];
+                let mut point = [-near; 3];
                 (point[first], point[second]) = (s, t);
                 self.project(point)
             };

@@ -4,7 +4,7 @@ mod camera;
 mod scene;
 mod space;
 
-use rosenblatt::{Outcome, Source};
+use rosenblatt::{Outcome, Source, Witness};
 use serde_json::json;
 
 use crate::draw::axes::Axes;
@@ -78,9 +78,8 @@ pub fn draw(recording: &Recording, steps: &[Step], lang: Lang) -> Drawing {
             Labels::within(Rect { left: 0.0, top: 0.0, right: WIDTH, bottom: camera::HEIGHT });
         camera.draw_box(&mut drawing.ground, &mut labels, &axes);
         scene.draw(&mut drawing, &mut labels, camera.eye(), &|point| camera.project(point));
-        drawing
-            .script
-            .insert("solid".into(), json!({ "camera": camera, "axes": axes, "scene": scene }));
+        let solid = json!({ "camera": camera, "axes": axes, "scene": scene });
+        drawing.script = Some(json!({ "solid": solid }));
     }
     drawing
 }
@@ -90,10 +89,17 @@ impl Plot<'_> {
         (0..self.recording.samples.rows()).filter_map(|row| Some((row, self.space.plane(row)?)))
     }
 
+    /// The proof that the line being drawn has no solution.
+    fn witness(&self) -> Option<&Witness> {
+        self.recording.run.parts[0]
+            .witness
+            .as_ref()
+            .filter(|_| self.recording.scheme != Scheme::Scores)
+    }
+
     /// The part of the solution cone that lies in the box, if there is any to see.
     fn cone(&self) -> Option<Cone> {
-        if self.recording.scheme != Scheme::Scores && self.recording.run.parts[0].witness.is_some()
-        {
+        if self.witness().is_some() {
             return None;
         }
         let mut cone = Cone::cube();
@@ -123,7 +129,7 @@ impl Plot<'_> {
         if few.len() <= MOST_PLANES {
             return few;
         }
-        let (rows, which): (Vec<usize>, _) = match (cone, &self.recording.run.parts[0].witness) {
+        let (rows, which): (Vec<usize>, _) = match (cone, self.witness()) {
             (Some(cone), _) => {
                 let mut faces: Vec<_> =
                     cone.faces.iter().filter(|face| face.area() > 1e-7).collect();
@@ -214,7 +220,7 @@ impl Plot<'_> {
         let lang = self.lang;
         let Some(cone) = cone else {
             let note = match self.recording.run.parts[0].outcome {
-                Outcome::NotSeparable if self.recording.scheme != Scheme::Scores => lang.pick(
+                _ if self.witness().is_some() => lang.pick(
                     "No point is on the positive side of them all, so there is no solution cone.",
                     "不存在位于所有平面正侧的点，因此没有解区。",
                 ),

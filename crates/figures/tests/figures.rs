@@ -1,0 +1,246 @@
+//! The figures as a caller sees them.
+
+use std::ops::RangeInclusive;
+
+use resvg::usvg::roxmltree::Document;
+use rosenblatt::{Keep, Matrix, Multiclass, Options, Rule, Samples, Source};
+use rosenblatt_figures::{Error, FONT, Format, Kind, Lang, Names, Recording, font_face};
+use serde_json::Value;
+
+const RED: &str = "#d6201f";
+static UNNAMED: Names = Names { features: Vec::new(), classes: Vec::new(), rows: Vec::new() };
+
+fn square() -> Samples<'static> {
+    Samples::two_classes(&[[0., 0.], [0., 1.]], &[[1., 0.], [1., 1.]]).unwrap()
+}
+
+fn xor() -> Samples<'static> {
+    Samples::two_classes(&[[0., 0.], [1., 1.]], &[[1., 0.], [0., 1.]]).unwrap()
+}
+
+fn fruit() -> Samples<'static> {
+    let positive = [[90., 150.], [90., 160.], [80., 150.], [60., 140.]];
+    Samples::two_classes(&positive, &[[60., 105.], [50., 80.], [50., 90.], [80., 125.]]).unwrap()
+}
+
+/// Overlapping clouds, one for each class.
+fn clouds(rows: usize, features: usize, classes: usize, scale: f64) -> Samples<'static> {
+    let value = |at: usize| {
+        let (class, column) = (at / features % classes, at % features);
+        let noise = ((at as f64).powi(2).sin() * 100.0).round() / 100.0;
+        (noise + ((class * (column + 1)) % 5) as f64) * scale
+    };
+    let matrix = Matrix::dense((0..rows * features).map(value).collect::<Vec<_>>(), features);
+    let labels = (0..rows).map(|row| (row % classes) as u32).collect();
+    Samples::new(matrix.unwrap(), labels, classes).unwrap()
+}
+
+fn record<'a>(samples: &'a Samples, options: Options) -> Recording<'a> {
+    Recording::train(samples, &UNNAMED, &options, None, None).unwrap()
+}
+
+fn limited(updates: u64) -> Options {
+    Options { max_updates: Some(updates), ..Options::default() }
+}
+
+/// The text of an SVG, which must be well formed.
+fn texts(svg: &str) -> Vec<String> {
+    let document = Document::parse(svg).unwrap();
+    let texts = document.descendants().filter(|node| node.has_tag_name("text"));
+    texts.map(|node| node.text().unwrap_or_default().to_string()).collect()
+}
+
+/// What a replay gives its script.
+fn script(html: &str) -> Value {
+    let (_, rest) = html.split_once(r#"<script type="application/json">"#).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+fn working(recording: &Recording, step: usize) -> Vec<String> {
+    let lines = &script(&recording.replay(&[], Lang::En))["steps"][step][4];
+    serde_json::from_value(lines.clone()).unwrap()
+}
+
+#[test]
+fn every_kind_draws_every_shape_of_run() {
+    let variants = [
+        Options::default(),
+        limited(0),
+        Options { bias: false, ..limited(30) },
+        Options { rule: Rule::Batch, margin: 1.0, keep: Some(Keep::Average), ..limited(30) },
+        Options { multiclass: Multiclass::Rivals, standardize: true, ..limited(30) },
+        Options { degree: 2, keep: Some(Keep::Best), ..limited(4) },
+    ];
+    let sets = [
+        (1, 2, 1.0),
+        (1, 3, 1e-6),
+        (2, 2, 1e6),
+        (2, 3, 1.0),
+        (2, 2, 0.0),
+        (4, 2, 0.0),
+        (5, 12, 1.0),
+    ];
+    for (features, classes, scale) in sets {
+        let samples = clouds(24, features, classes, scale);
+        for options in &variants {
+            let recording = record(&samples, options.clone());
+            for kind in Kind::ALL {
+                let svg = recording.figure(kind, Lang::En).svg;
+                assert!(texts(&svg).len() > 5, "{kind} of {features} features: {options:?}");
+                assert!(!svg.contains("NaN") && !svg.contains("inf"), "{kind}: {options:?}");
+            }
+            assert!(!script(&recording.replay(&[], Lang::Zh)).to_string().contains("NaN"));
+        }
+    }
+}
+
+#[test]
+fn an_update_is_written_out_as_by_hand() {
+    let samples = square();
+    let options = Options { init: vec![-1., -2., 0.], step: vec![0.2], ..Options::default() };
+    assert_eq!(
+        working(&record(&samples, options.clone()), 2),
+        [
+            "Update 2, pass 1: row 2 is a mistake",
+            "a·y₂ = (−0.8)×1 + (−2)×0 + 0×1 = −0.8 ≤ 0",
+            "a ← a + ρy₂ = (−0.8, −2, 0) + 0.2×(1, 0, 1) = (−0.6, −2, 0.2)",
+        ]
+    );
+    assert_eq!(
+        working(&record(&samples, Options { rule: Rule::Batch, ..options }), 1),
+        [
+            "Update 1, pass 1: rows 1 and 2 are mistakes",
+            "a·y₁ = −1 ≤ 0,  a·y₂ = −1 ≤ 0",
+            "Σy = y₁ + y₂ = (2, 0, 1)",
+            "a ← a + ρΣy = (−1, −2, 0) + 0.2×(2, 0, 1) = (−0.6, −2, 0.2)",
+        ]
+    );
+}
+
+#[test]
+fn the_history_holds_the_criterion_and_the_errors() {
+    let samples = square();
+    let recording = record(&samples, Options { init: vec![-1., -2., 0.], ..Options::default() });
+    let series =
+        &script(&recording.replay(&[Kind::History], Lang::En))["figures"][0]["history"]["series"];
+    let values = |panel: usize| series[panel]["bursts"].to_string();
+    assert_eq!(values(0), "[[0,[-1,0,1,0,1]]]");
+    assert_eq!(values(3), "[[0,[2,0,0,0,0]]]");
+    assert_eq!(values(4), "[[0,[2,2,0,2,0]]]");
+}
+
+#[test]
+fn the_solvers_line_is_never_the_perceptrons() {
+    let samples = Samples::two_classes(&[[1000.0], [1000.001]], &[[1000.002], [1000.003]]).unwrap();
+    let recording = record(&samples, Options::default());
+    assert_eq!(recording.run().parts[0].source, Source::Solver);
+    let boundary = recording.figure(Kind::Boundary, Lang::En);
+    assert!(!boundary.svg.contains(RED) && boundary.caption.contains("the solver did"));
+    for svg in [boundary.svg, recording.figure(Kind::WeightSpace, Lang::En).svg] {
+        let texts = texts(&svg);
+        assert!(texts.contains(&"Solver's solution".into()) && !texts.contains(&"Solution".into()));
+    }
+}
+
+#[test]
+fn xor_shows_its_proof_and_then_its_curve() {
+    let samples = xor();
+    let proof = texts(&record(&samples, Options::default()).figure(Kind::Boundary, Lang::En).svg);
+    assert!(proof.contains(&"Point in both hulls".into()));
+    let curved = record(&samples, Options { degree: 2, ..Options::default() });
+    let svg = curved.figure(Kind::Boundary, Lang::En).svg;
+    let document = Document::parse(&svg).unwrap();
+    let curve = document.descendants().find(|node| node.attribute("stroke") == Some(RED)).unwrap();
+    assert_eq!(curve.attribute("d").unwrap().matches('M').count(), 2, "a hyperbola's branches");
+}
+
+#[test]
+fn a_long_run_is_small_and_says_that_it_is_thinned() {
+    let samples = xor();
+    let recording = record(&samples, limited(1_000_000));
+    for kind in Kind::ALL {
+        let figure = recording.figure(kind, Lang::En);
+        assert!(figure.caption.contains("Thinned") && figure.svg.len() < 25_000, "{kind}");
+    }
+    let script = script(&recording.replay(&[Kind::History], Lang::En));
+    let envelope = script["figures"][0]["history"]["series"][0]["envelope"].as_array().unwrap();
+    assert!(envelope.iter().all(|stretch| stretch[2] == -1 && stretch[3] == 1));
+    assert_eq!(script["steps"].as_array().unwrap().last().unwrap()[1], 1_000_000);
+}
+
+#[test]
+fn a_range_has_each_of_its_updates_and_must_meet_the_run() {
+    let samples = fruit();
+    let ranged = |range: RangeInclusive<u64>| {
+        Recording::train(&samples, &UNNAMED, &Options::default(), Some(range), None)
+    };
+    let script = script(&ranged(40_000..=40_060).unwrap().replay(&[], Lang::En));
+    let updates = script["steps"].as_array().unwrap().iter().map(|step| step[1].as_u64().unwrap());
+    assert!(updates.eq(40_000..=40_060));
+    assert!(matches!(ranged(90_000..=u64::MAX), Err(Error::EmptyRange { updates: 87_776, .. })));
+}
+
+#[test]
+fn many_samples_make_a_small_file() {
+    let samples = clouds(100_000, 2, 2, 1.0);
+    let figure = record(&samples, limited(5)).figure(Kind::Boundary, Lang::En);
+    assert!(figure.svg.len() < 60_000 && figure.caption.contains("of the 100,000 samples"));
+}
+
+#[test]
+fn wide_sparse_data_keeps_its_last_update() {
+    let indices: Vec<u32> = (0..40).map(|row| row * 500).collect();
+    let matrix = Matrix::sparse(Vec::from_iter(0..=40), indices, vec![1.0; 40], 20_000).unwrap();
+    let samples = Samples::new(matrix, (0..40).map(|row| row % 2).collect(), 2).unwrap();
+    let recording = record(&samples, Options::default());
+    let script = script(&recording.replay(&Kind::ALL, Lang::En));
+    assert_eq!(
+        script["steps"].as_array().unwrap().last().unwrap()[1],
+        recording.run().counts.updates
+    );
+}
+
+#[test]
+fn names_stay_text() {
+    let names = Names::new(&["<b>", "a&b\u{1}"], &["</script>", "<!--\"'"]);
+    let samples = square();
+    let recording = Recording::train(&samples, &names, &Options::default(), None, None).unwrap();
+    let texts = texts(&recording.figure(Kind::Boundary, Lang::En).file());
+    for name in ["<b>", "a&b ", "</script> (+)", "<!--\"' (−)"] {
+        assert!(texts.contains(&name.into()), "{name} is not among {texts:?}");
+    }
+    let replay = recording.replay(&Kind::ALL, Lang::En);
+    assert_eq!(replay.matches("</script>").count(), 1);
+    assert!(!replay.contains("<!--"));
+    assert_eq!(script(&replay)["figures"][1]["solid"]["axes"][1]["title"], "a₁ (<b>)");
+}
+
+#[test]
+fn the_embedded_font_has_every_character_and_only_chinese_embeds_it() {
+    let font = font_subset::Font::opentype(FONT).unwrap();
+    let names = Names::new(&["花萼长度", "密度"], &["鸢尾", "好瓜"]);
+    for (samples, lang) in
+        [(xor(), Lang::Zh), (fruit(), Lang::Zh), (clouds(9, 4, 3, 1e-6), Lang::En)]
+    {
+        let recording = Recording::train(&samples, &names, &limited(500), None, None).unwrap();
+        for kind in Kind::ALL {
+            let file = recording.figure(kind, lang).file();
+            let missing: String =
+                texts(&file).concat().chars().filter(|&it| !font.contains_char(it)).collect();
+            assert_eq!(missing, "");
+            assert!(file.contains("@font-face") && file.len() < 80_000);
+        }
+    }
+    assert_eq!(font_face("a·y ≤ 0"), "");
+}
+
+#[test]
+fn a_png_is_twice_the_size_and_a_gif_has_a_frame_for_each_step() {
+    let samples = square();
+    let recording = record(&samples, limited(1));
+    let png = recording.render(Kind::Boundary, Format::Png, Lang::Zh).unwrap();
+    assert_eq!(resvg::tiny_skia::Pixmap::decode_png(&png).unwrap().width(), 1120);
+    let gif = recording.render(Kind::Boundary, Format::Gif, Lang::En).unwrap();
+    let frames = gif::DecodeOptions::new().read_info(&gif[..]).unwrap().into_iter();
+    assert_eq!(frames.map(Result::unwrap).count(), 3, "the start, one update and the result");
+}
