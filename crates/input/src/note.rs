@@ -46,6 +46,8 @@ pub enum Note {
     IdLeftOut { column: ColumnName },
     /// A column has a heading and no values.
     EmptyLeftOut { column: ColumnName },
+    /// A column holds the same word in every row, so it tells nothing.
+    ConstantLeftOut { column: ColumnName },
     /// A column of words became one 0/1 feature for each of its categories.
     OneHot { column: ColumnName, categories: usize },
     /// Spellings that differ only in case, spacing or Unicode form were read as `kept`.

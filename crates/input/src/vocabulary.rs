@@ -14,16 +14,27 @@ pub(crate) fn is_missing(text: &str) -> bool {
     spellings.iter().any(|spelling| text.eq_ignore_ascii_case(spelling))
 }
 
+/// Whether a cell is a formula's failure, such as `#DIV/0!`.
+pub(crate) fn is_sheet_error(text: &str) -> bool {
+    text == "#N/A" || (text.starts_with('#') && text.ends_with(['!', '?']))
+}
+
 /// What all spellings of a name share. `1`, `+1` and `1.0` are one name, as are `yes` and `Yes.`.
 pub(crate) fn key(text: &str, keep_case: bool) -> String {
     if let Some(number) = Marks::Usual.read(text.trim()) {
         return number.to_string();
     }
-    let mut key: String = text.nfkc().filter(|&c| !is_invisible(c)).collect();
+    let mut key: String = text.nfkc().filter(|&c| !is_invisible(c) && !c.is_control()).collect();
     if key.chars().any(char::is_alphanumeric) {
         key.truncate(key.trim_end_matches(['.', '。']).len());
     }
     if keep_case { key } else { key.to_lowercase() }
+}
+
+/// A name on one line, with nothing in it that a terminal would obey.
+pub(crate) fn printable(text: &str) -> String {
+    let parts = text.split(|c: char| c.is_whitespace() || c.is_control());
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ").nfc().collect()
 }
 
 /// A numbered list of names: classes, categories, headings or sheets.
@@ -67,7 +78,7 @@ impl Vocabulary {
 
     /// Numbers a spelling that is written `count` times. A name takes its commonest spelling.
     pub fn add(&mut self, text: &str, count: usize) -> usize {
-        let spelling: String = text.nfc().collect();
+        let spelling = printable(text);
         let at = *self.keys.entry(key(text, self.keep_case)).or_insert(self.names.len());
         if at == self.names.len() {
             self.names.push(spelling.clone());

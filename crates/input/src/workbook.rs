@@ -1,14 +1,18 @@
 //! An xlsx sheet as comma-separated text, a line for each row, so that one reader serves both.
 
 use std::fmt::Display;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use crate::error::{listed, quoted, refuse};
 use crate::limits::{SHEET_CELLS, WORKBOOK_BYTES};
+use crate::text::cells::Dialect;
+use crate::text::records::{Record, Records};
 use crate::vocabulary::Vocabulary;
-use crate::{DecimalMark, Error, Note, ReadOptions, Result};
+use crate::{DecimalMark, Delimiter, Error, Note, ReadOptions, Result};
+
+const COMMAS: Dialect = Dialect { delimiter: Delimiter::Byte(b','), arff: false };
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -37,13 +41,15 @@ pub(crate) fn sheet_as_text(
     let mut names: Vec<_> = sheets.into_iter().map(|sheet| sheet.name).collect();
     for at in 0..names.len() {
         let text = text_of(&mut workbook, &names[at], options)?;
-        if !text.is_empty() {
+        // A cover sheet has a few lines of one cell each.
+        let has_cells = |row: &Record| COMMAS.cells(row.text).filter(|c| !c.is_empty()).count() > 1;
+        if names.len() == 1 || Records::lines(&text).filter(has_cells).nth(1).is_some() {
             let sheet = names.remove(at);
             notes.extend((!names.is_empty()).then_some(Note::SheetChosen { sheet, others: names }));
             return Ok(text);
         }
     }
-    refuse!("every sheet of the workbook is empty")
+    refuse!("no sheet holds a table; pick one of {} with --sheet", listed(names.iter().map(quoted)))
 }
 
 fn damaged(cause: impl Display) -> Error {
@@ -94,7 +100,7 @@ fn text_of(workbook: &mut Workbook, sheet: &str, options: &ReadOptions) -> Resul
         let gap = if row == last_row { column - last_column } else { column };
         text.extend(std::iter::repeat_n(b'\n', (row - last_row) as usize));
         text.extend(std::iter::repeat_n(b',', gap as usize));
-        text.write_all(value.as_bytes())?;
+        text.extend(value.as_bytes());
         last = Some((row, column));
     }
     Ok(text)
@@ -128,6 +134,10 @@ fn cell_text(value: &DataRef, options: &ReadOptions) -> Option<String> {
 /// A formula's 0.1 + 0.2 is stored as 0.30000000000000004, but shown and exported as 0.3.
 fn as_shown(number: f64) -> String {
     let stored = number.to_string();
+    if stored.rsplit_once('.').is_some_and(|(_, places)| places.len() == 3) {
+        // 1.2340 cannot be taken for a number with grouped thousands.
+        return stored + "0";
+    }
     if stored.len() <= 16 || number.fract() == 0.0 {
         return stored;
     }

@@ -11,26 +11,16 @@ use crate::text::number::any_reading;
 use crate::vocabulary::key;
 use crate::{Note, Result};
 
+#[rustfmt::skip]
 const ID_NAMES: [&str; 14] = [
-    "id",
-    "uuid",
-    "rowid",
-    "rownames",
-    "rownumber",
-    "unnamed:0",
-    "idnumber",
-    "samplecodenumber",
-    "序号",
-    "编号",
-    "学号",
-    "工号",
-    "行号",
-    "序列号",
+    "id", "uuid", "rowid", "rownames", "rownumber", "unnamed:0", "idnumber", "samplecodenumber",
+    "序号", "编号", "学号", "工号", "行号", "序列号",
 ];
 /// Names of ids, if their values never repeat; otherwise of features such as a body mass index.
+#[rustfmt::skip]
 const LIKELY_NAMES: [&str; 14] = [
-    "#", "no", "nr", "№", "idx", "index", "row", "obs", "sno", "sample", "name", "姓名", "样本",
-    "索引",
+    "#", "no", "nr", "idx", "index", "row", "obs", "sno", "sample", "name",
+    "姓名", "名称", "样本", "索引",
 ];
 /// A shorter table that runs 1, 2, 3 may well be typed by hand.
 const COUNTER_ROWS: usize = 10;
@@ -74,7 +64,8 @@ fn owner(heading: &str) -> Option<&str> {
     ["编号", "序号"].iter().find_map(|end| heading.strip_suffix(end)).filter(|s| !s.is_empty())
 }
 
-/// The slots that are neither empty nor row counters. Stops at one that may be an id.
+/// The slots that are neither empty, nor one word throughout, nor row counters.
+/// Stops at one that may be an id.
 pub(super) fn real_features(
     grid: &Grid,
     mut slots: Vec<usize>,
@@ -93,6 +84,8 @@ pub(super) fn real_features(
         let column = &grid.columns[slot];
         if is_categorical(slot) || (slots.len() == 1 && grid.numbers(slot) > 0) {
             features.push(slot);
+        } else if grid.words(slot).next().is_some_and(|word| word.count == grid.rows()) {
+            notes.push(Note::ConstantLeftOut { column: column.clone() });
         } else if counts_rows(grid, slot) {
             notes.push(Note::IdLeftOut { column: column.clone() });
         } else if let Some(reason) = suspicion(grid, slot, (at == 0).then(|| &slots[1..])) {
@@ -125,7 +118,8 @@ fn counts_rows(grid: &Grid, slot: usize) -> bool {
 fn suspicion(grid: &Grid, slot: usize, others: Option<&[usize]>) -> Option<&'static str> {
     let rows = grid.rows();
     if grid.numbers(slot) == 0 {
-        let words = grid.words(slot).count();
+        let keys = grid.words(slot).map(|word| key(&word.text, false));
+        let words = keys.collect::<HashSet<_>>().len();
         let rarely_repeats = (words == rows && rows > 3) || (words > 20 && words * 2 > rows);
         let is_id = rarely_repeats && !holds_amounts(grid, slot);
         return is_id.then_some("its words hardly ever repeat");

@@ -3,6 +3,7 @@
 use crate::error::quoted;
 use crate::grid::{Grid, Word};
 use crate::text::number::{decorated, readings};
+use crate::vocabulary::is_sheet_error;
 use crate::{Error, Result};
 
 /// Whether a column is all words. A mixture is refused, as are numbers with units.
@@ -71,6 +72,9 @@ fn not_a_number(grid: &Grid, word: &Word, remedy: &str) -> Error {
         ),
         _ if word.text.parse::<f64>().is_ok() => {
             format!("{text} is not a finite number (the largest is 1.8e308); correct it")
+        }
+        _ if is_sheet_error(&word.text) => {
+            format!("{text} is a spreadsheet error; correct the formula, or delete the row")
         }
         _ if decorated(&word.text).is_some() => {
             format!("{text} is not a plain number; write it as one, like -12.5{remedy}")

@@ -5,42 +5,33 @@ use foldhash::HashSet;
 use super::kinds::holds_amounts;
 use crate::error::{listed, refuse};
 use crate::grid::Grid;
-use crate::limits::CLASSES;
+use crate::limits::{CATEGORIES, CLASSES};
 use crate::vocabulary::key;
 use crate::{Note, Result};
 
-/// Headings that mean the label, from the surest to the least sure.
-const NAMES: [&[&str]; 3] = [
-    &[
-        "label",
-        "labels",
-        "target",
-        "classlabel",
-        "标签",
-        "类标",
-        "类标签",
-        "类别标签",
-        "标记",
-        "目标",
-    ],
-    &["class", "classes", "类别", "分类", "类"],
-    &["y", "species", "variety", "diagnosis", "outcome", "survived", "种类", "品种", "好瓜"],
+/// Headings that mean the label.
+#[rustfmt::skip]
+const SURE_NAMES: [&str; 15] = [
+    "class", "classes", "label", "labels", "target", "classlabel",
+    "类", "类别", "分类", "标签", "类标", "类标签", "类别标签", "标记", "目标",
 ];
+/// Headings that mean it if the values can be classes.
+const LIKELY_NAMES: [&str; 9] =
+    ["y", "species", "variety", "diagnosis", "outcome", "survived", "种类", "品种", "好瓜"];
 /// More different numbers than this are classes only if they count up from 0 or 1.
 const FEW: usize = 20;
 
-fn rank(heading: &str) -> Option<usize> {
-    let heading = key(heading, false).replace(['_', '-'], "");
-    NAMES.iter().position(|names| names.contains(&heading.as_str()))
+fn is_among(names: &[&str], heading: &str) -> bool {
+    names.contains(&key(heading, false).replace(['_', '-'], "").as_str())
 }
 
 pub(super) fn is_label_name(heading: &str) -> bool {
-    rank(heading).is_some()
+    is_among(&SURE_NAMES, heading) || is_among(&LIKELY_NAMES, heading)
 }
 
 /// The different values in a column that could be classes.
 struct Candidate {
-    values: HashSet<u64>,
+    values: HashSet<String>,
     words: bool,
 }
 
@@ -52,7 +43,14 @@ impl Candidate {
         for cell in grid.column(slot) {
             if values.insert(cell.to_bits()) {
                 whole &= words || cell.is_nan() || cell.fract() == 0.0;
-                if values.len() > if whole { CLASSES } else { FEW } && !words {
+                let most = if words {
+                    CATEGORIES
+                } else if whole {
+                    CLASSES
+                } else {
+                    FEW
+                };
+                if values.len() > most {
                     return None;
                 }
             }
@@ -69,7 +67,8 @@ impl Candidate {
             count <= 2
                 || (whole && ((repeats && (counts || count <= FEW)) || (counts && count <= 4)))
         };
-        plausible.then_some(Self { values, words })
+        let texts = values.into_iter().map(|bits| grid.text(f64::from_bits(bits)));
+        plausible.then(|| Self { values: texts.collect(), words })
     }
 }
 
@@ -105,12 +104,7 @@ pub(super) fn choose(
     let names = |slots: &[usize]| listed(slots.iter().map(|&slot| grid.columns[slot].to_string()));
     let filled: Vec<_> = open.iter().copied().filter(|&slot| !grid.is_empty(slot)).collect();
 
-    let mut named = by_name(grid, open);
-    named.retain(|&(rank, slot)| rank < 2 || can_be_class(&slot));
-    let best = named.iter().map(|named| named.0).min();
-    // "label" beside "class" is a real doubt; "species" beside either is not.
-    named.retain(|named| best.is_some_and(|best| named.0 <= best.max(1)));
-    let named: Vec<_> = named.into_iter().map(|named| named.1).collect();
+    let named = by_name(grid, open, can_be_class);
     let supposed = match (&named[..], filled.last()) {
         (&[slot], _) | (&[], Some(&slot)) => slot,
         ([], None) => refuse!("no column is left to be the label; name it with --label"),
@@ -142,14 +136,20 @@ pub(super) fn choose(
     }
 }
 
-/// The slots whose headings mean the label, each with its rank.
-fn by_name(grid: &Grid, open: &[usize]) -> Vec<(usize, usize)> {
+/// The slots whose headings mean the label.
+fn by_name(grid: &Grid, open: &[usize], can_be_class: impl Fn(&usize) -> bool) -> Vec<usize> {
     let heading = |slot: usize| grid.columns[slot].name.as_deref().unwrap_or_default();
+    let is_named = |slot: &usize| {
+        is_label_name(heading(*slot))
+            && (is_among(&SURE_NAMES, heading(*slot)) || can_be_class(slot))
+    };
+    let mut named: Vec<_> = open.iter().copied().filter(is_named).collect();
     let has_x = open.iter().any(|&slot| heading(slot).eq_ignore_ascii_case("x"));
     // Beside x, y is a coordinate. If it is the label all the same, it is last.
-    let is_coordinate = |slot| has_x && open.len() > 2 && heading(slot).eq_ignore_ascii_case("y");
-    let slots = open.iter().copied().filter(|&slot| !is_coordinate(slot));
-    slots.filter_map(|slot| Some((rank(heading(slot))?, slot))).collect()
+    if named.len() > 1 || (has_x && open.len() > 2) {
+        named.retain(|&slot| !heading(slot).eq_ignore_ascii_case("y"));
+    }
+    named
 }
 
 /// A column with as good a claim as the last one has.
@@ -177,12 +177,20 @@ fn rival(
     let stands_apart = if stem(end).is_some() {
         stem(end) == stem(before) && stem(first) != stem(end) && varied(first).is_some()
     } else {
-        let (first, before) = (varied(first)?, candidate(before)?);
-        let is_small = first.words || first.values.len() <= last.values.len();
-        !last.words
-            && last.values.is_subset(&before.values)
-            && !first.values.is_subset(&before.values)
-            && is_small
+        let (head, neighbour) = (varied(first)?, candidate(before));
+        let shares_values = neighbour.is_some_and(|neighbour| {
+            last.values.is_subset(&neighbour.values) && !head.values.is_subset(&neighbour.values)
+        });
+        let (few, many) = (head.values.len(), last.values.len());
+        let is_whole = |cell: f64| cell.is_nan() || cell.fract() == 0.0;
+        let is_alike = grid.rows() >= FEW
+            && (grid.numbers(before) == 0) == last.words
+            && grid.column(before).all(is_whole);
+        // The corners of an image are nearly always blank.
+        let is_blank = |slot| grid.column(slot).filter(|&c| c != 0.0).count() * 20 < grid.rows();
+        (shares_values && (head.words || few <= many))
+            || (is_alike && few < many && (few == 2 || !last.words))
+            || (is_alike && is_blank(before) && is_blank(end) && !is_blank(first))
     };
     stands_apart.then_some(first)
 }

@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{listed, quoted, refuse};
 use crate::grid::Grid;
@@ -13,7 +12,7 @@ use crate::text::Text;
 use crate::text::cells::Dialect;
 use crate::text::number::Marks;
 use crate::text::records::{Comment, Records, comment};
-use crate::vocabulary::{Vocabulary, is_missing};
+use crate::vocabulary::{Vocabulary, is_missing, is_sheet_error, printable};
 use crate::{ColumnName, Error, Result};
 
 pub(crate) struct Layout {
@@ -59,8 +58,7 @@ impl Selection {
 pub(super) fn name_columns(headings: impl IntoIterator<Item = String>) -> Vec<ColumnName> {
     let mut seen = HashMap::default();
     let column = |(at, heading): (usize, String)| {
-        let heading = heading.split_whitespace().collect::<Vec<_>>().join(" ");
-        let heading: String = heading.nfc().filter(|c| !c.is_control()).collect();
+        let heading = printable(&heading);
         let name = (!heading.is_empty()).then(|| {
             match *seen.entry(heading.clone()).and_modify(|count| *count += 1).or_insert(1) {
                 1 => heading,
@@ -200,9 +198,8 @@ impl Layout {
             Comment::Perhaps => {
                 let mut cells = self.dialect.cells(record);
                 let first = cells.next().map(|cell| cell.text()).unwrap_or_default();
-                let is_sheet_error = first == "#N/A" || first.ends_with(['!', '?']);
                 let is_row = cells.count() + 1 >= self.columns.len();
-                !(is_row && (self.starts_with_words || is_sheet_error))
+                !(is_row && (self.starts_with_words || is_sheet_error(&first)))
             }
         }
     }

@@ -29,7 +29,8 @@ pub(crate) fn layout(
     });
     let marks = match options.decimal {
         Some(mark) => Marks::Known(mark),
-        None if is_sheet => Marks::Usual,
+        // A sheet's own numbers say nothing of how those typed as text are meant.
+        None if is_sheet => Marks::Unknown,
         None => delimiter::marks(head, dialect),
     };
     if marks == Marks::Known(DecimalMark::Comma) && options.decimal.is_none() {

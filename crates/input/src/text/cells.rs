@@ -113,6 +113,8 @@ impl<'a> Cells<'a> {
     /// The fast path: takes the next cell only if it is a plainly written number.
     #[inline(always)]
     pub fn plain_number(&mut self, mark: u8) -> Option<f64> {
+        // Where commas are both delimiter and decimal mark, fractions are in quotes.
+        let mark = if mark == self.stops[0] { number::NO_MARK } else { mark };
         let mut rest = self.rest?;
         while let [b' ', after @ ..] = rest {
             rest = after;

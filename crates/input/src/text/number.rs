@@ -2,6 +2,9 @@
 
 use crate::DecimalMark;
 
+/// A decimal mark that no number holds.
+pub(crate) const NO_MARK: u8 = b'\n';
+
 /// What is known about a file's decimal mark.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Marks {
@@ -14,12 +17,12 @@ pub(crate) enum Marks {
 }
 
 impl Marks {
-    /// The mark that [`prefix`] may trust. A line end stands for none.
+    /// The mark that [`prefix`] may trust.
     pub fn byte(self) -> u8 {
         match self {
             Self::Known(DecimalMark::Point) | Self::Usual => b'.',
             Self::Known(DecimalMark::Comma) => b',',
-            Self::Unknown => b'\n',
+            Self::Unknown => NO_MARK,
         }
     }
 

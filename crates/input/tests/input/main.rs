@@ -1,0 +1,58 @@
+//! The crate as its callers see it.
+
+mod columns;
+mod dialects;
+mod formats;
+mod large;
+mod models;
+mod round_trip;
+
+use rosenblatt::Matrix;
+use rosenblatt_input::{Dataset, ReadOptions, read_bytes};
+
+/// Options from the inside of a JSON object, with `'` for `"`.
+fn options(fields: &str) -> ReadOptions {
+    serde_json::from_str(&format!("{{{}}}", fields.replace('\'', "\""))).unwrap()
+}
+
+#[track_caller]
+fn read(file: impl AsRef<[u8]>, fields: &str) -> Dataset {
+    match read_bytes("data", file.as_ref(), &options(fields)) {
+        Ok(dataset) => dataset,
+        Err(error) => panic!("{error}\n{:.400}", String::from_utf8_lossy(file.as_ref())),
+    }
+}
+
+#[track_caller]
+fn assert_mentions(message: impl ToString, parts: &[&str]) {
+    let message = message.to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "{message:?} lacks one of {parts:?}");
+}
+
+#[track_caller]
+fn assert_refused(file: impl AsRef<[u8]>, fields: &str, parts: &[&str]) {
+    match read_bytes("data", file.as_ref(), &options(fields)) {
+        Ok(dataset) => panic!("accepted as {:?}: {:.200}", dataset.features(), shown(&dataset)),
+        Err(error) => assert_mentions(error, parts),
+    }
+}
+
+fn rows(matrix: &Matrix) -> Vec<Vec<f64>> {
+    let row = |row| (0..matrix.columns()).map(|column| matrix.row(row).get(column)).collect();
+    (0..matrix.rows()).map(row).collect()
+}
+
+/// The samples as `1 2 yes; 3 4 no`.
+fn shown(dataset: &Dataset) -> String {
+    let row = |(row, &label): (Vec<f64>, &u32)| {
+        let values: String = row.iter().map(|value| format!("{value} ")).collect();
+        values + &dataset.classes()[label as usize]
+    };
+    let rows = rows(dataset.samples.matrix()).into_iter().zip(dataset.samples.labels());
+    rows.map(row).collect::<Vec<_>>().join("; ")
+}
+
+/// A file with a line for each number below `count`.
+fn lines(header: &str, count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).fold(header.into(), |text, at| text + &line(at) + "\n")
+}
