@@ -1,0 +1,69 @@
+//! `rosenblatt check`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use rosenblatt::Options;
+use rosenblatt_figures::Lang;
+use rosenblatt_report::{DataSetting, Format, Setting, json};
+
+use crate::Status;
+use crate::console::{self, Output};
+use crate::flags::{Given, OfCheck};
+use crate::monitor::Monitor;
+use crate::training::{DATA_HELP, only_run};
+
+/// Say whether the data is linearly separable, with proof
+///
+/// The proof is either weights that pass every row, or a point that lies within both classes.
+/// Exit status is 0 if the data is separable and 1 if not.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rosenblatt check xor
+  rosenblatt check fruit --widest
+  rosenblatt check iris.csv --classes setosa,virginica --format json")]
+pub struct Check {
+    #[arg(help = DATA_HELP)]
+    data: PathBuf,
+    /// Give the widest-margin separator, the rows that hold it, and the mistake bound (R/γ)²
+    #[arg(long)]
+    widest: bool,
+    #[command(flatten)]
+    settings: Given<Setting, OfCheck>,
+    #[command(flatten)]
+    reading: Given<DataSetting, OfCheck>,
+    #[command(flatten)]
+    results: Output,
+}
+
+impl Check {
+    pub fn run(self, lang: Lang) -> Result<Status> {
+        let options = only_run(&self.settings.grid()?, &Options::default())?;
+        let data = self.reading.source(&self.data)?.load(None)?;
+
+        let monitor = Monitor::new(1, lang);
+        let progress = |progress| monitor.hear(progress);
+        let mut check =
+            rosenblatt_report::Check::new(&data.samples, (&options).into(), Some(&progress))?;
+        if self.widest {
+            check.widen(&data.samples, Some(&progress))?;
+        }
+        drop(monitor);
+
+        let (narrator, format) = (data.narrator(lang), self.results.format());
+        match format {
+            None => console::print(|out| writeln!(out, "{}", json::check(&data, &check)))?,
+            Some(Format::Csv) => {
+                console::print(|out| check.table(&narrator).write(out, Format::Csv))?
+            }
+            Some(format) => {
+                let blocks = [vec![data.summary(None, lang)], narrator.check(&check)].concat();
+                console::print_blocks(&blocks, format)?;
+            }
+        }
+        self.results.note_reading(&data, lang);
+        Ok(if check.is_separable() { Status::Answer } else { Status::NotSeparable })
+    }
+}

@@ -1,0 +1,7 @@
+//! One module for each command.
+
+pub mod check;
+pub mod plot;
+pub mod predict;
+pub mod sweep;
+pub mod train;

@@ -1,0 +1,65 @@
+//! `rosenblatt plot`
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use rosenblatt::VariantNames;
+use rosenblatt_figures::{Format, Kind, Lang, Recording, say};
+use rosenblatt_input::write_atomically;
+use rosenblatt_report::{Block, Error, parse_range};
+
+use crate::monitor::{Monitor, interrupted};
+use crate::training::Training;
+use crate::{Status, console};
+
+/// Draw one figure of a run
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rosenblatt plot square --init -1,-2,0 -o lines.svg
+  rosenblatt plot square --init -1,-2,0 --kind weight-space -o path.html
+  rosenblatt plot fruit --kind history --range 40000..40100 -o cycle.png
+  rosenblatt plot xor --degree 2 -o curve.gif")]
+pub struct Plot {
+    /// The samples and the lines; the weights' path; or each weight, J(a) and the errors by update
+    #[arg(long, default_value = "boundary")]
+    #[arg(value_parser = PossibleValuesParser::new(Kind::VARIANTS).try_map(|name| name.parse::<Kind>()))]
+    kind: Kind,
+    /// The file to write: .svg, .png, an animated .gif, or .html with the replay
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Draw only these updates: 100..200, 100.. or ..200
+    #[arg(long, value_name = "FIRST..LAST", visible_alias = "zoom", alias = "updates", value_parser = parse_range)]
+    range: Option<RangeInclusive<u64>>,
+    #[command(flatten)]
+    training: Training,
+}
+
+impl Plot {
+    pub fn run(self, lang: Lang) -> Result<Status> {
+        let (format, name) = (Format::of(&self.output)?, self.output.display());
+        self.training.protect(&self.output)?;
+        let (data, options) = self.training.one()?;
+
+        let monitor = Monitor::new(1, lang);
+        let progress = |progress| monitor.hear(progress);
+        let recording =
+            Recording::train(&data.samples, &data.names, &options, self.range, Some(&progress));
+        let recording = recording.map_err(Error::from)?;
+        drop(monitor);
+        ensure!(
+            !(interrupted() && self.output.exists()),
+            "the run was cut short, so {name} is left as it was"
+        );
+
+        let bytes = recording.render(self.kind, format, lang)?;
+        write_atomically(&self.output, |file| file.write_all(&bytes))?;
+        let outcome = Block::Headline(data.narrator(lang).outcome(recording.run(), &options));
+        console::print_blocks(&[data.summary(Some(&options), lang), outcome], Default::default())?;
+        console::note(&say!(lang, "Wrote {name}.", "已写入 {name}。"));
+        Ok(Status::Answer)
+    }
+}

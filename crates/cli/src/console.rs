@@ -1,0 +1,87 @@
+//! Results go to standard output, and notes to standard error.
+
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
+
+use clap::{Args, ValueEnum};
+use rosenblatt_figures::Lang;
+use rosenblatt_report::document::{self, Screen};
+use rosenblatt_report::table::escape;
+use rosenblatt_report::{Block, Data, Format};
+
+/// Longer lines are hard to read, however wide the terminal.
+const WIDEST_TEXT: usize = 100;
+const BUFFER: usize = 1 << 16;
+
+#[derive(Args)]
+pub struct Output {
+    /// How to write the results
+    #[arg(long, value_enum, default_value = "text", ignore_case = true, help_heading = "Output")]
+    format: Choice,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    Text,
+    Json,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
+}
+
+impl Output {
+    /// `None` for JSON.
+    pub fn format(&self) -> Option<Format> {
+        match self.format {
+            Choice::Json => None,
+            Choice::Text => Some(Format::Text),
+            Choice::Csv => Some(Format::Csv),
+            Choice::Markdown => Some(Format::Markdown),
+            Choice::Latex => Some(Format::Latex),
+        }
+    }
+
+    /// Tells how the data was read, if the format leaves no room for that in words.
+    pub fn note_reading(&self, data: &Data, lang: Lang) {
+        if matches!(self.format, Choice::Json | Choice::Csv) {
+            notes(data.describe_notes(lang));
+        }
+    }
+}
+
+pub fn stdout() -> BufWriter<StdoutLock<'static>> {
+    BufWriter::with_capacity(BUFFER, io::stdout().lock())
+}
+
+pub fn is_terminal() -> bool {
+    io::stdout().is_terminal()
+}
+
+/// Writes to standard output. A reader that has gone away is no error.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = stdout();
+    forgive_closed_pipe(write(&mut out).and_then(|()| out.flush()))
+}
+
+pub fn forgive_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+pub fn print_blocks(blocks: &[Block], format: Format) -> io::Result<()> {
+    print(|out| document::write(out, blocks, format, screen()))
+}
+
+fn screen() -> Option<Screen> {
+    let (_, columns) = console::Term::stdout().size_checked()?;
+    Some(Screen { width: usize::from(columns).min(WIDEST_TEXT), bold: console::colors_enabled() })
+}
+
+/// One line on standard error. If that is closed there is nobody left to tell.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", escape::words(text, Format::Text));
+}
+
+pub fn notes(notes: impl IntoIterator<Item = String>) {
+    notes.into_iter().for_each(|text| note(&format!("note: {text}")));
+}

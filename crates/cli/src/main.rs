@@ -1,0 +1,82 @@
+//! The `rosenblatt` command: it parses arguments, and each module of `commands` does one job.
+
+mod commands;
+mod console;
+mod flags;
+mod monitor;
+mod training;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use commands::{check, plot, predict, sweep, train};
+use rosenblatt_figures::Lang;
+
+/// A perceptron workbench: it matches the hand calculation, shows every step, and ends with a
+/// separating line or proof that none exists.
+#[derive(Parser)]
+#[command(
+    name = "rosenblatt",
+    version,
+    max_term_width = 100,
+    after_help = "\
+DATA is a file, - for standard input, or a built-in set: square, fruit or xor.
+Exit status is 0 for an answer, 1 when check finds the data not separable, and 2 for an error.
+
+Examples:
+  rosenblatt report                        the whole lab study, as report/index.html
+  rosenblatt train square --trace          every update of one run
+  rosenblatt check xor                     proof that no line separates it
+  rosenblatt train iris.csv -o model.json  train on your own file
+  rosenblatt predict model.json new.csv    label new rows"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// The language of results, figures and reports [default: the locale's]
+    #[arg(long, global = true, value_name = "en|zh", help_heading = "Output")]
+    lang: Option<Lang>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Train(train::Train),
+    Check(check::Check),
+    Predict(predict::Predict),
+    Sweep(sweep::Sweep),
+    Plot(plot::Plot),
+}
+
+/// How a command ended.
+#[derive(Clone, Copy)]
+enum Status {
+    Answer = 0,
+    NotSeparable = 1,
+    Error = 2,
+    /// What a shell reports after Ctrl-C.
+    Interrupted = 130,
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let lang = cli.lang.or_else(|| sys_locale::get_locale()?.parse().ok()).unwrap_or_default();
+    let ended = match cli.command {
+        Command::Train(command) => command.run(lang),
+        Command::Check(command) => command.run(lang),
+        Command::Predict(command) => command.run(lang),
+        Command::Sweep(command) => command.run(lang),
+        Command::Plot(command) => command.run(lang),
+    };
+    let status = ended.unwrap_or_else(|error| {
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe)
+        {
+            return Status::Answer;
+        }
+        console::note(&format!("error: {error:#}"));
+        Status::Error
+    });
+    ExitCode::from(if monitor::interrupted() { Status::Interrupted } else { status } as u8)
+}

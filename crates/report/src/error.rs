@@ -1,0 +1,63 @@
+//! Everything this crate can refuse.
+
+use crate::Setting;
+
+/// The result of any fallible call in this crate.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call was refused. Each prints as a finished message.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The library refused.
+    #[error("{}", as_typed(.0))]
+    Core(rosenblatt::Error),
+    /// A figure could not be made.
+    #[error(transparent)]
+    Figure(rosenblatt_figures::Error),
+    /// A file could not be read.
+    #[error(transparent)]
+    Input(#[from] rosenblatt_input::Error),
+    /// A request makes no sense.
+    #[error("{0}")]
+    Refused(String),
+    /// Another error, and where it arose.
+    #[error("{place}: {error}")]
+    At {
+        /// A line of a study file, or one run of a sweep.
+        place: String,
+        /// What went wrong there.
+        error: Box<Error>,
+    },
+}
+
+impl Error {
+    /// Says where the error arose.
+    pub fn at(self, place: impl Into<String>) -> Self {
+        Self::At { place: place.into(), error: Box::new(self) }
+    }
+}
+
+impl From<rosenblatt::Error> for Error {
+    fn from(error: rosenblatt::Error) -> Self {
+        Self::Core(error)
+    }
+}
+
+impl From<rosenblatt_figures::Error> for Error {
+    fn from(error: rosenblatt_figures::Error) -> Self {
+        match error {
+            rosenblatt_figures::Error::Core(error) => Self::Core(error),
+            other => Self::Figure(other),
+        }
+    }
+}
+
+/// The library names an option by its field, and people know it by its flag.
+fn as_typed(error: &rosenblatt::Error) -> String {
+    if let rosenblatt::Error::BadOption { option, value, legal } = error
+        && let Ok(setting) = Setting::named(option)
+    {
+        return format!("--{setting} is {value}, but it must be {legal}");
+    }
+    error.to_string()
+}

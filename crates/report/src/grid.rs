@@ -1,0 +1,88 @@
+//! Several values for some settings, and every combination of them.
+
+use itertools::Itertools;
+use rosenblatt::Options;
+
+use crate::setting::{plain, whole};
+use crate::{Error, Result, Setting, Shape};
+
+/// The most runs in one sweep.
+pub const MOST_RUNS: usize = 100_000;
+
+/// The values that a sweep tries. The setting added first varies slowest.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Grid {
+    axes: Vec<(Setting, Vec<String>)>,
+}
+
+impl Grid {
+    /// Adds values to try: one, or `single,batch`, or a range of whole numbers such as `1..20`.
+    /// The commas in a start or a step make one value.
+    pub fn add(&mut self, setting: Setting, text: &str) -> Result<()> {
+        let values = spell_out(setting, text)?;
+        values.iter().try_for_each(|value| setting.apply(&mut Options::default(), value))?;
+        match self.axes.iter_mut().find(|(known, _)| *known == setting) {
+            Some((_, known)) => known.extend(values),
+            None => self.axes.push((setting, values)),
+        }
+        require_few_runs(self.runs())
+    }
+
+    /// How many combinations there are.
+    pub fn runs(&self) -> usize {
+        self.axes.iter().fold(1, |runs, (_, values)| runs.saturating_mul(values.len()))
+    }
+
+    /// The settings that have values.
+    pub fn settings(&self) -> impl Iterator<Item = Setting> {
+        self.axes.iter().map(|(setting, _)| *setting)
+    }
+
+    /// Every combination, each laid over `base`.
+    pub fn combinations(&self, base: &Options) -> Result<Vec<Options>> {
+        let choices = self.axes.iter().map(|(_, values)| values).multi_cartesian_product();
+        let combine = |values: Vec<&String>| {
+            let mut options = base.clone();
+            for (setting, value) in self.settings().zip(values) {
+                setting.apply(&mut options, value)?;
+            }
+            Ok(options)
+        };
+        choices.map(combine).collect()
+    }
+}
+
+fn spell_out(setting: Setting, text: &str) -> Result<Vec<String>> {
+    if setting.shape() == Shape::Numbers {
+        return Ok(vec![text.into()]);
+    }
+    let mut values = Vec::new();
+    let list = plain(text);
+    for value in list.split(',') {
+        // Nobody who types 100,000 or 0,5 means two values.
+        let digits = value.len() > 1 && value.bytes().all(|byte| byte.is_ascii_digit());
+        if digits && value.starts_with('0') || setting.shape() == Shape::Number && value != list {
+            return Err(setting.refusal(text));
+        }
+        match value.split_once("..").filter(|_| setting.shape() == Shape::Whole) {
+            None => values.push(value.into()),
+            Some((first, last)) => {
+                let ends = whole(first).zip(whole(last)).filter(|(first, last)| first <= last);
+                let (first, last) = ends.ok_or_else(|| setting.refusal(text))?;
+                let length = usize::try_from(last - first).unwrap_or(usize::MAX);
+                require_few_runs(length.saturating_add(values.len() + 1))?;
+                values.extend((first..=last).map(|value| value.to_string()));
+            }
+        }
+    }
+    Ok(values)
+}
+
+pub(crate) fn require_few_runs(runs: usize) -> Result<()> {
+    if runs <= MOST_RUNS {
+        return Ok(());
+    }
+    Err(Error::Refused(format!(
+        "that makes {runs} runs, past the limit of {MOST_RUNS}; try fewer values"
+    )))
+}

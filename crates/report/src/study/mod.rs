@@ -1,0 +1,96 @@
+//! Study files: data, and titled experiments that are sweeps.
+
+mod node;
+mod parse;
+mod standard;
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+use rosenblatt::Options;
+use rosenblatt_figures::{Kind, Lang};
+
+use crate::setting::whole;
+use crate::{Error, Result, Source};
+
+/// The lab study, as a study file.
+pub const LAB_STUDY: &str = include_str!("lab.toml");
+
+/// A study file, read. See [`Study::parse`].
+#[derive(Debug, Clone, PartialEq)]
+pub struct Study {
+    pub title: Text,
+    pub intro: Text,
+    /// The data that the experiments use.
+    pub data: Vec<StudyData>,
+    pub experiments: Vec<Experiment>,
+    /// The file itself.
+    pub text: String,
+}
+
+/// Words in English and in Chinese; the same words if the file gives only one.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Text {
+    en: String,
+    zh: String,
+}
+
+/// One set of data in a study.
+#[derive(Debug, Clone, PartialEq)]
+pub struct StudyData {
+    /// What the experiments call it.
+    pub name: String,
+    pub note: Text,
+    pub source: Source,
+    /// Where the file first names it.
+    pub line: usize,
+}
+
+/// A sweep with a title, and what to show of each run.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Experiment {
+    pub title: Text,
+    pub note: Text,
+    /// Places in [`Study::data`]. Every run is made on each.
+    pub data: Vec<usize>,
+    pub runs: Vec<Options>,
+    pub figures: Vec<Kind>,
+    pub trace: bool,
+    /// Updates to look at closely, in a history of their own and in the trace.
+    pub zoom: Option<RangeInclusive<u64>>,
+    /// Where it begins in the file.
+    pub line: usize,
+}
+
+impl Text {
+    /// The words for a reader of `lang`.
+    pub fn get(&self, lang: Lang) -> &str {
+        lang.pick(&self.en, &self.zh)
+    }
+}
+
+impl StudyData {
+    /// Its source, with paths taken from the study file's `folder`.
+    pub fn source_in(&self, folder: &Path) -> Source {
+        let mut source = self.source.clone();
+        let special = rosenblatt_input::BUILT_IN
+            .iter()
+            .chain(&["-"])
+            .any(|name| source.path == Path::new(name));
+        if !special {
+            source.path = folder.join(&source.path);
+        }
+        source.test = source.test.map(|test| folder.join(test));
+        source
+    }
+}
+
+/// Reads a range of updates: `100..200`, `100..` or `..200`.
+pub fn parse_range(text: &str) -> Result<RangeInclusive<u64>> {
+    let end = |text: &str, open| if text.trim().is_empty() { Some(open) } else { whole(text) };
+    let ends = text.split_once("..").or_else(|| text.split_once([':', '-']));
+    let range = ends.and_then(|(first, last)| Some(end(first, 0)?..=end(last, u64::MAX)?));
+    range.filter(|range| range.start() < range.end()).ok_or_else(|| {
+        Error::Refused(format!("`{text}` is not a rising range of updates, such as 100..200"))
+    })
+}

@@ -1,0 +1,238 @@
+//! Reads a study file, and names the line of whatever is wrong in it.
+
+use itertools::Itertools;
+use rosenblatt::Options;
+use rosenblatt_figures::Kind;
+use toml::de::DeTable;
+
+use super::node::{Lines, Node, entries};
+use super::{Experiment, Study, StudyData, Text, parse_range};
+use crate::grid::require_few_runs;
+use crate::{DataSetting, Error, Grid, Result, Setting, Source};
+
+/// The newest version of the format. Every earlier one still reads.
+const VERSION: u64 = 1;
+const LONGEST_FILE: usize = 1 << 20;
+/// Each run that is drawn or traced adds about 100 KB to the page.
+const MOST_RUNS_SHOWN: usize = 200;
+
+const STUDY_KEYS: &[&str] = &["version", "title", "intro", "data", "experiment"];
+const EXPERIMENT_KEYS: &[&str] = &["title", "note", "data", "runs", "figures", "trace", "zoom"];
+
+impl Study {
+    /// Reads a study from its text. No file is opened and nothing is run.
+    ///
+    /// ```
+    /// let text = "data = 'square'\n[[experiment]]\ntitle = 'Steps'\nstep = [0.2, 2, 4]";
+    /// assert_eq!(rosenblatt_report::Study::parse(text)?.experiments[0].runs.len(), 3);
+    /// # Ok::<(), rosenblatt_report::Error>(())
+    /// ```
+    pub fn parse(text: &str) -> Result<Self> {
+        if text.len() > LONGEST_FILE {
+            return Err(Error::Refused(
+                "a study file may hold at most 1 MB; is this a data file?".into(),
+            ));
+        }
+        // Any line end will do.
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let lines = Lines::of(&text);
+        let table = DeTable::parse(&text).map_err(|error| {
+            let line = lines.at(error.span().map_or(0, |span| span.start));
+            let content = text.lines().nth(line - 1).unwrap_or_default();
+            let hint = if content.contains(['“', '”', '，', '＝']) {
+                "; type quotes, commas and = in their plain forms"
+            } else {
+                ""
+            };
+            Error::Refused(format!("{}{hint}", error.message())).at(format!("line {line}"))
+        })?;
+        let nodes = entries(table.get_ref(), &lines);
+        let named = |name: &'static str| nodes.iter().filter(move |node| node.name() == name);
+        named("version").try_for_each(require_known_version)?;
+
+        let (title, intro) = Default::default();
+        let mut study =
+            Self { title, intro, data: Vec::new(), experiments: Vec::new(), text: text.clone() };
+        let mut usual_data = Vec::new();
+        for node in &nodes {
+            match node.name().as_str() {
+                "version" | "experiment" => {}
+                "title" => study.title = node.text()?,
+                "intro" => study.intro = node.text()?,
+                "data" if node.is_table() => usual_data = study.declare(node)?,
+                "data" => usual_data = study.find_data(node)?,
+                _ => return node.unknown(STUDY_KEYS),
+            }
+        }
+        for node in named("experiment").flat_map(Node::items) {
+            let experiment = study.experiment(&node, &usual_data)?;
+            study.experiments.push(experiment);
+            study.require_modest_size().map_err(|error| node.blame(error))?;
+        }
+        if study.experiments.is_empty() {
+            let remedy = "add an [[experiment]]; 'rosenblatt report --print' shows an example";
+            return Err(Error::Refused(format!("the study has no experiment; {remedy}")));
+        }
+        Ok(study)
+    }
+
+    /// `[data]` with a file, or `[data.NAME]` for each of several.
+    fn declare(&mut self, data: &Node) -> Result<Vec<usize>> {
+        let sets = data.entries()?;
+        if sets.iter().all(|set| set.is_table() && set.key != "note") {
+            self.data = sets.iter().map(|set| declaration(set, Some(set.key))).try_collect()?;
+        } else {
+            self.data = vec![declaration(data, None)?];
+        }
+        Ok((0..self.data.len()).collect())
+    }
+
+    /// Each name is that of a declared set, a built-in one, or a file.
+    fn find_data(&mut self, names: &Node) -> Result<Vec<usize>> {
+        let mut find = |node: &Node| {
+            let name = node.scalar()?;
+            Ok(self.data.iter().position(|data| data.name == name).unwrap_or_else(|| {
+                let (source, note) = (Source::new(&name), Text::default());
+                self.data.push(StudyData { name, note, source, line: node.line() });
+                self.data.len() - 1
+            }))
+        };
+        let names = names.some_items()?;
+        if names.len() > MOST_RUNS_SHOWN {
+            return names[0].must_be(&format!("at most {MOST_RUNS_SHOWN} sets"));
+        }
+        names.iter().map(&mut find).collect()
+    }
+
+    fn experiment(&mut self, table: &Node, usual_data: &[usize]) -> Result<Experiment> {
+        let mut experiment =
+            Experiment { data: usual_data.to_vec(), line: table.line(), ..Default::default() };
+        let (mut grid, mut listed) = (Grid::default(), Vec::new());
+        for node in table.entries()? {
+            match node.name().as_str() {
+                "title" => experiment.title = node.text()?,
+                "note" => experiment.note = node.text()?,
+                "data" => experiment.data = self.find_data(&node)?,
+                "runs" => listed = node.some_items()?,
+                "figures" => {
+                    let kinds: Vec<_> = node.items().iter().map(kind).try_collect()?;
+                    experiment.figures = kinds.into_iter().unique().collect();
+                }
+                "trace" => experiment.trace = node.switch()?,
+                "zoom" => {
+                    let ends: Vec<_> = node.items().iter().map(Node::scalar).try_collect()?;
+                    experiment.zoom =
+                        Some(parse_range(&ends.join("..")).map_err(|error| node.blame(error))?);
+                }
+                _ => add_setting(&mut grid, &node, EXPERIMENT_KEYS)?,
+            }
+        }
+        if experiment.data.is_empty() {
+            return table
+                .refuse("the experiment has no data; add a line such as data = \"square\"".into());
+        }
+        experiment.runs = runs(&grid, &listed)?;
+        Ok(experiment)
+    }
+
+    fn require_modest_size(&self) -> Result<()> {
+        let size = |experiment: &Experiment| experiment.runs.len() * experiment.data.len();
+        require_few_runs(self.experiments.iter().map(size).sum())?;
+        let is_shown = |it: &&Experiment| it.trace || it.zoom.is_some() || !it.figures.is_empty();
+        match self.experiments.iter().filter(is_shown).map(size).sum() {
+            ..=MOST_RUNS_SHOWN => Ok(()),
+            shown => Err(Error::Refused(format!(
+                "that draws or traces {shown} runs, past the limit of {MOST_RUNS_SHOWN}; \
+                 leave `figures` and `trace` out of large sweeps"
+            ))),
+        }
+    }
+}
+
+fn require_known_version(node: &Node) -> Result<()> {
+    match node.scalar()?.parse() {
+        Ok(1..=VERSION) => Ok(()),
+        Ok(newer @ 1..) => node.refuse(format!(
+            "the study is of version {newer}, and this release reads up to {VERSION}; upgrade rosenblatt"
+        )),
+        _ => node.must_be(&VERSION.to_string()),
+    }
+}
+
+fn declaration(table: &Node, name: Option<&str>) -> Result<StudyData> {
+    let (mut source, mut note, mut file) = (Source::default(), Text::default(), None);
+    for node in table.entries()? {
+        let key = node.name();
+        match (key.as_str(), key.parse::<DataSetting>()) {
+            ("file", _) => file = Some(node.scalar()?),
+            ("note", _) => note = node.text()?,
+            (_, Ok(setting)) if setting.is_list() && node.is_array() => {
+                for item in node.items() {
+                    source.add(setting, &item.scalar()?).map_err(|error| item.blame(error))?;
+                }
+            }
+            (_, Ok(setting)) => {
+                source.set(setting, &node.scalar()?).map_err(|error| node.blame(error))?
+            }
+            _ => {
+                let settings = DataSetting::ALL.iter().map(|setting| setting.name());
+                return node.unknown(&["file", "note"].into_iter().chain(settings).collect_vec());
+            }
+        }
+    }
+    let built_in = name.filter(|name| rosenblatt_input::BUILT_IN.contains(name));
+    let Some(file) = file.or(built_in.map(String::from)) else {
+        return table
+            .refuse("the data has no file; add a line such as file = \"samples.csv\"".into());
+    };
+    source.path = file.into();
+    let file_name = source.path.file_name().unwrap_or_default().display().to_string();
+    Ok(StudyData { name: name.map_or(file_name, String::from), note, source, line: table.line() })
+}
+
+fn kind(node: &Node) -> Result<Kind> {
+    let name = node.scalar()?;
+    name.parse().or_else(|_| {
+        node.refuse(format!(
+            "there is no figure `{name}`; use one of {}",
+            Kind::ALL.iter().join(", ")
+        ))
+    })
+}
+
+/// A list holds several values to try, and a list within it is one vector. A plain list of
+/// numbers is one start, since a start is never a single number.
+fn add_setting(grid: &mut Grid, node: &Node, other_keys: &[&str]) -> Result<()> {
+    let Ok(setting) = Setting::named(&node.name()) else {
+        let settings = Setting::ALL.iter().map(|setting| setting.name());
+        return node.unknown(&other_keys.iter().copied().chain(settings).collect_vec());
+    };
+    let mut values = node.some_items()?;
+    if setting == Setting::Init && values.iter().all(Node::is_number) {
+        values = vec![*node];
+    }
+    for value in values {
+        let parts: Vec<_> = value.items().iter().map(Node::scalar).try_collect()?;
+        grid.add(setting, &parts.join(",")).map_err(|error| value.blame(error))?;
+    }
+    Ok(())
+}
+
+/// Each listed run under each combination of the grid.
+fn runs(grid: &Grid, listed: &[Node]) -> Result<Vec<Options>> {
+    let bases = grid.combinations(&Options::default())?;
+    if listed.is_empty() {
+        return Ok(bases);
+    }
+    let mut runs = Vec::new();
+    for run in listed {
+        let mut own = Grid::default();
+        run.entries()?.iter().try_for_each(|node| add_setting(&mut own, node, &[]))?;
+        let all = own.runs().saturating_mul(bases.len()).saturating_add(runs.len());
+        require_few_runs(all).map_err(|error| run.blame(error))?;
+        for base in &bases {
+            runs.extend(own.combinations(base)?);
+        }
+    }
+    Ok(runs)
+}

@@ -1,0 +1,132 @@
+//! One cell, in each format.
+
+use rosenblatt_figures::number::{count, exact, short, typeset};
+
+use super::{Format, escape};
+
+/// A longer vector is cut short, except in CSV.
+const LONGEST_VECTOR: usize = 12;
+const SHOWN_OF_LONGER: usize = 4;
+
+/// What a table holds. Numbers are rounded for reading, and whole in CSV.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Cell {
+    /// Words, which stay words in every format.
+    Text(String),
+    /// A count.
+    Count(u64),
+    /// A number.
+    Number(f64),
+    /// A product a·y, which a page marks unless it is positive.
+    Score(f64),
+    /// A fraction of 1, shown as a percentage.
+    Share(f64),
+    /// A number written out already, and not to be rounded.
+    Digits(String),
+    /// Numbers in brackets.
+    Vector(Vec<f64>),
+    /// A vector that rounding would spoil.
+    WholeVector(Vec<f64>),
+}
+
+impl<T: Into<String>> From<T> for Cell {
+    fn from(text: T) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl Cell {
+    /// Whether a vector of this length is shown whole.
+    pub(crate) fn fits(length: usize) -> bool {
+        length <= LONGEST_VECTOR
+    }
+
+    /// Appends the cell in any format but CSV.
+    pub(super) fn push(&self, line: &mut String, format: Format) {
+        match (self, format) {
+            (Self::Text(text), _) => line.push_str(&escape::words(text, format)),
+            (_, Format::Html) => line.push_str(&typeset(&self.digits())),
+            (_, Format::Latex) => line.push_str(&latex_math(&self.digits())),
+            _ => self.push_digits(line),
+        }
+    }
+
+    /// Appends `fields` fields of CSV.
+    pub(super) fn push_csv(&self, line: &mut String, fields: usize) {
+        let mut written = 1;
+        match self {
+            Self::Text(text) => line.push_str(&escape::csv(text)),
+            Self::Count(value) => line.push_str(itoa::Buffer::new().format(*value)),
+            Self::Digits(digits) => line.push_str(digits),
+            Self::Number(value) | Self::Score(value) | Self::Share(value) => {
+                push_number(line, *value, exact);
+            }
+            Self::Vector(values) | Self::WholeVector(values) => {
+                push_list(line, values, ",", exact);
+                written = values.len().max(1);
+            }
+        }
+        line.extend((written..fields).map(|_| ','));
+    }
+
+    /// The numbers in full, if reading rounds them.
+    pub(super) fn unrounded(&self) -> Option<String> {
+        let Self::Vector(values) = self else { return None };
+        let whole = Self::WholeVector(values.clone()).digits();
+        (whole != self.digits()).then_some(whole)
+    }
+
+    pub(crate) fn digits(&self) -> String {
+        let mut digits = String::new();
+        self.push_digits(&mut digits);
+        digits
+    }
+
+    fn push_digits(&self, line: &mut String) {
+        match self {
+            Self::Text(text) | Self::Digits(text) => line.push_str(text),
+            Self::Count(value) => line.push_str(&count(*value)),
+            Self::Number(value) | Self::Score(value) => push_number(line, *value, short),
+            Self::Share(value) => line.push_str(&crate::words::percent(*value)),
+            Self::Vector(values) => push_vector(line, values, short),
+            Self::WholeVector(values) => push_vector(line, values, exact),
+        }
+    }
+}
+
+fn push_vector(line: &mut String, values: &[f64], write: fn(f64) -> String) {
+    line.push('(');
+    if Cell::fits(values.len()) {
+        push_list(line, values, ", ", write);
+    } else {
+        push_list(line, &values[..SHOWN_OF_LONGER], ", ", short);
+        line.push_str(", …");
+    }
+    line.push(')');
+}
+
+fn push_list(line: &mut String, values: &[f64], between: &str, write: fn(f64) -> String) {
+    for (index, &value) in values.iter().enumerate() {
+        line.push_str(if index == 0 { "" } else { between });
+        push_number(line, value, write);
+    }
+}
+
+/// A long trace is mostly whole numbers, which print several times faster as integers.
+fn push_number(line: &mut String, value: f64, write: fn(f64) -> String) {
+    if f64::from(value as i32) == value {
+        line.push_str(itoa::Buffer::new().format(value as i32));
+    } else {
+        line.push_str(&write(value));
+    }
+}
+
+fn latex_math(digits: &str) -> String {
+    let number = |number: &str| {
+        let number = number.replace(',', "{,}").replace('%', "\\%").replace('…', "\\ldots");
+        let Some((mantissa, rest)) = number.split_once('e') else { return number };
+        let power = rest.trim_end_matches(')');
+        format!("{mantissa}\\times10^{{{power}}}{}", &rest[power.len()..])
+    };
+    format!("${}$", digits.split(", ").map(number).collect::<Vec<_>>().join(", "))
+}

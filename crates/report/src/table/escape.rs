@@ -1,0 +1,118 @@
+//! Text that stays text in a terminal, a spreadsheet, Markdown, LaTeX and a page.
+
+use std::borrow::Cow;
+
+use super::Format;
+
+/// `text` as it must be written in `format` to be shown as it is. Where people copy numbers from,
+/// a typeset minus becomes the one that programs read.
+pub fn words(text: &str, format: Format) -> Cow<'_, str> {
+    match format {
+        Format::Text | Format::Markdown | Format::Csv if text.contains('−') => {
+            words(&text.replace('−', "-"), format).into_owned().into()
+        }
+        Format::Text => terminal(text),
+        Format::Csv => csv(text),
+        Format::Markdown => markdown(text),
+        Format::Latex => latex(text),
+        Format::Html => rosenblatt_figures::escape(text).into(),
+    }
+}
+
+/// On one line, and with nothing that a terminal would obey.
+pub fn terminal(text: &str) -> Cow<'_, str> {
+    if text.contains(char::is_control) {
+        text.replace(char::is_control, " ").into()
+    } else {
+        text.into()
+    }
+}
+
+/// One CSV field. What a spreadsheet would run as a formula gets a leading apostrophe.
+pub fn csv(text: &str) -> Cow<'_, str> {
+    let formula = text.trim_start().starts_with(['=', '+', '-', '@'])
+        && !text.parse().is_ok_and(f64::is_finite)
+        && text.len() > 1;
+    let text: Cow<str> = if formula { format!("'{text}").into() } else { text.into() };
+    if text.contains([',', '"', '\n', '\r', ';', '\t']) {
+        return format!("\"{}\"", text.replace('"', "\"\"")).into();
+    }
+    text
+}
+
+/// Inline Markdown that shows `text` as it is, in a table's cell too.
+fn markdown(text: &str) -> Cow<'_, str> {
+    substitute(text, |c| {
+        Some(match c {
+            '<' => "&lt;".into(),
+            '>' => "&gt;".into(),
+            '&' => "&amp;".into(),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '$' | '~' | '#' => format!("\\{c}").into(),
+            _ => return None,
+        })
+    })
+}
+
+/// LaTeX that needs no package, unless the text is in a script that LaTeX lacks.
+fn latex(text: &str) -> Cow<'_, str> {
+    let escaped = substitute(text, |c| {
+        Some(match c {
+            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}").into(),
+            // Bare, these would be taken as an argument of the `\\` that ends the row above.
+            '[' | '*' => format!("{{{c}}}").into(),
+            '\\' => "\\textbackslash{}".into(),
+            '~' => "\\textasciitilde{}".into(),
+            '^' => "\\textasciicircum{}".into(),
+            '…' => "\\ldots{}".into(),
+            _ => format!("\u{1}{}\u{2}", latex_symbol(c)?).into(),
+        })
+    });
+    if !escaped.contains(['\u{1}', '-']) {
+        return escaped;
+    }
+    // Neighbouring symbols share one formula, and the digits of an index one subscript.
+    let joined = escaped.replace("}\u{2}\u{1}_{", "").replace("}\u{2}\u{1}^{", "");
+    let joined = joined.replace("\u{2}\u{1}", " ").replace(['\u{1}', '\u{2}'], "$");
+    joined.replace("--", "-{}-").into()
+}
+
+fn latex_symbol(c: char) -> Option<Cow<'static, str>> {
+    let digit_in = |digits: &str| digits.chars().position(|digit| digit == c);
+    Some(match c {
+        '<' => "<".into(),
+        '>' => ">".into(),
+        '|' => "|".into(),
+        '−' => "{-}".into(),
+        '·' => "{\\cdot}".into(),
+        '×' => "\\times".into(),
+        '≤' => "\\le".into(),
+        '≥' => "\\ge".into(),
+        '∘' => "\\circ".into(),
+        '≈' => "\\approx".into(),
+        '⋮' => "\\vdots".into(),
+        '°' => "{}^\\circ".into(),
+        'ρ' => "\\rho".into(),
+        'γ' => "\\gamma".into(),
+        'Σ' => "\\Sigma".into(),
+        _ if c.is_ascii() => return None,
+        _ => match digit_in("₀₁₂₃₄₅₆₇₈₉") {
+            Some(digit) => format!("_{{{digit}}}").into(),
+            None => format!("^{{{}}}", digit_in("⁰¹²³⁴⁵⁶⁷⁸⁹")?).into(),
+        },
+    })
+}
+
+fn substitute(text: &str, with: impl Fn(char) -> Option<Cow<'static, str>>) -> Cow<'_, str> {
+    let text = terminal(text);
+    if text.chars().all(|c| with(c).is_none()) {
+        return text;
+    }
+    let mut out = String::with_capacity(text.len() + 16);
+    for c in text.chars() {
+        match with(c) {
+            Some(replacement) => out.push_str(&replacement),
+            None => out.push(c),
+        }
+    }
+    out.into()
+}

@@ -1,0 +1,85 @@
+//! Tables, for a terminal, a spreadsheet, a write-up or a page.
+
+mod cell;
+pub mod escape;
+mod writer;
+
+use std::io::{self, Write};
+
+pub use cell::Cell;
+pub use writer::TableWriter;
+
+/// How results are written.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Format {
+    /// Aligned columns.
+    #[default]
+    Text,
+    /// One table, with every number in full and in a column of its own.
+    Csv,
+    /// With GitHub's tables.
+    Markdown,
+    /// A fragment for `\input`.
+    Latex,
+    /// A fragment of a page.
+    Html,
+}
+
+/// The heading of a column.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Column {
+    title: String,
+    numeric: bool,
+    /// What CSV has in its place: a column of vectors is spread over several.
+    fields: Vec<String>,
+}
+
+impl Column {
+    /// A column of words, set to the left.
+    pub fn text(title: impl Into<String>) -> Self {
+        let title = title.into();
+        Self { fields: vec![title.clone()], title, numeric: false }
+    }
+
+    /// A column of numbers, set to the right.
+    pub fn number(title: impl Into<String>) -> Self {
+        Self { numeric: true, ..Self::text(title) }
+    }
+
+    /// Gives the column other headings in CSV, one for each component of its vectors.
+    pub fn in_csv(self, fields: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { fields: fields.into_iter().map(Into::into).collect(), ..self }
+    }
+}
+
+/// Headed columns of cells. See [`TableWriter`] for rows that do not fit in memory.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    /// A table of these rows.
+    pub fn new(columns: Vec<Column>, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
+        Self { columns, rows: rows.into_iter().collect() }
+    }
+
+    /// Writes it out.
+    pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
+        let mut writer = TableWriter::new(out, format, self.columns.clone());
+        writer.begin(&self.rows)?;
+        writer.finish()
+    }
+
+    /// What [`write`](Self::write) writes.
+    pub fn render(&self, format: Format) -> String {
+        in_memory(|out| self.write(out, format))
+    }
+}
+
+pub(crate) fn in_memory(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).expect("writing to memory succeeds");
+    String::from_utf8(bytes).expect("only text was written")
+}

@@ -1,0 +1,251 @@
+//! Runs with their settings, one at a time or as a sweep, and the table that compares them.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rosenblatt::{Decimal, OnProgress, Options, Outcome, Question, Run, Separator, Verdict, Watch};
+use rosenblatt_figures::number::{count, short};
+use rosenblatt_figures::{Lang, say};
+
+use crate::table::{Cell, Column, Format, Table};
+use crate::words::{count_cells, count_columns, outcome_label, percent};
+use crate::{Block, Confusion, Data, Error, Result, Setting, Shape, command_words};
+
+/// One run, with the options that gave it and its result on any test rows.
+#[derive(Debug, Clone)]
+pub struct Trial {
+    pub options: Options,
+    pub run: Run,
+    pub test: Option<Confusion>,
+    /// Whether the weights separate the data only when written in full.
+    delicate: bool,
+}
+
+impl Trial {
+    /// Tests a finished run on the data that it was trained on.
+    pub fn new(data: &Data, options: &Options, run: Run) -> Result<Self> {
+        let delicate = run.outcome == Outcome::Separated && !survives_rounding(data, options, &run);
+        Ok(Self { options: options.clone(), test: data.test(&run.model)?, delicate, run })
+    }
+
+    /// The result in words.
+    pub fn blocks(&self, data: &Data, lang: Lang) -> Vec<Block> {
+        let accuracy = self.test.as_ref().map(|test| (test_title(lang), test.summary(lang)));
+        let mut blocks = data.narrator(lang).run(&self.run, &self.options, accuracy);
+        if let Some(test) = &self.test {
+            blocks.push(Block::Paragraph(
+                lang.pick("On the test rows:", "测试集上的混淆矩阵：").into(),
+            ));
+            blocks.extend(test.blocks(lang));
+        }
+        blocks
+    }
+}
+
+fn test_title(lang: Lang) -> &'static str {
+    lang.pick("Test accuracy", "测试正确率")
+}
+
+fn survives_rounding(data: &Data, options: &Options, run: &Run) -> bool {
+    let [weights] = run.model.weights() else { return false };
+    if !Cell::fits(weights.len()) {
+        return false;
+    }
+    let rounded =
+        weights.iter().map(|&weight| short(weight).parse().unwrap_or(weight)).collect_vec();
+    rounded == *weights || {
+        let separator = Separator { weights: rounded.into_iter().map(Decimal::of).collect() };
+        rosenblatt::verify(&data.samples, 0, options.into(), &Verdict::Separable(separator))
+    }
+}
+
+/// Runs every set of options in parallel, and hands each result to `keep` with the data it saw.
+/// Once `progress` asks to stop, the runs not yet begun are left out.
+pub fn sweep<T: Send>(
+    data: &Data,
+    runs: &[Options],
+    progress: Option<OnProgress>,
+    keep: impl Fn(&Data, Trial) -> T + Sync,
+) -> Result<Vec<T>> {
+    let same_seed = runs.iter().map(|options| options.seed).all_equal_value().ok();
+    let shared = same_seed.map(|seed| data.for_seed(seed)).transpose()?;
+    let run = |options: &Options| {
+        let data = shared.as_deref().unwrap_or(data).for_seed(options.seed)?;
+        let watch = Watch { on_update: None, on_progress: progress };
+        let run = rosenblatt::train_with(&data.samples, options, watch);
+        let run = run.map_err(|error| in_run(error.into(), options))?;
+        Ok(keep(&data, Trial::new(&data, options, run)?))
+    };
+    let beginning = rosenblatt::Progress::Rule { part: 0, counts: Default::default() };
+    let wanted = |_: &&Options| progress.is_none_or(|listen| listen(beginning).is_continue());
+    // Collected whole, so that the error reported is the first whatever the threads did.
+    runs.par_iter().filter(wanted).map(run).collect::<Vec<_>>().into_iter().collect()
+}
+
+pub(crate) fn in_run(error: Error, options: &Options) -> Error {
+    match command_words(options) {
+        words if words.is_empty() => error,
+        words => error.at(format!("the run with {}", words.join(" "))),
+    }
+}
+
+/// The settings on which some runs disagree.
+pub fn varying<'a>(runs: impl IntoIterator<Item = &'a Options>) -> Vec<Setting> {
+    let mut runs = runs.into_iter();
+    let Some(first) = runs.next() else { return Vec::new() };
+    let mut varying = Vec::new();
+    for options in runs {
+        varying.extend(Setting::differing(first, options));
+        varying.sort();
+        varying.dedup();
+    }
+    varying
+}
+
+/// The means over trials that differ only in their seed.
+pub fn mean_of_trials<'a>(
+    trials: impl IntoIterator<Item = &'a Trial>,
+    lang: Lang,
+) -> Option<String> {
+    let trials = trials.into_iter().collect_vec();
+    if varying(trials.iter().map(|trial| &trial.options)) != [Setting::Seed] {
+        return None;
+    }
+    let mean = |of: fn(&Trial) -> Option<f64>| {
+        Some(trials.iter().map(|trial| of(trial)).sum::<Option<f64>>()? / trials.len() as f64)
+    };
+    let updates = mean(|trial| Some(trial.run.counts.updates as f64))?;
+    let (seeds, errors) =
+        (count(trials.len() as u64), mean(|trial| Some(trial.run.errors as f64))?);
+    let tested = mean(|trial| Some(trial.test.as_ref()?.accuracy()))
+        .map_or(String::new(), |share| {
+            say!(lang, ", test accuracy {}", "，测试正确率 {}", percent(share))
+        });
+    Some(say!(
+        lang,
+        "Mean over {seeds} seeds: {updates:.1} updates, {errors:.1} errors{tested}.",
+        "{seeds} 个随机种子的平均值：修正 {updates:.1} 次，错误 {errors:.1} 个{tested}。"
+    ))
+}
+
+/// One row for each trial: the settings that vary, the outcome, the counts and the weights.
+pub fn compare(trials: &[(&Data, &Trial)], format: Format, lang: Lang) -> Table {
+    let lang = if format == Format::Csv { Lang::En } else { lang };
+    let mut table = Table::new(Vec::new(), trials.iter().map(|_| Vec::new()));
+    let mut add = |column: Column, cell: &dyn Fn(&Data, &Trial) -> Cell| {
+        table.columns.push(column);
+        table
+            .rows
+            .iter_mut()
+            .zip(trials)
+            .for_each(|(row, (data, trial))| row.push(cell(data, trial)));
+    };
+    let one_set = trials.iter().map(|(data, _)| &data.name).all_equal();
+    if !one_set {
+        add(Column::text(lang.pick("Data", "数据")).in_csv(["data"]), &|data, _| {
+            Cell::from(&data.name)
+        });
+    }
+    for setting in varying(trials.iter().map(|(_, trial)| &trial.options)) {
+        let column = if setting.shape() == Shape::Whole { Column::number } else { Column::text };
+        let column = column(setting.title(lang)).in_csv([setting.name().replace('-', "_")]);
+        add(column, &|_, trial| setting_cell(setting, &trial.options, format, lang));
+    }
+    if format == Format::Csv {
+        add(Column::text("outcome"), &|_, trial| trial.run.outcome.to_string().into());
+        add(Column::text("finished_by"), &|_, trial| trial.run.finished_by.to_string().into());
+    } else {
+        let outcome = |run: &Run| outcome_label(run.outcome, run.finished_by, lang).into();
+        add(Column::text(lang.pick("Outcome", "结果")), &|_, trial| outcome(&trial.run));
+    }
+    for (place, column) in count_columns(lang).into_iter().enumerate() {
+        add(column, &|_, trial| count_cells(trial.run.counts)[place].clone());
+    }
+    let errors = Column::number(lang.pick("Errors", "错误数")).in_csv(["errors"]);
+    add(errors, &|_, trial| Cell::Count(trial.run.errors as u64));
+    if trials.iter().any(|(_, trial)| trial.test.is_some()) {
+        add(Column::number(test_title(lang)).in_csv(["test_accuracy"]), &|_, trial| {
+            trial.test.as_ref().map_or("".into(), |test| Cell::Share(test.accuracy()))
+        });
+    }
+    if format == Format::Csv {
+        let (names, widest) = weight_names(trials, one_set);
+        add(Column::text("weights").in_csv(names), &|data, trial| {
+            padded_weights(data, trial, widest)
+        });
+    } else if trials.iter().all(|(data, _)| data.samples.classes() == 2) {
+        add(Column::text(lang.pick("Weights", "权向量")), &|_, trial| match trial.delicate {
+            true => Cell::WholeVector(trial.run.weights().to_vec()),
+            false => Cell::Vector(trial.run.weights().to_vec()),
+        });
+    }
+    let by_solver = |trial: &Trial| {
+        trial.run.parts.iter().any(|part| part.source == rosenblatt::Source::Solver)
+    };
+    if trials.iter().any(|(_, trial)| by_solver(trial) && trial.run.outcome != Outcome::Separated) {
+        add(
+            Column::text(lang.pick("Weights from", "权向量来源")).in_csv(["weights_from"]),
+            &|_, trial| {
+                if by_solver(trial) {
+                    lang.pick("solver", "求解器")
+                } else {
+                    lang.pick("perceptron", "感知器")
+                }
+                .into()
+            },
+        );
+    }
+    table
+}
+
+fn setting_cell(setting: Setting, options: &Options, format: Format, lang: Lang) -> Cell {
+    match (setting, setting.shape()) {
+        (Setting::Step, _) if options.step.len() == 1 => Cell::Number(options.step[0]),
+        (_, Shape::Numbers) if format == Format::Csv => match setting.text(options) {
+            list if list.contains(',') => format!("({list})").into(),
+            single => single.into(),
+        },
+        _ if format == Format::Csv => setting.text(options).into(),
+        (Setting::Step, _) => Cell::Vector(options.step.clone()),
+        (Setting::Init, _) if !options.init.is_empty() => Cell::Vector(options.init.clone()),
+        _ => setting.value(options, lang).into(),
+    }
+}
+
+/// Headings for the weights of every trial, and the terms that they cover.
+fn weight_names(trials: &[(&Data, &Trial)], one_set: bool) -> (Vec<String>, Question) {
+    let all = || trials.iter().map(|(_, trial)| &trial.options);
+    let degree = all().map(|options| options.degree).max().unwrap_or(1);
+    let widest = Question { bias: all().any(|options| options.bias), degree };
+    let names = |data: &Data| {
+        let terms = data.narrator(Lang::En).terms(widest);
+        let classes = Some(&data.names.classes[..]).filter(|classes| classes.len() > 2);
+        let prefixes = classes.map_or(vec![String::new()], |all| {
+            all.iter().map(|class| format!("{class}: ")).collect()
+        });
+        let name = |(prefix, index)| format!("{prefix}{}", terms.name(index));
+        prefixes.iter().cartesian_product(0..terms.len()).map(name).collect_vec()
+    };
+    let sets = trials.iter().map(|(data, _)| *data).unique_by(|data| &data.name);
+    let longest = sets.map(names).max_by_key(Vec::len).unwrap_or_default();
+    (
+        if one_set {
+            longest
+        } else {
+            (0..longest.len()).map(|index| format!("a{index}")).collect()
+        },
+        widest,
+    )
+}
+
+/// The weights with a zero for each term of `widest` that the trial lacks.
+fn padded_weights(data: &Data, trial: &Trial, widest: Question) -> Cell {
+    let width = data.narrator(Lang::En).terms(widest).len();
+    let mut all = Vec::new();
+    for list in trial.run.model.weights() {
+        let end = all.len() + width;
+        all.extend((widest.bias && !trial.options.bias).then_some(0.0));
+        all.extend(list);
+        all.resize(end, 0.0);
+    }
+    Cell::Vector(all)
+}

@@ -1,0 +1,204 @@
+//! What was read.
+
+use itertools::Itertools;
+use rosenblatt::Options;
+use rosenblatt_figures::number::count;
+use rosenblatt_figures::{Lang, say};
+use rosenblatt_input::{ColumnName, Note};
+
+use super::{LONGEST_LIST, ROWS, and_list, comma_list, counted, describe_options};
+use crate::data::class_sizes;
+use crate::{Block, Data};
+
+const FEATURES: super::Unit = ["feature", "features", "个特征"];
+/// More names than this crowd the summary.
+const FEATURES_NAMED: usize = 6;
+
+impl Data {
+    /// What was read and which class is positive, with the settings if there is one run.
+    pub fn summary(&self, options: Option<&Options>, lang: Lang) -> Block {
+        let mut facts = self.facts(lang);
+        facts.extend(
+            options.map(|options| (lang.pick("Settings", "设置"), describe_options(options, lang))),
+        );
+        Block::Facts(facts)
+    }
+
+    /// The lines of the summary that are about the data.
+    pub fn facts(&self, lang: Lang) -> Vec<(&'static str, String)> {
+        let mut facts = vec![
+            (lang.pick("Data", "数据"), self.shape(lang)),
+            (lang.pick("Classes", "类别"), self.classes(lang)),
+        ];
+        facts.extend(
+            self.describe_notes(lang).into_iter().map(|note| (lang.pick("Note", "说明"), note)),
+        );
+        if let Some(test) = &self.test {
+            let rows = counted(test.rows() as u64, ROWS, lang);
+            let rows = match &test.file {
+                Some(file) => say!(lang, "{file}: {rows}", "{file}：{rows}"),
+                None => say!(
+                    lang,
+                    "{rows} more, held out at random from each class",
+                    "另有 {rows}，按类别随机留出"
+                ),
+            };
+            facts.push((lang.pick("Test", "测试集"), rows));
+        }
+        facts
+    }
+
+    /// What the reader decided or left out, in the training file and then in the test file.
+    pub fn describe_notes(&self, lang: Lang) -> Vec<String> {
+        let mut notes = describe_notes(&self.notes, lang);
+        if let Some((test, file)) =
+            self.test.as_ref().and_then(|test| Some((test, test.file.as_ref()?)))
+        {
+            let of_test = describe_notes(&test.notes, lang).into_iter();
+            notes.extend(of_test.map(|note| say!(lang, "{file}: {note}", "{file}：{note}")));
+        }
+        notes
+    }
+
+    fn shape(&self, lang: Lang) -> String {
+        let (name, all) = (&self.name, &self.names.features);
+        let rows = counted(self.samples.rows() as u64, ROWS, lang);
+        let features = counted(all.len() as u64, FEATURES, lang);
+        let named = match &all[..] {
+            [first, second, .., last] if all.len() > FEATURES_NAMED => {
+                comma_list(&[first.clone(), second.clone(), "…".into(), last.clone()], lang)
+            }
+            _ => comma_list(all, lang),
+        };
+        let mut shape = say!(
+            lang,
+            "{name}: {rows}, {features} ({named})",
+            "{name}：{rows}，{features}（{named}）"
+        );
+        if self.samples.matrix().is_sparse() {
+            let stored = count(self.samples.matrix().stored() as u64);
+            shape += &say!(lang, ", sparse with {stored} values", "，稀疏存储，共 {stored} 个值");
+        }
+        if self.samples.weights().is_some() {
+            shape += lang.pick(", weighted", "，样本带权");
+        }
+        shape
+    }
+
+    fn classes(&self, lang: Lang) -> String {
+        let sizes = class_sizes(&self.samples);
+        let class = |(class, &size): (usize, &u64)| {
+            let (name, rows) = (self.names.class(class), counted(size, ROWS, lang));
+            let role = match (sizes.len(), class) {
+                (2, 0) => lang.pick("positive, ", "正类，"),
+                (2, _) => lang.pick("negative, ", "负类，"),
+                _ => "",
+            };
+            say!(lang, "{name} ({role}{rows})", "{name}（{role}{rows}）")
+        };
+        let mut classes = comma_list(&sizes.iter().enumerate().map(class).collect_vec(), lang);
+        if sizes.len() > LONGEST_LIST {
+            classes += &say!(lang, "; {} in all", "，共 {} 类", sizes.len());
+        }
+        classes
+    }
+}
+
+/// One sentence for each note, but a single one for all the columns of words.
+pub fn describe_notes(notes: &[Note], lang: Lang) -> Vec<String> {
+    let mut one_hot = Vec::new();
+    let mut sentences =
+        notes.iter().filter_map(|note| describe(note, &mut one_hot, lang)).collect_vec();
+    if !one_hot.is_empty() {
+        let columns = and_list(&one_hot, lang);
+        sentences.push(say!(
+            lang,
+            "each category of {columns} became a 0/1 feature",
+            "{columns}的每个取值各编码为一个 0/1 特征"
+        ));
+    }
+    sentences
+}
+
+fn describe(note: &Note, one_hot: &mut Vec<String>, lang: Lang) -> Option<String> {
+    let column = |ColumnName { number, name }: &ColumnName| match name {
+        Some(name) => say!(lang, "column {number} ({name})", "第 {number} 列（{name}）"),
+        None => say!(lang, "column {number}", "第 {number} 列"),
+    };
+    let rows = |&rows: &usize| counted(rows as u64, ROWS, lang);
+    Some(match note {
+        Note::OneHot { column: words, .. } => {
+            one_hot.push(words.name.clone().unwrap_or_else(|| column(words)));
+            return None;
+        }
+        Note::SheetChosen { sheet, others } => say!(
+            lang,
+            "read the sheet {sheet}, not {}; --sheet picks another",
+            "读取了工作表 {sheet}，未读取 {}；可用 --sheet 另选",
+            comma_list(others, lang)
+        ),
+        Note::LinesSkipped { lines } => {
+            let lines = counted(*lines as u64, ["line", "lines", "行文字"], lang);
+            say!(lang, "skipped {lines} above the table", "跳过了表格上方的 {lines}")
+        }
+        Note::DecimalComma => {
+            say!(
+                lang,
+                "read commas as decimal marks; --decimal overrides this",
+                "逗号按小数点读取；可用 --decimal 指定"
+            )
+        }
+        Note::LabelGuessed { column: label } => say!(
+            lang,
+            "took {} as the label; --label picks another",
+            "以{}为类别标签；可用 --label 另选",
+            column(label)
+        ),
+        Note::IdLeftOut { column: id } => say!(
+            lang,
+            "left out {}, which is an id; --features keeps it",
+            "{}是编号，未用作特征；可用 --features 保留",
+            column(id)
+        ),
+        Note::EmptyLeftOut { column: empty } => {
+            say!(lang, "left out {}, which is empty", "{}为空，已略去", column(empty))
+        }
+        Note::ConstantLeftOut { column: same } => {
+            say!(
+                lang,
+                "left out {}, which is the same word in every row",
+                "{}在每一行都是同一个词，已略去",
+                column(same)
+            )
+        }
+        Note::Merged { column: merged, kept, spellings } => say!(
+            lang,
+            "in {}, read {} as {kept}",
+            "{}中的 {} 均按 {kept} 读取",
+            column(merged),
+            and_list(spellings, lang)
+        ),
+        Note::MissingDropped { rows: dropped } => {
+            say!(lang, "dropped {} with a missing value", "略去了含缺失值的 {}", rows(dropped))
+        }
+        Note::ZeroWeightDropped { rows: dropped } => {
+            say!(lang, "dropped {} of weight 0", "略去了权重为 0 的 {}", rows(dropped))
+        }
+        Note::OtherClassesDropped { rows: dropped } => {
+            say!(lang, "left out {} of other classes", "略去了属于其他类别的 {}", rows(dropped))
+        }
+        Note::UnseenCategory { column: words, example, rows: unseen } => say!(
+            lang,
+            "in {}, {} had a category that the model never saw, such as {example}; it counts as none",
+            "{}中有 {}的取值是模型未见过的（如 {example}），按不属于任何已知取值处理",
+            column(words),
+            rows(unseen)
+        ),
+        Note::UnseenIndices { values } => say!(
+            lang,
+            "passed over {} whose index the model never saw",
+            "略去了 {}，模型未见过其下标",
+            counted(*values as u64, ["value", "values", "个值"], lang)
+        ),
+    })
+}

@@ -1,0 +1,233 @@
+//! How a run ended, and whose work that was.
+
+use itertools::Itertools;
+use rosenblatt::{Counts, Finisher, Inexact, Options, Outcome, Part, Run, Source};
+use rosenblatt_figures::number::count;
+use rosenblatt_figures::{Lang, say};
+
+use super::{CHECKS, ERRORS, Narrator, PASSES, UPDATES, and_list, counted};
+use crate::Block;
+use crate::table::{Cell, Column, Table};
+
+/// An outcome in a word or two, for a table.
+pub(crate) fn outcome_label(outcome: Outcome, finisher: Finisher, lang: Lang) -> &'static str {
+    match (outcome, finisher) {
+        (Outcome::Separated, Finisher::Perceptron) => lang.pick("separated", "已分开"),
+        (Outcome::Separated, Finisher::Solver) => lang.pick("separated by solver", "由求解器分开"),
+        (Outcome::NotSeparable, _) => lang.pick("not separable", "线性不可分"),
+        (Outcome::Limit, _) => lang.pick("limit", "达到上限"),
+        (Outcome::Stopped, _) => lang.pick("stopped", "已中断"),
+    }
+}
+
+pub(crate) fn count_columns(lang: Lang) -> [Column; 3] {
+    [("Updates", "修正次数"), ("Passes", "轮数"), ("Checks", "判别次数")].map(
+        |(english, chinese)| {
+            Column::number(lang.pick(english, chinese)).in_csv([english.to_lowercase()])
+        },
+    )
+}
+
+pub(crate) fn count_cells(counts: Counts) -> [Cell; 3] {
+    [counts.updates, counts.passes, counts.checks].map(Cell::Count)
+}
+
+impl Narrator<'_> {
+    /// How the run ended, in one sentence.
+    pub fn outcome(&self, run: &Run, options: &Options) -> String {
+        let (lang, updates) = (self.lang, counted(run.counts.updates, UPDATES, self.lang));
+        match (run.outcome, run.finished_by) {
+            (Outcome::Separated, Finisher::Perceptron) if run.counts.updates == 0 => {
+                say!(
+                    lang,
+                    "The starting weights already separate the data.",
+                    "初始权向量已能分开数据。"
+                )
+            }
+            (Outcome::Separated, Finisher::Perceptron) => say!(
+                lang,
+                "The perceptron separated the data after {updates}.",
+                "感知器经过 {updates}，分开了数据。"
+            ),
+            (Outcome::Separated, Finisher::Solver) => say!(
+                lang,
+                "The solver separated the data; the perceptron had not finished after {updates}.",
+                "数据由求解器分开；感知器经过 {updates}仍未完成。"
+            ),
+            (Outcome::NotSeparable, _) if run.parts.len() > 1 => {
+                let classes = run.parts.iter().positions(|part| part.witness.is_some());
+                self.inseparable_classes(&classes.collect_vec())
+            }
+            (Outcome::NotSeparable, _) => say!(
+                lang,
+                "The data is not linearly separable, so the perceptron was stopped after {updates}.",
+                "数据线性不可分，因此感知器在 {updates}后停止。"
+            ),
+            (Outcome::Limit, _) if options.has_limit() => say!(
+                lang,
+                "The perceptron reached its limit after {updates}.",
+                "感知器经过 {updates}，达到了上限。"
+            ),
+            (Outcome::Limit, Finisher::Perceptron) => say!(
+                lang,
+                "No verdict after {updates}: on data this large, the proof needs more work than a \
+                 run allows.",
+                "经过 {updates}仍无结论：数据太大，证明所需的计算量超出了一次训练的限额。"
+            ),
+            (Outcome::Limit, Finisher::Solver) => say!(
+                lang,
+                "The solver found the data separable, but only by weights with more digits than a \
+                 model holds.",
+                "求解器判定数据线性可分，但所需权值的位数超出了模型的精度。"
+            ),
+            (Outcome::Stopped, _) => say!(
+                lang,
+                "Interrupted after {updates}; this is the state reached.",
+                "训练在 {updates}后被中断，以下是当时的状态。"
+            ),
+        }
+    }
+
+    pub(super) fn inseparable_classes(&self, classes: &[usize]) -> String {
+        let names = classes.iter().map(|&class| self.names.class(class)).collect_vec();
+        let (names, (noun, verb)) = (
+            and_list(&names, self.lang),
+            if classes.len() == 1 { ("Class", "is") } else { ("Classes", "are") },
+        );
+        say!(
+            self.lang,
+            "{noun} {names} {verb} not linearly separable from the rest.",
+            "类别 {names} 与其余各类线性不可分。"
+        )
+    }
+
+    /// "6 updates, 4 passes, 16 checks, 0 errors"
+    pub fn counts(&self, run: &Run) -> String {
+        let Counts { updates, passes, checks } = run.counts;
+        [(updates, UPDATES), (passes, PASSES), (checks, CHECKS), (run.errors as u64, ERRORS)]
+            .map(|(amount, unit)| counted(amount, unit, self.lang))
+            .join(self.lang.pick(", ", "，"))
+    }
+
+    /// Where the weights come from, unless they are simply the rule's last.
+    pub fn source(&self, part: &Part) -> Option<&'static str> {
+        let (english, chinese) = match part.source {
+            Source::Last if part.outcome == Outcome::Separated => return None,
+            Source::Last => ("the perceptron's last weights", "感知器最后的权向量"),
+            Source::Best => {
+                ("the perceptron's best weights (pocket)", "感知器的最优权向量（口袋算法）")
+            }
+            Source::Average => ("the mean of the perceptron's weights", "感知器权向量的平均"),
+            Source::ShuffledAverage => {
+                ("the mean over a second, shuffled run", "打乱顺序另行训练所得的平均")
+            }
+            Source::Solver if part.outcome == Outcome::Separated => {
+                ("the solver, not the perceptron", "求解器，而非感知器")
+            }
+            Source::Solver => ("the solver's least-squares fit", "求解器的最小二乘拟合"),
+        };
+        Some(self.lang.pick(english, chinese))
+    }
+
+    /// Whether the run is the hand calculation, and if not, why.
+    pub fn arithmetic(&self, run: &Run) -> String {
+        let lang = self.lang;
+        let why = match run.inexact {
+            None if run.arithmetic == rosenblatt::Arithmetic::Exact => {
+                return say!(lang, "exact, as by hand", "精确运算，与手算一致");
+            }
+            None => return say!(lang, "floating point, as asked", "按要求使用浮点运算"),
+            Some(why) if lang == Lang::En => why.to_string(),
+            Some(Inexact::LongDecimals) => "数据与参数合计超过 15 位有效数字".into(),
+            Some(Inexact::Decay) => "衰减的步长不是短小数".into(),
+            Some(Inexact::Standardized) => "标准化后的特征不是短小数".into(),
+            Some(Inexact::Outgrown(update)) => {
+                format!("第 {} 次修正后权值超过 15 位有效数字", count(update))
+            }
+        };
+        say!(lang, "floating point, since {why}", "浮点运算，因为{why}")
+    }
+
+    /// The whole result: the outcome, the counts, the model and any proof. `more` goes under the
+    /// counts.
+    pub fn run(
+        &self,
+        run: &Run,
+        options: &Options,
+        more: Option<(&'static str, String)>,
+    ) -> Vec<Block> {
+        let lang = self.lang;
+        let mut facts = vec![(lang.pick("Counts", "计数"), self.counts(run))];
+        facts.extend(more);
+        facts.push((lang.pick("Arithmetic", "运算方式"), self.arithmetic(run)));
+        if let [part] = &run.parts[..] {
+            facts.extend(self.source(part).map(|source| (source_title(lang), source.into())));
+        }
+        let (model, weights) = self.model(run);
+        facts.extend(model);
+
+        let mut blocks = vec![Block::Headline(self.outcome(run, options)), Block::Facts(facts)];
+        if run.parts.len() > 1 {
+            blocks.push(Block::Table(self.parts(run)));
+        }
+        blocks.extend(weights);
+        if let ([_], Some(witness)) = (&run.parts[..], run.witness()) {
+            blocks.extend(self.witness(witness, 0, options.into()));
+        }
+        blocks.extend(self.advice(run).map(Block::Paragraph));
+        blocks
+    }
+
+    fn parts(&self, run: &Run) -> Table {
+        let lang = self.lang;
+        let titles = [lang.pick("Class", "类别"), lang.pick("Against the rest", "对其余各类")];
+        let mut columns = titles.map(Column::text).to_vec();
+        columns.extend(count_columns(lang));
+        let with_sources = run.parts.iter().any(|part| self.source(part).is_some());
+        columns.extend(with_sources.then(|| Column::text(source_title(lang))));
+        let row = |(class, part): (usize, &Part)| {
+            let outcome = outcome_label(part.outcome, part.finished_by, lang);
+            let mut cells = vec![self.names.class(class).into(), outcome.into()];
+            cells.extend(count_cells(part.counts));
+            let source = self.source(part).unwrap_or(lang.pick("the perceptron", "感知器"));
+            cells.extend(with_sources.then(|| source.into()));
+            cells
+        };
+        Table::new(columns, run.parts.iter().enumerate().map(row))
+    }
+
+    fn advice(&self, run: &Run) -> Option<String> {
+        let lang = self.lang;
+        let scaled = run.parts.iter().any(|part| part.scale != 1.0).then(|| {
+            say!(
+                lang,
+                "Each class's weights are scaled by a positive factor so that the scores compare.",
+                "各类的权向量已分别乘以一个正数，使各类得分可以比较。"
+            )
+        });
+        let check = match (run.outcome, run.finished_by) {
+            (Outcome::Limit, Finisher::Solver) => Some(say!(
+                lang,
+                "'rosenblatt check' prints them.",
+                "rosenblatt check 可输出完整的权值。"
+            )),
+            (Outcome::Limit, _) => Some(say!(
+                lang,
+                "'rosenblatt check' says whether the data is separable, with proof.",
+                "rosenblatt check 可判定数据是否线性可分，并给出证明。"
+            )),
+            (Outcome::NotSeparable, _) if run.parts.len() > 1 => Some(say!(
+                lang,
+                "'rosenblatt check' explains the solver's proofs.",
+                "rosenblatt check 可给出求解器的证明。"
+            )),
+            _ => None,
+        };
+        let sentences = scaled.into_iter().chain(check).collect_vec();
+        (!sentences.is_empty()).then(|| lang.paragraph(&sentences))
+    }
+}
+
+fn source_title(lang: Lang) -> &'static str {
+    lang.pick("Weights from", "权向量来源")
+}

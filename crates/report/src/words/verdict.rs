@@ -1,0 +1,184 @@
+//! What `check` found.
+
+use itertools::Itertools;
+use rosenblatt::{Question, Separator, Verdict, Widest};
+use rosenblatt_figures::number::{count, exact, round, typeset};
+use rosenblatt_figures::say;
+
+use super::weights::Weights;
+use super::{Narrator, capitalized};
+use crate::table::{Column, Table};
+use crate::{Block, Check};
+
+/// With more classes than this, the proofs are left to JSON.
+const MOST_PROOFS: usize = 12;
+
+impl Narrator<'_> {
+    /// Whether the data is separable, in one sentence.
+    pub fn verdict(&self, verdicts: &[Verdict], question: Question) -> String {
+        let lang = self.lang;
+        let inseparable =
+            verdicts.iter().positions(|verdict| !verdict.is_separable()).collect_vec();
+        let boundary = self.boundary(question.degree);
+        let through =
+            if question.bias { "" } else { lang.pick(" through the origin", "过原点的") };
+        let sentence = match (verdicts.len(), inseparable.is_empty()) {
+            (1, true) if question == Question::default() => {
+                return say!(lang, "The data is linearly separable.", "数据线性可分。");
+            }
+            (1, false) if question == Question::default() => {
+                return say!(lang, "The data is not linearly separable.", "数据线性不可分。");
+            }
+            (1, true) => {
+                return say!(
+                    lang,
+                    "A {boundary}{through} separates the data.",
+                    "存在{through}{boundary}能分开数据。"
+                );
+            }
+            (1, false) => {
+                return say!(
+                    lang,
+                    "No {boundary}{through} separates the data.",
+                    "不存在{through}{boundary}能分开数据。"
+                );
+            }
+            (_, true) => {
+                say!(
+                    lang,
+                    "Every class is linearly separable from the rest.",
+                    "每一类都与其余各类线性可分。"
+                )
+            }
+            (_, false) => self.inseparable_classes(&inseparable),
+        };
+        if question == Question::default() {
+            return sentence;
+        }
+        say!(lang, "By a {boundary}{through}: {sentence}", "就{through}{boundary}而言：{sentence}")
+    }
+
+    /// The verdict with every proof.
+    pub fn check(&self, check: &Check) -> Vec<Block> {
+        let (lang, question) = (self.lang, check.question);
+        let mut blocks = vec![Block::Headline(self.verdict(&check.verdicts, question))];
+        if check.verdicts.len() > MOST_PROOFS {
+            blocks.push(Block::Table(self.class_verdicts(&check.verdicts)));
+            let hint =
+                say!(lang, "--format json prints every proof.", "--format json 可输出全部证明。");
+            blocks.push(Block::Paragraph(hint));
+            return blocks;
+        }
+        for (class, verdict) in check.verdicts.iter().enumerate() {
+            if check.verdicts.len() > 1 {
+                let (name, answer) = (capitalized(&self.class(class)), self.answer(verdict));
+                blocks.push(Block::Headline(say!(
+                    lang,
+                    "{name} against the rest: {answer}.",
+                    "{name}对其余各类：{answer}。"
+                )));
+            }
+            match (verdict, check.widest(class)) {
+                (Verdict::NotSeparable(witness), _) => {
+                    blocks.extend(self.witness(witness, class, question))
+                }
+                (Verdict::Separable(separator), None) => {
+                    blocks.extend(self.separator(separator, class, question))
+                }
+                (_, Some(widest)) => {
+                    blocks.extend(self.separator(&widest.separator, class, question));
+                    blocks.extend(self.widest(widest));
+                }
+            }
+        }
+        blocks
+    }
+
+    fn answer(&self, verdict: &Verdict) -> &'static str {
+        match verdict.is_separable() {
+            true => self.lang.pick("separable", "可分"),
+            false => self.lang.pick("not separable", "不可分"),
+        }
+    }
+
+    fn class_verdicts(&self, verdicts: &[Verdict]) -> Table {
+        let titles =
+            [self.lang.pick("Class", "类别"), self.lang.pick("Against the rest", "对其余各类")];
+        let row =
+            |(class, verdict)| vec![self.names.class(class).into(), self.answer(verdict).into()];
+        Table::new(titles.map(Column::text).into(), verdicts.iter().enumerate().map(row))
+    }
+
+    fn separator(&self, separator: &Separator, class: usize, question: Question) -> Vec<Block> {
+        let (own, others) = (self.class(class), self.others(class));
+        let mut blocks = vec![Block::Paragraph(say!(
+            self.lang,
+            "Proof, by the solver. With these weights every row of {own} scores above 0 and every \
+             row of {others} below, checked in exact arithmetic.",
+            "求解器给出的证明：在下列权值下，{own}的每一行得分都大于 0，{others}的每一行得分都小于 0，已用精确运算验证。"
+        ))];
+        let line = Weights::Decimals(&separator.weights);
+        if self.samples.classes() > 2 {
+            blocks.extend(self.score(class, &line, question));
+        } else {
+            let (facts, table) = self.line(&line, question, false);
+            blocks.push(Block::Facts(facts));
+            blocks.extend(table);
+        }
+        blocks
+    }
+
+    fn widest(&self, widest: &Widest) -> [Block; 2] {
+        let lang = self.lang;
+        let [margin, radius, gamma] = [widest.margin, widest.radius, widest.gamma].map(measure);
+        let facts = vec![
+            (
+                lang.pick("Margin", "间隔"),
+                say!(
+                    lang,
+                    "{margin} to the nearest rows, the widest possible",
+                    "到最近样本的距离为 {margin}，已是最大"
+                ),
+            ),
+            (lang.pick("Held by", "支持向量"), self.rows(&widest.rows)),
+            (
+                "R",
+                say!(
+                    lang,
+                    "{radius}, the length of the longest augmented sample",
+                    "{radius}，增广样本的最大长度"
+                ),
+            ),
+            (
+                "γ",
+                say!(
+                    lang,
+                    "{gamma}, the widest margin among the augmented samples",
+                    "{gamma}，增广样本的最大间隔"
+                ),
+            ),
+        ];
+        [Block::Facts(facts), Block::Paragraph(self.mistake_bound(widest))]
+    }
+
+    /// Novikoff's bound, and what it says about speed.
+    pub fn mistake_bound(&self, widest: &Widest) -> String {
+        // The bound is computed in floating point, and a whole one must not be rounded below itself.
+        let bound = match round(widest.mistake_bound, 9) {
+            small if small < 1e9 => count(small as u64),
+            large => measure(large),
+        };
+        say!(
+            self.lang,
+            "From zero, the single-sample rule needs at most (R/γ)² ≈ {bound} updates in any order \
+             (Novikoff's bound). The thinner the gap beside the size of the samples, the slower a \
+             run can be.",
+            "从零向量出发，无论样本顺序如何，单样本修正法至多需要 (R/γ)² ≈ {bound} 次修正（Novikoff 上界）。\
+             两类的间隙相对于样本的长度越窄，训练就可能越慢。"
+        )
+    }
+}
+
+fn measure(value: f64) -> String {
+    typeset(&exact(round(value, 4)))
+}

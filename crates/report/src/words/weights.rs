@@ -1,0 +1,247 @@
+//! Weights as an equation in the columns' names, or as a table when they are many.
+
+use itertools::Itertools;
+use rosenblatt::{Decimal, Model, Outcome, Polynomial, Question, Run};
+use rosenblatt_figures::number::{count, exact, short, typeset};
+use rosenblatt_figures::say;
+
+use super::Narrator;
+use crate::Block;
+use crate::table::{Cell, Column, Table};
+
+/// The most weights, zeros aside, that make a readable equation, and a readable table.
+const IN_AN_EQUATION: usize = 8;
+const IN_A_TABLE: usize = 100;
+const LARGEST_SHOWN: usize = 15;
+const CLASSES_ACROSS: usize = 10;
+
+/// What each weight multiplies.
+pub(crate) struct Terms<'a> {
+    narrator: Narrator<'a>,
+    bias: bool,
+    products: Option<Vec<Vec<usize>>>,
+}
+
+impl Terms<'_> {
+    pub fn len(&self) -> usize {
+        let features = self.narrator.samples.features();
+        usize::from(self.bias) + self.products.as_ref().map_or(features, Vec::len)
+    }
+
+    /// `None` for the bias.
+    fn factor(&self, weight: usize) -> Option<String> {
+        let (index, names) = (weight.checked_sub(self.bias.into())?, self.narrator.names);
+        Some(
+            self.products
+                .as_ref()
+                .map_or_else(|| names.feature(index), |all| names.term(&all[index])),
+        )
+    }
+
+    pub fn name(&self, weight: usize) -> String {
+        self.factor(weight).unwrap_or_else(|| self.narrator.lang.pick("bias", "偏置").into())
+    }
+
+    /// The names of all but the bias.
+    pub fn factors(&self) -> Vec<String> {
+        (0..self.len()).filter_map(|weight| self.factor(weight)).collect()
+    }
+
+    /// "1 − 3·x₁"
+    fn sum(&self, weights: &Weights) -> String {
+        let term = |(place, weight): (usize, usize)| {
+            let digits = weights.digits(weight);
+            let (sign, size) = match (digits.strip_prefix('-'), place) {
+                (Some(size), 0) => ("−", size),
+                (Some(size), _) => (" − ", size),
+                (None, 0) => ("", digits.as_str()),
+                (None, _) => (" + ", digits.as_str()),
+            };
+            let factor = self.factor(weight).map_or(String::new(), |name| format!("·{name}"));
+            format!("{sign}{}{factor}", typeset(size))
+        };
+        let sum: String = weights.used().enumerate().map(term).collect();
+        if sum.is_empty() { "0".into() } else { sum }
+    }
+}
+
+/// One list of weights. Rounding a separator could put a row on the wrong side, so none is rounded.
+pub(crate) enum Weights<'a> {
+    Rounded(&'a [f64]),
+    Whole(&'a [f64]),
+    Decimals(&'a [Decimal]),
+}
+
+impl<'a> Weights<'a> {
+    fn of(run: &'a Run) -> Vec<Self> {
+        let list = |(index, weights): (usize, &'a Vec<f64>)| match run
+            .parts
+            .get(index)
+            .map_or(run.outcome, |part| part.outcome)
+        {
+            Outcome::Separated => Self::Whole(weights),
+            _ => Self::Rounded(weights),
+        };
+        run.model.weights().iter().enumerate().map(list).collect()
+    }
+
+    fn digits(&self, index: usize) -> String {
+        match self {
+            Self::Rounded(weights) => short(weights[index]),
+            Self::Whole(weights) => exact(weights[index]),
+            Self::Decimals(weights) => weights[index].to_string(),
+        }
+    }
+
+    fn size(&self, index: usize) -> f64 {
+        match self {
+            Self::Rounded(weights) | Self::Whole(weights) => weights[index].abs(),
+            Self::Decimals(weights) => weights[index].to_f64().abs(),
+        }
+    }
+
+    fn len(&self) -> usize {
+        match self {
+            Self::Rounded(weights) | Self::Whole(weights) => weights.len(),
+            Self::Decimals(weights) => weights.len(),
+        }
+    }
+
+    /// The places of the weights that are not zero.
+    fn used(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&index| match self {
+            Self::Decimals(weights) => weights[index].to_string() != "0",
+            _ => self.size(index) != 0.0,
+        })
+    }
+
+    fn is_short(&self) -> bool {
+        self.used().nth(IN_AN_EQUATION).is_none()
+    }
+}
+
+fn question_of(model: &Model) -> Question {
+    Question { bias: model.bias(), degree: model.degree() }
+}
+
+impl<'a> Narrator<'a> {
+    pub(crate) fn terms(&self, question: Question) -> Terms<'a> {
+        let products = (question.degree > 1).then(|| {
+            let polynomial = Polynomial::new(self.samples.features(), question.degree);
+            polynomial.map_or(Vec::new(), |polynomial| polynomial.terms())
+        });
+        Terms { narrator: *self, bias: question.bias, products }
+    }
+
+    /// How the run's model picks a class: "apple if −3 + 1·u + 1·v > 0, otherwise pear".
+    pub fn decision_rule(&self, run: &Run) -> String {
+        match &Weights::of(run)[..] {
+            [line] => self.rule_of(line, question_of(&run.model), run.model.ties_positive()),
+            _ => self.lang.pick("the class with the highest score", "取得分最高的类别").into(),
+        }
+    }
+
+    fn rule_of(&self, line: &Weights, question: Question, ties_positive: bool) -> String {
+        let score = match line.is_short() {
+            true => self.terms(question).sum(line),
+            false => self.lang.pick("the weighted sum", "加权和").into(),
+        };
+        let (above, yes, no) =
+            (if ties_positive { '≥' } else { '>' }, self.names.class(0), self.names.class(1));
+        say!(
+            self.lang,
+            "{yes} if {score} {above} 0, otherwise {no}",
+            "若 {score} {above} 0，判为“{yes}”，否则判为“{no}”"
+        )
+    }
+
+    /// The lines of a run's summary that give its model, and what is too long for a line.
+    pub(crate) fn model(&self, run: &Run) -> (Vec<(&'static str, String)>, Vec<Block>) {
+        let (lists, question) = (Weights::of(run), question_of(&run.model));
+        match &lists[..] {
+            [line] => self.line(line, question, run.model.ties_positive()),
+            _ => (vec![self.rule_fact(self.decision_rule(run))], self.scores(&lists, question)),
+        }
+    }
+
+    pub(crate) fn line(
+        &self,
+        line: &Weights,
+        question: Question,
+        ties_positive: bool,
+    ) -> (Vec<(&'static str, String)>, Vec<Block>) {
+        let mut facts = Vec::new();
+        if line.len() <= IN_AN_EQUATION {
+            let all = typeset(&(0..line.len()).map(|index| line.digits(index)).join(", "));
+            let order =
+                if question.bias { self.lang.pick(", bias first", "，偏置在前") } else { "" };
+            facts.push((self.lang.pick("Weights", "权向量"), format!("({all}){order}")));
+        }
+        facts.push(self.rule_fact(self.rule_of(line, question, ties_positive)));
+        (facts, if line.is_short() { Vec::new() } else { self.long_line(line, question) })
+    }
+
+    fn rule_fact(&self, rule: String) -> (&'static str, String) {
+        (self.lang.pick("Predict", "判别规则"), rule)
+    }
+
+    /// One class's score, as an equation if that is short.
+    pub(crate) fn score(&self, class: usize, line: &Weights, question: Question) -> Vec<Block> {
+        if !line.is_short() {
+            return self.long_line(line, question);
+        }
+        vec![Block::Paragraph(self.equation(class, line, &self.terms(question)))]
+    }
+
+    fn equation(&self, class: usize, line: &Weights, terms: &Terms) -> String {
+        say!(self.lang, "score of {} = {}", "{}的得分 = {}", self.class(class), terms.sum(line))
+    }
+
+    fn long_line(&self, line: &Weights, question: Question) -> Vec<Block> {
+        let (lang, terms, mut shown) = (self.lang, self.terms(question), line.used().collect_vec());
+        let (used, all) = (count(shown.len() as u64), count(line.len() as u64));
+        let mut note = None;
+        if shown.len() > IN_A_TABLE {
+            let larger = |&a: &usize, &b: &usize| line.size(a).total_cmp(&line.size(b));
+            shown = shown.into_iter().k_largest_by(LARGEST_SHOWN, larger).collect();
+            note = Some(say!(
+                lang,
+                "Of {all} weights, {used} are not zero, and these are the largest. \
+                 --format json prints them all.",
+                "{all} 个权值中有 {used} 个非零，这里只列出绝对值最大的。--format json 可输出全部。"
+            ));
+        } else if shown.len() < line.len() {
+            note = Some(lang.pick("Every other weight is zero.", "其余权值均为零。").into());
+        }
+        let columns = vec![
+            Column::text(lang.pick("Term", "项")),
+            Column::number(lang.pick("Weight", "权值")),
+        ];
+        let row = |index| vec![terms.name(index).into(), Cell::Digits(line.digits(index))];
+        let table = Block::Table(Table::new(columns, shown.into_iter().map(row)));
+        [table].into_iter().chain(note.map(Block::Paragraph)).collect()
+    }
+
+    fn scores(&self, lists: &[Weights], question: Question) -> Vec<Block> {
+        let (lang, terms) = (self.lang, self.terms(question));
+        if terms.len() <= IN_AN_EQUATION / 2 && lists.len() <= IN_A_TABLE {
+            let equation = |(class, line)| self.equation(class, line, &terms);
+            return vec![Block::List(lists.iter().enumerate().map(equation).collect())];
+        }
+        if terms.len() > IN_A_TABLE / 2 || lists.len() > CLASSES_ACROSS {
+            let all = count((terms.len() * lists.len()) as u64);
+            return vec![Block::Paragraph(say!(
+                lang,
+                "The {all} weights are too many to show: -o saves them and --format json prints them.",
+                "权值共 {all} 个，不便列出：可用 -o 保存，或用 --format json 输出。"
+            ))];
+        }
+        let classes = (0..lists.len()).map(|class| Column::number(self.names.class(class)));
+        let columns = [Column::text(lang.pick("Term", "项"))].into_iter().chain(classes).collect();
+        let row = |index| {
+            let weights = lists.iter().map(|line| Cell::Digits(line.digits(index)));
+            [terms.name(index).into()].into_iter().chain(weights).collect()
+        };
+        vec![Block::Table(Table::new(columns, (0..terms.len()).map(row)))]
+    }
+}
