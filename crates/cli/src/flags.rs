@@ -94,6 +94,10 @@ impl<Which> Given<Setting, Which> {
 }
 
 impl<Which> Given<DataSetting, Which> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn source(&self, path: &std::path::Path) -> anyhow::Result<Source> {
         let mut source = Source::new(path);
         self.0.iter().try_for_each(|(setting, text)| source.set(*setting, text))?;

@@ -3,6 +3,7 @@
 mod commands;
 mod console;
 mod flags;
+mod folder;
 mod monitor;
 mod training;
 
@@ -10,7 +11,7 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{check, plot, predict, sweep, train};
+use commands::{check, plot, predict, report, sweep, train};
 use rosenblatt_figures::Lang;
 
 /// A perceptron workbench: it matches the hand calculation, shows every step, and ends with a
@@ -46,6 +47,7 @@ enum Command {
     Predict(predict::Predict),
     Sweep(sweep::Sweep),
     Plot(plot::Plot),
+    Report(report::Report),
 }
 
 /// How a command ended.
@@ -67,6 +69,7 @@ fn main() -> ExitCode {
         Command::Predict(command) => command.run(lang),
         Command::Sweep(command) => command.run(lang),
         Command::Plot(command) => command.run(lang),
+        Command::Report(command) => command.run(lang),
     };
     let status = ended.unwrap_or_else(|error| {
         if error

@@ -16,6 +16,8 @@ const PATIENCE: Duration = Duration::from_millis(300);
 const TICK: Duration = Duration::from_millis(100);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// Whether a job is under way that can stop by itself.
+static LISTENING: AtomicBool = AtomicBool::new(false);
 
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Relaxed)
@@ -36,13 +38,14 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    /// For a job of so many runs. From now on Ctrl-C asks it to stop, and a second insists.
+    /// For a job of so many runs. While it lasts Ctrl-C asks it to stop, and a second insists.
     pub fn new(runs: usize, lang: Lang) -> Self {
         static HANDLER: Once = Once::new();
+        LISTENING.store(true, Relaxed);
         HANDLER.call_once(|| {
             // Without the handler Ctrl-C still ends the process, only with nothing printed.
             let _ = ctrlc::set_handler(|| {
-                if INTERRUPTED.swap(true, Relaxed) {
+                if INTERRUPTED.swap(true, Relaxed) || !LISTENING.load(Relaxed) {
                     std::process::exit(crate::Status::Interrupted as i32);
                 }
             });
@@ -106,6 +109,7 @@ impl Monitor {
 
 impl Drop for Monitor {
     fn drop(&mut self) {
+        LISTENING.store(false, Relaxed);
         self.line.get().inspect(|line| line.finish_and_clear());
     }
 }

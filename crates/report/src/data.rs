@@ -24,7 +24,7 @@ pub struct Data {
     pub schema: Schema,
     pub notes: Vec<Note>,
     /// The share of the rows that [`for_seed`](Self::for_seed) is to hold out.
-    holdout: Option<f64>,
+    pub(crate) holdout: Option<f64>,
     pub(crate) test: Option<TestRows>,
 }
 

@@ -3,5 +3,6 @@
 pub mod check;
 pub mod plot;
 pub mod predict;
+pub mod report;
 pub mod sweep;
 pub mod train;

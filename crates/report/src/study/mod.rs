@@ -69,6 +69,18 @@ impl Text {
     }
 }
 
+impl Experiment {
+    /// How many runs it makes.
+    pub fn size(&self) -> usize {
+        self.runs.len() * self.data.len()
+    }
+
+    /// Whether each run is drawn or traced, besides its row in the table.
+    pub fn is_shown(&self) -> bool {
+        self.trace || self.zoom.is_some() || !self.figures.is_empty()
+    }
+}
+
 impl StudyData {
     /// Its source, with paths taken from the study file's `folder`.
     pub fn source_in(&self, folder: &Path) -> Source {

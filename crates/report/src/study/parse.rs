@@ -136,10 +136,8 @@ impl Study {
     }
 
     fn require_modest_size(&self) -> Result<()> {
-        let size = |experiment: &Experiment| experiment.runs.len() * experiment.data.len();
-        require_few_runs(self.experiments.iter().map(size).sum())?;
-        let is_shown = |it: &&Experiment| it.trace || it.zoom.is_some() || !it.figures.is_empty();
-        match self.experiments.iter().filter(is_shown).map(size).sum() {
+        require_few_runs(self.experiments.iter().map(Experiment::size).sum())?;
+        match self.experiments.iter().filter(|it| it.is_shown()).map(Experiment::size).sum() {
             ..=MOST_RUNS_SHOWN => Ok(()),
             shown => Err(Error::Refused(format!(
                 "that draws or traces {shown} runs, past the limit of {MOST_RUNS_SHOWN}; \

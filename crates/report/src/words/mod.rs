@@ -11,7 +11,7 @@ mod witness;
 
 use itertools::Itertools;
 use rosenblatt::Samples;
-use rosenblatt_figures::number::{count, short, typeset};
+use rosenblatt_figures::number::{count, round, short, typeset};
 use rosenblatt_figures::{Lang, Names, say};
 
 pub use data::describe_notes;
@@ -100,6 +100,11 @@ pub(crate) fn percent(share: f64) -> String {
 
 pub(crate) fn number(value: f64) -> String {
     typeset(&short(value))
+}
+
+/// A length or a ratio, to four digits.
+pub(crate) fn measure(value: f64) -> String {
+    number(round(value, 4))
 }
 
 pub(crate) fn vector(values: &[f64]) -> String {

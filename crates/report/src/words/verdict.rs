@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use rosenblatt::{Question, Separator, Verdict, Widest};
-use rosenblatt_figures::number::{count, exact, round, typeset};
+use rosenblatt_figures::number::{count, round};
 use rosenblatt_figures::say;
 
 use super::weights::Weights;
-use super::{Narrator, capitalized};
+use super::{Narrator, capitalized, measure};
 use crate::table::{Column, Table};
 use crate::{Block, Check};
 
@@ -177,8 +177,4 @@ impl Narrator<'_> {
              两类的间隙相对于样本的长度越窄，训练就可能越慢。"
         )
     }
-}
-
-fn measure(value: f64) -> String {
-    typeset(&exact(round(value, 4)))
 }

@@ -54,6 +54,15 @@ impl Narrator<'_> {
         lang.paragraph(&sentences)
     }
 
+    /// The heart of the explanation, for a line with a bias.
+    pub(crate) fn gist(&self, witness: &Witness) -> String {
+        if witness.is_identical_pair() {
+            return self.explain(witness, 0, Question::default());
+        }
+        let [meeting, _] = self.hulls_meet(witness, 0, Question::default());
+        meeting
+    }
+
     fn hulls_meet(&self, witness: &Witness, class: usize, question: Question) -> [String; 2] {
         let lang = self.lang;
         let [ours, theirs] = self.sides(witness, class).map(|side| self.mixture(witness, &side));

@@ -1,0 +1,133 @@
+//! `rosenblatt report`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use rosenblatt::OnProgress;
+use rosenblatt_figures::{Lang, say};
+use rosenblatt_report::{DataSetting, LAB_STUDY, Study, StudyData, Subject};
+
+use crate::console::{self, Output};
+use crate::flags::Given;
+use crate::monitor::Monitor;
+use crate::{Status, folder};
+
+/// Run a whole study and write it up as a page, with its figures and tables as files
+///
+/// With no argument, the lab study. With a .toml file, that study. With data, a standard study of it.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rosenblatt report
+  rosenblatt report --lang zh -o 实验报告
+  rosenblatt report --print > study.toml
+  rosenblatt report study.toml
+  rosenblatt report iris.csv --holdout 0.25")]
+pub struct Report {
+    /// A study file, or data: a file, - or a built-in name [default: the lab study]
+    #[arg(value_name = "STUDY.toml|DATA")]
+    input: Option<PathBuf>,
+    /// The folder to write to. Files of your own in it are left alone
+    #[arg(short, long, value_name = "DIR", default_value = "report")]
+    output: PathBuf,
+    /// Print the study file instead of running it, as a start for your own
+    #[arg(long, visible_alias = "print-study")]
+    print: bool,
+    /// Write each figure as PNG too
+    #[arg(long)]
+    png: bool,
+    /// Replace files that are in the way even if no earlier report wrote them
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    reading: Given<DataSetting>,
+    #[command(flatten)]
+    results: Output,
+}
+
+impl Report {
+    pub fn run(self, lang: Lang) -> Result<Status> {
+        let is_study =
+            |path: &&Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        let study_file = self.input.as_deref().filter(is_study);
+        let (text, subject) = match (&self.input, study_file) {
+            (Some(path), None) => {
+                let source = self.reading.source(path)?;
+                let subject = with_progress(source.load(None)?, lang, Subject::new)?;
+                (Study::standard(&source, &subject), Some(subject))
+            }
+            _ => {
+                ensure!(
+                    self.reading.is_empty(),
+                    "a study names its own data options; put them under [data] in its file"
+                );
+                (study_file.map_or(Ok(LAB_STUDY.into()), read_study)?, None)
+            }
+        };
+        if self.print {
+            console::print(|out| out.write_all(text.as_bytes()))?;
+            return Ok(Status::Answer);
+        }
+        let place = || study_file.map_or("the study".into(), |path| path.display().to_string());
+        let study = Study::parse(&text).with_context(place)?;
+        let beside = study_file.and_then(Path::parent).unwrap_or(Path::new(""));
+        let subjects = match subject {
+            Some(subject) => vec![subject],
+            None => study
+                .data
+                .iter()
+                .map(|set| load(set, beside, lang))
+                .collect::<Result<_>>()
+                .with_context(place)?,
+        };
+        let run = |study, progress: Option<OnProgress>| {
+            rosenblatt_report::Report::new(study, &subjects, lang, progress)
+        };
+        let report = with_progress(&study, lang, run).with_context(place)?;
+        self.publish(&report, lang)?;
+        Ok(Status::Answer)
+    }
+
+    fn publish(&self, report: &rosenblatt_report::Report, lang: Lang) -> Result<()> {
+        let files = report.files(self.png)?;
+        folder::write(&self.output, &files, self.force)?;
+        match self.results.format() {
+            Some(format) => console::print_blocks(&report.blocks(format), format)?,
+            None => {
+                let json = report.json()?;
+                console::print(|out| writeln!(out, "{json}"))?;
+            }
+        }
+        let (page, others) = (self.output.join(&files[0].path), files.len() - 1);
+        if console::is_terminal() {
+            console::note("");
+        }
+        console::note(&say!(
+            lang,
+            "Wrote {}, with {others} files of figures and tables beside it.",
+            "已写入 {}，旁边另有 {others} 个图表文件。",
+            page.display()
+        ));
+        Ok(())
+    }
+}
+
+fn read_study(path: &Path) -> Result<String> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    String::from_utf8(bytes)
+        .ok()
+        .with_context(|| format!("{} is not UTF-8; save it with that encoding", path.display()))
+}
+
+fn load(set: &StudyData, folder: &Path, lang: Lang) -> Result<Subject> {
+    let mut data =
+        set.source_in(folder).load(None).with_context(|| format!("line {}", set.line))?;
+    data.name.clone_from(&set.name);
+    Ok(with_progress(data, lang, Subject::new)?)
+}
+
+fn with_progress<I, T>(input: I, lang: Lang, job: impl FnOnce(I, Option<OnProgress>) -> T) -> T {
+    let monitor = Monitor::new(1, lang);
+    job(input, Some(&|progress| monitor.hear(progress)))
+}

@@ -1,0 +1,100 @@
+//! The report's account of the method.
+
+use rosenblatt_figures::{Lang, say};
+
+use crate::words::counted;
+use crate::{Block, Report};
+
+pub fn scope(experiments: u64, runs: u64, lang: Lang) -> String {
+    let experiments = counted(experiments, ["experiment", "experiments", "个实验"], lang);
+    let runs = counted(runs, ["run", "runs", "次训练"], lang);
+    format!("{experiments} · {runs}")
+}
+
+pub fn blocks(report: &Report) -> Vec<Block> {
+    let lang = report.lang;
+    let mut blocks = vec![samples(lang), rules(lang), cone(lang), counts(lang), arithmetic(lang)];
+    if report.subjects.iter().any(|subject| subject.data.samples.classes() > 2) {
+        blocks.push(Block::Paragraph(say!(
+            lang,
+            "With several classes, each is trained against the rest unless a run says otherwise, \
+             and a row goes to the class with the highest score.",
+            "有多个类别时，除非另有说明，每一类都与其余各类分别训练，样本判给得分最高的类别。"
+        )));
+    }
+    blocks
+}
+
+fn samples(lang: Lang) -> Block {
+    Block::Paragraph(say!(
+        lang,
+        "A sample x becomes y = (1, x₁, x₂, …), negated if it is in the negative class. The weights \
+         are a = (a₀, a₁, a₂, …), bias first. A sample is a mistake when a·y ≤ 0, and the \
+         perceptron criterion J(a) is the sum of −a·y over the mistakes. Training descends J(a) in \
+         steps of size ρ until no mistake is left, by one of two rules.",
+        "把样本 x 写成增广样本 y = (1, x₁, x₂, …)，负类样本再取负号（规范化）。权向量为 \
+         a = (a₀, a₁, a₂, …)，偏置在前。当 a·y ≤ 0 时，样本被错分；感知器准则函数 J(a) 是所有错分样本的 \
+         −a·y 之和。训练就是以步长 ρ 对 J(a) 做梯度下降，直到没有错分样本为止。修正方法有两种。"
+    ))
+}
+
+fn rules(lang: Lang) -> Block {
+    Block::Facts(vec![
+        (
+            lang.pick("Single-sample", "单样本修正法"),
+            say!(
+                lang,
+                "a ← a + ρy at each mistake, visiting the samples in order.",
+                "依次检查样本，每遇到一个错分样本就令 a ← a + ρy。"
+            ),
+        ),
+        (
+            lang.pick("Batch", "全样本修正法"),
+            say!(
+                lang,
+                "a ← a + ρΣy once a pass, summing over every mistake under the same a.",
+                "用同一个 a 找出全部错分样本，每轮修正一次：a ← a + ρΣy。"
+            ),
+        ),
+    ])
+}
+
+fn cone(lang: Lang) -> Block {
+    Block::Paragraph(say!(
+        lang,
+        "In weight space each y is the normal of a plane through the origin. The weights that \
+         separate the data lie on the positive side of every plane, in the solution cone. Books \
+         count a run's work in different ways, so the tables give four counts.",
+        "在权空间中，每个 y 都是一个过原点的平面的法向量。能分开数据的权向量位于所有平面的正侧，\
+         这个锥形区域称为解区。各种教材统计计算量的方式不同，因此表中给出四种计数。"
+    ))
+}
+
+fn counts(lang: Lang) -> Block {
+    let counts = lang.pick(
+        [
+            ("Updates", "Corrections applied. A batch correction counts once."),
+            ("Passes", "Passes begun, the final clean one included."),
+            ("Checks", "Products a·y that the rule calls for."),
+            ("Errors", "Training rows that the final weights get wrong."),
+        ],
+        [
+            ("修正次数", "权向量被修正的次数，全样本修正每次只计一次。"),
+            ("轮数", "遍历样本的轮数，包括最后没有错分的一轮。"),
+            ("判别次数", "算法需要计算 a·y 的次数。"),
+            ("错误数", "最终权向量在训练集上分错的样本数。"),
+        ],
+    );
+    Block::Facts(counts.map(|(name, meaning)| (name, meaning.into())).into())
+}
+
+fn arithmetic(lang: Lang) -> Block {
+    Block::Paragraph(say!(
+        lang,
+        "Where the data, start and step are short decimals, a run is the hand calculation: 0.1 is \
+         one tenth. Otherwise it is in floating point. Verdicts and proofs come from a separate \
+         solver, whose work is never counted as the perceptron's.",
+        "只要数据、初始权向量和步长都是位数不多的小数，训练就与手算完全一致：0.1 就是十分之一；\
+         否则使用浮点运算。可分性的判定和证明由独立的求解器给出，其计算量不计入感知器。"
+    ))
+}

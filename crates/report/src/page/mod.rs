@@ -1,0 +1,311 @@
+//! The report as one page, with every figure and table also a file beside it.
+
+mod method;
+
+use askama::Template;
+use itertools::Itertools;
+use rayon::prelude::*;
+use rosenblatt_figures::number::count;
+use rosenblatt_figures::{FONT_FAMILY, Figure, Lang, REPLAY_CSS, REPLAY_JS, font_face, say};
+
+use crate::document::render;
+use crate::report::{Chapter, Shown};
+use crate::table::{Cell, Column, Format, Table};
+use crate::words::capitalized;
+use crate::{Block, Data, Report, Result, Setting, command_line, describe_options, varying};
+
+/// A longer set of data is described, but not listed.
+const MOST_SAMPLES_LISTED: usize = 20;
+const TABLE_FILES: [(Format, &str, &str); 3] = [
+    (Format::Csv, "csv", "CSV"),
+    (Format::Markdown, "md", "Markdown"),
+    (Format::Latex, "tex", "LaTeX"),
+];
+
+/// A file of a report, named from the report's folder.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    pub path: String,
+    pub content: Vec<u8>,
+}
+
+// In the views below, a field named `html` is markup already. The template escapes all others.
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Body<'a> {
+    lang: Lang,
+    title: &'a str,
+    intro: &'a str,
+    scope: String,
+    method_html: String,
+    sets: Vec<SetView<'a>>,
+    chapters: Vec<ChapterView<'a>>,
+}
+
+struct SetView<'a> {
+    name: &'a str,
+    note: &'a str,
+    samples_html: String,
+    verdict_html: String,
+    links: Vec<Link>,
+}
+
+struct ChapterView<'a> {
+    number: usize,
+    title: String,
+    note: &'a str,
+    table_html: String,
+    links: Vec<Link>,
+    findings: &'a [String],
+    summary: Option<&'a String>,
+    one_figure: bool,
+    runs: Vec<RunView<'a>>,
+}
+
+struct RunView<'a> {
+    number: String,
+    title: String,
+    outcome: String,
+    command: String,
+    /// Each with whether it is the zoom.
+    replays_html: Vec<(bool, &'a str)>,
+    trace_html: String,
+    links: Vec<Link>,
+}
+
+struct Link {
+    path: String,
+    text: String,
+}
+
+/// Gathers the files while the page's views are made.
+struct Binder<'a> {
+    report: &'a Report<'a>,
+    png: bool,
+    files: Vec<File>,
+    figures: Vec<(String, &'a Figure)>,
+}
+
+impl Report<'_> {
+    /// `index.html`, then each table as CSV, Markdown and LaTeX, and each figure as SVG and
+    /// optionally PNG.
+    pub fn files(&self, png: bool) -> Result<Vec<File>> {
+        let mut binder = Binder { report: self, png, files: Vec::new(), figures: Vec::new() };
+        let page = File { path: "index.html".into(), content: binder.page()?.into_bytes() };
+        let draw = |(path, figure): &(String, &Figure)| {
+            let content =
+                if path.ends_with(".png") { figure.png()? } else { figure.file().into_bytes() };
+            Ok(File { path: path.clone(), content })
+        };
+        let figures: Vec<_> = binder.figures.par_iter().map(draw).collect::<Result<_>>()?;
+        Ok([page].into_iter().chain(binder.files).chain(figures).collect())
+    }
+}
+
+impl<'a> Binder<'a> {
+    fn page(&mut self) -> Result<String> {
+        let Report { study, subjects, lang, chapters } = self.report;
+        let (lang, runs) = (*lang, chapters.iter().map(|chapter| chapter.runs.len() as u64).sum());
+        let body = Body {
+            lang,
+            title: self.report.heading(),
+            intro: study.intro.get(lang),
+            scope: method::scope(chapters.len() as u64, runs, lang),
+            method_html: render(&method::blocks(self.report), Format::Html),
+            sets: (0..subjects.len()).map(|index| self.set(index)).try_collect()?,
+            chapters: (0..chapters.len()).map(|index| self.chapter(index)).try_collect()?,
+        };
+        let body = body.to_string();
+        let (tag, title) = (lang.tag(), rosenblatt_figures::escape(self.report.heading()));
+        let (font, style) = (font_face(&body), include_str!("../../templates/report.css"));
+        Ok(format!(
+            r#"<!doctype html>
+<html lang="{tag}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>{font}body{{font-family:{FONT_FAMILY}}}
+{REPLAY_CSS}{style}</style>
+</head>
+<body>
+{body}
+<script>{REPLAY_JS}</script>
+</body>
+</html>
+"#
+        ))
+    }
+
+    fn set(&mut self, index: usize) -> Result<SetView<'a>> {
+        let Report { study, subjects, lang, .. } = self.report;
+        let (subject, lang, stem) = (&subjects[index], *lang, format!("data-{}", index + 1));
+        let narrator = subject.data.narrator(lang);
+        let mut samples = vec![subject.data.summary(None, lang)];
+        let mut links = Vec::new();
+        if let Some(table) = samples_table(&subject.data, lang) {
+            links =
+                self.table(&format!("{stem}-samples"), lang.pick("samples", "样本"), |_| {
+                    Ok(vec![Block::Table(table.clone())])
+                })?;
+            samples.push(Block::Table(table));
+        }
+        let verdict = match &subject.check {
+            Err(limit) => {
+                vec![Block::Paragraph(say!(lang, "No verdict: {limit}.", "未能判定：{limit}。"))]
+            }
+            Ok(check) => {
+                let blocks = |format| match format {
+                    Format::Csv => Ok(vec![Block::Table(check.table(&narrator))]),
+                    _ => Ok(narrator.check(check)),
+                };
+                links.extend(self.table(
+                    &format!("{stem}-proof"),
+                    lang.pick("proof", "证明"),
+                    blocks,
+                )?);
+                narrator.check(check)
+            }
+        };
+        Ok(SetView {
+            name: &subject.data.name,
+            note: study.data[index].note.get(lang),
+            samples_html: render(&samples, Format::Html),
+            verdict_html: render(&verdict, Format::Html),
+            links,
+        })
+    }
+
+    fn chapter(&mut self, index: usize) -> Result<ChapterView<'a>> {
+        let (report, number) = (self.report, index + 1);
+        let chapter = &report.chapters[index];
+        let table = |format| Block::Table(report.table(&chapter.runs, format));
+        let shown = chapter.runs.iter().enumerate().filter(|_| chapter.experiment.is_shown());
+        Ok(ChapterView {
+            number,
+            title: report.title(index),
+            note: chapter.experiment.note.get(report.lang),
+            table_html: render(
+                &[Block::Facts(report.setup(chapter)), table(Format::Html)],
+                Format::Html,
+            ),
+            links: self.table(
+                &format!("experiment-{number}"),
+                report.lang.pick("table", "表格"),
+                |format| Ok(vec![table(format)]),
+            )?,
+            findings: &chapter.findings,
+            summary: chapter.findings.first(),
+            one_figure: chapter.runs.iter().all(|run| {
+                run.trace.is_none() && run.views.iter().flat_map(|view| &view.figures).count() == 1
+            }),
+            runs: shown
+                .map(|(at, run)| self.run(chapter, run, format!("{number}.{}", at + 1)))
+                .try_collect()?,
+        })
+    }
+
+    fn run(&mut self, chapter: &Chapter, run: &'a Shown, number: String) -> Result<RunView<'a>> {
+        let (report, lang, options) = (self.report, self.report.lang, &run.trial.options);
+        let (data, stem) =
+            (&report.subjects[run.subject].data, format!("run-{}", number.replace('.', "-")));
+        let mut links = Vec::new();
+        for view in &run.views {
+            for (kind, figure) in &view.figures {
+                let (name, title) = match view.zoomed {
+                    true => ("zoom".into(), lang.pick("zoom", "局部放大").into()),
+                    false => (kind.to_string(), kind.title(lang).to_lowercase()),
+                };
+                for extension in ["svg"].into_iter().chain(self.png.then_some("png")) {
+                    let path = format!("figures/{stem}-{name}.{extension}");
+                    self.figures.push((path.clone(), figure));
+                    links
+                        .push(Link { path, text: format!("{title} {}", extension.to_uppercase()) });
+                }
+            }
+        }
+        let trace = |format| {
+            Ok(report.trace_table(run, format)?.map(Block::Table).into_iter().collect_vec())
+        };
+        if run.trace.is_some() {
+            links.extend(self.table(
+                &format!("{stem}-trace"),
+                lang.pick("trace", "修正过程"),
+                trace,
+            )?);
+        }
+        let mut trace = trace(Format::Html)?;
+        trace.extend(run.trace.iter().filter(|ends| ends.left_out() > 0).map(|ends| {
+            let rows = count(ends.left_out());
+            Block::Paragraph(say!(lang, "The table skips {rows} of its rows; the command below with --trace prints them all.", "表中省略了 {rows} 行；在下面的命令后加 --trace 可输出全部。"))
+        }));
+        Ok(RunView {
+            title: run_title(chapter, run, data, lang),
+            outcome: data.narrator(lang).outcome(&run.trial.run, options),
+            command: command_line("train", &report.study.data[run.subject].source.words(), options),
+            replays_html: run
+                .views
+                .iter()
+                .map(|view| (view.zoomed, view.replay.as_str()))
+                .collect(),
+            trace_html: render(&trace, Format::Html),
+            number,
+            links,
+        })
+    }
+
+    fn table(
+        &mut self,
+        stem: &str,
+        title: &str,
+        blocks: impl Fn(Format) -> Result<Vec<Block>>,
+    ) -> Result<Vec<Link>> {
+        let mut links = Vec::new();
+        for (format, extension, name) in TABLE_FILES {
+            let (path, text) =
+                (format!("tables/{stem}.{extension}"), render(&blocks(format)?, format));
+            // Without the mark, Excel takes UTF-8 for the local code page.
+            let mark = if format == Format::Csv && !text.is_ascii() { "\u{feff}" } else { "" };
+            self.files
+                .push(File { path: path.clone(), content: format!("{mark}{text}").into_bytes() });
+            links.push(Link {
+                path,
+                text: if links.is_empty() { format!("{title} {name}") } else { name.into() },
+            });
+        }
+        Ok(links)
+    }
+}
+
+/// What sets a run apart from the others of its experiment.
+fn run_title(chapter: &Chapter, run: &Shown, data: &Data, lang: Lang) -> String {
+    let (options, changed) = (&run.trial.options, Setting::changed(&run.trial.options));
+    let varied = varying(&chapter.experiment.runs);
+    // A default is worth naming when it is one of few things compared.
+    let telling = |it: &Setting| changed.contains(it) || varied.len() <= 2 || *it == Setting::Step;
+    let settings = match varied.iter().copied().filter(telling).collect_vec() {
+        none if none.is_empty() => describe_options(options, lang),
+        telling => Setting::phrases(&telling, options, lang),
+    };
+    match chapter.experiment.data.len() {
+        1 => capitalized(&settings),
+        _ => say!(lang, "{}: {settings}", "{}：{settings}", data.name),
+    }
+}
+
+fn samples_table(data: &Data, lang: Lang) -> Option<Table> {
+    let rows = (data.samples.rows() <= MOST_SAMPLES_LISTED)
+        .then(|| (0..data.samples.rows()).collect_vec())?;
+    let points = data.narrator(lang).points(&rows, 1)?;
+    let mut columns = vec![Column::number(lang.pick("Row", "行")).in_csv(["row"])];
+    columns.extend(data.names.features.iter().map(Column::number));
+    columns.push(Column::text(lang.pick("Class", "类别")).in_csv(["class"]));
+    let row = |(row, point): (usize, Vec<f64>)| {
+        let class = data.names.class(data.samples.labels()[row] as usize).into();
+        let values = point.into_iter().map(Cell::Number);
+        [Cell::Count(data.names.row(row) as u64)].into_iter().chain(values).chain([class]).collect()
+    };
+    Some(Table::new(columns, points.into_iter().enumerate().map(row)))
+}
