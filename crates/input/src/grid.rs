@@ -89,11 +89,11 @@ impl<'a> Grid<'a> {
     }
 
     /// Adds the rows of a block that has `lines` lines before it.
-    pub fn append(&mut self, mut block: Grid, lines: usize) -> Result<()> {
+    pub fn append(&mut self, block: &mut Grid, lines: usize) -> Result<()> {
         let rows = self.rows();
         self.lines.append(&block.lines, lines);
         let mut ids = Vec::with_capacity(block.words.len());
-        for (key, word) in block.words {
+        for (key, word) in block.words.drain(..) {
             let Word { slot, first_row, count, .. } = word;
             let entry = self.words.entry(key);
             let id = entry.index();

@@ -9,7 +9,7 @@ use crate::grid::{Grid, extend};
 use crate::limits::LIBSVM_INDEX;
 use crate::schema::{Indices, Input};
 use crate::sieve::{Dropped, Sieve};
-use crate::table::{range, require_one_kind_of_label};
+use crate::table::{range, require_tidy_labels};
 use crate::text::Text;
 use crate::text::number::{Marks, leading_digits, prefix};
 use crate::text::records::{Comment, Records, comment, content_lines};
@@ -57,14 +57,14 @@ impl Rows {
     /// Reads up to `blocks` blocks of the text. The labels are a grid of one column.
     pub fn read(text: &mut Text, blocks: usize) -> Result<(Self, Grid<'static>)> {
         let (mut all, mut labels) = (Self::default(), Grid::new(&LABEL));
-        text.parse(blocks, None, Self::parse_block, |(mut rows, block), lines| {
+        text.parse(blocks, None, Self::parse_block, |(mut rows, mut block), lines| {
             rows.ends.iter_mut().for_each(|end| *end += all.values.len());
             extend(&mut all.ends, &rows.ends)?;
             extend(&mut all.indices, &rows.indices)?;
             extend(&mut all.values, &rows.values)?;
             all.has_index_zero |= rows.has_index_zero;
             all.highest = all.highest.max(rows.highest);
-            labels.append(block, lines)
+            labels.append(&mut block, lines)
         })?;
         Ok((all, labels))
     }
@@ -194,7 +194,7 @@ pub(crate) fn read(text: &mut Text, options: &ReadOptions) -> Result<Dataset> {
         refuse!("the rows have no labels; start each line with its class");
     }
     if options.categorical.is_empty() {
-        require_one_kind_of_label(&grid, 0)?;
+        require_tidy_labels(&grid, 0)?;
     }
     let (mut sieve, mut notes) = (Sieve::new(grid.rows(), Dropped::default()), Vec::new());
     let labels = Labels::read(&grid, 0, options, &mut sieve, &mut notes)?;

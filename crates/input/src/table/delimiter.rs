@@ -17,7 +17,10 @@ const CANDIDATES: [Delimiter; 6] = [
     Delimiter::FullWidth,
     Delimiter::Spaces,
 ];
-const SAMPLE_ROWS: usize = 200;
+/// The size of the sample.
+const FEWEST_ROWS: usize = 4;
+const MOST_ROWS: usize = 200;
+const MOST_BYTES: usize = 1 << 20;
 /// Wide rows say no more than narrow ones, so only this many of their cells are judged.
 const JUDGED_CELLS: usize = 32;
 
@@ -27,7 +30,13 @@ pub(super) fn sample(head: &[u8], dialect: Dialect) -> Vec<Record<'_>> {
         Records::new(head, dialect.quoting()).filter(move |record| !dialect.is_blank(record.text))
     };
     let first = |kinds: &[Comment]| -> Vec<_> {
-        records().filter(|r| kinds.contains(&comment(r.text))).take(SAMPLE_ROWS).collect()
+        let mut bytes = 0;
+        let has_room = |(at, record): &(usize, Record)| {
+            bytes += record.text.len();
+            *at < FEWEST_ROWS || (*at < MOST_ROWS && bytes < MOST_BYTES)
+        };
+        let records = records().filter(|record| kinds.contains(&comment(record.text)));
+        records.enumerate().take_while(has_room).map(|(_, record)| record).collect()
     };
     // When little else is there, lines like `#1,…` are the data.
     Some(first(&[Comment::No]))

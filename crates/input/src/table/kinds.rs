@@ -1,5 +1,7 @@
 //! Whether a column holds numbers or categories, and what is wrong if it holds both.
 
+use foldhash::HashSet;
+
 use crate::error::quoted;
 use crate::grid::{Grid, Word};
 use crate::text::number::{decorated, readings};
@@ -28,16 +30,37 @@ pub(crate) fn require_numbers(grid: &Grid, slot: usize) -> Result<()> {
     grid.words(slot).next().map_or(Ok(()), |word| Err(not_a_number(grid, word, "")))
 }
 
-/// Refuses a stray word among numbered classes, or the reverse. A fair mix, 0–9 and A–Z, is fine.
-pub(crate) fn require_one_kind_of_label(grid: &Grid, slot: usize) -> Result<()> {
+/// Refuses a slip that would become a class of its own. A fair mix of 0–9 and A–Z is no slip.
+pub(crate) fn require_tidy_labels(grid: &Grid, slot: usize) -> Result<()> {
     let (numbers, words) = (grid.numbers(slot), word_count(grid, slot));
     let is_stray = |few, many| few > 0 && many > 2 * few && (few == 1 || many > 50 * few);
     let remedy = format!(", or pass --categorical {} if it is a class", grid.columns[slot].number);
     match grid.words(slot).next() {
         Some(word) if is_stray(words, numbers) => Err(not_a_number(grid, word, &remedy)),
         _ if is_stray(numbers, words) => Err(stray_number(grid, slot, &remedy)),
-        _ => Ok(()),
+        _ => damaged_label(grid, slot).map_or(Ok(()), |(word, whole)| {
+            let (text, whole) = (quoted(&word.text), quoted(whole));
+            let message = format!("{text} looks like a slip for the class {whole}; correct it");
+            Err(grid.fault(word.first_row, slot, message + &remedy))
+        }),
     }
+}
+
+/// A lone label that is another with a remark after it, or is cut short by the end of the file.
+fn damaged_label<'a>(grid: &'a Grid, slot: usize) -> Option<(&'a Word, &'a str)> {
+    let common = grid.words(slot).filter(|word| word.count > 1).map(|word| word.text.as_str());
+    let known: HashSet<_> = common.clone().collect();
+    grid.words(slot).filter(|word| word.count == 1).find_map(|word| {
+        let remark = word.text.split_once(['#', '%', '/', '(', '?', '!', ',', ';', '，', '；']);
+        let whole =
+            remark.and_then(|(start, _)| known.get(start.trim_end()).copied()).or_else(|| {
+                let is_cut = |whole: &&str| {
+                    whole.starts_with(&word.text) && whole.len() > word.text.len() + 1
+                };
+                (word.first_row + 1 == grid.rows()).then(|| common.clone().find(is_cut))?
+            });
+        Some((word, whole?))
+    })
 }
 
 fn word_count(grid: &Grid, slot: usize) -> usize {

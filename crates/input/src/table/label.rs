@@ -25,8 +25,12 @@ fn is_among(names: &[&str], heading: &str) -> bool {
     names.contains(&key(heading, false).replace(['_', '-'], "").as_str())
 }
 
+pub(super) fn is_sure_name(heading: &str) -> bool {
+    is_among(&SURE_NAMES, heading)
+}
+
 pub(super) fn is_label_name(heading: &str) -> bool {
-    is_among(&SURE_NAMES, heading) || is_among(&LIKELY_NAMES, heading)
+    is_sure_name(heading) || is_among(&LIKELY_NAMES, heading)
 }
 
 /// The different values in a column that could be classes.
@@ -140,8 +144,7 @@ pub(super) fn choose(
 fn by_name(grid: &Grid, open: &[usize], can_be_class: impl Fn(&usize) -> bool) -> Vec<usize> {
     let heading = |slot: usize| grid.columns[slot].name.as_deref().unwrap_or_default();
     let is_named = |slot: &usize| {
-        is_label_name(heading(*slot))
-            && (is_among(&SURE_NAMES, heading(*slot)) || can_be_class(slot))
+        is_label_name(heading(*slot)) && (is_sure_name(heading(*slot)) || can_be_class(slot))
     };
     let mut named: Vec<_> = open.iter().copied().filter(is_named).collect();
     let has_x = open.iter().any(|&slot| heading(slot).eq_ignore_ascii_case("x"));

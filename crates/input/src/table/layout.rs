@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
+use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 
@@ -135,25 +136,33 @@ impl Layout {
         blocks: usize,
     ) -> Result<Grid<'a>> {
         let mut grid = Grid::new(&stored.columns);
-        let parse = |records: &mut Records| self.parse_block(records, stored);
-        text.parse(blocks, self.dialect.quoting(), parse, |block, lines| {
-            grid.append(block, lines)
+        // Fresh memory for each block would cost half as many page faults again as the grid does.
+        let spare = Mutex::new(Vec::new());
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let parse = |records: &mut Records| {
+            let mut block = Grid::new(&stored.columns);
+            block.cells = spare().pop().unwrap_or_default();
+            self.parse_block(records, &stored.wanted, &mut block).map(|()| block)
+        };
+        text.parse(blocks, self.dialect.quoting(), parse, |mut block, lines| {
+            grid.append(&mut block, lines)?;
+            block.cells.clear();
+            spare().push(block.cells);
+            Ok(())
         })?;
         super::arff::require_declared(&grid, &self.declared)?;
         Ok(grid)
     }
 
-    fn parse_block<'a>(&self, records: &mut Records, stored: &'a Selection) -> Result<Grid<'a>> {
-        let mut grid = Grid::new(&stored.columns);
-        grid.cells.reserve(records.bytes() / 2);
+    fn parse_block(&self, records: &mut Records, wanted: &[bool], grid: &mut Grid) -> Result<()> {
         for record in records {
             if !self.dialect.is_blank(record.text) && !self.is_comment(record.text) {
-                self.parse_row(record.text, &stored.wanted, &mut grid)
+                self.parse_row(record.text, wanted, grid)
                     .map_err(|error| error.at_line(record.line))?;
                 grid.lines.push(record.line);
             }
         }
-        Ok(grid)
+        Ok(())
     }
 
     #[inline]
@@ -163,13 +172,10 @@ impl Layout {
         }
         let (mark, start) = (self.marks.byte(), grid.cells.len());
         let mut cells = self.dialect.cells(record);
-        for (column, &wanted) in wanted.iter().enumerate() {
-            if let Some(number) = cells.plain_number(mark) {
-                if wanted {
-                    grid.cells.push(number);
-                }
-                continue;
-            }
+        let mut column = 0;
+        loop {
+            column += cells.plain_numbers(mark, &wanted[column..], &mut grid.cells);
+            let Some(&wanted) = wanted.get(column) else { break };
             let bytes = match cells.next() {
                 Some(cell) if cell.broken => {
                     let message = format!(
@@ -186,6 +192,7 @@ impl Layout {
             if wanted {
                 grid.push(grid.cells.len() - start, &bytes, self.marks)?;
             }
+            column += 1;
         }
         if cells.all(|cell| cell.is_empty()) { Ok(()) } else { Err(self.wrong_width(record)) }
     }

@@ -10,6 +10,7 @@ use crate::error::{listed, quoted, refuse};
 use crate::grid::Grid;
 use crate::schema::{Column, Input, Table};
 use crate::sieve::Sieve;
+use crate::text::number::any_reading;
 use crate::vocabulary::Vocabulary;
 use crate::{Note, OtherLabels, ReadOptions, Result, Schema};
 
@@ -39,6 +40,9 @@ impl Binding {
         } else {
             by_place(layout, table, schema, options, label, weight)?
         };
+        if let (None, Some(column)) = (label, found) {
+            require_plausible_label(layout, column, table, schema)?;
+        }
         let label = label.or(found);
         let mut wanted = vec![false; layout.columns.len()];
         for &column in columns.iter().chain(&label).chain(&weight) {
@@ -218,6 +222,34 @@ fn by_place(
         return Ok((places.map(|at| at - usize::from(at > label_place)).collect(), None));
     }
     Err(wrong_width(width, needed))
+}
+
+/// Refuses a column that only its place makes the label, if it holds no class. It is likelier to
+/// be the last feature, pushed along by a column that the model does not know.
+fn require_plausible_label(
+    layout: &Layout,
+    at: usize,
+    table: &Table,
+    schema: &Schema,
+) -> Result<()> {
+    let (column, classes) = (&layout.columns[at], Vocabulary::of(schema.classes.iter().cloned()));
+    let is_named = |name: &str| is_label_name(name) || (table.header && layout.has_header);
+    let is_fraction = |cell: &&str| any_reading(cell).is_some_and(|number| number.fract() != 0.0);
+    let odd = layout
+        .sampled(at)
+        .find(|cell| schema.other_labels == OtherLabels::Unseen || is_fraction(cell));
+    if let Some(cell) = odd
+        && !column.name.as_deref().is_some_and(is_named)
+        && !layout.sampled(at).any(|cell| classes.find(cell).is_some())
+    {
+        refuse!(
+            "{column} stands where the label should, but {} is none of the model's classes; \
+             leave out the extra column with --ignore, or confirm the label with --label {}",
+            quoted(cell),
+            column.number
+        );
+    }
+    Ok(())
 }
 
 /// Whether a column's first cells look like a schema's labels.

@@ -11,7 +11,7 @@ mod layout;
 pub(crate) mod matching;
 pub(crate) mod sniff;
 
-pub(crate) use self::kinds::{require_numbers, require_one_kind_of_label};
+pub(crate) use self::kinds::{require_numbers, require_tidy_labels};
 pub(crate) use self::layout::{Layout, range};
 use self::{encode::Feature, layout::Selection};
 use crate::classes::Labels;
@@ -78,8 +78,16 @@ impl Roles {
                 notes.extend(options.features.is_empty().then_some(Note::IdLeftOut { column }));
             }
         }
-        if !options.features.is_empty() && options.label.is_some() {
-            of.iter_mut().filter(|role| **role == Role::Open).for_each(|r| *r = Role::Ignored);
+        if !options.features.is_empty() {
+            // The other columns are needed only to find the label among them.
+            let heading = |at: usize| layout.columns[at].name.as_deref().unwrap_or_default();
+            let is_named =
+                (0..of.len()).any(|at| of[at] == Role::Open && label::is_sure_name(heading(at)));
+            for (at, role) in of.iter_mut().enumerate().filter(|(_, role)| **role == Role::Open) {
+                if options.label.is_some() || (is_named && !label::is_label_name(heading(at))) {
+                    *role = Role::Ignored;
+                }
+            }
         }
         Ok(Self { of, features, categorical })
     }
@@ -113,7 +121,7 @@ pub(crate) fn read(text: &mut Text, layout: &Layout, options: &ReadOptions) -> R
         None => label::choose(&grid, &open, is_categorical, &mut notes)?,
     };
     if !is_categorical(label) {
-        require_one_kind_of_label(&grid, label)?;
+        require_tidy_labels(&grid, label)?;
     }
     if !layout.has_header && options.header.is_none() {
         header::require_no_missed_header(&grid, label)?;

@@ -110,22 +110,34 @@ pub(crate) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    /// The fast path: takes the next cell only if it is a plainly written number.
-    #[inline(always)]
-    pub fn plain_number(&mut self, mark: u8) -> Option<f64> {
+    /// The fast path: takes cells for as long as they are plainly written numbers, at most one
+    /// for each entry of `wanted`. Appends the wanted ones to `numbers`, and counts all.
+    #[inline(never)]
+    pub fn plain_numbers(&mut self, mark: u8, wanted: &[bool], numbers: &mut Vec<f64>) -> usize {
+        let (Some(mut rest), stops) = (self.rest, self.stops) else { return 0 };
         // Where commas are both delimiter and decimal mark, fractions are in quotes.
-        let mark = if mark == self.stops[0] { number::NO_MARK } else { mark };
-        let mut rest = self.rest?;
-        while let [b' ', after @ ..] = rest {
+        let mark = if mark == stops[0] { number::NO_MARK } else { mark };
+        let mut taken = 0;
+        for &wanted in wanted {
+            while let [b' ', after @ ..] = rest {
+                rest = after;
+            }
+            let Some((number, after)) = number::prefix(rest, mark) else { break };
+            if after.first().is_some_and(|&stop| stop != stops[0] && stop != stops[1]) {
+                break;
+            }
+            if wanted {
+                numbers.push(number);
+            }
+            taken += 1;
+            let Some(after) = after.get(1..) else {
+                self.rest = None;
+                return taken;
+            };
             rest = after;
         }
-        let (value, rest) = number::prefix(rest, mark)?;
-        self.rest = match rest {
-            [] => None,
-            [stop, rest @ ..] if *stop == self.stops[0] || *stop == self.stops[1] => Some(rest),
-            _ => return None,
-        };
-        Some(value)
+        self.rest = Some(rest);
+        taken
     }
 
     /// Takes the text up to the next delimiter.

@@ -66,7 +66,9 @@ pub(crate) fn prefix(text: &[u8], mark: u8) -> Option<(f64, &[u8])> {
         rest = &rest[1 + places..];
     }
     if count == 0 || count > 15 || matches!(rest, [b'e' | b'E', ..]) {
-        return if mark == b'.' { any_prefix(text) } else { None };
+        let may_be_number = count > 0 || text.first() == Some(&b'+');
+        let (value, length) = (mark == b'.' && may_be_number).then(|| any_prefix(text))??;
+        return Some((value, &text[length..]));
     }
     // Both are exact doubles, so their quotient is correctly rounded.
     let signed = if negative { -(digits as i64) } else { digits as i64 };
@@ -84,10 +86,11 @@ pub(crate) fn leading_digits(text: &[u8], mut value: u64) -> (u64, usize) {
     (value, count)
 }
 
-fn any_prefix(text: &[u8]) -> Option<(f64, &[u8])> {
+/// A finite number in any notation, and its length.
+fn any_prefix(text: &[u8]) -> Option<(f64, usize)> {
     let (value, length) = fast_float2::parse_partial::<f64, _>(text).ok()?;
     // Adding zero turns −0 into 0, so that equal cells have equal bits.
-    value.is_finite().then(|| (value + 0.0, &text[length..]))
+    value.is_finite().then_some((value + 0.0, length))
 }
 
 fn with_mark(text: &str, mark: DecimalMark) -> Option<f64> {
@@ -121,7 +124,7 @@ fn with_mark(text: &str, mark: DecimalMark) -> Option<f64> {
         }
         plain.retain(|&byte| byte != b',');
     }
-    any_prefix(&plain).filter(|(_, rest)| rest.is_empty()).map(|(value, _)| value)
+    any_prefix(&plain).filter(|&(_, length)| length == plain.len()).map(|(value, _)| value)
 }
 
 /// A number with text around it, such as `$5` or `2.5 kg`: before, value and after.

@@ -91,6 +91,9 @@ fn spellings_of_one_label_are_one_class() {
     assert_refused(letters, "", &["--keep-case"]);
     assert_eq!(read(letters, "'keep-case':true").classes().len(), 6);
     assert_refused("1,1\n2,0\n3,l\n4,0\n5,1", "", &["line 3", "\"l\""]);
+    for slip in ["ripe # checked", "ripe?", "ri"] {
+        assert_refused(format!("1,ripe\n2,raw\n3,ripe\n4,{slip}"), "", &["line 4", slip, "slip"]);
+    }
 }
 
 #[test]

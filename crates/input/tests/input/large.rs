@@ -53,7 +53,9 @@ fn many_categories_are_stored_sparse() {
 fn limits_are_named() {
     assert_refused("1,".repeat(COLUMNS + 1), "'delimiter':','", &["limit", "columns"]);
     let words = lines("t,class\n", CATEGORIES + 1, |at| format!("w{at},{}", at % 2));
-    assert_refused(words, "", &["limit", "--ignore 1"]);
+    assert_refused(&words, "", &["limit", "--ignore 1"]);
+    let beside = words.replace(',', ",0.5,").replacen("0.5", "x", 1);
+    assert_eq!(read(beside, "'features':['x']").features(), ["x"]);
     let classes = lines("", CLASSES + 1, |at| format!("0.5,{at}"));
     assert_refused(classes, "'label':'2'", &["limit", "--label"]);
     assert_refused(vec![b'7'; LINE_BYTES + 9], "", &["line 1", "limit"]);

@@ -103,6 +103,8 @@ fn a_model_without_names_matches_by_place() {
     for (file, label) in [("b,5,6", "b"), ("5,6", "-"), ("id,p,q,class\n1,5,6,b", "b")] {
         assert_eq!(applied(file, &schema, "").unwrap(), format!("[6.0, 5.0] {label}"));
     }
+    let shifted = applied("1,5,6", &read("1,2,a\n3,4,b", "").schema, "");
+    assert_mentions(shifted.unwrap_err(), &["column 3", "\"6\"", "--ignore"]);
     let single = read("1,a\n2,b", "").schema;
     assert_eq!(applied("5\n6.5", &single, "").unwrap(), "[5.0] -; [6.5] -");
 }
