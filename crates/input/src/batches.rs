@@ -104,7 +104,7 @@ impl Batches {
         let named = |error: Error| error.in_file(&path);
         let weight = options.weight.clone().filter(|_| for_training);
         let options = &ReadOptions { weight, ..options.clone() };
-        let file = source.open(options, &schema.headings()).map_err(named)?;
+        let file = source.open(options, Some(schema)).map_err(named)?;
         let columns = match file.format {
             Format::Libsvm => Columns::Libsvm(indices_of(schema).map_err(named)?),
             Format::Table(layout) => {

@@ -70,7 +70,7 @@ pub fn read_like(
 
 fn read_source(source: Source, options: &ReadOptions) -> Result<Dataset> {
     let path = source.path.clone();
-    let dataset = source.open(options, &[]).and_then(|mut file| {
+    let dataset = source.open(options, None).and_then(|mut file| {
         let mut dataset = match &file.format {
             Format::Table(layout) => table::read(&mut file.text, layout, options)?,
             Format::Libsvm => libsvm::read(&mut file.text, options)?,

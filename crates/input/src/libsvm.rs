@@ -9,7 +9,7 @@ use crate::grid::{Grid, extend};
 use crate::limits::LIBSVM_INDEX;
 use crate::schema::{Indices, Input};
 use crate::sieve::{Dropped, Sieve};
-use crate::table::{range, require_tidy_labels};
+use crate::table::{label, range, require_tidy_labels};
 use crate::text::Text;
 use crate::text::number::{Marks, leading_digits, prefix};
 use crate::text::records::{Comment, Records, comment, content_lines};
@@ -23,11 +23,16 @@ pub(crate) fn recognise(head: &[u8]) -> bool {
         let data = line.split(|&byte| byte == b'#').next().unwrap_or(line);
         let mut tokens = data.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
         let (first, second) = (tokens.next().unwrap_or_default(), tokens.next());
-        let is_pair = |token| matches!(pair(token), Some((_, _, []))) || token.starts_with(b"qid:");
+        let is_number = matches!(prefix(first, b'.'), Some((_, [])));
+        // After a number, a faulty pair is still a pair, and gets a message as one.
+        let is_pair = |token: &[u8]| {
+            let faulty = is_number && token.get(leading_digits(token, 0).1) == Some(&b':');
+            faulty || pair(token).is_some() || token.starts_with(b"qid:")
+        };
         if is_pair(second.unwrap_or(first)) && tokens.next_back().is_none_or(|t| t.contains(&b':'))
         {
             with_pairs += 1;
-        } else if second.is_some() || prefix(first, b'.').is_none_or(|(_, rest)| !rest.is_empty()) {
+        } else if second.is_some() || !is_number {
             without += 1;
         }
     }
@@ -194,6 +199,7 @@ pub(crate) fn read(text: &mut Text, options: &ReadOptions) -> Result<Dataset> {
         refuse!("the rows have no labels; start each line with its class");
     }
     if options.categorical.is_empty() {
+        label::confirm(&grid, 0, false)?;
         require_tidy_labels(&grid, 0)?;
     }
     let (mut sieve, mut notes) = (Sieve::new(grid.rows(), Dropped::default()), Vec::new());

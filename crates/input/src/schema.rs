@@ -154,6 +154,12 @@ impl Schema {
         table.columns().map(|column| column.name.as_str()).collect()
     }
 
+    /// The words that rows of data are expected to hold.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &String> {
+        let columns = if let Input::Table(table) = &self.input { &table.features[..] } else { &[] };
+        columns.iter().flat_map(|column| &column.categories).chain(&self.classes)
+    }
+
     /// Refuses a schema that no file could have given.
     pub(crate) fn validate(&self) -> Result<()> {
         let classes = self.classes.len();

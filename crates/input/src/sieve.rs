@@ -99,7 +99,14 @@ impl Sieve {
                         "" => "the cell is empty".into(),
                         text => format!("{} is a missing value", quoted(text)),
                     };
-                    let remedy = "fill it in, or leave out such rows with --missing drop";
+                    let mut remedy =
+                        "fill it in, or leave out such rows with --missing drop".to_owned();
+                    if grid.column(slot).filter(|&cell| grid.is_missing(cell)).count() * 2
+                        > grid.rows()
+                    {
+                        remedy +=
+                            &format!(", or the column with --ignore {}", grid.columns[slot].number);
+                    }
                     Err(grid.fault(row, slot, format!("{what}; {remedy}")))
                 }
                 found => Ok(found.is_some()),

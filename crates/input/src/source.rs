@@ -13,7 +13,7 @@ use crate::error::{quoted, refuse};
 use crate::limits::{UNPACKED_BYTES, UNPACKED_RATIO};
 use crate::table::{Layout, arff, sniff};
 use crate::text::Text;
-use crate::{BUILT_IN, Error, Note, ReadOptions, Result, builtin, libsvm, workbook};
+use crate::{BUILT_IN, Error, Note, ReadOptions, Result, Schema, builtin, libsvm, workbook};
 
 pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
@@ -64,8 +64,8 @@ impl<'a> Source<'a> {
         Err(error.in_file(&name))
     }
 
-    /// Works out the format. `headings` are names that a header is expected to hold.
-    pub fn open(self, options: &ReadOptions, headings: &[&str]) -> Result<Opened<'a>> {
+    /// Works out the format. A model's `schema` helps to tell a header from data.
+    pub fn open(self, options: &ReadOptions, schema: Option<&Schema>) -> Result<Opened<'a>> {
         let mut notes = Vec::new();
         let (mut start, mut rest) = peek(self.bytes)?;
         if start.starts_with(b"\x1f\x8b") {
@@ -94,7 +94,7 @@ impl<'a> Source<'a> {
         } else if may_be_other && libsvm::recognise(head) {
             Format::Libsvm
         } else {
-            Format::Table(sniff::layout(&mut text, is_sheet, options, headings, &mut notes)?)
+            Format::Table(sniff::layout(&mut text, is_sheet, options, schema, &mut notes)?)
         };
         Ok(Opened { text, format, notes })
     }

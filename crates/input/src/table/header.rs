@@ -3,14 +3,13 @@
 use foldhash::HashSet;
 
 use super::delimiter::usual_width;
+use super::kinds::ROWS_TO_ASK;
 use super::label::is_label_name;
-use crate::error::quoted;
-use crate::grid::Grid;
 use crate::text::cells::Dialect;
 use crate::text::number::any_reading;
 use crate::text::records::{Comment, Record, Records, comment};
 use crate::vocabulary::{is_missing, key};
-use crate::{Delimiter, Error, Result};
+use crate::{Delimiter, Error, ReadOptions, Result, Schema};
 
 pub(super) struct Row<'a> {
     record: Record<'a>,
@@ -63,22 +62,38 @@ pub(super) struct Survey<'a> {
     in_use: usize,
     /// The keys of the headings that the options or a model lead us to expect.
     expected: HashSet<String>,
+    /// The keys of a model's categories and classes.
+    words: HashSet<String>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn new<'b>(
+    pub fn new(
         rows: Vec<Row<'a>>,
         dialect: Dialect,
         is_sheet: bool,
-        expected: impl Iterator<Item = &'b str>,
+        options: &ReadOptions,
+        schema: Option<&Schema>,
     ) -> Self {
         let usual = usual_width(rows.iter().map(|row| row.cells.len()));
         let regular = rows.iter().filter(|row| is_sheet || row.cells.len() == usual);
         let width = regular.map(Row::extent).max().unwrap_or(1);
+        let asked = options.label.iter().chain(&options.features).chain(&options.ignore);
+        let expected =
+            asked.map(String::as_str).chain(schema.into_iter().flat_map(Schema::headings));
         let expected = expected.filter(|name| any_reading(name).is_none());
         let expected = expected.map(|name| key(name, false)).collect();
-        let mut survey =
-            Self { rows, dialect, is_sheet, width, numeric: Vec::new(), in_use: 0, expected };
+        let words =
+            schema.into_iter().flat_map(Schema::words).map(|word| key(word, false)).collect();
+        let mut survey = Self {
+            rows,
+            dialect,
+            is_sheet,
+            width,
+            numeric: Vec::new(),
+            in_use: 0,
+            expected,
+            words,
+        };
 
         let fitting: Vec<_> = survey.rows.iter().filter(|row| survey.fits(row)).collect();
         let lower = &fitting[fitting.len() / 2..];
@@ -123,6 +138,9 @@ impl<'a> Survey<'a> {
             return Ok(Top { header: Some(header), skipped, first_row, end: after.max(end) });
         }
         if let Some(above) = self.rows[..first_row].last() {
+            if let header @ Some(_) = self.aligned_header(above) {
+                return Ok(Top { header, skipped: skipped - 1, first_row, end });
+            }
             self.require_title(above)?;
         }
         Ok(Top { header: None, skipped, first_row, end })
@@ -187,6 +205,7 @@ impl<'a> Survey<'a> {
     fn recurs(&self, row: &Row, column: usize, below: usize) -> bool {
         let cell = row.cell(column);
         self.rows[below..].iter().any(|lower| lower.cell(column) == cell)
+            || self.words.contains(&key(cell, false))
     }
 
     /// How many of a row's words come again in their columns, from row `below` on.
@@ -212,25 +231,27 @@ impl<'a> Survey<'a> {
         let is_first = !self.rows[..below.saturating_sub(1)].iter().any(|row| self.is_full(row));
         if numbers.is_empty() {
             let recurring = self.recurring(row, below);
-            let repeats = |column| {
-                let values: HashSet<_> =
-                    self.rows[below..].iter().map(|r| r.cell(column)).collect();
-                values.len() < lower
-            };
-            let all_words = !self.numeric.contains(&true);
             return words_over_numbers > recurring
                 || (is_named && (is_first || recurring == 0))
-                || (all_words
-                    && is_first
-                    && recurring == 0
-                    && lower >= 3
-                    && (0..self.width).any(repeats));
+                || (is_first && self.heads_words(row, below));
         }
         // Years, or the 0, 1, 2 that pandas writes for columns without names.
         let counts = numbers.len() >= 3 && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
         let ends_oddly =
             lower >= 8 && numbers[0] <= 1.0 && !self.recurs(row, self.width - 1, below);
         is_first && (is_named || (counts && (words_over_numbers > 0 || ends_oddly)))
+    }
+
+    /// In a table of nothing but words, the header is a row whose words do not come again.
+    fn heads_words(&self, row: &Row, below: usize) -> bool {
+        let (lower, last) = (&self.rows[below..], self.width - 1);
+        let classes = lower.iter().map(|row| row.cell(last)).collect::<HashSet<_>>().len();
+        // In a longer table a rare class is likelier, and the user is asked.
+        let classes_repeat = classes >= 2 && (classes * 2..ROWS_TO_ASK).contains(&lower.len());
+        !self.numeric.contains(&true)
+            && !self.recurs(row, last, below)
+            && ((lower.len() >= 2 && self.recurring(row, below) == 0)
+                || (classes_repeat && self.words.is_empty()))
     }
 
     /// The names in a last comment such as NumPy's `# x,y,class`, and where that line ends.
@@ -252,6 +273,14 @@ impl<'a> Survey<'a> {
         (is_header && self.is_header(&row, first_row)).then_some((row.cells, line.end))
     }
 
+    /// Names with single spaces inside them, set apart by wider gaps.
+    fn aligned_header(&self, row: &Row) -> Option<Vec<String>> {
+        let text = String::from_utf8_lossy(row.record.text).replace('\t', "  ");
+        let names = text.split("  ").map(|name| name.trim().to_owned());
+        let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+        (self.dialect.delimiter == Delimiter::Spaces && names.len() == self.width).then_some(names)
+    }
+
     /// Refuses to pass over a line that looks like a header of the wrong width.
     fn require_title(&self, row: &Row) -> Result<()> {
         let names = row.filled().count();
@@ -266,23 +295,4 @@ impl<'a> Survey<'a> {
         }
         Ok(())
     }
-}
-
-/// Refuses a first row whose label no other row has: a header of numbers looks just like that.
-pub(super) fn require_no_missed_header(grid: &Grid, label: usize) -> Result<()> {
-    const ROWS_TO_TELL: usize = 20;
-    let (mut words, rows) = (grid.words(label), grid.rows());
-    let Some(first) = words.next().filter(|word| word.first_row == 0 && word.count == 1) else {
-        return Ok(());
-    };
-    let name = key(&first.text, false);
-    if rows >= ROWS_TO_TELL && words.all(|word| word.count > 1 && key(&word.text, false) != name) {
-        let message = format!(
-            "no other row has the class {}, so this line may be a header; \
-             say which with --header yes or --header no",
-            quoted(&first.text)
-        );
-        return Err(grid.fault(0, label, message));
-    }
-    Ok(())
 }

@@ -5,8 +5,11 @@ use foldhash::HashSet;
 use crate::error::quoted;
 use crate::grid::{Grid, Word};
 use crate::text::number::{decorated, readings};
-use crate::vocabulary::is_sheet_error;
+use crate::vocabulary::{is_sheet_error, key};
 use crate::{Error, Result};
+
+/// From this many rows on, a class of the first row alone makes us ask if that row is a header.
+pub(super) const ROWS_TO_ASK: usize = 20;
 
 /// Whether a column is all words. A mixture is refused, as are numbers with units.
 pub(super) fn holds_categories(grid: &Grid, slot: usize) -> Result<bool> {
@@ -61,6 +64,24 @@ fn damaged_label<'a>(grid: &'a Grid, slot: usize) -> Option<(&'a Word, &'a str)>
             });
         Some((word, whole?))
     })
+}
+
+/// Refuses a first row whose label no other row has: a header of numbers looks just like that.
+pub(super) fn require_no_missed_header(grid: &Grid, label: usize) -> Result<()> {
+    let (mut words, rows) = (grid.words(label), grid.rows());
+    let Some(first) = words.next().filter(|word| word.first_row == 0 && word.count == 1) else {
+        return Ok(());
+    };
+    let name = key(&first.text, false);
+    if rows >= ROWS_TO_ASK && words.all(|word| word.count > 1 && key(&word.text, false) != name) {
+        let message = format!(
+            "no other row has the class {}, so this line may be a header; \
+             say which with --header yes or --header no",
+            quoted(&first.text)
+        );
+        return Err(grid.fault(0, label, message));
+    }
+    Ok(())
 }
 
 fn word_count(grid: &Grid, slot: usize) -> usize {

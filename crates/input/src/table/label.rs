@@ -63,12 +63,17 @@ impl Candidate {
         let count = values.len();
         let repeats = count * 2 <= rows;
         let plausible = if words {
-            categorical || count <= 2 || ((repeats || rows <= 10) && !holds_amounts(grid, slot))
+            // `1 star` and `2类` are classes, though as features they would be amounts.
+            let is_few = repeats && count <= FEW;
+            categorical
+                || count <= 2
+                || is_few
+                || ((repeats || rows <= 10) && !holds_amounts(grid, slot))
         } else {
             let numbers = values.iter().map(|&bits| f64::from_bits(bits));
             let counts =
                 numbers.filter(|n| !n.is_nan()).all(|n| (-1.0..=count as f64).contains(&n));
-            count <= 2
+            (count <= 2 && (whole || rows > 2))
                 || (whole && ((repeats && (counts || count <= FEW)) || (counts && count <= 4)))
         };
         let texts = values.into_iter().map(|bits| grid.text(f64::from_bits(bits)));
@@ -77,7 +82,7 @@ impl Candidate {
 }
 
 /// Accepts the user's own choice, unless its values are plainly measurements.
-pub(super) fn confirm(grid: &Grid, slot: usize, categorical: bool) -> Result<usize> {
+pub(crate) fn confirm(grid: &Grid, slot: usize, categorical: bool) -> Result<usize> {
     let column = &grid.columns[slot];
     if grid.is_empty(slot) {
         refuse!("{column} is empty; fill in the classes, or pick their column with --label");

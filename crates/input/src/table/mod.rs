@@ -6,7 +6,7 @@ pub(crate) mod encode;
 mod header;
 mod ids;
 mod kinds;
-mod label;
+pub(crate) mod label;
 mod layout;
 pub(crate) mod matching;
 pub(crate) mod sniff;
@@ -124,7 +124,7 @@ pub(crate) fn read(text: &mut Text, layout: &Layout, options: &ReadOptions) -> R
         require_tidy_labels(&grid, label)?;
     }
     if !layout.has_header && options.header.is_none() {
-        header::require_no_missed_header(&grid, label)?;
+        kinds::require_no_missed_header(&grid, label)?;
     }
     let slots = if options.features.is_empty() {
         open.retain(|&slot| slot != label);

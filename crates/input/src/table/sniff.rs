@@ -3,20 +3,20 @@
 use super::delimiter;
 use super::header::{Row, Survey};
 use super::layout::{Layout, name_columns, too_wide};
-use crate::error::refuse;
+use crate::error::{quoted, refuse};
 use crate::limits::COLUMNS;
 use crate::text::Text;
 use crate::text::cells::Dialect;
-use crate::text::number::Marks;
+use crate::text::number::{Marks, any_reading};
 use crate::text::records::Records;
-use crate::{DecimalMark, Delimiter, Note, ReadOptions, Result};
+use crate::{DecimalMark, Delimiter, Note, ReadOptions, Result, Schema};
 
 /// Works out the layout, and consumes what stands above the data.
 pub(crate) fn layout(
     text: &mut Text,
     is_sheet: bool,
     options: &ReadOptions,
-    headings: &[&str],
+    schema: Option<&Schema>,
     notes: &mut Vec<Note>,
 ) -> Result<Layout> {
     let stated = stated_delimiter(text)?;
@@ -47,9 +47,7 @@ pub(crate) fn layout(
     if rows.is_empty() {
         refuse!("there is no data in it; check that it was saved or exported whole");
     }
-    let asked = options.label.iter().chain(&options.features).chain(&options.ignore);
-    let expected = asked.map(String::as_str).chain(headings.iter().copied());
-    let survey = Survey::new(rows, dialect, is_sheet, expected);
+    let survey = Survey::new(rows, dialect, is_sheet, options, schema);
     let top = survey.top(head, options.header).map_err(|error| error.below(lines))?;
     notes.extend((top.skipped > 0).then_some(Note::LinesSkipped { lines: top.skipped }));
 
@@ -69,8 +67,27 @@ pub(crate) fn layout(
         sample: survey.into_cells(top.first_row),
         declared: Vec::new(),
     };
+    if options.decimal.is_none() {
+        require_no_typed_pairs(&layout)?;
+    }
     text.consume(top.end);
     Ok(layout)
+}
+
+/// Refuses rows such as `0,1 yes`, which are as likely two features as one with a decimal comma.
+fn require_no_typed_pairs(layout: &Layout) -> Result<()> {
+    let is_spaced = matches!(layout.dialect.delimiter, Delimiter::Spaces | Delimiter::Byte(b'\t'));
+    let is_pair = |cell: &str| cell.contains(',') && any_reading(cell).is_some();
+    if let (true, 2, Some(first)) = (is_spaced, layout.columns.len(), layout.sampled(0).next())
+        && layout.sampled(0).all(is_pair)
+    {
+        refuse!(
+            "{} may be one number or two; pass --decimal comma if it is one, \
+             or else put the same delimiter before the label",
+            quoted(first)
+        );
+    }
+    Ok(())
 }
 
 /// Consumes a first line such as `sep=;`, which tells Excel the delimiter.

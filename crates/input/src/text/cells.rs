@@ -6,7 +6,7 @@ use super::number;
 use super::records::closing_quote;
 use crate::Delimiter;
 
-const FULL_WIDTH: [&[u8]; 3] = [b",", "，".as_bytes(), "；".as_bytes()];
+const FULL_WIDTH: [&[u8]; 4] = [b",", "，".as_bytes(), "；".as_bytes(), "、".as_bytes()];
 const SPACES: [&[u8]; 4] = [b" ", b"\t", "\u{a0}".as_bytes(), "\u{3000}".as_bytes()];
 
 impl Delimiter {
@@ -59,6 +59,11 @@ impl Dialect {
 
     #[inline]
     pub fn cells(self, record: &[u8]) -> Cells<'_> {
+        // MATLAB ends each row with a semicolon.
+        let record = record
+            .strip_suffix(b";")
+            .filter(|_| self.delimiter != Delimiter::Byte(b';'))
+            .unwrap_or(record);
         let (record, stops) = match self.delimiter {
             Delimiter::Byte(byte) => (record, [byte; 2]),
             Delimiter::Spaces => (record.trim_ascii_end(), *b" \t"),

@@ -29,6 +29,7 @@ fn the_label_is_found_by_name_by_content_or_by_place() {
     ] {
         assert_eq!(shown(&read(file, "")), "0.5 0 1; 1.5 1 0", "{file}");
     }
+    assert_eq!(read(lines("", 9, |at| format!("0.{at},{}类", at % 3)), "").classes()[2], "2类");
     let data = read(lines("", 30, |at| format!("{},0.{at}1,{}", at / 10 + 1, 300 + at * at)), "");
     assert_eq!(data.classes(), ["1", "2", "3"]);
     assert_eq!(data.notes, [Note::LabelGuessed { column: column(1, "") }]);

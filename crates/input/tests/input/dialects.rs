@@ -20,6 +20,9 @@ fn every_quirk_gives_the_clean_result() {
         swap(",", "|"),
         swap(",", "，"),
         swap(",", "；"),
+        swap(",", "、"),
+        swap(",", " ").replace('\n', ";\n"),
+        swap("\n", ";\n"),
         swap(",", "\u{3000}"),
         swap(",y", "，y"),
         swap(",", ";").replace('.', ","),
@@ -93,6 +96,9 @@ fn headers_of_numbers_and_tables_of_words() {
     assert_refused(rows("400,450,500,kind\n"), "", &["line 1", "--header"]);
     assert_eq!(read(rows("400,450,500,kind\n"), "'header':true").features(), ["400", "450", "500"]);
     assert_eq!(read(rows("400,450,500,kind\n"), "'header':false").samples.rows(), 31);
+    assert_eq!(read("leaf size  class\n1  a\n2  b", "").features(), ["leaf size"]);
+    assert_eq!(read("sky,plan\nsun,go\nrain,stay", "").classes(), ["go", "stay"]);
+    assert_eq!(read("A,C\nA,go\nB,stay\nA,go\nB,stay", "").classes(), ["go", "stay"]);
     let words = "sun,go\nrain,stay\nsun,go\nrain,go\n";
     assert_eq!(read(words, "").features(), ["x1=sun", "x1=rain"]);
     assert_eq!(read(format!("sky,plan\n{words}"), "").features(), ["sky=sun", "sky=rain"]);
@@ -108,6 +114,8 @@ fn grouped_thousands_need_proof() {
     }
     assert_eq!(shown(&read("1,234;5;a\n7;6;b", "'decimal':'comma'")), "1.234 5 a; 7 6 b");
     assert_eq!(shown(&read("1,234;5;a\n7;6;b", "'decimal':'point'")), "1234 5 a; 7 6 b");
+    assert_refused("0,0 a\n0,1 b", "", &["one number or two"]);
+    assert_eq!(shown(&read("0,0 a\n0,1 b", "'decimal':'comma'")), "0 a; 0.1 b");
     assert_refused("0,5;0.5;a\n1,5;1.234;b", "", &["line 2", "--decimal"]);
 }
 

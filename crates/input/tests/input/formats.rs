@@ -107,6 +107,8 @@ fn faulty_libsvm_names_the_line() {
     ] {
         assert_refused(format!("1 1:1\n-1 2:1\n{line}"), "", &["line 3", cause]);
     }
+    assert_refused("1 1:0,5\n-1 1:0,25", "", &["line 1", "\"1:0,5\""]);
+    assert_refused("0.5 1:1\n0.25 1:2\n1.5 1:3", "", &["continuous"]);
 }
 
 #[test]

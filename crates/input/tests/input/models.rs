@@ -105,6 +105,8 @@ fn a_model_without_names_matches_by_place() {
     }
     let shifted = applied("1,5,6", &read("1,2,a\n3,4,b", "").schema, "");
     assert_mentions(shifted.unwrap_err(), &["column 3", "\"6\"", "--ignore"]);
+    let words = read("sun,go\nrain,stay\nsun,go\nfog,go", "").schema;
+    assert_eq!(applied("sun\nrain\nfog", &words, "").unwrap().matches(';').count(), 2);
     let single = read("1,a\n2,b", "").schema;
     assert_eq!(applied("5\n6.5", &single, "").unwrap(), "[5.0] -; [6.5] -");
 }

@@ -19,12 +19,12 @@ fn number() -> impl Strategy<Value = f64> {
     prop_oneof![4 => short, 1 => (-3..4).prop_map(f64::from), 1 => prop::num::f64::NORMAL]
 }
 
-/// Too short to have an id, with both classes, and with one number that shows the decimal mark.
+/// Too short to have an id, with both classes, and with numbers that show the decimal mark.
 fn table() -> impl Strategy<Value = Table> {
     let row = |width| (prop::collection::vec(number(), width), 0..2_usize);
     (1..6_usize).prop_flat_map(move |width| prop::collection::vec(row(width), 3..9)).prop_map(
         |mut table| {
-            (table[0].1, table[1].1, table[2].0[0]) = (0, 1, 0.5);
+            (table[0].1, table[1].1, table[1].0[0], table[2].0[0]) = (0, 1, 7.0, 0.5);
             table
         },
     )

@@ -1,0 +1,6 @@
+//! Any text is parsed as a study or refused.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let _ = rosenblatt_report::Study::parse(text);
+});
