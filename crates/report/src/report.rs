@@ -11,6 +11,7 @@ use crate::findings::{Findings, Motion};
 use crate::json::{self, Object};
 use crate::table::{Format, Table};
 use crate::trial::in_run;
+use crate::words::{comma_list, uncapitalized};
 use crate::{
     Block, Data, Ends, Experiment, Result, Study, Subject, Trace, Trial, compare, shared_settings,
 };
@@ -31,6 +32,8 @@ pub(crate) struct Chapter<'a> {
     pub experiment: &'a Experiment,
     pub runs: Vec<Shown>,
     pub findings: Vec<String>,
+    /// The chief finding, for the top of the page.
+    pub summary: String,
 }
 
 /// One run, and all that the report shows of it.
@@ -67,7 +70,7 @@ impl<'a> Report<'a> {
             };
             let runs: Vec<_> =
                 jobs.into_par_iter().map(run).collect::<Vec<_>>().into_iter().try_collect()?;
-            Ok(Chapter { experiment, findings: findings(&runs, subjects, lang), runs })
+            Ok(Chapter::new(experiment, runs, subjects, lang))
         };
         let chapters: Vec<Result<_>> = study.experiments.par_iter().map(chapter).collect();
         Ok(Self { study, subjects, lang, chapters: chapters.into_iter().try_collect()? })
@@ -133,7 +136,7 @@ impl<'a> Report<'a> {
             .iter()
             .map(|&at| self.subjects[at].data.name.clone())
             .collect_vec();
-        let data = (self.lang.pick("Data", "数据"), crate::words::comma_list(&names, self.lang));
+        let data = (self.lang.pick("Data", "数据"), comma_list(&names, self.lang));
         [data].into_iter().chain(shared_settings(&chapter.experiment.runs, self.lang)).collect()
     }
 
@@ -153,26 +156,31 @@ impl<'a> Report<'a> {
     }
 }
 
-fn findings(runs: &[Shown], subjects: &[Subject], lang: Lang) -> Vec<String> {
-    let sets = runs.chunk_by(|a, b| a.subject == b.subject).collect_vec();
-    let of_set = |runs: &&[Shown]| {
-        let subject = &subjects[runs[0].subject];
-        let trials = runs.iter().map(|run| &run.trial).collect();
-        let mut sentences = Findings { subject, trials, lang }.sentences();
-        if let [only] = runs {
-            sentences.splice(..0, only.motion.iter().cloned());
-        }
-        let name = &subject.data.name;
-        let place = |sentence| {
-            if sets.len() > 1 {
-                say!(lang, "On {name}. {sentence}", "{name} 数据：{sentence}")
-            } else {
-                sentence
-            }
+impl<'a> Chapter<'a> {
+    fn new(experiment: &'a Experiment, runs: Vec<Shown>, subjects: &[Subject], lang: Lang) -> Self {
+        let of_set = |runs: &[Shown]| {
+            let (subject, trials) =
+                (&subjects[runs[0].subject], runs.iter().map(|run| &run.trial).collect());
+            let sentences = match runs {
+                [only] if !only.motion.is_empty() => only.motion.clone(),
+                _ => Findings { subject, trials, lang }.sentences(),
+            };
+            let name = &subject.data.name;
+            let placed = |sentence: String| match experiment.data.len() {
+                1 => sentence,
+                _ => say!(lang, "On {name}, {}", "在 {name} 数据上，{}", uncapitalized(&sentence)),
+            };
+            sentences.into_iter().map(placed).collect_vec()
         };
-        sentences.into_iter().map(place).collect_vec()
-    };
-    sets.iter().flat_map(of_set).collect()
+        let sets = runs.chunk_by(|a, b| a.subject == b.subject).map(of_set).collect_vec();
+        let leading = sets.iter().filter_map(|sentences| sentences.first().cloned()).take(2);
+        Self {
+            experiment,
+            runs,
+            summary: lang.paragraph(&leading.collect_vec()),
+            findings: sets.concat(),
+        }
+    }
 }
 
 struct Job<'a> {

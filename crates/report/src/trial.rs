@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use rosenblatt::{Decimal, OnProgress, Options, Outcome, Question, Run, Separator, Verdict, Watch};
+use rosenblatt::{
+    Decimal, Finisher, OnProgress, Options, Outcome, Question, Run, Separator, Verdict, Watch,
+};
 use rosenblatt_figures::number::{count, short};
 use rosenblatt_figures::{Lang, say};
 
@@ -25,6 +27,16 @@ impl Trial {
     pub fn new(data: &Data, options: &Options, run: Run) -> Result<Self> {
         let delicate = run.outcome == Outcome::Separated && !survives_rounding(data, options, &run);
         Ok(Self { options: options.clone(), test: data.test(&run.model)?, delicate, run })
+    }
+
+    /// Whether the perceptron separated the data by itself.
+    pub fn converged(&self) -> bool {
+        (self.run.outcome, self.run.finished_by) == (Outcome::Separated, Finisher::Perceptron)
+    }
+
+    /// The options, with the arithmetic that the run turned out to have.
+    pub(crate) fn as_run(&self) -> Options {
+        Options { arithmetic: Some(self.run.arithmetic), ..self.options.clone() }
     }
 
     /// The result in words.
@@ -148,14 +160,16 @@ pub fn compare(trials: &[(&Data, &Trial)], format: Format, lang: Lang) -> Table 
     for setting in varying(trials.iter().map(|(_, trial)| &trial.options)) {
         let column = if setting.shape() == Shape::Whole { Column::number } else { Column::text };
         let column = column(setting.title(lang)).in_csv([setting.name().replace('-', "_")]);
-        add(column, &|_, trial| setting_cell(setting, &trial.options, format, lang));
+        add(column, &|_, trial| setting_cell(setting, &trial.as_run(), format, lang));
     }
     if format == Format::Csv {
         add(Column::text("outcome"), &|_, trial| trial.run.outcome.to_string().into());
         add(Column::text("finished_by"), &|_, trial| trial.run.finished_by.to_string().into());
     } else {
         let outcome = |run: &Run| outcome_label(run.outcome, run.finished_by, lang).into();
-        add(Column::text(lang.pick("Outcome", "结果")), &|_, trial| outcome(&trial.run));
+        add(Column::text(lang.pick("Outcome", "结果")).in_csv(["outcome"]), &|_, trial| {
+            outcome(&trial.run)
+        });
     }
     for (place, column) in count_columns(lang).into_iter().enumerate() {
         add(column, &|_, trial| count_cells(trial.run.counts)[place].clone());

@@ -15,11 +15,11 @@ use crate::monitor::Monitor;
 use crate::training::{DATA_HELP, only_run};
 
 /// Say whether the data is linearly separable, with proof
-///
-/// The proof is either weights that pass every row, or a point that lies within both classes.
-/// Exit status is 0 if the data is separable and 1 if not.
 #[derive(Args)]
 #[command(after_help = "\
+The proof is either weights that pass every row, or a point that lies within
+both classes. Exit status is 0 if the data is separable and 1 if not.
+
 Examples:
   rosenblatt check xor
   rosenblatt check fruit --widest

@@ -22,11 +22,12 @@ use crate::training::DATA_HELP;
 const SCORES_IN_MEMORY: usize = 1 << 22;
 
 /// Label rows with a saved model: one label a row, and the accuracy if the rows have labels
-///
-/// Columns are matched by name, or by place if they have no names. So that redirected labels stay
-/// clean, the accuracy and the confusion matrix then go to standard error; see --summary.
 #[derive(Args)]
 #[command(after_help = "\
+Columns are matched by name, or by place if they have no names. So that
+redirected labels stay clean, the accuracy and the confusion matrix then go to
+standard error; see --summary.
+
 Examples:
   rosenblatt train fruit -o model.json
   rosenblatt predict model.json fruit

@@ -14,10 +14,11 @@ use crate::monitor::Monitor;
 use crate::{Status, folder};
 
 /// Run a whole study and write it up as a page, with its figures and tables as files
-///
-/// With no argument, the lab study. With a .toml file, that study. With data, a standard study of it.
 #[derive(Args)]
 #[command(after_help = "\
+With no argument, the lab study. With a .toml file, that study. With data, a
+standard study of it.
+
 Examples:
   rosenblatt report
   rosenblatt report --lang zh -o 实验报告

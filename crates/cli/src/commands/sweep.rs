@@ -16,12 +16,12 @@ use crate::monitor::Monitor;
 use crate::training::Training;
 
 /// Compare runs in one table: options may repeat, and every combination runs
-///
-/// Words and whole numbers may also be listed (--rule single,batch), and whole numbers may be a
-/// range (--seed 1..20). The commas in --init and --step make one vector, so repeat those flags.
-/// `none` leaves a limit or the decay unset.
 #[derive(Args)]
 #[command(after_help = "\
+Words and whole numbers may also be listed (--rule single,batch), and whole
+numbers may be a range (--seed 1..20). The commas in --init and --step make one
+vector, so repeat those flags. `none` leaves a limit or the decay unset.
+
 Examples:
   rosenblatt sweep square --init -1,-2,0 --step 0.2 --step 2 --step 4
   rosenblatt sweep fruit --rule single,batch --standardize=no,yes --format markdown

@@ -22,10 +22,11 @@ use crate::training::Training;
 const TRACE_ENDS: usize = 20;
 
 /// Train a perceptron: one run
-///
-/// With no limit the run ends with an answer: weights that separate the data, or proof that none do.
 #[derive(Args)]
 #[command(after_help = "\
+With no limit the run ends with an answer: weights that separate the data, or
+proof that none do.
+
 Examples:
   rosenblatt train square --init -1,-2,0 --step 0.2 --trace
   rosenblatt train fruit --rule batch --format json

@@ -4,7 +4,7 @@ mod motion;
 mod race;
 
 use itertools::Itertools;
-use rosenblatt::{Finisher, Options, Outcome, Ties, Verdict};
+use rosenblatt::{Options, Outcome, Ties, Verdict};
 use rosenblatt_figures::number::count;
 use rosenblatt_figures::{Lang, say};
 
@@ -153,19 +153,18 @@ impl Findings<'_> {
     }
 }
 
-fn by_itself(trial: &Trial) -> bool {
-    (trial.run.outcome, trial.run.finished_by) == (Outcome::Separated, Finisher::Perceptron)
-}
-
 impl Comparison<'_> {
     /// What sets one run apart: "step 0.2".
     fn name(&self, trial: &Trial) -> String {
-        // With its decay unset, a run has no rate or floor to speak of.
-        let active = |setting: &Setting| setting.idle_without(&trial.options).is_none();
-        let settings = self.settings.iter().copied().filter(active).collect_vec();
-        let settings = if settings.is_empty() { &self.settings } else { &settings };
-        let phrases =
-            settings.iter().map(|setting| setting.phrase(&trial.options, self.lang)).collect_vec();
+        let (options, changed) = (trial.as_run(), Setting::changed(&trial.options));
+        // Among several differences, those left at their defaults go without saying.
+        let telling = |it: &&Setting| changed.contains(it) || **it == self.settings[0];
+        let phrases = self
+            .settings
+            .iter()
+            .filter(telling)
+            .map(|it| it.phrase(&options, self.lang))
+            .collect_vec();
         match (&phrases[..], self.lang) {
             ([only], Lang::En) if only.ends_with("rule") || only.ends_with("start") => {
                 format!("the {only}")
@@ -192,7 +191,7 @@ impl Comparison<'_> {
     }
 
     fn sentence(&self, subject: &Subject) -> String {
-        let finding = match self.trials.iter().filter(|trial| by_itself(trial)).count() {
+        let finding = match self.trials.iter().filter(|trial| trial.converged()).count() {
             0 => self.errors(),
             all if all == self.trials.len() => self.race(subject),
             _ => self.some_finished(),
@@ -203,7 +202,7 @@ impl Comparison<'_> {
 
     fn some_finished(&self) -> String {
         let (lang, (done, rest)) =
-            (self.lang, self.trials.iter().partition::<Vec<&Trial>, _>(|it| by_itself(it)));
+            (self.lang, self.trials.iter().partition::<Vec<&Trial>, _>(|it| it.converged()));
         let quickest = done.iter().map(|trial| trial.run.counts.updates).min().unwrap_or(0);
         let as_few = if done.len() > 1 { lang.pick("as few as ", "最少") } else { "" };
         let (done, rest, updates) =
@@ -277,7 +276,7 @@ fn extremes<'a, K: Ord>(trials: &[&'a Trial], key: impl Fn(&Trial) -> K) -> (&'a
 
 /// Over many comparisons, how often each value did best.
 fn winners(groups: &[Comparison], lang: Lang) -> String {
-    let merit = |trial: &Trial| (!by_itself(trial), trial.run.errors, trial.run.counts.updates);
+    let merit = |trial: &Trial| (!trial.converged(), trial.run.errors, trial.run.counts.updates);
     let winner = |group: &Comparison| {
         let best = group.trials.iter().min_set_by_key(|trial| merit(trial));
         best.into_iter().exactly_one().ok().map(|trial| group.name(trial))

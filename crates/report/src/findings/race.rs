@@ -7,8 +7,8 @@ use rosenblatt::{Counts, Rule};
 use rosenblatt_figures::number::count;
 use rosenblatt_figures::{Lang, say};
 
-use super::{Comparison, by_itself, extremes};
-use crate::words::{UPDATES, capitalized, counted};
+use super::{Comparison, extremes};
+use crate::words::{UPDATES, and_list, capitalized, counted, measure};
 use crate::{Setting, Subject, Trial};
 
 /// Directions closer than this many degrees differ only by rounding.
@@ -92,7 +92,7 @@ impl Comparison<'_> {
             slower(smallest).then(|| say!(lang, "the smallest step crept", "步长太小，前进缓慢"));
         let overshot = (slower(largest) && distance(largest) > distance(quick)).then(|| {
             let (far, near, each) = (distance(largest), distance(quick), counted(updates(largest), UPDATES, lang));
-            let [far, near] = [far, near].map(crate::words::measure);
+            let [far, near] = [far, near].map(measure);
             say!(
                 lang,
                 "the largest overshot: it took {each} and ended {far} from the start, where {near} was enough",
@@ -135,7 +135,7 @@ impl Comparison<'_> {
     /// The counts of the single-sample and of the batch rule, if that is the comparison.
     fn rules(&self) -> Option<[Counts; 2]> {
         let of =
-            |rule| self.trials.iter().find(|trial| trial.options.rule == rule && by_itself(trial));
+            |rule| self.trials.iter().find(|trial| trial.options.rule == rule && trial.converged());
         (self.settings == [Setting::Rule]).then_some(())?;
         Some([of(Rule::Single)?.run.counts, of(Rule::Batch)?.run.counts])
     }
@@ -143,12 +143,8 @@ impl Comparison<'_> {
 
 fn rules([single, batch]: [Counts; 2], lang: Lang) -> String {
     let versus = |single: u64, batch: u64, noun: &str| {
-        let (word, chinese) = match single.cmp(&batch) {
-            Ordering::Less => ("fewer", "更少"),
-            Ordering::Equal => ("as many", "相同"),
-            Ordering::Greater => ("more", "更多"),
-        };
-        let (how, single, batch) = (lang.pick(word, chinese), count(single), count(batch));
+        let how = comparative(single.cmp(&batch), lang);
+        let (single, batch) = (count(single), count(batch));
         say!(lang, "{how} {noun} ({single} against {batch})", "{noun}{how}（{single} 对 {batch}）")
     };
     let checks = versus(single.checks, batch.checks, lang.pick("checks", "判别次数"));
@@ -164,21 +160,29 @@ fn rules([single, batch]: [Counts; 2], lang: Lang) -> String {
 pub(super) fn rules_overall(groups: &[Comparison], lang: Lang) -> Option<String> {
     let pairs: Vec<_> = groups.iter().map(Comparison::rules).collect::<Option<_>>()?;
     let all = Some(pairs.len()).filter(|&pairs| pairs > 1)?;
-    let wins = |of: fn(&Counts) -> u64| {
-        let tally = |side| {
-            pairs.iter().filter(|[single, batch]| of(single).cmp(&of(batch)) == side).count()
+    let tally = |of: fn(&Counts) -> u64, noun: &str| {
+        let sides = pairs.iter().map(|[single, batch]| of(single).cmp(&of(batch))).sorted();
+        let side = |(at, (pairs, side)): (usize, (usize, Ordering))| {
+            let (how, noun) = (comparative(side, lang), if at == 0 { noun } else { "" });
+            say!(lang, "{how}{noun} in {pairs}", "{noun}{how}的有 {pairs} 对")
         };
-        (tally(Ordering::Less), tally(Ordering::Greater))
+        and_list(&sides.dedup_with_count().enumerate().map(side).collect_vec(), lang)
     };
-    let ((fewer_checks, more_checks), (fewer_updates, more_updates)) =
-        (wins(|it| it.checks), wins(|it| it.updates));
+    let checks = tally(|counts| counts.checks, lang.pick(" checks", "判别次数"));
+    let updates = tally(|counts| counts.updates, lang.pick(" updates", "修正次数"));
     Some(say!(
         lang,
-        "Of {all} pairs of runs, the single-sample rule needed fewer checks in {fewer_checks} and the batch rule in {more_checks}; \
-         it needed fewer updates in {fewer_updates} and the batch rule in {more_updates}.",
-        "在 {all} 对训练中，单样本修正法判别次数更少的有 {fewer_checks} 对，更多的有 {more_checks} 对；\
-         修正次数更少的有 {fewer_updates} 对，更多的有 {more_updates} 对。"
+        "Beside the batch rule in {all} pairs of runs, the single-sample rule needed {checks}; it needed {updates}.",
+        "在 {all} 对训练中，与全样本修正法相比，单样本修正法{checks}；{updates}。"
     ))
+}
+
+fn comparative(side: Ordering, lang: Lang) -> &'static str {
+    match side {
+        Ordering::Less => lang.pick("fewer", "更少"),
+        Ordering::Equal => lang.pick("as many", "相同"),
+        Ordering::Greater => lang.pick("more", "更多"),
+    }
 }
 
 /// How far a run ended from its start.

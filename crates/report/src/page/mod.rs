@@ -1,6 +1,7 @@
 //! The report as one page, with every figure and table also a file beside it.
 
 mod method;
+mod set;
 
 use askama::Template;
 use itertools::Itertools;
@@ -8,14 +9,14 @@ use rayon::prelude::*;
 use rosenblatt_figures::number::count;
 use rosenblatt_figures::{FONT_FAMILY, Figure, Lang, REPLAY_CSS, REPLAY_JS, font_face, say};
 
+use set::SetView;
+
 use crate::document::render;
 use crate::report::{Chapter, Shown};
-use crate::table::{Cell, Column, Format, Table};
+use crate::table::{Cell, Column, Format};
 use crate::words::capitalized;
 use crate::{Block, Data, Report, Result, Setting, command_line, describe_options, varying};
 
-/// A longer set of data is described, but not listed.
-const MOST_SAMPLES_LISTED: usize = 20;
 const TABLE_FILES: [(Format, &str, &str); 3] = [
     (Format::Csv, "csv", "CSV"),
     (Format::Markdown, "md", "Markdown"),
@@ -43,14 +44,6 @@ struct Body<'a> {
     chapters: Vec<ChapterView<'a>>,
 }
 
-struct SetView<'a> {
-    name: &'a str,
-    note: &'a str,
-    samples_html: String,
-    verdict_html: String,
-    links: Vec<Link>,
-}
-
 struct ChapterView<'a> {
     number: usize,
     title: String,
@@ -58,7 +51,7 @@ struct ChapterView<'a> {
     table_html: String,
     links: Vec<Link>,
     findings: &'a [String],
-    summary: Option<&'a String>,
+    summary: &'a str,
     one_figure: bool,
     runs: Vec<RunView<'a>>,
 }
@@ -84,7 +77,7 @@ struct Binder<'a> {
     report: &'a Report<'a>,
     png: bool,
     files: Vec<File>,
-    figures: Vec<(String, &'a Figure)>,
+    figures: Vec<(String, Figure)>,
 }
 
 impl Report<'_> {
@@ -93,7 +86,7 @@ impl Report<'_> {
     pub fn files(&self, png: bool) -> Result<Vec<File>> {
         let mut binder = Binder { report: self, png, files: Vec::new(), figures: Vec::new() };
         let page = File { path: "index.html".into(), content: binder.page()?.into_bytes() };
-        let draw = |(path, figure): &(String, &Figure)| {
+        let draw = |(path, figure): &(String, Figure)| {
             let content =
                 if path.ends_with(".png") { figure.png()? } else { figure.file().into_bytes() };
             Ok(File { path: path.clone(), content })
@@ -119,6 +112,7 @@ impl<'a> Binder<'a> {
         let body = body.to_string();
         let (tag, title) = (lang.tag(), rosenblatt_figures::escape(self.report.heading()));
         let (font, style) = (font_face(&body), include_str!("../../templates/report.css"));
+        let script = include_str!("../../templates/report.js");
         Ok(format!(
             r#"<!doctype html>
 <html lang="{tag}">
@@ -132,50 +126,11 @@ impl<'a> Binder<'a> {
 </head>
 <body>
 {body}
-<script>{REPLAY_JS}</script>
+<script>{REPLAY_JS}{script}</script>
 </body>
 </html>
 "#
         ))
-    }
-
-    fn set(&mut self, index: usize) -> Result<SetView<'a>> {
-        let Report { study, subjects, lang, .. } = self.report;
-        let (subject, lang, stem) = (&subjects[index], *lang, format!("data-{}", index + 1));
-        let narrator = subject.data.narrator(lang);
-        let mut samples = vec![subject.data.summary(None, lang)];
-        let mut links = Vec::new();
-        if let Some(table) = samples_table(&subject.data, lang) {
-            links =
-                self.table(&format!("{stem}-samples"), lang.pick("samples", "样本"), |_| {
-                    Ok(vec![Block::Table(table.clone())])
-                })?;
-            samples.push(Block::Table(table));
-        }
-        let verdict = match &subject.check {
-            Err(limit) => {
-                vec![Block::Paragraph(say!(lang, "No verdict: {limit}.", "未能判定：{limit}。"))]
-            }
-            Ok(check) => {
-                let blocks = |format| match format {
-                    Format::Csv => Ok(vec![Block::Table(check.table(&narrator))]),
-                    _ => Ok(narrator.check(check)),
-                };
-                links.extend(self.table(
-                    &format!("{stem}-proof"),
-                    lang.pick("proof", "证明"),
-                    blocks,
-                )?);
-                narrator.check(check)
-            }
-        };
-        Ok(SetView {
-            name: &subject.data.name,
-            note: study.data[index].note.get(lang),
-            samples_html: render(&samples, Format::Html),
-            verdict_html: render(&verdict, Format::Html),
-            links,
-        })
     }
 
     fn chapter(&mut self, index: usize) -> Result<ChapterView<'a>> {
@@ -187,19 +142,18 @@ impl<'a> Binder<'a> {
             number,
             title: report.title(index),
             note: chapter.experiment.note.get(report.lang),
-            table_html: render(
-                &[Block::Facts(report.setup(chapter)), table(Format::Html)],
-                Format::Html,
-            ),
+            table_html: render(&overview(report, chapter, number), Format::Html),
             links: self.table(
                 &format!("experiment-{number}"),
                 report.lang.pick("table", "表格"),
                 |format| Ok(vec![table(format)]),
             )?,
             findings: &chapter.findings,
-            summary: chapter.findings.first(),
+            summary: &chapter.summary,
             one_figure: chapter.runs.iter().all(|run| {
-                run.trace.is_none() && run.views.iter().flat_map(|view| &view.figures).count() == 1
+                run.trace.is_none()
+                    && chapter.runs.len() > 1
+                    && run.views.iter().flat_map(|view| &view.figures).count() == 1
             }),
             runs: shown
                 .map(|(at, run)| self.run(chapter, run, format!("{number}.{}", at + 1)))
@@ -218,12 +172,7 @@ impl<'a> Binder<'a> {
                     true => ("zoom".into(), lang.pick("zoom", "局部放大").into()),
                     false => (kind.to_string(), kind.title(lang).to_lowercase()),
                 };
-                for extension in ["svg"].into_iter().chain(self.png.then_some("png")) {
-                    let path = format!("figures/{stem}-{name}.{extension}");
-                    self.figures.push((path.clone(), figure));
-                    links
-                        .push(Link { path, text: format!("{title} {}", extension.to_uppercase()) });
-                }
+                links.extend(self.figure(&format!("{stem}-{name}"), &title, figure));
             }
         }
         let trace = |format| {
@@ -256,6 +205,15 @@ impl<'a> Binder<'a> {
         })
     }
 
+    fn figure(&mut self, stem: &str, title: &str, figure: &Figure) -> Vec<Link> {
+        let file = |extension: &str| {
+            let path = format!("figures/{stem}.{extension}");
+            self.figures.push((path.clone(), figure.clone()));
+            Link { path, text: format!("{title} {}", extension.to_uppercase()) }
+        };
+        ["svg"].into_iter().chain(self.png.then_some("png")).map(file).collect()
+    }
+
     fn table(
         &mut self,
         stem: &str,
@@ -279,6 +237,29 @@ impl<'a> Binder<'a> {
     }
 }
 
+/// An experiment's table for the page, where width is dear and each run can be linked to.
+fn overview(report: &Report, chapter: &Chapter, number: usize) -> [Block; 2] {
+    let lang = report.lang;
+    let (mut setup, mut table) = (report.setup(chapter), report.table(&chapter.runs, Format::Html));
+    if chapter.runs.iter().all(|run| run.trial.converged() && run.trial.run.errors == 0) {
+        table.remove("outcome");
+        table.remove("errors");
+        let outcome =
+            lang.pick("separated by the perceptron, with no errors", "均由感知器分开，没有错分");
+        setup.push((lang.pick("Outcome", "结果"), outcome.into()));
+    }
+    if chapter.experiment.is_shown() {
+        table.columns.insert(0, Column::text(lang.pick("Run", "编号")));
+        for (run, row) in (1..).zip(&mut table.rows) {
+            row.insert(
+                0,
+                Cell::Link { text: format!("{number}.{run}"), id: format!("run-{number}.{run}") },
+            );
+        }
+    }
+    [Block::Facts(setup), Block::Table(table)]
+}
+
 /// What sets a run apart from the others of its experiment.
 fn run_title(chapter: &Chapter, run: &Shown, data: &Data, lang: Lang) -> String {
     let (options, changed) = (&run.trial.options, Setting::changed(&run.trial.options));
@@ -287,25 +268,10 @@ fn run_title(chapter: &Chapter, run: &Shown, data: &Data, lang: Lang) -> String 
     let telling = |it: &Setting| changed.contains(it) || varied.len() <= 2 || *it == Setting::Step;
     let settings = match varied.iter().copied().filter(telling).collect_vec() {
         none if none.is_empty() => describe_options(options, lang),
-        telling => Setting::phrases(&telling, options, lang),
+        telling => Setting::phrases(&telling, &run.trial.as_run(), lang),
     };
     match chapter.experiment.data.len() {
         1 => capitalized(&settings),
         _ => say!(lang, "{}: {settings}", "{}：{settings}", data.name),
     }
-}
-
-fn samples_table(data: &Data, lang: Lang) -> Option<Table> {
-    let rows = (data.samples.rows() <= MOST_SAMPLES_LISTED)
-        .then(|| (0..data.samples.rows()).collect_vec())?;
-    let points = data.narrator(lang).points(&rows, 1)?;
-    let mut columns = vec![Column::number(lang.pick("Row", "行")).in_csv(["row"])];
-    columns.extend(data.names.features.iter().map(Column::number));
-    columns.push(Column::text(lang.pick("Class", "类别")).in_csv(["class"]));
-    let row = |(row, point): (usize, Vec<f64>)| {
-        let class = data.names.class(data.samples.labels()[row] as usize).into();
-        let values = point.into_iter().map(Cell::Number);
-        [Cell::Count(data.names.row(row) as u64)].into_iter().chain(values).chain([class]).collect()
-    };
-    Some(Table::new(columns, points.into_iter().enumerate().map(row)))
 }

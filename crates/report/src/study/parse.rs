@@ -41,6 +41,8 @@ impl Study {
             let content = text.lines().nth(line - 1).unwrap_or_default();
             let hint = if content.contains(['“', '”', '，', '＝']) {
                 "; type quotes, commas and = in their plain forms"
+            } else if content.contains('\\') {
+                "; put a path with backslashes in single quotes"
             } else {
                 ""
             };

@@ -13,6 +13,8 @@ const SHOWN_OF_LONGER: usize = 4;
 pub enum Cell {
     /// Words, which stay words in every format.
     Text(String),
+    /// Words that on a page lead to the element with this id.
+    Link { text: String, id: String },
     /// A count.
     Count(u64),
     /// A number.
@@ -44,7 +46,13 @@ impl Cell {
     /// Appends the cell in any format but CSV.
     pub(super) fn push(&self, line: &mut String, format: Format) {
         match (self, format) {
-            (Self::Text(text), _) => line.push_str(&escape::words(text, format)),
+            (Self::Link { text, id }, Format::Html) => {
+                let [text, id] = [text, id].map(|words| escape::words(words, format));
+                line.push_str(&format!(r##"<a href="#{id}">{text}</a>"##));
+            }
+            (Self::Text(text) | Self::Link { text, .. }, _) => {
+                line.push_str(&escape::words(text, format))
+            }
             (_, Format::Html) => line.push_str(&typeset(&self.digits())),
             (_, Format::Latex) => line.push_str(&latex_math(&self.digits())),
             _ => self.push_digits(line),
@@ -55,7 +63,7 @@ impl Cell {
     pub(super) fn push_csv(&self, line: &mut String, fields: usize) {
         let mut written = 1;
         match self {
-            Self::Text(text) => line.push_str(&escape::csv(text)),
+            Self::Text(text) | Self::Link { text, .. } => line.push_str(&escape::csv(text)),
             Self::Count(value) => line.push_str(itoa::Buffer::new().format(*value)),
             Self::Digits(digits) => line.push_str(digits),
             Self::Number(value) | Self::Score(value) | Self::Share(value) => {
@@ -84,7 +92,7 @@ impl Cell {
 
     fn push_digits(&self, line: &mut String) {
         match self {
-            Self::Text(text) | Self::Digits(text) => line.push_str(text),
+            Self::Text(text) | Self::Link { text, .. } | Self::Digits(text) => line.push_str(text),
             Self::Count(value) => line.push_str(&count(*value)),
             Self::Number(value) | Self::Score(value) => push_number(line, *value, short),
             Self::Share(value) => line.push_str(&crate::words::percent(*value)),

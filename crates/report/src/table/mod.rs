@@ -65,6 +65,14 @@ impl Table {
         Self { columns, rows: rows.into_iter().collect() }
     }
 
+    /// Takes out the column that CSV would call `field`.
+    pub(crate) fn remove(&mut self, field: &str) {
+        if let Some(place) = self.columns.iter().position(|column| column.fields == [field]) {
+            self.columns.remove(place);
+            self.rows.iter_mut().for_each(|row| drop(row.remove(place)));
+        }
+    }
+
     /// Writes it out.
     pub fn write(&self, out: &mut dyn Write, format: Format) -> io::Result<()> {
         let mut writer = TableWriter::new(out, format, self.columns.clone());

@@ -39,7 +39,7 @@ impl Data {
                 Some(file) => say!(lang, "{file}: {rows}", "{file}：{rows}"),
                 None => say!(
                     lang,
-                    "{rows} more, held out at random from each class",
+                    "another {rows}, held out at random from each class",
                     "另有 {rows}，按类别随机留出"
                 ),
             };

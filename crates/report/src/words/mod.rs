@@ -133,6 +133,15 @@ pub(crate) fn and_list(items: &[String], lang: Lang) -> String {
 }
 
 pub(crate) fn capitalized(sentence: &str) -> String {
-    let mut letters = sentence.chars();
-    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+    with_first_letter(sentence, str::make_ascii_uppercase)
+}
+
+pub(crate) fn uncapitalized(sentence: &str) -> String {
+    with_first_letter(sentence, str::make_ascii_lowercase)
+}
+
+fn with_first_letter(sentence: &str, change: fn(&mut str)) -> String {
+    let mut sentence = sentence.to_owned();
+    sentence.get_mut(..1).map(change);
+    sentence
 }

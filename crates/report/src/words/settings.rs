@@ -41,7 +41,7 @@ impl Setting {
             Self::Step => ("Step", "步长"),
             Self::Decay => ("Decay", "步长衰减"),
             Self::DecayRate => ("Decay rate", "衰减率"),
-            Self::MinStep => ("Least step", "步长下限"),
+            Self::MinStep => ("Minimum step", "步长下限"),
             Self::Order => ("Order", "样本顺序"),
             Self::Restart => ("Restart", "从头重查"),
             Self::Seed => ("Seed", "随机种子"),
@@ -125,7 +125,7 @@ impl Setting {
             Self::Rule => ("batch rule", "全样本修正法"),
             Self::Init if options.init.is_empty() => ("zero start", "零初始权向量"),
             Self::Decay => match options.decay {
-                None => ("no decay", "步长不衰减"),
+                None => ("a constant step", "步长不衰减"),
                 Some(Decay::Exp) => ("exponential decay", "步长按指数衰减"),
                 Some(Decay::Inverse) => ("decay as 1/k", "步长按 1/k 衰减"),
             },
@@ -137,6 +137,16 @@ impl Setting {
             Self::Standardize => ("raw features", "原始特征"),
             Self::Arithmetic if options.arithmetic.is_none() => ("default arithmetic", "默认运算"),
             Self::Arithmetic => return say!(lang, "{value} arithmetic", "{value}运算"),
+            Self::Keep => match options.keep {
+                None => ("the default choice of weights", "自动选择返回的权向量"),
+                Some(Keep::Last) => ("the last weights", "返回最后的权向量"),
+                Some(Keep::Best) => ("the best weights (pocket)", "返回最优权向量（口袋算法）"),
+                Some(Keep::Average) => ("the mean weights", "返回平均权向量"),
+            },
+            Self::Order if options.order == Order::Shuffle => {
+                ("a shuffle for each pass", "每轮打乱顺序")
+            }
+            Self::Order if options.order == Order::ShuffleOnce => ("one shuffle", "只打乱一次顺序"),
             Self::Order => return say!(lang, "{value} order", "{value}"),
             Self::Ties => return say!(lang, "ties as {value}", "零分样本算作{value}"),
             Self::MaxUpdates | Self::MaxPasses => {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rosenblatt::{Decimal, Model, Outcome, Polynomial, Question, Run};
 use rosenblatt_figures::number::{count, exact, short, typeset};
-use rosenblatt_figures::say;
+use rosenblatt_figures::{Lang, say};
 
 use super::Narrator;
 use crate::Block;
@@ -144,10 +144,14 @@ impl<'a> Narrator<'a> {
     fn rule_of(&self, line: &Weights, question: Question, ties_positive: bool) -> String {
         let score = match line.is_short() {
             true => self.terms(question).sum(line),
-            false => self.lang.pick("the weighted sum", "加权和").into(),
+            false => self.lang.pick("the weighted sum", "Σ 权值 × 特征").into(),
         };
-        let (above, yes, no) =
-            (if ties_positive { '≥' } else { '>' }, self.names.class(0), self.names.class(1));
+        let above = if ties_positive { '≥' } else { '>' };
+        // A bare number would run into the equation.
+        let [yes, no] = [0, 1].map(|class| match self.names.class(class) {
+            number if self.lang == Lang::En && number.parse::<f64>().is_ok() => self.class(class),
+            word => word,
+        });
         say!(
             self.lang,
             "{yes} if {score} {above} 0, otherwise {no}",
@@ -194,7 +198,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn equation(&self, class: usize, line: &Weights, terms: &Terms) -> String {
-        say!(self.lang, "score of {} = {}", "{}的得分 = {}", self.class(class), terms.sum(line))
+        say!(self.lang, "Score of {} = {}", "{}的得分 = {}", self.class(class), terms.sum(line))
     }
 
     fn long_line(&self, line: &Weights, question: Question) -> Vec<Block> {

@@ -177,7 +177,9 @@ impl Narrator<'_> {
         blocks.push(Block::Table(self.witness_table(witness, points.as_deref(), &shares)));
 
         let by_hand = exact && witness.rivals.is_empty() && !witness.is_identical_pair();
-        if let Some(points) = points.filter(|points| by_hand && points.len() <= MOST_ROWS_SUMMED) {
+        if let Some(points) =
+            points.filter(|points| by_hand && (2..=MOST_ROWS_SUMMED).contains(&points.len()))
+        {
             let term = |&at: &usize| format!("{}·{}", shares[at], vector(&points[at]));
             let sums = self.sides(witness, class).map(|side| side.iter().map(term).join(" + "));
             let sums = sums.iter().filter(|sum| !sum.is_empty()).join(" = ");

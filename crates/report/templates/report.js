@@ -1,0 +1,5 @@
+for (const replay of document.querySelectorAll(".rb-replay")) {
+  for (const event of ["click", "input", "keydown"]) {
+    replay.addEventListener(event, () => replay.classList.add("used"), { capture: true });
+  }
+}
