@@ -11,7 +11,7 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use commands::{check, plot, predict, report, sweep, train};
+use commands::{check, play, plot, predict, report, sweep, train};
 use rosenblatt_figures::Lang;
 
 /// A perceptron workbench: it matches the hand calculation, shows every step, and ends with a
@@ -48,6 +48,7 @@ enum Command {
     Sweep(sweep::Sweep),
     Plot(plot::Plot),
     Report(report::Report),
+    Play(play::Play),
 }
 
 /// How a command ended.
@@ -70,6 +71,7 @@ fn main() -> ExitCode {
         Command::Sweep(command) => command.run(lang),
         Command::Plot(command) => command.run(lang),
         Command::Report(command) => command.run(lang),
+        Command::Play(command) => command.run(lang),
     };
     let status = ended.unwrap_or_else(|error| {
         if error

@@ -1,0 +1,222 @@
+//! Running what the page describes, within the limits.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use rosenblatt::{Options, Outcome, Polynomial, Progress, Question, Samples, Verdict, Witness};
+use rosenblatt_figures::{Kind, Lang, Names, Recording, blank_figure, say};
+use rosenblatt_report::{Check, Narrator, Setting, command_line, describe_options};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::table::{Table, within};
+use crate::{Refusal, Result, limits};
+
+/// The low and high end of each axis.
+type Window = [[f64; 2]; 2];
+const BLANK_WINDOW: Window = [[-5.0, 5.0]; 2];
+
+/// All that the page's address holds.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Session {
+    current: Experiment,
+    pinned: Option<Experiment>,
+    window: Option<Window>,
+    lang: Lang,
+}
+
+/// Data, by its built-in name or in full, and settings as the command spells them.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Experiment {
+    data: Option<String>,
+    table: Option<Table>,
+    settings: BTreeMap<String, String>,
+}
+
+/// An experiment that has been checked.
+struct Prepared {
+    table: Table,
+    names: Names,
+    /// None while the table is empty.
+    samples: Option<Samples<'static>>,
+    options: Options,
+    lang: Lang,
+    deadline: Instant,
+}
+
+impl Experiment {
+    fn prepare(&self, lang: Lang) -> Result<Prepared> {
+        let table = match &self.table {
+            Some(table) => table.clone(),
+            None => Table::built_in(self.data.as_deref().unwrap_or_default(), lang)?,
+        };
+        let (names, samples) = (table.names(), table.samples(lang)?);
+        let mut options = Options::default();
+        for (name, text) in &self.settings {
+            Setting::named(name)?.apply(&mut options, text)?;
+        }
+        let terms = Polynomial::new(names.features.len(), options.degree)?.outputs();
+        within(terms, limits::FEATURES, lang.pick("terms", "多项式项"), lang)?;
+        Ok(Prepared {
+            table,
+            names,
+            samples,
+            options,
+            lang,
+            deadline: Instant::now() + limits::TIME,
+        })
+    }
+}
+
+impl Prepared {
+    fn on_progress(&self, _: Progress) -> ControlFlow<()> {
+        if Instant::now() < self.deadline {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    }
+
+    fn too_slow(&self) -> Refusal {
+        Refusal(say!(
+            self.lang,
+            "this run takes more than {} seconds; set a lower limit, or use `rosenblatt train`",
+            "这次训练超过 {} 秒；请调低上限，或改用 `rosenblatt train`",
+            limits::TIME.as_secs()
+        ))
+    }
+
+    fn record(&self) -> Result<Option<Recording<'_>>> {
+        let Some(samples) = &self.samples else { return Ok(None) };
+        let listener = |progress| self.on_progress(progress);
+        let recording =
+            Recording::train(samples, &self.names, &self.options, None, Some(&listener))?;
+        match recording.run().outcome {
+            Outcome::Stopped => Err(self.too_slow()),
+            _ => Ok(Some(recording)),
+        }
+    }
+
+    /// The verdict, which a run with a limit does not look for.
+    fn check(&self, samples: &Samples) -> Result<Check> {
+        let listener = |progress| self.on_progress(progress);
+        Check::new(samples, Question::from(&self.options), Some(&listener)).map_err(|error| {
+            match error {
+                rosenblatt_report::Error::Core(rosenblatt::Error::Stopped) => self.too_slow(),
+                other => other.into(),
+            }
+        })
+    }
+}
+
+/// The first class that cannot be separated, with the proof.
+fn witness(check: &Check) -> Option<(usize, &Witness)> {
+    check.verdicts.iter().enumerate().find_map(|(class, verdict)| match verdict {
+        Verdict::NotSeparable(witness) => Some((class, witness)),
+        Verdict::Separable(_) => None,
+    })
+}
+
+fn narrator<'a>(recording: &'a Recording, lang: Lang) -> Narrator<'a> {
+    Narrator { samples: recording.samples(), names: recording.names(), lang }
+}
+
+/// A run in words, to set beside another.
+fn summary(recording: &Recording, lang: Lang) -> Value {
+    let (narrator, run) = (narrator(recording, lang), recording.run());
+    json!({
+        "settings": describe_options(recording.options(), lang),
+        "outcome": narrator.outcome(run, recording.options()),
+        "counts": narrator.counts(run),
+        "rule": narrator.decision_rule(run),
+    })
+}
+
+/// A session that has been run.
+struct Scene<'a> {
+    recording: Recording<'a>,
+    pinned: Option<&'a Recording<'a>>,
+    check: Check,
+}
+
+impl Session {
+    fn window(&self) -> Result<Option<Window>> {
+        let rises = |[low, high]: &[f64; 2]| low < high && (high - low).is_finite();
+        match self.window {
+            Some(window) if !window.iter().all(rises) => Err(Refusal(say!(
+                self.lang,
+                "each axis of the window must rise, as in window=0,1,0,1",
+                "window 的每个坐标范围都必须从小到大，如 window=0,1,0,1"
+            ))),
+            window => Ok(window),
+        }
+    }
+
+    /// Runs both experiments and hands over the result, or none if there are no samples.
+    fn run<T>(&self, use_result: impl FnOnce(&Prepared, Option<Scene>) -> Result<T>) -> Result<T> {
+        let current = self.current.prepare(self.lang)?;
+        let Some(mut recording) = current.record()? else { return use_result(&current, None) };
+        let check = current.check(recording.samples())?;
+        recording = recording.with_witness(witness(&check).map(|(_, witness)| witness.clone()));
+        if let Some(window) = self.window()? {
+            recording = recording.with_window(window);
+        }
+        let pinned = self.pinned.as_ref().map(|pinned| pinned.prepare(self.lang)).transpose()?;
+        let pinned = pinned.map(|pinned| Prepared { deadline: current.deadline, ..pinned });
+        let pinned = pinned.as_ref().map(Prepared::record).transpose()?.flatten();
+        let recording = match &pinned {
+            Some(pinned) => recording.with_pinned(pinned),
+            None => recording,
+        };
+        use_result(&current, Some(Scene { recording, pinned: pinned.as_ref(), check }))
+    }
+
+    /// Everything that the page shows.
+    pub fn show(&self) -> Result<Value> {
+        let lang = self.lang;
+        self.run(|Prepared { table, names, options, .. }, scene| {
+            let Some(Scene { recording, pinned, check }) = scene else {
+                let blank = blank_figure(names, self.window()?.unwrap_or(BLANK_WINDOW), lang);
+                return Ok(json!({ "table": table, "csv": table.csv(), "figures": blank }));
+            };
+            let narrator = narrator(&recording, lang);
+            let data = match (&self.current.table, &self.current.data) {
+                (None, Some(name)) => vec![name.clone()],
+                _ => table.command_words(),
+            };
+            Ok(json!({
+                "table": table,
+                "csv": table.csv(),
+                "figures": recording.replay(&Kind::ALL, lang),
+                "separable": check.is_separable(),
+                "verdict": narrator.verdict(&check.verdicts, check.question),
+                "proof": witness(&check).map(|(class, it)| narrator.explain(it, class, check.question)),
+                "current": summary(&recording, lang),
+                "pinned": pinned.map(|pinned| summary(pinned, lang)),
+                "command": command_line("train", &data, options),
+            }))
+        })
+    }
+}
+
+/// A request for one figure as a file.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Download {
+    session: Session,
+    kind: Kind,
+    format: String,
+}
+
+impl Download {
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let (format, lang) = (self.format.parse()?, self.session.lang);
+        self.session.run(|_, scene| match scene {
+            Some(Scene { recording, .. }) => Ok(recording.render(self.kind, format, lang)?),
+            None => Err(Refusal(say!(lang, "add some samples first", "请先添加样本"))),
+        })
+    }
+}

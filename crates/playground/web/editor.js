@@ -1,0 +1,162 @@
+// Adding, moving and deleting samples in the picture of sample space, by pointer or by keyboard.
+// The picture is replaced after each change, so the listeners are on the stage that holds it.
+
+/** How near to a sample a pointer must be to take hold of it, in pixels of the screen. */
+const REACH = { mouse: 11, other: 20 };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/** Conversions between the two features and a figure's own units. */
+function planeOf(figure) {
+  const { frame, x, y } = JSON.parse(figure.dataset.axes);
+  const sides = [
+    { ...x, from: frame.left, to: frame.right },
+    { ...y, from: frame.bottom, to: frame.top },
+  ];
+  // Values are short decimals, so that the run stays a hand calculation.
+  const grains = sides.map(({ low, high }) => 10 ** Math.floor(Math.log10((high - low) / 40)));
+  const snap = (values) =>
+    sides.map(({ low, high }, axis) => {
+      const grain = grains[axis];
+      const steps = clamp(Math.round(values[axis] / grain), Math.ceil(low / grain), Math.floor(high / grain));
+      return Number((steps * grain).toPrecision(15));
+    });
+  return {
+    svg: figure.querySelector("svg"),
+    window: sides.map(({ low, high }) => [low, high].map((end) => Number(end.toPrecision(15)))),
+    holds: ([across, down]) =>
+      across >= frame.left && across <= frame.right && down >= frame.top && down <= frame.bottom,
+    place: (values) =>
+      sides.map(({ low, high, from, to }, axis) => from + ((values[axis] - low) / (high - low)) * (to - from)),
+    values: (place) =>
+      snap(sides.map(({ low, high, from, to }, axis) => low + ((place[axis] - from) / (to - from)) * (high - low))),
+    nudge(values, direction, finely) {
+      const stride = ({ low, high }, axis) =>
+        grains[axis] * (finely ? 1 : Math.round((high - low) / 25 / grains[axis]));
+      const moved = snap(sides.map((side, axis) => values[axis] + direction[axis] * stride(side, axis)));
+      return moved.map((value, axis) => (direction[axis] ? value : values[axis]));
+    },
+  };
+}
+
+/**
+ * `rows()` gives the samples. `change(rows, window, settled)` takes new ones, with the window that
+ * keeps the picture still, and whether the gesture is over.
+ */
+function createEditor(stage, rows, change) {
+  let plane = null;
+  let cursor = null;
+  /** The sample in hand, by pointer or by keyboard. */
+  let held = null;
+  let press = null;
+
+  const edit = (changed, settled = true) => change(changed, plane.window, settled);
+  const remove = (row) => row !== null && edit(rows().toSpliced(row, 1));
+  const carry = (row) => edit(rows().with(row, [...cursor, rows()[row][2]]), false);
+  const add = () => brush() !== "delete" && edit([...rows(), [...cursor, brush()]]);
+
+  function nearest(place, reach) {
+    const gaps = rows().map((row) => Math.hypot(...plane.place(row).map((at, axis) => at - place[axis])));
+    const least = Math.min(...gaps);
+    return least <= reach ? gaps.lastIndexOf(least) : null;
+  }
+
+  function pointedAt(event) {
+    const reach = (REACH[event.pointerType] ?? REACH.other) / plane.svg.getScreenCTM().a;
+    return nearest(pointerPlace(plane.svg, event), reach);
+  }
+
+  const inPicture = (event) => plane?.svg.contains(event.target);
+
+  function drawCursor() {
+    plane.svg.querySelector(".cursor")?.remove();
+    if (!cursor) return;
+    const [x, y] = plane.place(cursor);
+    const shape = held === null ? "m-14 0h8m12 0h8m-14-14v8m0 12v8" : "m-11-11h22v22h-22z";
+    const classes = held === null ? "cursor" : "cursor holding";
+    plane.svg.insertAdjacentHTML("beforeend", `<path class="${classes}" d="M${x} ${y}${shape}"/>`);
+  }
+
+  function release() {
+    if (held !== null) edit(rows());
+    [held, press] = [null, null];
+    if (plane) drawCursor();
+  }
+
+  stage.addEventListener("pointerdown", (event) => {
+    if (!inPicture(event) || event.button !== 0 || !event.isPrimary) return;
+    const place = pointerPlace(plane.svg, event);
+    press = { place, row: pointedAt(event), moved: false };
+    stage.setPointerCapture(event.pointerId);
+  });
+  stage.addEventListener("pointermove", (event) => {
+    if (!press || !plane) {
+      if (inPicture(event)) plane.svg.classList.toggle("over-sample", pointedAt(event) !== null);
+      return;
+    }
+    const place = pointerPlace(plane.svg, event);
+    press.moved ||= Math.hypot(place[0] - press.place[0], place[1] - press.place[1]) > 4;
+    if (!press.moved || press.row === null) return;
+    [held, cursor] = [press.row, plane.values(place)];
+    carry(held);
+    drawCursor();
+  });
+  stage.addEventListener("pointerup", () => {
+    if (!press) return;
+    if (!press.moved && plane) {
+      cursor = plane.values(press.place);
+      if (brush() === "delete") remove(press.row);
+      else if (press.row === null && plane.holds(press.place)) add();
+    }
+    release();
+  });
+  stage.addEventListener("pointercancel", release);
+  stage.addEventListener("contextmenu", (event) => {
+    if (!inPicture(event) || press || pointedAt(event) === null) return;
+    event.preventDefault();
+    remove(pointedAt(event));
+  });
+
+  stage.addEventListener("keydown", (event) => {
+    if (event.target !== plane?.svg || event.ctrlKey || event.metaKey || event.altKey) return;
+    const under = held ?? nearest(plane.place(cursor), 6);
+    const visit = (row) => (cursor = rows()[row]?.slice(0, 2) ?? cursor);
+    if (event.key in ARROWS) {
+      cursor = plane.nudge(cursor, ARROWS[event.key], event.shiftKey);
+      if (held !== null) carry(held);
+    } else if (event.key === "Enter" || event.key === " ") {
+      if (held !== null) release();
+      else if (under === null) add();
+      else visit((held = under));
+    } else if (event.key === "Delete" || event.key === "Backspace") {
+      held = null;
+      remove(under);
+    } else if (event.key.toLowerCase() === "n" && held === null) {
+      visit(((under ?? -1) + 1) % rows().length);
+    } else {
+      if (event.key === "Tab" || event.key === "Escape") release();
+      return;
+    }
+    event.preventDefault();
+    $("cursor-status").textContent = `(${cursor.join(", ")})`;
+    drawCursor();
+  });
+
+  return {
+    /** Lets go of any sample, because the samples have been replaced. */
+    reset: () => ([held, press] = [null, null]),
+    /** Takes over the picture that is now on the stage, and says whether it can be edited. */
+    attach() {
+      const figure = stage.querySelector("[data-axes]");
+      plane = figure && planeOf(figure);
+      if (!plane) return false;
+      plane.svg.classList.add("editable");
+      Object.assign(plane.svg, { tabIndex: 0, role: "application" });
+      plane.svg.setAttribute("aria-describedby", "how");
+      if (!cursor || !plane.holds(plane.place(cursor))) {
+        cursor = plane.nudge(plane.window.map(([low, high]) => (low + high) / 2), [0.1, 0.1], true);
+      }
+      drawCursor();
+      return true;
+    },
+  };
+}
