@@ -316,7 +316,8 @@ def test_the_server_reads_no_path_and_bounds_a_request(url, tmp_path):
     upload = {"name": str(path), "content": "", "flags": "", "lang": "en"}
     for route, body in (("/run", run), ("/open", upload)):
         reply = json.loads(ask(url, "POST", route, json.dumps(body), Origin=own)[1])
-        assert list(reply) == ["error"] and "secret" not in reply["error"]
+        assert list(reply) == ["error"]
+        assert "secret" not in reply["error"]
 
     table = {"features": ["u"], "classes": ["a", "b"], "rows": [[1, 0]] * 5001}
     many = json.dumps({"current": {"table": table, "settings": {}}, "lang": "en"})

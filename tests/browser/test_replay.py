@@ -1,6 +1,7 @@
 """The replay, in the pages that `plot` writes."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -142,14 +143,16 @@ def test_the_history_zooms_down_to_single_updates(plot):
     home = zoomed_updates(page)
     drag(page, (0.2, 0.4), (0.3, 0.4))
     wide = zoomed_updates(page)
-    assert wide[-1] - wide[0] >= 5_000 and wide[-1] < home[0]
+    assert wide[-1] - wide[0] >= 5_000
+    assert wide[-1] < home[0]
     for _ in range(10):
         page.get_by_role("button", name="Zoom in").click()
     close = zoomed_updates(page)
     assert 0 < close[-1] - close[0] <= 30
     dots = page.locator('.rb-zoomed [stroke-width="3.5"]').nth(1).get_attribute("d")
     heights = [float(y) for y in re.findall(r" ([\d.]+)h0", dots)]
-    turns = sum((b - a) * (c - b) < 0 for a, b, c in zip(heights, heights[1:], heights[2:]))
+    changes = [b - a for a, b in pairwise(heights)]
+    turns = sum(a * b < 0 for a, b in pairwise(changes))
     assert turns >= 5, "the first weight cycles"
     page.locator(".rb-figure > svg").press("ArrowRight")
     assert page.locator('.rb-zoomed [stroke-width="3.5"]').nth(1).get_attribute("d") != dots

@@ -49,7 +49,7 @@ function show(reply) {
   const [verdict, outcome] = $("verdict").children;
   $("verdict").dataset.separable = reply.separable ?? "";
   verdict.textContent = reply.verdict ?? say("There are no samples yet.", "还没有样本。");
-  outcome.textContent = current?.counts ?? say("Click in the picture to add some.", "在图中单击即可添加。");
+  outcome.textContent = current?.outcome ?? say("Click in the picture to add some.", "在图中单击即可添加。");
   $("command").textContent = reply.command ?? "";
   $("proof").textContent = reply.proof ?? "";
   $("result").hidden = !current;

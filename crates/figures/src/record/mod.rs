@@ -158,6 +158,8 @@ pub(crate) struct Step<'a> {
 /// How much of a long run is drawn.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Detail {
+    /// Up to this many steps are all drawn.
+    pub whole: usize,
     /// How many bursts of consecutive updates lie between the start and the end.
     pub bursts: usize,
     /// The length of a burst in the replay.
@@ -167,9 +169,9 @@ pub(crate) struct Detail {
 }
 
 impl Detail {
-    pub const FIGURE: Self = Self { bursts: 5, length: 16, numbers: 2560 };
-    pub const ANIMATION: Self = Self { bursts: 5, length: 8, ..Self::FIGURE };
-    pub const PAGE: Self = Self { bursts: 35, length: 16, numbers: 660_000 };
+    pub const FIGURE: Self = Self { whole: 256, bursts: 5, length: 16, numbers: 2560 };
+    pub const ANIMATION: Self = Self { whole: 64, length: 8, ..Self::FIGURE };
+    pub const PAGE: Self = Self { whole: 1200, bursts: 35, length: 16, numbers: 660_000 };
 }
 
 impl<'a> Recording<'a> {
@@ -236,7 +238,9 @@ impl<'a> Recording<'a> {
 
     /// The frames to draw, part after part.
     pub(crate) fn steps(&self, detail: Detail) -> Vec<Step<'_>> {
-        let length = (detail.length / self.tapes.len()).max(2);
+        let kept: usize = self.tapes.iter().map(Tape::len).sum();
+        let length =
+            if kept <= detail.whole { kept } else { (detail.length / self.tapes.len()).max(2) };
         let mut steps = Vec::new();
         for (part, tape) in self.tapes.iter().enumerate() {
             let picked = tape.pick(detail.bursts, length);

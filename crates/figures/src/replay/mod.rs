@@ -59,7 +59,7 @@ impl Recording<'_> {
         // Curves take far more room than lines.
         let costly = self.options.degree > 1 && kinds.contains(&Kind::Boundary);
         let detail =
-            Detail { bursts: if costly { Detail::FIGURE.bursts } else { detail.bursts }, ..detail };
+            if costly { Detail { numbers: detail.numbers, ..Detail::FIGURE } } else { detail };
         let steps = self.steps(detail);
         let (mut figures, mut scripts) = (String::new(), Vec::new());
         for &kind in kinds {
