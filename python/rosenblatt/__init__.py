@@ -8,14 +8,18 @@
 array([0.5, 0.5])
 """
 
+from ._figures import Figure, Recording, Replay
 from ._native import __version__
 from ._perceptron import Perceptron
 from ._results import Part, Trace, Witness
 from ._separability import Verdict, Widest, check_separable
 
 __all__ = [
+    "Figure",
     "Part",
     "Perceptron",
+    "Recording",
+    "Replay",
     "Trace",
     "Verdict",
     "Widest",

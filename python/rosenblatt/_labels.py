@@ -8,7 +8,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import column_or_1d
 
 from . import _native
-from ._types import Array, Codes, ColumnLike, Floats
+from ._types import Array, Codes, ColumnLike, Floats, plain
 
 
 def as_labels(y: ColumnLike) -> Array:
@@ -20,16 +20,21 @@ def as_labels(y: ColumnLike) -> Array:
     labels: Array = np.asarray(y) if getattr(y, "ndim", 1) == 1 else y
     if getattr(labels, "ndim", 0) != 1:
         labels = column_or_1d(y, warn=True)
+    if isinstance(y, list | tuple) and labels.dtype.kind == "U":
+        # NumPy would make a class called "nan" of a missing label among strings.
+        as_given = np.array(y, dtype=object).ravel()
+        if not all(issubclass(kind, str) for kind in set(map(type, as_given))):
+            return as_given
     return labels
 
 
 def encode(labels: Array, classes: Array | None = None) -> tuple[Array, Codes]:
     """Return the sorted classes, which are found unless given, and each label's place in them."""
     if labels.dtype.hasobject:
-        labels = np.ascontiguousarray(labels, dtype=object)
+        labels = plain(labels, object)
         firsts, codes = _native.group_objects(labels)
     else:
-        labels = np.ascontiguousarray(labels)
+        labels = plain(labels)
         firsts, codes = _native.group_bytes(labels.view(np.uint8), labels.itemsize)
     distinct = labels[firsts]
     if classes is None:
@@ -91,8 +96,10 @@ def as_sample_weights(sample_weight: ColumnLike, rows: int) -> Floats | None:
         return None
     weights = np.asarray(sample_weight, dtype=np.float64)
     if weights.ndim > 1:
-        raise ValueError(f"Sample weights must be 1D array or scalar, not of shape {weights.shape}.")
-    weights = np.full(rows, weights) if weights.ndim == 0 else np.ascontiguousarray(weights)
+        raise ValueError(
+            f"Sample weights must be 1D array or scalar, not of shape {weights.shape}."
+        )
+    weights = np.full(rows, weights) if weights.ndim == 0 else plain(weights)
     require_length("sample_weight", len(weights), rows)
     return _checked("sample_weight", weights)
 
@@ -107,12 +114,6 @@ def class_weights(class_weight: Any, classes: Array, counts: Array) -> Floats:
     raise ValueError(
         f"class_weight is {class_weight!r}, but it must be None, 'balanced' or a dict of weights"
     )
-
-
-def row_weights(codes: Codes, by_class: Floats | None, by_row: Floats | None) -> Floats | None:
-    if by_class is None:
-        return by_row
-    return by_class[codes] if by_row is None else by_class[codes] * by_row
 
 
 def require_some_weight(any_row_counts: bool) -> None:

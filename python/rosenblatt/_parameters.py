@@ -9,7 +9,7 @@ from typing import Any, ParamSpec
 import numpy as np
 from sklearn.utils import check_random_state
 
-from ._types import Floats, Settings
+from ._types import Floats, Settings, plain
 
 P = ParamSpec("P")
 
@@ -76,7 +76,7 @@ def explains_lacking(init: Callable[P, None]) -> Callable[P, None]:
 
 def settings_of(estimator: Any) -> Settings:
     settings = {name: getattr(estimator, name) for name in _PASSED_ON}
-    for name in ("shuffle", "warm_start", "trace"):
+    for name in ("fit_intercept", "shuffle", "warm_start", "trace"):
         if not isinstance(value := getattr(estimator, name), bool | np.bool_):
             raise ValueError(f"{name} is {value!r}, but it must be True or False")
     if estimator.shuffle:
@@ -95,8 +95,7 @@ def start(
 ) -> Floats:
     """Return a start as the `init` setting: a row for each line, with its intercept first."""
     lines = 1 if n_classes == 2 else n_classes
-    degree = settings["degree"] if isinstance(settings["degree"], Integral) else 1
-    width = math.comb(n_features + int(degree), n_features) - 1
+    width = _n_terms(settings, n_features)
     coef = np.zeros((lines, width)) if coef is None else np.atleast_2d(coef)
     intercept = np.zeros(lines) if intercept is None else np.atleast_1d(intercept)
     for name, given, shape in ("coef", coef, (lines, width)), ("intercept", intercept, (lines,)):
@@ -109,11 +108,35 @@ def start(
         return np.column_stack([intercept, coef]).astype(np.float64, copy=False)
     if intercept.any():
         raise ValueError(f"The starting intercept is {intercept}, but fit_intercept is False.")
-    return np.asarray(coef, dtype=np.float64)
+    return plain(coef, np.float64)
 
 
-def refuse(doing: str, reasons: dict[str, tuple[bool, str]]) -> None:
-    """Raise for the first parameter, given by name with its reason, that is in the way."""
-    for name, (in_the_way, reason) in reasons.items():
-        if in_the_way:
-            raise ValueError(f"{name} cannot be used {doing}: {reason}.")
+def start_of_each(settings: Settings, n_classes: int, n_features: int) -> list[Any]:
+    """Return each class's own `init`, whether that lists them all or is the same for all."""
+    width = _n_terms(settings, n_features) + settings["fit_intercept"]
+    if np.size(settings["init"]) == n_classes * width:
+        return list(np.reshape(settings["init"], (n_classes, width)))
+    return [settings["init"]] * n_classes
+
+
+def _n_terms(settings: Settings, n_features: int) -> int:
+    degree = settings["degree"]
+    if not isinstance(degree, Integral) or int(degree) < 1:
+        raise ValueError(f"degree is {degree!r}, but it must be a whole number from 1")
+    return math.comb(n_features + int(degree), n_features) - 1
+
+
+def require_incremental(estimator: Any) -> None:
+    """Refuse a parameter that `partial_fit` would apply to each batch alone."""
+    whole_run = "it needs the whole run, so use fit"
+    in_the_way = [
+        ("decay", estimator.decay is not None, whole_run),
+        ("restart", estimator.restart, whole_run),
+        ("keep", estimator.keep in ("best", "average"), whole_run),
+        ("standardize", estimator.standardize, "use StandardScaler, which has partial_fit too"),
+        ("class_weight", estimator.class_weight == "balanced", "give the weights as a dict"),
+    ]
+    for name, is_set, reason in in_the_way:
+        if is_set:
+            value = getattr(estimator, name)
+            raise ValueError(f"{name}={value!r} cannot be used with partial_fit: {reason}.")

@@ -1,7 +1,8 @@
 """The estimator."""
 
+import importlib
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -11,10 +12,14 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
 from . import _labels, _parameters, _prediction
-from ._results import Finisher, Outcome, Part, Trace, Witness
-from ._rows import check_features
-from ._training import Local
+from ._figures import Recording
+from ._job import Job, LocalJob
+from ._results import Finisher, Outcome, Part, Result, Trace, Witness
+from ._rows import as_rows, check_features, column_names, is_dask
 from ._types import Array, ColumnLike, Floats, MatrixLike, Settings, Weights
+
+#: A run's outcome is the first of these that any of its parts has.
+_OUTCOMES: tuple[Outcome, ...] = ("not_separable", "limit", "separated")
 
 
 class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -203,8 +208,8 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             A factor on each row's corrections. A row of weight 0 is left out.
         """
         job = self._job(X, y, sample_weight)
-        settings = self._settings(job, coef_init, intercept_init, resume=self.warm_start)
-        self._adopt(X, job, *job.train(settings, bool(self.trace)))
+        settings = self._settings(X, job, coef_init, intercept_init, resume=self.warm_start)
+        self._adopt(X, job, settings, job.train(settings, bool(self.trace)))
         self._warn_at_limit(job)
         return self
 
@@ -226,43 +231,74 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         classes : array-like, optional
             Every label that will ever occur. The first call needs it.
         """
-        whole_run = "it needs the whole run, so use fit"
-        _parameters.refuse(
-            "with partial_fit",
-            {
-                "decay": (self.decay is not None, whole_run),
-                "restart": (self.restart, whole_run),
-                f"keep={self.keep!r}": (self.keep in ("best", "average"), whole_run),
-                "standardize": (self.standardize, "use StandardScaler, which has partial_fit too"),
-                "class_weight='balanced'": (
-                    self.class_weight == "balanced",
-                    "give a dict, such as compute_class_weight finds on a large sample",
-                ),
-            },
-        )
+        _parameters.require_incremental(self)
         resume = hasattr(self, "coef_")
         if classes is None and not resume:
             raise ValueError("classes must be passed on the first call to partial_fit.")
         known = self.classes_ if classes is None else _labels.sorted_classes(np.asarray(classes))
         job = self._job(X, y, sample_weight, known)
-        settings = self._settings(job, None, None, resume=resume)
-        settings.update(max_iter=1, max_updates=None)
-        fitted, trace = job.train(settings, bool(self.trace))
-        fitted["updates"] += getattr(self, "n_updates_", 0)
-        fitted["checks"] += getattr(self, "n_checks_", 0)
-        self._adopt(X, job, fitted, trace, reset=not resume)
+        settings = self._settings(X, job, None, None, resume=resume)
+        result = job.train(settings | {"max_iter": 1, "max_updates": None}, bool(self.trace))
+        updates, checks = getattr(self, "n_updates_", 0), getattr(self, "n_checks_", 0)
+        self._adopt(X, job, settings, result, reset=not resume)
+        self.n_updates_ += updates
+        self.n_checks_ += checks
         return self
+
+    def record(
+        self,
+        X: MatrixLike,
+        y: ColumnLike,
+        *,
+        sample_weight: ColumnLike | None = None,
+        updates: tuple[int, int] | None = None,
+    ) -> Recording:
+        """Train as :meth:`fit` does, and return the run's figures and replay.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            As for :meth:`fit`. The recording keeps a copy of X.
+        updates : (int, int), optional
+            The first and last update to draw. By default the whole run, thinned if it is long.
+        """
+        if is_dask(X):
+            raise TypeError("record needs all of X on one machine; pass X.compute().")
+        job = LocalJob(X, y, sample_weight, None, self.class_weight, self.n_jobs)
+        settings = self._settings(X, job, None, None, resume=self.warm_start)
+        if job.trains_classes_apart(settings):
+            raise ValueError(
+                "record cannot draw class_weight on several classes under a limit; "
+                "weigh the rows with sample_weight instead."
+            )
+        result, recorded = job.record(settings, bool(self.trace), column_names(X), updates)
+        self._adopt(X, job, settings, result)
+        self._warn_at_limit(job)
+        return Recording(recorded)
 
     def decision_function(self, X: MatrixLike) -> Floats:
         """Return each row's score, or with more than two classes its score for each.
 
         The sign is that of the hand calculation: a score that is 0 by hand is 0 here.
         """
-        return _prediction.scores(self._rows(X), self._weights(), self.n_jobs)
+        engine, rows, weights = self._ready(X)
+        scores: Floats = engine.scores(rows, weights, self.n_jobs)
+        return scores
 
     def predict(self, X: MatrixLike) -> Array:
-        """Return each row's label: the side it is on, or the first class with the top score."""
-        return _prediction.labels(self._rows(X), self._weights(), self.classes_, self.n_jobs)
+        """Return each row's label: the side it is on, or the first class with the top score.
+
+        Like :meth:`decision_function`, it answers a Dask array with a lazy Dask array.
+        """
+        engine, rows, weights = self._ready(X)
+        labels: Array = engine.labels(rows, weights, self.classes_, self.n_jobs)
+        return labels
+
+    def score(self, X: MatrixLike, y: ColumnLike, sample_weight: ColumnLike | None = None) -> float:
+        """Return the share of rows whose label is predicted."""
+        if is_dask(X):
+            return float(_dask().accuracy(self.predict(X), y, sample_weight))
+        return float(super().score(X, y, sample_weight))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "coef_")
@@ -274,10 +310,13 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _job(
         self, X: MatrixLike, y: ColumnLike, sample_weight: ColumnLike, classes: Array | None = None
-    ) -> Local:
-        return Local(X, y, sample_weight, classes, self.class_weight, self.n_jobs)
+    ) -> Job:
+        kind: Callable[..., Job] = _dask().DaskJob if is_dask(X) else LocalJob
+        return kind(X, y, sample_weight, classes, self.class_weight, self.n_jobs)
 
-    def _settings(self, job: Local, coef: Any, intercept: Any, *, resume: bool) -> Settings:
+    def _settings(
+        self, X: MatrixLike, job: Job, coef: Any, intercept: Any, *, resume: bool
+    ) -> Settings:
         settings = _parameters.settings_of(self)
         if resume and hasattr(self, "coef_"):
             if not np.array_equal(job.classes, self.classes_):
@@ -285,7 +324,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                     f"The classes are {job.classes}, but training cannot continue unless they are "
                     f"the same as on the last call: {self.classes_}."
                 )
-            check_features(self, job.X, job.n_features, reset=False)
+            check_features(self, X, job.n_features, reset=False)
             coef = self.coef_ if coef is None else coef
             intercept = self.intercept_ if intercept is None else intercept
         if coef is not None or intercept is not None:
@@ -294,33 +333,26 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return settings
 
     def _adopt(
-        self,
-        X: MatrixLike,
-        job: Local,
-        fitted: dict[str, Any],
-        trace: Trace | None,
-        *,
-        reset: bool = True,
+        self, X: MatrixLike, job: Job, settings: Settings, result: Result, *, reset: bool = True
     ) -> None:
         """Take on a run's results. Until now a failed or interrupted fit has changed nothing."""
         if reset:
             check_features(self, X, job.n_features, reset=True)
-        weights = fitted["weights"]
+        parts = self.parts_ = result.parts
         self.classes_ = job.classes
-        self.coef_ = weights[:, 1:].copy() if self.fit_intercept else weights
-        self.intercept_ = weights[:, 0].copy() if self.fit_intercept else np.zeros(len(weights))
-        self.outcome_ = fitted["outcome"]
-        self.finished_by_ = fitted["finished_by"]
-        self.arithmetic_ = fitted["arithmetic"]
-        self.n_updates_ = fitted["updates"]
-        self.n_iter_ = fitted["passes"]
-        self.n_checks_ = fitted["checks"]
-        self.n_errors_ = fitted["errors"]
-        self.parts_ = [Part._from_native(part) for part in fitted["parts"]]
-        self.witness_ = next((part.witness for part in self.parts_ if part.witness), None)
-        self.trace_ = trace
+        self.coef_, self.intercept_, _ = _prediction.split(result.weights, settings)
+        self.outcome_ = min((part.outcome for part in parts), key=_OUTCOMES.index)
+        solved = any(part.finished_by == "solver" for part in parts)
+        self.finished_by_ = "solver" if solved else "perceptron"
+        self.arithmetic_ = "exact" if result.exact else "float"
+        self.witness_ = next((part.witness for part in parts if part.witness), None)
+        self.n_updates_ = sum(part.updates for part in parts)
+        self.n_checks_ = sum(part.checks for part in parts)
+        self.n_iter_ = max(part.passes for part in parts)
+        self.n_errors_ = result.errors
+        self.trace_ = result.trace
 
-    def _warn_at_limit(self, job: Local) -> None:
+    def _warn_at_limit(self, job: Job) -> None:
         open_parts = [part for part in self.parts_ if part.outcome == "limit"]
         if not open_parts:
             return
@@ -337,13 +369,16 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             stacklevel=3,
         )
 
-    def _rows(self, X: MatrixLike) -> Any:
+    def _ready(self, X: MatrixLike) -> tuple[Any, Any, Weights]:
+        """Return the module that predicts for this kind of X, its rows, and the weights."""
         if not hasattr(self, "coef_"):
             check_is_fitted(self)
-        rows = _prediction.prepared(X)
+        engine, rows = (_dask(), _dask().row_blocks(X)) if is_dask(X) else (_prediction, as_rows(X))
         check_features(self, X, rows.shape[1], reset=False)
-        return rows
-
-    def _weights(self) -> Weights:
         settings = {"ties": self.ties, "degree": self.degree}
-        return _prediction.weights(self.coef_, self.intercept_, settings)
+        return engine, rows, _prediction.weights(self.coef_, self.intercept_, settings)
+
+
+def _dask() -> Any:
+    """Import the Dask layer on first use, since Dask is optional."""
+    return importlib.import_module("._dask", __package__)

@@ -5,18 +5,13 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._rows import as_rows
-from ._types import Array, Floats, MatrixLike, Rows, Settings, Weights
-
-
-def prepared(X: MatrixLike) -> Rows:
-    return as_rows(X)
+from ._types import Array, Floats, Rows, Settings, Weights, plain
 
 
 def weights(coef: Any, intercept: Any, settings: Settings) -> Weights:
     """Return `coef_` and `intercept_`, which a user may have assigned, as arrays of floats."""
-    coef = np.array(coef, dtype=np.float64, copy=None, ndmin=2)
-    intercept = np.array(intercept, dtype=np.float64, copy=None, ndmin=1)
+    coef = np.atleast_2d(plain(coef, np.float64))
+    intercept = plain(intercept, np.float64)
     if intercept.shape == (1,) and len(coef) > 1:
         intercept = intercept.repeat(len(coef))
     if coef.ndim != 2 or intercept.shape != coef.shape[:1]:
@@ -25,6 +20,14 @@ def weights(coef: Any, intercept: Any, settings: Settings) -> Weights:
             "and a number for each line."
         )
     return Weights(coef, intercept, settings)
+
+
+def split(lists: Floats, settings: Settings) -> Weights:
+    """Return the library's weights, where any intercept comes first, as the estimator's."""
+    used = {"ties": settings["ties"], "degree": settings["degree"]}
+    if not settings["fit_intercept"]:
+        return Weights(lists, np.zeros(len(lists)), used)
+    return Weights(lists[:, 1:].copy(), lists[:, 0].copy(), used)
 
 
 def scores(rows: Rows, weights: Weights, n_jobs: int | None) -> Floats:

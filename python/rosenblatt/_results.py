@@ -1,13 +1,14 @@
 """What a run leaves behind, besides its weights."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from ._types import Floats, Indices
+from ._types import Floats, Indices, TraceArrays
 
 Outcome: TypeAlias = Literal["separated", "not_separable", "limit"]
 Finisher: TypeAlias = Literal["perceptron", "solver"]
@@ -45,11 +46,11 @@ class Witness:
         return tuple(multiplier * scale for multiplier in self.multipliers)
 
     @classmethod
-    def _from_native(cls, fields: dict[str, Any] | None) -> Self | None:
-        if fields is None:
+    def _from_native(cls, native: dict[str, Any] | None) -> Self | None:
+        if native is None:
             return None
-        multipliers = tuple(int.from_bytes(raw, "little") for raw in fields.pop("multipliers"))
-        return cls(**fields, multipliers=multipliers)
+        multipliers = tuple(int.from_bytes(raw, "little") for raw in native.pop("multipliers"))
+        return cls(**native, multipliers=multipliers)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,9 +81,9 @@ class Part:
     witness: Witness | None
 
     @classmethod
-    def _from_native(cls, fields: dict[str, Any]) -> Self:
-        witness = Witness._from_native(fields.pop("witness"))
-        return cls(**fields, witness=witness)
+    def _from_native(cls, native: dict[str, Any]) -> Self:
+        witness = Witness._from_native(native.pop("witness"))
+        return cls(**native, witness=witness)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,20 +116,55 @@ class Trace:
     step: Floats
     weights: Floats
     _mistakes: Indices = field(repr=False)
-    _ends: Indices = field(repr=False)
+    _sizes: Indices = field(repr=False)
+
+    @cached_property
+    def _ends(self) -> Indices:
+        return np.cumsum(self._sizes)
 
     def __len__(self) -> int:
         return len(self.updates)
 
     def mistakes(self, entry: int) -> Indices:
         """Return the positions in X of all the rows that one entry corrected for."""
-        entry = range(len(self))[entry]
-        return self._mistakes[self._ends[entry - 1] if entry else 0 : self._ends[entry]]
+        end = self._ends[entry]
+        return self._mistakes[end - self._sizes[entry] : end]
 
     @classmethod
-    def _from_native(cls, counts: Indices, mistakes: Indices, step: Floats, weights: Floats) -> Self:
+    def _from_native(cls, arrays: TraceArrays | None) -> Self | None:
+        if arrays is None:
+            return None
+        counts, mistakes, step, weights = arrays
         part, updates, passes, checks, sizes = counts.T
-        ends = np.cumsum(sizes)
         row = np.full(len(sizes), -1, dtype=np.int64)
-        row[sizes > 0] = mistakes[(ends - sizes)[sizes > 0]]
-        return cls(part, updates, passes, checks, row, step, weights, mistakes, ends)
+        row[sizes > 0] = mistakes[(np.cumsum(sizes) - sizes)[sizes > 0]]
+        return cls(part, updates, passes, checks, row, step, weights, mistakes, sizes)
+
+    @classmethod
+    def _joined(cls, traces: list[Self]) -> Self:
+        numbered = [replace(trace, part=trace.part + at) for at, trace in enumerate(traces)]
+        columns = ([getattr(trace, column.name) for trace in numbered] for column in fields(cls))
+        return cls(*map(np.concatenate, columns))
+
+
+class Result(NamedTuple):
+    """A finished run."""
+
+    #: A row for each line, with any intercept first.
+    weights: Floats
+    exact: bool
+    errors: int
+    parts: list[Part]
+    trace: Trace | None
+
+    @classmethod
+    def from_native(cls, fitted: dict[str, Any], trace: Trace | None) -> Self:
+        parts = [Part._from_native(part) for part in fitted["parts"]]
+        return cls(fitted["weights"], fitted["exact"], fitted["errors"], parts, trace)
+
+    @classmethod
+    def joined(cls, runs: Iterable[Self]) -> Self:
+        """Return runs of one line each as one run, whose errors are still to be counted."""
+        weights, exact, _, parts, traces = zip(*runs, strict=True)
+        trace = None if traces[0] is None else Trace._joined(list(traces))
+        return cls(np.vstack(weights), all(exact), 0, [part for (part,) in parts], trace)

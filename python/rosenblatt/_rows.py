@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_array, validate_data
 
-from ._types import Array, Csr, MatrixLike, Rows
+from ._types import Array, Csr, MatrixLike, Rows, plain
 
 _NATIVE_TYPES = frozenset(map(np.dtype, ["float64", "float32", "int64", "int32", "uint8"]))
 _MOST_COLUMNS = 2**32 - 1
@@ -45,17 +45,20 @@ def _compressed(X: Any) -> Csr:
         X = X.astype(np.float64, copy=True)
         X.sum_duplicates()
     stored = X.indptr[-1]
-    indices = np.ascontiguousarray(X.indices[:stored])
+    indices = plain(X.indices[:stored])
     return Csr(
         X.indptr.astype(np.uintp),
         indices.view(np.uint32) if indices.itemsize == 4 else indices.astype(np.uint32),
-        np.ascontiguousarray(X.data[:stored], dtype=np.float64),
+        plain(X.data[:stored], np.float64),
         X.shape[1],
     )
 
 
 def check_features(estimator: Any, X: MatrixLike, columns: int, *, reset: bool) -> None:
     """Record the number and names of X's columns, or compare them with those recorded."""
+    if is_dask(X):
+        # scikit-learn reads a frame's names from its empty pandas model, and computes nothing.
+        X = X._meta if hasattr(X, "columns") else np.empty((0, columns))
     # scikit-learn's own check takes longer than a small prediction, so it runs only when needed.
     if _has_no_names(X) and not hasattr(estimator, "feature_names_in_"):
         if reset:
@@ -63,6 +66,12 @@ def check_features(estimator: Any, X: MatrixLike, columns: int, *, reset: bool) 
         if getattr(estimator, "n_features_in_", columns) == columns:
             return
     validate_data(estimator, X, reset=reset, skip_check_array=True)
+
+
+def column_names(X: MatrixLike) -> list[str]:
+    """Return the names of X's columns, or nothing if it has only numbers for them."""
+    names = list(getattr(X, "columns", ()))
+    return names if all(isinstance(name, str) for name in names) else []
 
 
 def _has_no_names(X: MatrixLike) -> bool:

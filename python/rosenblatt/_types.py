@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array: TypeAlias = NDArray[Any]
 Floats: TypeAlias = NDArray[np.float64]
@@ -15,6 +15,19 @@ MatrixLike: TypeAlias = Any
 ColumnLike: TypeAlias = Any
 #: Parameters under the estimator's names.
 Settings: TypeAlias = dict[str, Any]
+#: Each entry's counts, all the mistakes in turn, and each entry's step and weights.
+TraceArrays: TypeAlias = tuple[Indices, Indices, Floats, Floats]
+
+
+def plain(values: Any, dtype: DTypeLike | None = None) -> Array:
+    """Return an array that Rust can read as a slice, which is `values` itself if possible."""
+    array = np.ascontiguousarray(values, dtype=dtype)
+    return array if array.flags.aligned else array.copy()
+
+
+def _realigned(kind: type, *fields: Any) -> Any:
+    """Rebuild a tuple whose arrays may lie anywhere in a message from another process."""
+    return kind(*(plain(field) if isinstance(field, np.ndarray) else field for field in fields))
 
 
 class Csr(NamedTuple):
@@ -29,6 +42,9 @@ class Csr(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return len(self.starts) - 1, self.columns
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _realigned, (type(self), *self)
+
 
 Rows: TypeAlias = Array | Csr
 
@@ -41,6 +57,14 @@ class Data(NamedTuple):
     n_classes: int
     weights: Floats | None
 
+    @property
+    def has_weight(self) -> bool:
+        """Whether any row counts."""
+        return self.weights is None or bool(self.weights.any())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _realigned, (type(self), *self)
+
 
 class Weights(NamedTuple):
     """All that prediction needs."""
@@ -48,3 +72,6 @@ class Weights(NamedTuple):
     coef: Floats
     intercept: Floats
     settings: Settings
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _realigned, (type(self), *self)

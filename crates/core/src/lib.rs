@@ -25,6 +25,7 @@
 #![warn(missing_docs)]
 
 mod answer;
+pub mod blocks;
 mod calibrate;
 mod columns;
 mod decimal;

@@ -2,7 +2,7 @@
 
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use rosenblatt::{OnProgress, Options, Result, Samples};
+use rosenblatt::{OnProgress, Result, Samples};
 
 use crate::labels::swapped;
 use crate::rows::Rows;
@@ -32,13 +32,13 @@ impl Data<'_> {
     pub fn run<T: Send>(
         &self,
         threads: Threads,
-        options: &Options,
+        degree: u32,
         job: impl FnOnce(Samples, &Kept, OnProgress) -> Result<T> + Send,
     ) -> PyResult<(T, Kept)> {
         let &Self(ref rows, ref labels, classes, ref weights) = self;
         let (py, rows, labels) = (labels.py(), rows.slices()?, labels.as_slice()?);
         let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
-        let growth = rows.columns().saturating_pow(options.degree.saturating_sub(1));
+        let growth = rows.columns().saturating_pow(degree.saturating_sub(1));
         let size = rows.stored().saturating_mul(classes.saturating_sub(1)).saturating_mul(growth);
         threads.run(py, size, |on_progress| {
             let labels = labels.iter().map(|&label| swapped(label, classes)).collect();

@@ -2,7 +2,7 @@
 
 use numpy::PyArray2;
 use pyo3::prelude::*;
-use rosenblatt::{Part, Run, Update, Watch, train_with};
+use rosenblatt::{Arithmetic, Part, Run, Update, Watch, train_with};
 
 use crate::data::{Data, Kept};
 use crate::options::Settings;
@@ -14,12 +14,7 @@ use crate::trace::{Trace, TraceArrays};
 #[derive(IntoPyObject)]
 pub struct Fitted<'py> {
     weights: Bound<'py, PyArray2<f64>>,
-    outcome: String,
-    finished_by: String,
-    arithmetic: String,
-    updates: u64,
-    passes: u64,
-    checks: u64,
+    exact: bool,
     errors: usize,
     parts: Vec<FittedPart<'py>>,
 }
@@ -50,12 +45,7 @@ impl<'py> Fitted<'py> {
         };
         Ok(Self {
             weights: PyArray2::from_vec2(py, run.model.weights())?,
-            outcome: run.outcome.to_string(),
-            finished_by: run.finished_by.to_string(),
-            arithmetic: run.arithmetic.to_string(),
-            updates: run.counts.updates,
-            passes: run.counts.passes,
-            checks: run.counts.checks,
+            exact: run.arithmetic == Arithmetic::Exact,
             errors: run.errors,
             parts: run.parts.iter().map(part).collect(),
         })
@@ -72,7 +62,7 @@ pub fn train<'py>(
 ) -> PyResult<(Fitted<'py>, Option<TraceArrays<'py>>)> {
     let options = settings.options()?;
     let mut trace = trace.then(|| Trace::new(&options));
-    let (run, kept) = data.run(n_jobs, &options, |samples, kept, on_progress| {
+    let (run, kept) = data.run(n_jobs, options.degree, |samples, kept, on_progress| {
         let mut record = trace.as_mut().map(|trace| |update: &Update| trace.record(update, kept));
         let on_update = record.as_mut().map(|record| record as _);
         train_with(&samples, &options, Watch { on_update, on_progress: Some(on_progress) })

@@ -2,8 +2,10 @@
 //!
 //! Classes are numbered here as scikit-learn numbers them, so of two the second is the positive one.
 
+mod blocks;
 mod data;
 mod errors;
+mod figures;
 mod fit;
 mod labels;
 mod layout;
@@ -21,6 +23,8 @@ mod _native {
     use super::*;
     #[pymodule_export]
     use crate::{
+        blocks::{Coordinator, run_round},
+        figures::{Recorded, record},
         fit::train,
         labels::{group_bytes, group_objects, renumber},
         layout::in_row_order,

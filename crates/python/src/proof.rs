@@ -62,7 +62,7 @@ pub fn check<'py>(
 ) -> PyResult<Vec<Answer<'py>>> {
     let options = settings.options()?;
     let question = Question::from(&options);
-    let (found, kept) = data.run(n_jobs, &options, |samples, _, on_progress| {
+    let (found, kept) = data.run(n_jobs, options.degree, |samples, _, on_progress| {
         let mut found = Vec::new();
         for verdict in check_with(&samples, question, Some(on_progress))? {
             let line = (widest && verdict.is_separable())

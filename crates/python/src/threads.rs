@@ -51,6 +51,8 @@ impl FromPyObject<'_, '_> for Threads {
 }
 
 impl Threads {
+    pub const ONE: Self = Self(1);
+
     /// Runs a job on about `size` values. Its argument tells it when a signal handler has raised an
     /// exception, which is then raised from here.
     pub fn run<T: Send>(

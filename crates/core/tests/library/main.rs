@@ -1,5 +1,6 @@
 //! The library, tested through its public interface.
 
+mod blocks;
 mod classifier;
 mod lab;
 mod naive;

@@ -53,7 +53,7 @@ prop_compose! {
     }
 }
 
-fn problems() -> impl Strategy<Value = (Samples<'static>, Options)> {
+pub fn problems() -> impl Strategy<Value = (Samples<'static>, Options)> {
     samples().prop_flat_map(|samples| {
         (Just(samples.clone()), options(samples.features(), samples.classes()))
     })
