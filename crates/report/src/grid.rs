@@ -56,14 +56,17 @@ fn spell_out(setting: Setting, text: &str) -> Result<Vec<String>> {
     if setting.shape() == Shape::Numbers {
         return Ok(vec![text.into()]);
     }
-    let mut values = Vec::new();
     let list = plain(text);
+    // 1,500 may be one number or two, and so may 0,5.
+    let thousands = list.split(',').skip(1).all(|group| group.len() == 3 && whole(group).is_some());
+    if list.contains(',') && (thousands || setting.shape() == Shape::Number) {
+        return Err(Error::Refused(format!(
+            "--{setting} is `{text}`, which may be one number or several; write each with no \
+             comma, and repeat the option for several"
+        )));
+    }
+    let mut values = Vec::new();
     for value in list.split(',') {
-        // Nobody who types 100,000 or 0,5 means two values.
-        let digits = value.len() > 1 && value.bytes().all(|byte| byte.is_ascii_digit());
-        if digits && value.starts_with('0') || setting.shape() == Shape::Number && value != list {
-            return Err(setting.refusal(text));
-        }
         match value.split_once("..").filter(|_| setting.shape() == Shape::Whole) {
             None => values.push(value.into()),
             Some((first, last)) => {

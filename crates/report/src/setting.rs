@@ -203,6 +203,7 @@ impl Setting {
         match self {
             Self::DecayRate if options.decay != Some(Decay::Exp) => Some("--decay exp"),
             Self::MinStep if options.decay.is_none() => Some("--decay"),
+            Self::Order | Self::Restart if options.rule == Rule::Batch => Some("--rule single"),
             _ => None,
         }
     }

@@ -147,7 +147,9 @@ impl<'a> Plot<'a> {
         distinct.dedup();
         drawing.result.path(&distinct.concat(), &blue);
         let after_each = say!(lang, "After each update", "每次修正后");
-        drawing.key_line(&style::line(BLUE, 1.0), after_each);
+        if part.counts.updates > 0 {
+            drawing.key_line(&style::line(BLUE, 1.0), after_each);
+        }
         let at_end = steps.last().is_some_and(|step| step.frame.update == part.counts.updates);
         let last =
             lines.last().filter(|line| at_end && part.source != Source::Last && !line.is_empty());

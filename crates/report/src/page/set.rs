@@ -1,7 +1,7 @@
 //! The report's account of one set of data: its samples, its picture and its verdict.
 
 use itertools::Itertools;
-use rosenblatt::{Options, Outcome, Verdict};
+use rosenblatt::{Model, Options, Outcome, Source, Update, Verdict};
 use rosenblatt_figures::{Figure, Kind, Lang, Recorder, say};
 
 use super::{Binder, Link};
@@ -15,7 +15,6 @@ const MOST_SAMPLES_LISTED: usize = 20;
 pub struct SetView<'a> {
     pub name: &'a str,
     pub note: &'a str,
-    pub facts_html: String,
     pub samples_html: String,
     pub figure: Option<Figure>,
     pub verdict_html: String,
@@ -60,8 +59,10 @@ impl<'a> Binder<'a> {
         Ok(SetView {
             name: &subject.data.name,
             note: study.data[index].note.get(lang),
-            facts_html: render(&[subject.data.summary(None, lang)], Format::Html),
-            samples_html: render(&samples, Format::Html),
+            samples_html: render(
+                &[vec![subject.data.summary(None, lang)], samples].concat(),
+                Format::Html,
+            ),
             verdict_html: render(&verdict, Format::Html),
             figure,
             links,
@@ -69,39 +70,39 @@ impl<'a> Binder<'a> {
     }
 }
 
-/// Samples in the plane with their proof: a run of no updates, which starts at the separator or is
-/// handed the witness.
+/// Samples in the plane with their proof, drawn as a run that the solver finished at once.
 fn picture(subject: &Subject, lang: Lang) -> Result<Option<Figure>> {
-    let (Data { samples, names, .. }, mut options) = (&subject.data, Options::default());
+    let Data { samples, names, .. } = &subject.data;
+    let options = Options { max_updates: Some(0), ..Options::default() };
     let Some(verdict) = subject.verdict(&options).filter(|_| samples.features() == 2) else {
         return Ok(None);
     };
-    let (witness, caption) = match (verdict, subject.widest(&options)) {
-        (Verdict::NotSeparable(witness), _) => (
-            Some(witness.clone()),
+    let mut run = rosenblatt::train(samples, &options)?;
+    let part = &mut run.parts[0];
+    let caption = match (verdict, subject.widest(&options)) {
+        (Verdict::NotSeparable(witness), _) => {
+            (part.outcome, part.witness) = (Outcome::NotSeparable, Some(witness.clone()));
             lang.pick(
                 "The classes' convex hulls meet, so no line parts them.",
                 "两类的凸包相交，所以没有直线能把它们分开。",
-            ),
-        ),
+            )
+        }
         (_, Some(widest)) => {
-            options.init = widest.separator.to_f64();
-            (None, lang.pick("The solver's widest separator.", "求解器给出的最大间隔分界线。"))
+            (part.outcome, part.source) = (Outcome::Separated, Source::Solver);
+            run.model = Model::new(vec![widest.separator.to_f64()], 2, &options)?;
+            lang.pick("The line farthest from both classes.", "离两类都最远的分界线。")
         }
         _ => return Ok(None),
     };
-    options.max_updates = Some(0);
+    run.outcome = part.outcome;
     let mut recorder = Recorder::new(samples, &options, None);
-    let mut record = |update: &rosenblatt::Update| {
-        recorder.record(update);
-        std::ops::ControlFlow::Continue(())
-    };
-    let watch = rosenblatt::Watch { on_update: Some(&mut record), on_progress: None };
-    let mut run = rosenblatt::train_with(samples, &options, watch)?;
-    if witness.is_some() {
-        run.outcome = Outcome::NotSeparable;
-        (run.parts[0].outcome, run.parts[0].witness) = (run.outcome, witness);
-    }
+    recorder.record(&Update {
+        part: 0,
+        counts: run.counts,
+        mistakes: &[],
+        step: &[],
+        weights: &[0.0; 3],
+    });
     let mut figure = recorder.finish(samples, names, &options, run)?.figure(Kind::Boundary, lang);
     figure.caption = caption.into();
     Ok(Some(figure))

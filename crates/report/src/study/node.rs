@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::Text;
-use crate::{Error, Result};
+use crate::{DataSetting, Error, Result, Setting};
 
 /// Where each line of a file starts.
 pub struct Lines(Vec<usize>);
@@ -60,6 +60,11 @@ impl<'a> Node<'a> {
 
     pub fn unknown<T>(&self, known: &[&str]) -> Result<T> {
         let name = self.name();
+        if name.parse::<Setting>().is_ok() {
+            return self.refuse(format!("`{name}` belongs in an [[experiment]]"));
+        } else if name.parse::<DataSetting>().is_ok() {
+            return self.refuse(format!("`{name}` belongs under [data]"));
+        }
         let likeness = |known: &&&str| (strsim::jaro_winkler(known, &name) * 100.0) as u32;
         let remedy = match known.iter().max_by_key(likeness).filter(|near| likeness(near) > 85) {
             Some(near) => format!("did you mean `{near}`?"),

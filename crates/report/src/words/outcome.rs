@@ -211,6 +211,11 @@ impl Narrator<'_> {
                 "'rosenblatt check' prints them.",
                 "rosenblatt check 可输出完整的权值。"
             )),
+            (Outcome::Limit, _) if run.errors == 0 => Some(say!(
+                lang,
+                "These weights classify every row correctly, but the run ended before a clean pass.",
+                "这组权值已能正确分类每一行，但训练在完成一轮无错分的检查之前就结束了。"
+            )),
             (Outcome::Limit, _) => Some(say!(
                 lang,
                 "'rosenblatt check' says whether the data is separable, with proof.",

@@ -171,8 +171,8 @@ impl Narrator<'_> {
         say!(
             self.lang,
             "From zero, the single-sample rule needs at most (R/γ)² ≈ {bound} updates in any order \
-             (Novikoff's bound). The thinner the gap beside the size of the samples, the slower a \
-             run can be.",
+             (Novikoff's bound). A gap that is thin compared with the samples' length \
+             makes for a slow run.",
             "从零向量出发，无论样本顺序如何，单样本修正法至多需要 (R/γ)² ≈ {bound} 次修正（Novikoff 上界）。\
              两类的间隙相对于样本的长度越窄，训练就可能越慢。"
         )

@@ -1,0 +1,75 @@
+//! A finding appears when the runs bear it out, and only then.
+
+use rosenblatt_figures::Lang;
+use rosenblatt_report::{Block, Format, Report, Study, Subject};
+
+fn findings(data: &str, experiment: &str) -> String {
+    let study = Study::parse(&format!("data = '{data}'\n[[experiment]]\n{experiment}")).unwrap();
+    let subjects = [Subject::new(study.data[0].source.load(None).unwrap(), None).unwrap()];
+    let report = Report::new(&study, &subjects, Lang::En, None).unwrap();
+    let Some(Block::List(findings)) = report.blocks(Format::Text).pop() else { panic!() };
+    findings.join("\n")
+}
+
+#[track_caller]
+fn assert_only_first(phrase: &str, first: &str, second: &str) {
+    assert!(first.contains(phrase), "{first}");
+    assert!(!second.contains(phrase), "{second}");
+}
+
+#[test]
+fn the_step_only_scales_from_zero() {
+    let from_afar = findings("square", "step = [0.2, 2, 4]\ninit = [-1, -2, 0]");
+    assert_only_first("only scales", &findings("square", "step = [0.2, 2, 4]"), &from_afar);
+    assert_only_first(
+        "overshot",
+        &from_afar,
+        &findings("square", "step = [0.2, 2]\ninit = [-1, -2, 0]"),
+    );
+}
+
+#[test]
+fn the_rules_are_compared_by_their_counts() {
+    let rules = "rule = ['single', 'batch']";
+    assert!(
+        findings("square", rules)
+            .contains("fewer checks (16 against 20) and more updates (5 against 4)")
+    );
+    assert!(findings("fruit", rules).contains("fewer updates (87,776 against 121,375)"));
+}
+
+#[test]
+fn the_nearest_start_is_not_always_the_quickest() {
+    let batch = |starts| findings("square", &format!("rule = 'batch'\ninit = {starts}"));
+    let (upheld, upset) =
+        (batch("[[-1, -1, 0], [-1, -3, 0]]"), batch("[[-1, -1, 0], [-1, -2, 0]]"));
+    assert_only_first("also points nearest", &upheld, &upset);
+    assert_only_first("Nearness did not decide", &upset, &upheld);
+}
+
+#[test]
+fn the_bias_creeps_only_until_it_is_cured() {
+    let history = |more| findings("fruit", &format!("figures = 'history'\n{more}"));
+    assert_only_first(
+        "moved by at most 1 at an update",
+        &history(""),
+        &history("standardize = true"),
+    );
+}
+
+#[test]
+fn a_limit_is_told_from_a_proof() {
+    let (xor, fruit) = (findings("xor", "max-updates = 50"), findings("fruit", "max-updates = 50"));
+    assert_only_first("none exists", &xor, &fruit);
+    assert_only_first("only too slow", &fruit, &xor);
+    assert!(!findings("xor", "degree = [1, 2]").contains("none exists"));
+}
+
+#[test]
+fn a_large_sweep_gets_a_few_sentences() {
+    let many = findings(
+        "fruit",
+        "standardize = true\norder = ['shuffle', 'shuffle-once']\nseed = '1..50'",
+    );
+    assert!(many.contains("In 50 comparisons by order") && many.len() < 1000, "{many}");
+}

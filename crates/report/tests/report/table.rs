@@ -1,0 +1,57 @@
+use rosenblatt_report::Format;
+use rosenblatt_report::document::{self, Screen};
+use rosenblatt_report::table::{Cell, Column, Table, TableWriter, escape};
+use unicode_width::UnicodeWidthStr;
+
+#[test]
+fn chinese_columns_line_up() {
+    let columns = vec![Column::text("类别"), Column::number("n")];
+    let table = Table::new(
+        columns,
+        [("是", 1200), ("maybe", 3)].map(|(name, n)| vec![name.into(), Cell::Count(n)]),
+    );
+    assert_eq!(
+        table.render(Format::Text),
+        "类别       n\n─────  ─────\n是     1,200\nmaybe      3\n"
+    );
+}
+
+#[test]
+fn a_spreadsheet_runs_no_formula_but_still_gets_numbers() {
+    let fields = ["=1+1", " =A1", "@x", "-a", "+1", "-1.5", "-", "a,\"b\""].map(escape::csv);
+    assert_eq!(fields, ["'=1+1", "' =A1", "'@x", "'-a", "+1", "-1.5", "-", "\"a,\"\"b\"\"\""]);
+}
+
+#[test]
+fn latex_gets_its_own_symbols() {
+    let latex = |text| escape::words(text, Format::Latex);
+    assert_eq!(latex("a·y₁₂ ≤ ρ²"), r"a${\cdot}$y$_{12}$ $\le$ $\rho ^{2}$");
+    assert_eq!(latex(r"[\{~}] --x"), r"{[}\textbackslash{}\{\textasciitilde{}\}] -{}-x");
+}
+
+#[test]
+fn a_streamed_table_is_the_same_table() {
+    let rows = (0..1000).map(|at| vec![Cell::Vector(vec![f64::from(at % 7), -0.0, 1e-9])]);
+    let table = Table::new(vec![Column::text("a").in_csv(["a0", "a1", "a2"])], rows);
+    for format in [Format::Text, Format::Csv, Format::Markdown, Format::Latex, Format::Html] {
+        let mut bytes = Vec::new();
+        let mut writer = TableWriter::new(&mut bytes, format, table.columns.clone());
+        table.rows.iter().try_for_each(|row| writer.row(row)).unwrap();
+        writer.finish().unwrap();
+        assert_eq!(String::from_utf8(bytes).unwrap(), table.render(format));
+    }
+    assert!(table.render(Format::Latex).contains("{longtable}"));
+    assert!(table.render(Format::Csv).starts_with("a0,a1,a2\n0,0,1e-9\n"));
+}
+
+#[test]
+fn a_narrow_screen_wraps_words_but_no_number() {
+    let text =
+        "若干样本若在直线的同一侧，它们的加权平均也必在这一侧。 the weight -1.2345e-17 holds";
+    let (blocks, mut bytes) = ([document::Block::Paragraph(text.into())], Vec::new());
+    document::write(&mut bytes, &blocks, Format::Text, Some(Screen { width: 16, bold: false }))
+        .unwrap();
+    let wrapped = String::from_utf8(bytes).unwrap();
+    assert!(wrapped.lines().all(|line| line.width() <= 16 && !line.starts_with(['，', '。'])));
+    assert!(wrapped.contains("-1.2345e-17"));
+}
