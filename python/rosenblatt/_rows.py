@@ -24,10 +24,18 @@ def as_rows(X: MatrixLike) -> Rows:
     if sparse.issparse(X) and X.format == "csr" and X.dtype == np.float64:
         if X.ndim == 2 and min(X.shape):
             return _compressed(X)
+    elif _is_pandas(X):
+        kinds = set(X.dtypes.tolist())
+        if X.size and all(isinstance(kind, np.dtype) and kind.kind in "fiub" for kind in kinds):
+            return _dense(X.to_numpy(np.result_type(*kinds)))
     elif np.ma.is_masked(X):
         raise ValueError("Input X has masked values. Drop those rows, or fill them in.")
     X = check_array(X, accept_sparse="csr", ensure_all_finite=False, input_name="X")
     return _compressed(X) if sparse.issparse(X) else _dense(X)
+
+
+def _is_pandas(X: MatrixLike) -> bool:
+    return isinstance(X, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 
 
 def _dense(X: Array) -> Array:
@@ -60,18 +68,21 @@ def check_features(estimator: Any, X: MatrixLike, columns: int, *, reset: bool) 
         # scikit-learn reads a frame's names from its empty pandas model, and computes nothing.
         X = X._meta if hasattr(X, "columns") else np.empty((0, columns))
     # scikit-learn's own check takes longer than a small prediction, so it runs only when needed.
-    if _has_no_names(X) and not hasattr(estimator, "feature_names_in_"):
+    known = getattr(estimator, "feature_names_in_", None)
+    if known is None and _has_no_names(X):
         if reset:
             estimator.n_features_in_ = columns
         if getattr(estimator, "n_features_in_", columns) == columns:
             return
+    elif known is not None and not reset and column_names(X) == list(known):
+        return
     validate_data(estimator, X, reset=reset, skip_check_array=True)
 
 
 def column_names(X: MatrixLike) -> list[str]:
     """Return the names of X's columns, or nothing if it has only numbers for them."""
-    names = list(getattr(X, "columns", ()))
-    return names if all(isinstance(name, str) for name in names) else []
+    names: list[str] = X.columns.tolist() if _is_pandas(X) else list(getattr(X, "columns", ()))
+    return names if all(issubclass(kind, str) for kind in set(map(type, names))) else []
 
 
 def _has_no_names(X: MatrixLike) -> bool:

@@ -1,5 +1,8 @@
 """Dask arrays, on Dask's own threads and on a real cluster."""
 
+import os
+import signal
+
 import dask
 import dask.array as da
 import numpy as np
@@ -147,11 +150,12 @@ def test_a_cluster_that_loses_a_worker(client, grid, assert_same_weights, monkey
             killed.append(max(held, key=lambda worker: len(held[worker])))
             assert held[killed[-1]]
             # Killed outright, so it hands none of its blocks over.
-            client.restart_workers(killed[-1:])
+            os.kill(client.run(os.getpid)[killed[-1]], signal.SIGKILL)
         return real_map(job, *arguments)
 
     monkeypatch.setattr(_dask.DaskJob, "_map", kill_a_worker_at_the_fourth_pass)
     for rule, undisturbed in expected.items():
+        client.wait_for_workers(2)
         model = Perceptron(rule=rule, max_iter=8, shuffle=True).fit(*blocks)
         assert_same_weights(model, undisturbed)
         assert counts(model) == counts(undisturbed)

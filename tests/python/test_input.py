@@ -45,6 +45,7 @@ FORMS = {
     "list": np.ndarray.tolist,
     "pandas": pd.DataFrame,
     "pandas of mixed types": mixed_frame,
+    "pandas of mixed NumPy types": lambda X: pd.DataFrame(X).astype({0: "int8", 1: "float32"}),
     "polars": pl.DataFrame,
     "csr": sparse.csr_array,
     "csr matrix": sparse.csr_matrix,

@@ -11,7 +11,8 @@ use crate::threads::Threads;
 /// A tile has about this many values, so that it stays in the cache.
 const TILE: usize = 1 << 15;
 /// A column-ordered array is read this many rows at a time: several whole cache lines a column.
-const BAND: usize = 64;
+const BAND: usize = 128;
+const STRIP: usize = 8;
 
 /// A type of array element, and the narrowest float that holds it.
 pub trait Value: Element + Copy + Sync {
@@ -78,10 +79,26 @@ pub fn copy_rows<T: Value>(view: ArrayView2<T>, first: usize, tile: &mut [T::Flo
         }
     } else {
         let bands = view.axis_chunks_iter(Axis(0), BAND);
-        for (band, to) in bands.zip(tile.chunks_mut(BAND * columns)) {
-            for (at, column) in band.columns().into_iter().enumerate() {
-                for row in 0..column.len() {
-                    to[row * columns + at] = column[row].to_float();
+        bands.zip(tile.chunks_mut(BAND * columns)).for_each(|(band, to)| transpose(band, to));
+    }
+}
+
+/// Takes several columns at once, so that each cache line of `to` is written in one go.
+fn transpose<T: Value>(band: ArrayView2<T>, to: &mut [T::Float]) {
+    let columns = band.ncols();
+    for (at, strip) in band.axis_chunks_iter(Axis(1), STRIP).enumerate() {
+        let rows = to[at * STRIP..].chunks_mut(columns).enumerate();
+        if strip.ncols() == STRIP && strip.strides()[0] == 1 {
+            let from: [&[T]; STRIP] = std::array::from_fn(|column| {
+                strip.index_axis_move(Axis(1), column).to_slice().expect("a stride of 1")
+            });
+            for (row, to) in rows {
+                to[..STRIP].copy_from_slice(&from.map(|column| column[row].to_float()));
+            }
+        } else {
+            for (row, to) in rows {
+                for (column, to) in to[..strip.ncols()].iter_mut().enumerate() {
+                    *to = strip[[row, column]].to_float();
                 }
             }
         }
