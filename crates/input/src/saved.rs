@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::refuse;
 use crate::schema::Input;
+use crate::vocabulary::printable;
 use crate::{Error, OtherLabels, Result, Schema, write_atomically};
 
 const FORMAT: &str = "rosenblatt-model";
@@ -82,6 +83,7 @@ impl SavedModel {
         let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes);
         let foreign = || Error::new("this is not a Rosenblatt model; save one with train -o");
         let damaged = |cause: &dyn std::fmt::Display| {
+            let cause = printable(&cause.to_string());
             Error::new(format!("the model is damaged: {cause}; restore it, or train it again"))
         };
         if !text.contains(FORMAT) {
