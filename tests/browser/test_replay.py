@@ -186,4 +186,9 @@ def test_a_chinese_page_fits_a_phone_and_carries_its_own_font(plot):
     page.get_by_role("slider").fill("1")
     expect(page.locator(".rb-headline")).to_have_text("第 1 次修正（第 1 轮）：样本 1 被错分")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert page.evaluate("[...document.fonts][0].load().then((font) => font.status)") == "loaded"
+    devtools = page.context.new_cdp_session(page)
+    root = devtools.send("DOM.getDocument")["root"]["nodeId"]
+    devtools.send("CSS.enable")
+    play = devtools.send("DOM.querySelector", {"nodeId": root, "selector": ".rb-play"})
+    fonts = devtools.send("CSS.getPlatformFontsForNode", play)["fonts"]
+    assert [font["isCustomFont"] for font in fonts] == [True]

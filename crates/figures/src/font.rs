@@ -12,9 +12,10 @@ use crate::draw::svg::is_wide;
 /// stored unpacked, so the system reads none of it until a glyph is needed.
 pub static FONT: &[u8] = include_bytes!("../font/rosenblatt-sans.ttf");
 
-/// The CSS font families of figures and pages. The embedded font is the last resort for Chinese.
-pub const FONT_FAMILY: &str = "'Helvetica Neue',Arial,'Liberation Sans','PingFang SC',\
-    'Microsoft YaHei','Noto Sans CJK SC','Rosenblatt Sans',sans-serif";
+/// The CSS font families of figures and pages. The embedded font, which supplies only Chinese, must
+/// come first: as a fallback, Chromium loads it too late for the first words that need it.
+pub const FONT_FAMILY: &str = "'Rosenblatt Sans','Helvetica Neue',Arial,'Liberation Sans',\
+    'PingFang SC','Microsoft YaHei','Noto Sans CJK SC',sans-serif";
 
 /// A CSS rule that embeds the Chinese characters of a text, or nothing if it has none.
 pub fn font_face(text: &str) -> String {

@@ -83,7 +83,15 @@ function moment(layers, steps, now, toPath = (shape) => shape) {
     trail: [steps.findIndex((step) => step.part === steps[now].part), now + 1],
   };
   const draw = ({ styles, shapes }) =>
-    styles.map(([style, span]) => path(shapes.slice(...spans[span]).map(toPath).join(""), style));
+    styles.map(([style, span]) =>
+      path(
+        shapes
+          .slice(...spans[span])
+          .map(toPath)
+          .join(""),
+        style,
+      ),
+    );
   return layers.flatMap(draw).join("");
 }
 

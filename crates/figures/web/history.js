@@ -23,8 +23,13 @@ function roundTicks([low, high], most, counts) {
     return `${digits}×10${exponent.replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻")}`;
   };
   const first = Math.ceil(low / step);
-  const values = Array.from({ length: most + 1 }, (_, at) => +((first + at) * step).toPrecision(15));
-  return values.filter((value) => value <= high).map((value) => [value, label(value).replace("-", "−")]);
+  const values = Array.from(
+    { length: most + 1 },
+    (_, at) => +((first + at) * step).toPrecision(15),
+  );
+  return values
+    .filter((value) => value <= high)
+    .map((value) => [value, label(value).replace("-", "−")]);
 }
 
 /** What is known of a series in a range: bursts of points, and bands wherever there are gaps. */
@@ -102,8 +107,18 @@ function drawColumn(svg, { panels, series, edge, columns }, updates) {
   const drawPlot = ({ top, bottom, span: [low, high], ticks, shown }) => {
     const y = (value) => bottom - ((value - low) / (high - low)) * (bottom - top);
     const grid = [
-      ...below.map(([update]) => line([[x(update), top], [x(update), bottom]])),
-      ...ticks.map(([value]) => line([[left, y(value)], [column.right, y(value)]])),
+      ...below.map(([update]) =>
+        line([
+          [x(update), top],
+          [x(update), bottom],
+        ]),
+      ),
+      ...ticks.map(([value]) =>
+        line([
+          [left, y(value)],
+          [column.right, y(value)],
+        ]),
+      ),
     ];
     return [
       path(grid.join(""), GRID),
@@ -113,7 +128,9 @@ function drawColumn(svg, { panels, series, edge, columns }, updates) {
     ];
   };
   const base = panels.at(-1).bottom + 12;
-  const labels = below.map(([update, label]) => text([x(update), base], label, "middle", TICK_TEXT));
+  const labels = below.map(([update, label]) =>
+    text([x(update), base], label, "middle", TICK_TEXT),
+  );
   return [column, [...plots.flatMap(drawPlot), ...labels].join("")];
 }
 
@@ -129,7 +146,9 @@ function historyFigure(svg, data, steps, words) {
 
   function drawCursor() {
     const holds = ({ updates: [from, to] }) => update >= from && update <= to;
-    const xs = (marker ? [overview, column] : [column]).filter(holds).map((it) => across(it).x(update));
+    const xs = (marker ? [overview, column] : [column])
+      .filter(holds)
+      .map((it) => across(it).x(update));
     cursor.innerHTML = path(xs.map((x) => strip(x, x)).join(""), CURSOR);
   }
 
@@ -152,8 +171,12 @@ function historyFigure(svg, data, steps, words) {
 
   /** Moves the zoom to the known updates nearest to one, so that a click finds a burst. */
   function visit(target) {
-    const nearest = ([start, values]) => clamp(target - length() / 2, start, start + values.length - 1 - length());
-    const starts = data.series.at(-1).bursts.filter(([, values]) => values.length > length()).map(nearest);
+    const nearest = ([start, values]) =>
+      clamp(target - length() / 2, start, start + values.length - 1 - length());
+    const starts = data.series
+      .at(-1)
+      .bursts.filter(([, values]) => values.length > length())
+      .map(nearest);
     const gap = (start) => Math.abs(start + length() / 2 - target);
     zoom(starts.sort((a, b) => gap(a) - gap(b))[0] ?? target - length() / 2, length());
   }
@@ -185,7 +208,11 @@ function historyFigure(svg, data, steps, words) {
     Home: reset,
   });
   svg.classList.add("rb-zooms");
-  const buttons = [button(words.zoomIn, zoomIn), button(words.zoomOut, zoomOut), button(words.reset, reset)];
+  const buttons = [
+    button(words.zoomIn, zoomIn),
+    button(words.zoomOut, zoomOut),
+    button(words.reset, reset),
+  ];
   addTools(svg, words.zoom, ...buttons);
 
   return {

@@ -53,7 +53,13 @@ function animateFigure(svg, script, steps, words) {
 function mount(root, previous) {
   const data = JSON.parse(root.querySelector("script").textContent);
   const { words } = data;
-  const steps = data.steps.map(([part, update, follows, cells, lines]) => ({ part, update, follows, cells, lines }));
+  const steps = data.steps.map(([part, update, follows, cells, lines]) => ({
+    part,
+    update,
+    follows,
+    cells,
+    lines,
+  }));
   const pictures = [...root.querySelectorAll(".rb-figure > svg")];
   const figures = pictures.map((svg, at) => animateFigure(svg, data.figures[at], steps, words));
   let [now, timer] = [steps.length, null];
@@ -95,7 +101,12 @@ function mount(root, previous) {
     setPlaying(!timer);
   });
   play.className = "rb-play";
-  const scrubber = element("input", { type: "range", min: 0, max: steps.length, ariaLabel: words.position });
+  const scrubber = element("input", {
+    type: "range",
+    min: 0,
+    max: steps.length,
+    ariaLabel: words.position,
+  });
   scrubber.oninput = () => seek(scrubber.valueAsNumber);
   const speed = element("select", { ariaLabel: words.speed, title: words.speed });
   speed.append(...SPEEDS.map((value) => element("option", { value }, `${value}×`)));

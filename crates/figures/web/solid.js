@@ -1,7 +1,16 @@
 // Weight space in three dimensions: the scene of src/weight_space, drawn from any viewpoint.
 
 const WALL = 'fill="#f8f9fa" stroke="#adb5bd"';
-const AROUND = [[0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8], [1, 0], [-1, 0], [0, -1], [0, 1]];
+const AROUND = [
+  [0.8, -0.8],
+  [-0.8, -0.8],
+  [0.8, 0.8],
+  [-0.8, 0.8],
+  [1, 0],
+  [-1, 0],
+  [0, -1],
+  [0, 1],
+];
 
 /** The direction to the eye and the projection of a camera. */
 function lens({ azimuth, elevation, centre, size }) {
@@ -34,16 +43,39 @@ function drawWalls({ eye, project }, axes) {
     const far = eye[wall] < 0 ? 1 : -1;
     const onWall = ([s, t]) => project(Object.assign([far, far, far], { [first]: s, [second]: t }));
     const ticks = (axis) => axes[axis].ticks.map(([share]) => 2 * share - 1);
-    walls += `${line([[-1, -1], [1, -1], [1, 1], [-1, 1]].map(onWall))}z`;
-    for (const s of ticks(first)) grid += line([[s, -1], [s, 1]].map(onWall));
-    for (const t of ticks(second)) grid += line([[-1, t], [1, t]].map(onWall));
+    walls += `${line(
+      [
+        [-1, -1],
+        [1, -1],
+        [1, 1],
+        [-1, 1],
+      ].map(onWall),
+    )}z`;
+    for (const s of ticks(first))
+      grid += line(
+        [
+          [s, -1],
+          [s, 1],
+        ].map(onWall),
+      );
+    for (const t of ticks(second))
+      grid += line(
+        [
+          [-1, t],
+          [1, t],
+        ].map(onWall),
+      );
   }
   return path(walls, WALL) + path(grid, GRID);
 }
 
 function drawAxes(svg, { eye, project, centre }, axes, claim) {
   const [nearX, nearY] = eye.map((value) => (value < 0 ? -1 : 1));
-  const edges = [[0, nearY, -1], [nearX, 0, -1], [nearY, -nearX, 0]];
+  const edges = [
+    [0, nearY, -1],
+    [nearX, 0, -1],
+    [nearY, -nearX, 0],
+  ];
   const drawAxis = ({ title, ticks }, index) => {
     const along = (share) => project(edges[index].with(index, 2 * share - 1));
     const [[x0, y0], [x1, y1], middle] = [0, 1, 0.5].map(along);
@@ -52,14 +84,20 @@ function drawAxes(svg, { eye, project, centre }, axes, claim) {
     const normal = [(y0 - y1) / length, (x1 - x0) / length];
     const away = Math.sign(dot(normal, [middle[0] - centre[0], middle[1] - centre[1]]));
     const out = (point, by) => point.map((value, axis) => value + normal[axis] * away * by);
-    const depth = (label) => Math.abs(normal[0]) * labelWidth(svg, label) + Math.abs(normal[1]) * SMALL;
+    const depth = (label) =>
+      Math.abs(normal[0]) * labelWidth(svg, label) + Math.abs(normal[1]) * SMALL;
     const labels = ticks.map(([share, label]) => {
       const place = out(along(share), 6 + depth(label) / 2);
-      return claim(place, labelWidth(svg, label) + 2) ? text(place, label, "middle", TICK_TEXT) : "";
+      return claim(place, labelWidth(svg, label) + 2)
+        ? text(place, label, "middle", TICK_TEXT)
+        : "";
     });
     const place = out(middle, 19 + Math.max(0, ...ticks.map(([, label]) => depth(label))));
-    const degrees = Math.abs(x1 - x0) < 1e-6 ? -90 : (Math.atan((y1 - y0) / (x1 - x0)) * 180) / Math.PI;
-    return labels.join("") + text(place, title, "middle", `transform="rotate(${degrees} ${place})"`);
+    const degrees =
+      Math.abs(x1 - x0) < 1e-6 ? -90 : (Math.atan((y1 - y0) / (x1 - x0)) * 180) / Math.PI;
+    return (
+      labels.join("") + text(place, title, "middle", `transform="rotate(${degrees} ${place})"`)
+    );
   };
   return axes.map(drawAxis).join("");
 }
@@ -71,7 +109,10 @@ function drawLabels(svg, labels, gaps, project, claim) {
     const around = ([x, y], gap) =>
       gap ? AROUND.map(([dx, dy]) => [x + dx * (width / 2 + gap), y + dy * (6.5 + gap)]) : [[x, y]];
     const near = (point) => gaps.flatMap((gap) => around(point, gap));
-    const place = places.map(project).flatMap(near).find((centre) => claim(centre, width + 2));
+    const place = places
+      .map(project)
+      .flatMap(near)
+      .find((centre) => claim(centre, width + 2));
     const style = `font-size="${SMALL}" fill="${colour}" stroke="#fff" stroke-width="3.5" paint-order="stroke"`;
     return place ? text(place, content, "middle", style) : "";
   };
@@ -82,7 +123,8 @@ function drawLabels(svg, labels, gaps, project, claim) {
 function farToNear({ pieces, normals }, eye) {
   const towards = normals.map((normal) => (dot(normal, eye) < 0 ? -1 : 1));
   const order = (a, b) =>
-    towards.map((side, at) => side * ((a.sides?.[at] ?? 0) - (b.sides?.[at] ?? 0))).find(Boolean) ?? 0;
+    towards.map((side, at) => side * ((a.sides?.[at] ?? 0) - (b.sides?.[at] ?? 0))).find(Boolean) ??
+    0;
   return pieces.toSorted(order);
 }
 
@@ -106,7 +148,9 @@ function solidFigure(svg, { camera: home, axes, scene }, steps, words) {
     const [view, claim] = [lens(camera), labelRoom()];
     const place = scenePlacer(view);
     const paint = (shapes) =>
-      shapes.map(({ style, strokes }) => path(strokesOf(place)(strokes), scene.styles[style])).join("");
+      shapes
+        .map(({ style, strokes }) => path(strokesOf(place)(strokes), scene.styles[style]))
+        .join("");
     const box = drawWalls(view, axes) + drawAxes(svg, view, axes, claim);
     for (const [[point], mark] of scene.run.flatMap((shape) => shape.strokes)) {
       const size = mark === "h0" ? 6 : 16;
@@ -120,7 +164,9 @@ function solidFigure(svg, { camera: home, axes, scene }, steps, words) {
   }
 
   function look(angles) {
-    camera = angles ? { ...home, azimuth: angles[0], elevation: clamp(angles[1], 0.02, 1.5) } : home;
+    camera = angles
+      ? { ...home, azimuth: angles[0], elevation: clamp(angles[1], 0.02, 1.5) }
+      : home;
     [groups[0].innerHTML, finished, groups[2].innerHTML] = angles ? drawTurned() : original;
     show(now);
   }
@@ -139,7 +185,11 @@ function solidFigure(svg, { camera: home, axes, scene }, steps, words) {
     Home: () => look(null),
   });
   svg.classList.add("rb-turns");
-  addTools(svg, words.turn, button(words.reset, () => look(null)));
+  addTools(
+    svg,
+    words.turn,
+    button(words.reset, () => look(null)),
+  );
   return {
     show,
     view: () => (camera === home ? null : [camera.azimuth, camera.elevation]),

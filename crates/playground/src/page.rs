@@ -13,7 +13,8 @@ pub fn html() -> &'static str {
 }
 
 pub fn css() -> String {
-    let font = "@font-face { font-family: 'Rosenblatt Sans'; src: url(font.ttf); }";
+    let font = "@font-face { font-family: 'Rosenblatt Sans'; src: url(font.ttf); \
+        unicode-range: U+2E80-FFFF; }";
     let own = include_str!("../web/playground.css");
     format!("{font}\nbody {{ font-family: {FONT_FAMILY}; }}\n{REPLAY_CSS}{own}")
 }

@@ -17,22 +17,37 @@ function planeOf(figure) {
   const snap = (values) =>
     sides.map(({ low, high }, axis) => {
       const grain = grains[axis];
-      const steps = clamp(Math.round(values[axis] / grain), Math.ceil(low / grain), Math.floor(high / grain));
+      const steps = clamp(
+        Math.round(values[axis] / grain),
+        Math.ceil(low / grain),
+        Math.floor(high / grain),
+      );
       return Number((steps * grain).toPrecision(15));
     });
   return {
     svg: figure.querySelector("svg"),
+    middle: snap(sides.map(({ low, high }) => (low + high) / 2)),
     window: sides.map(({ low, high }) => [low, high].map((end) => Number(end.toPrecision(15)))),
     holds: ([across, down]) =>
       across >= frame.left && across <= frame.right && down >= frame.top && down <= frame.bottom,
     place: (values) =>
-      sides.map(({ low, high, from, to }, axis) => from + ((values[axis] - low) / (high - low)) * (to - from)),
+      sides.map(
+        ({ low, high, from, to }, axis) =>
+          from + ((values[axis] - low) / (high - low)) * (to - from),
+      ),
     values: (place) =>
-      snap(sides.map(({ low, high, from, to }, axis) => low + ((place[axis] - from) / (to - from)) * (high - low))),
+      snap(
+        sides.map(
+          ({ low, high, from, to }, axis) =>
+            low + ((place[axis] - from) / (to - from)) * (high - low),
+        ),
+      ),
     nudge(values, direction, finely) {
       const stride = ({ low, high }, axis) =>
         grains[axis] * (finely ? 1 : Math.round((high - low) / 25 / grains[axis]));
-      const moved = snap(sides.map((side, axis) => values[axis] + direction[axis] * stride(side, axis)));
+      const moved = snap(
+        sides.map((side, axis) => values[axis] + direction[axis] * stride(side, axis)),
+      );
       return moved.map((value, axis) => (direction[axis] ? value : values[axis]));
     },
   };
@@ -55,7 +70,9 @@ function createEditor(stage, rows, change) {
   const add = () => brush() !== "delete" && edit([...rows(), [...cursor, brush()]]);
 
   function nearest(place, reach) {
-    const gaps = rows().map((row) => Math.hypot(...plane.place(row).map((at, axis) => at - place[axis])));
+    const gaps = rows().map((row) =>
+      Math.hypot(...plane.place(row).map((at, axis) => at - place[axis])),
+    );
     const least = Math.min(...gaps);
     return least <= reach ? gaps.lastIndexOf(least) : null;
   }
@@ -142,8 +159,8 @@ function createEditor(stage, rows, change) {
   });
 
   return {
-    /** Lets go of any sample, because the samples have been replaced. */
-    reset: () => ([held, press] = [null, null]),
+    /** Stops editing until the next picture, because this one is of other samples. */
+    reset: () => ([plane, held, press] = [null, null, null]),
     /** Takes over the picture that is now on the stage, and says whether it can be edited. */
     attach() {
       const figure = stage.querySelector("[data-axes]");
@@ -153,7 +170,7 @@ function createEditor(stage, rows, change) {
       Object.assign(plane.svg, { tabIndex: 0, role: "application" });
       plane.svg.setAttribute("aria-describedby", "how");
       if (!cursor || !plane.holds(plane.place(cursor))) {
-        cursor = plane.nudge(plane.window.map(([low, high]) => (low + high) / 2), [0.1, 0.1], true);
+        cursor = plane.middle;
       }
       drawCursor();
       return true;

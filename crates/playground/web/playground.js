@@ -6,8 +6,12 @@ const PATIENCE_MS = 150;
 let session = { current: { data: PRODUCT.builtIn[0], settings: {} }, pinned: null, window: null };
 /** The latest reply, its replay, and the file whose reading options can still be changed. */
 let [shown, replay, openFile] = [null, null, null];
-let [lastSent, lastShown, waiting, overdue] = [0, 0, false, null];
-let [requested, edition] = ["", 0];
+/** The numbers of the latest request and reply, and the session that was last asked for. */
+let [lastSent, lastShown, requested] = [0, 0, ""];
+/** The timer that ends the wait for a reply, and whether a change is waiting. */
+let [overdue, waiting] = [null, false];
+/** Counts changes of the samples, so that a file that is read late replaces no newer ones. */
+let edition = 0;
 
 function tell(message) {
   $("message").hidden = !message;
@@ -17,9 +21,16 @@ function tell(message) {
 /** Posts JSON, and gives the reply's JSON or file. Any failure is an error worded for the page. */
 async function post(path, body) {
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) }).catch(() => {
-    throw new Error(say("the server does not answer; is `rosenblatt play` still running?", "服务器没有响应；`rosenblatt play` 还在运行吗？"));
-  });
+  const response = await fetch(path, { method: "POST", headers, body: JSON.stringify(body) }).catch(
+    () => {
+      throw new Error(
+        say(
+          "the server does not answer; is `rosenblatt play` still running?",
+          "服务器没有响应；`rosenblatt play` 还在运行吗？",
+        ),
+      );
+    },
+  );
   if (response.headers.get("Content-Type") !== "application/json") return response.blob();
   const reply = await response.json();
   if (reply.error) throw new Error(reply.error);
@@ -35,7 +46,10 @@ function showStage(figures) {
   const root = stage.querySelector(".rb-replay");
   if (root) replay = mount(root, replay);
   $("tools").hidden = !editor.attach();
-  focusable()[focused]?.focus({ preventScroll: true, focusVisible: document.body.matches(".keyed") });
+  focusable()[focused]?.focus({
+    preventScroll: true,
+    focusVisible: document.body.matches(".keyed"),
+  });
 }
 
 function show(reply) {
@@ -49,7 +63,8 @@ function show(reply) {
   const [verdict, outcome] = $("verdict").children;
   $("verdict").dataset.separable = reply.separable ?? "";
   verdict.textContent = reply.verdict ?? say("There are no samples yet.", "还没有样本。");
-  outcome.textContent = current?.outcome ?? say("Click in the picture to add some.", "在图中单击即可添加。");
+  outcome.textContent =
+    current?.outcome ?? say("Click in the picture to add some.", "在图中单击即可添加。");
   $("command").textContent = reply.command ?? "";
   $("proof").textContent = reply.proof ?? "";
   $("result").hidden = !current;
@@ -87,14 +102,16 @@ function showSession() {
   showSettings(session.current.settings);
   $("unpin").hidden = !session.pinned;
   $("reading").hidden = !openFile;
-  for (const set of $("built-in").children) set.ariaPressed = `${set.value === session.current.data}`;
+  for (const set of $("built-in").children)
+    set.ariaPressed = `${set.value === session.current.data}`;
   refresh();
 }
 
 /** Changes the session. Once a gesture has settled, the change is a step that Back can undo. */
 function update(changes, settled = true) {
   session = { ...session, ...changes };
-  if (settled && addressOf(session) !== location.hash) history.pushState(null, "", addressOf(session));
+  if (settled && addressOf(session) !== location.hash)
+    history.pushState(null, "", addressOf(session));
   showSession();
 }
 
@@ -102,10 +119,17 @@ function setSettings(settings, settled) {
   update({ current: { ...session.current, settings } }, settled);
 }
 
+/** Disowns whatever was under way for the present samples. */
+function leaveSamples() {
+  edition += 1;
+  requested = "";
+  editor.reset();
+}
+
 /** Puts other samples in place of the present ones, and keeps the settings. */
 function setData(data, { notes = [], file = null } = {}) {
-  [edition, openFile] = [edition + 1, file];
-  editor.reset();
+  leaveSamples();
+  openFile = file;
   $("notes").textContent = notes.join(" ");
   update({ current: { ...data, settings: session.current.settings }, window: null });
 }
@@ -139,7 +163,10 @@ async function readFile(file, chosen) {
   if (file.size > PRODUCT.fileBytes) {
     const most = `${PRODUCT.fileBytes >> 20} MB`;
     throw new Error(
-      say(`the file is over ${most}; give it to \`rosenblatt train\``, `文件超过 ${most}；请改用 \`rosenblatt train\``),
+      say(
+        `the file is over ${most}; give it to \`rosenblatt train\``,
+        `文件超过 ${most}；请改用 \`rosenblatt train\``,
+      ),
     );
   }
   const flags = chosen ? $("flags").value : "";
@@ -159,10 +186,8 @@ function save(name, blob) {
 function loadAddress() {
   setLanguage(addressLanguage());
   session.lang = addressLanguage();
-  edition += 1;
-  editor.reset();
+  leaveSamples();
   document.body.classList.add("stale");
-  requested = "";
   session = readAddress();
   showSession();
 }
@@ -181,12 +206,20 @@ const CLICKS = {
   open: () => $("file").click(),
   clear() {
     const { features, classes } = shown?.table.features.length === 2 ? presentTable() : {};
-    setData({ table: { features: features ?? ["x1", "x2"], classes: classes ?? ["1", "2"], rows: [] } });
+    setData({
+      table: { features: features ?? ["x1", "x2"], classes: classes ?? ["1", "2"], rows: [] },
+    });
   },
   "keep-two"() {
     const { features, classes, rows } = presentTable();
     const two = (list) => ["across", "up"].map((id) => list[$(id).value]);
-    setData({ table: { features: two(features), classes, rows: rows.map((row) => [...two(row), row.at(-1)]) } });
+    setData({
+      table: {
+        features: two(features),
+        classes,
+        rows: rows.map((row) => [...two(row), row.at(-1)]),
+      },
+    });
   },
   "use-text": () => readFile(new File([$("text").value], "samples.csv"), false),
   fit: () => update({ window: null }),
@@ -194,7 +227,8 @@ const CLICKS = {
   unpin: () => update({ pinned: null }),
   defaults: () => setSettings({}),
   // The mark at the start tells a spreadsheet that the file is UTF-8.
-  "save-data": () => save("samples.csv", new Blob([/[^\0-\x7f]/.test(shown.csv) ? "\ufeff" : "", shown.csv])),
+  "save-data": () =>
+    save("samples.csv", new Blob([/[^\0-\x7f]/.test(shown.csv) ? "\ufeff" : "", shown.csv])),
   async "save-figure"() {
     const [kind, format] = [$("kind").value, $("format").value];
     save(`${kind}.${format}`, await post("download", { session, kind, format }));
@@ -209,10 +243,14 @@ $("file").onchange = telling(() => {
 $("flags").onchange = telling(() => readFile(openFile, true));
 $("message").onclick = () => tell("");
 for (const data of PRODUCT.builtIn) {
-  $("built-in").append(element("button", { type: "button", value: data, onclick: () => setData({ data }) }, data));
+  $("built-in").append(
+    element("button", { type: "button", value: data, onclick: () => setData({ data }) }, data),
+  );
 }
 $("kind").append(...PRODUCT.kinds.map(([value, title]) => worded("option", title, { value })));
-buildSettings((name, text, settled) => setSettings(withSetting(session.current.settings, name, text), settled));
+buildSettings((name, text, settled) =>
+  setSettings(withSetting(session.current.settings, name, text), settled),
+);
 addEventListener("keydown", () => document.body.classList.add("keyed"), true);
 addEventListener("pointerdown", () => document.body.classList.remove("keyed"), true);
 addEventListener("popstate", telling(loadAddress));
