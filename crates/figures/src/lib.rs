@@ -37,7 +37,7 @@ pub use font::{FONT, FONT_FAMILY, font_face};
 pub use lang::{Lang, UnknownLang};
 pub use names::Names;
 pub use record::{Recorder, Recording};
-pub use replay::{REPLAY_CSS, REPLAY_JS, blank_figure};
+pub use replay::{REPLAY_CSS, REPLAY_JS, blank_figure, html_page};
 
 /// Settings that make a property test the same on every run.
 #[cfg(test)]

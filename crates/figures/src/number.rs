@@ -5,7 +5,7 @@
 /// ```
 /// use rosenblatt_figures::number::exact;
 ///
-/// assert_eq!([exact(0.2), exact(-0.0), exact(-20000.0), exact(5.6e-17)], ["0.2", "0", "-20000", "5.6e-17"]);
+/// assert_eq!([0.2, -0.0, -20000.0, 5.6e-17].map(exact), ["0.2", "0", "-20000", "5.6e-17"]);
 /// ```
 pub fn exact(value: f64) -> String {
     if value == 0.0 {

@@ -1,6 +1,7 @@
 // Weight space in three dimensions: the scene of src/weight_space, drawn from any viewpoint.
 
 const WALL = 'fill="#f8f9fa" stroke="#adb5bd"';
+const HALO = 'stroke="#fff" stroke-width="3.5" paint-order="stroke"';
 const AROUND = [
   [0.8, -0.8],
   [-0.8, -0.8],
@@ -113,7 +114,7 @@ function drawLabels(svg, labels, gaps, project, claim) {
       .map(project)
       .flatMap(near)
       .find((centre) => claim(centre, width + 2));
-    const style = `font-size="${SMALL}" fill="${colour}" stroke="#fff" stroke-width="3.5" paint-order="stroke"`;
+    const style = `font-size="${SMALL}" fill="${colour}" ${HALO}`;
     return place ? text(place, content, "middle", style) : "";
   };
   return labels.map(drawLabel).join("");

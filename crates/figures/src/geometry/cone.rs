@@ -210,7 +210,9 @@ mod tests {
         }
 
         #[test]
-        fn every_corner_of_the_cone_passes_every_plane(normals in prop::collection::vec(vector(), 1..9)) {
+        fn every_corner_of_the_cone_passes_every_plane(
+            normals in prop::collection::vec(vector(), 1..9),
+        ) {
             let planes: Vec<Plane> = normals.iter().flat_map(|&n| Plane::new(n, 0.0)).collect();
             let mut cone = Cone::cube();
             planes.iter().for_each(|&plane| cone.cut(plane, 0));

@@ -72,7 +72,9 @@ pub fn draw(recording: &Recording, steps: &[Step], detail: Detail, lang: Lang) -
     add_keys(recording, &mut drawing, lang);
     drawing.caption = caption(recording, &chart, &overview, close_up.is_some(), lang);
     let columns = [Some(&overview), close_up.as_ref()].into_iter().flatten();
-    let columns = columns.map(|it| json!({ "left": it.left, "right": it.right, "updates": [it.updates.start(), it.updates.end()] }));
+    let columns = columns.map(|Column { left, right, updates, .. }| {
+json!({ "left": left, "right": right, "updates": [updates.start(), updates.end()] })
+});
     let panels = (0..chart.panels.len()).map(|panel| {
         let Axes { frame, y, .. } = overview.axes(panel);
         json!({ "top": frame.top, "bottom": frame.bottom, "ticks": y.ticks })

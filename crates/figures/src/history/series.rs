@@ -204,7 +204,13 @@ impl Series {
         };
         let envelope: Value =
             self.envelope.iter().filter(|_| bursts.len() != 1).map(stretch).collect();
-        json!({ "panel": self.panel, "colour": self.colour, "dashes": self.dashes, "bursts": bursts, "envelope": envelope })
+        json!({
+            "panel": self.panel,
+            "colour": self.colour,
+            "dashes": self.dashes,
+            "bursts": bursts,
+            "envelope": envelope,
+        })
     }
 }
 

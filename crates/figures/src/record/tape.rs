@@ -312,7 +312,11 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn frames_and_bands_are_true(first in 0..50u64, length in 0..3000u64, capacity in 0..700usize) {
+        fn frames_and_bands_are_true(
+            first in 0..50u64,
+            length in 0..3000u64,
+            capacity in 0..700usize,
+        ) {
             let last = first + length;
             let tape = tape_of(first, last, capacity);
             let frames: Vec<Frame> = (0..tape.len()).map(|index| tape.frame(index)).collect();

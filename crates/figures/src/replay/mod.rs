@@ -33,26 +33,8 @@ impl Recording<'_> {
     /// A self-contained page that holds a replay, with more of a long run than a fragment has.
     pub fn page(&self, kinds: &[Kind], lang: Lang) -> String {
         let titles: Vec<&str> = kinds.iter().map(|kind| kind.title(lang)).collect();
-        let replay = self.fragment(kinds, Detail::PAGE, lang);
-        let (tag, title, font) = (lang.tag(), titles.join(" · "), font_face(&replay));
-        format!(
-            r#"<!doctype html>
-<html lang="{tag}">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width,initial-scale=1">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>{font}body{{font-family:{FONT_FAMILY};background:#fff;max-width:1280px;margin:0 auto;padding:12px}}
-{REPLAY_CSS}</style>
-</head>
-<body>
-{replay}
-<script>{REPLAY_JS}</script>
-</body>
-</html>
-"#
-        )
+        let style = "body{background:#fff;max-width:1280px;margin:0 auto;padding:12px}";
+        html_page(&titles.join(" · "), style, &self.fragment(kinds, Detail::PAGE, lang), "", lang)
     }
 
     fn fragment(&self, kinds: &[Kind], detail: Detail, lang: Lang) -> String {
@@ -87,6 +69,30 @@ impl Recording<'_> {
         let lines = [vec![self.headline(step, lang)], self.working(step, lang)].concat();
         json!([step.part, step.frame.update, u8::from(step.follows), self.trace_row(step), lines])
     }
+}
+
+/// A self-contained page round some HTML that holds replays, with their style, script and font,
+/// and any style and script of its own. Only the title is escaped.
+pub fn html_page(title: &str, style: &str, body: &str, script: &str, lang: Lang) -> String {
+    let (tag, title, font) = (lang.tag(), escape(title), font_face(body));
+    format!(
+        r#"<!doctype html>
+<html lang="{tag}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1">
+<link rel="icon" href="data:,">
+<title>{title}</title>
+<style>{font}body{{font-family:{FONT_FAMILY}}}
+{REPLAY_CSS}{style}</style>
+</head>
+<body>
+{body}
+<script>{REPLAY_JS}{script}</script>
+</body>
+</html>
+"#
+    )
 }
 
 /// A `<figure>` of two features' axes alone, on which a page can place the first sample.

@@ -7,7 +7,7 @@ use askama::Template;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rosenblatt_figures::number::count;
-use rosenblatt_figures::{FONT_FAMILY, Figure, Lang, REPLAY_CSS, REPLAY_JS, font_face, say};
+use rosenblatt_figures::{Figure, Lang, html_page, say};
 
 use set::SetView;
 
@@ -109,28 +109,9 @@ impl<'a> Binder<'a> {
             sets: (0..subjects.len()).map(|index| self.set(index)).try_collect()?,
             chapters: (0..chapters.len()).map(|index| self.chapter(index)).try_collect()?,
         };
-        let body = body.to_string();
-        let (tag, title) = (lang.tag(), rosenblatt_figures::escape(self.report.heading()));
-        let (font, style) = (font_face(&body), include_str!("../../templates/report.css"));
+        let style = include_str!("../../templates/report.css");
         let script = include_str!("../../templates/report.js");
-        Ok(format!(
-            r#"<!doctype html>
-<html lang="{tag}">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width,initial-scale=1">
-<link rel="icon" href="data:,">
-<title>{title}</title>
-<style>{font}body{{font-family:{FONT_FAMILY}}}
-{REPLAY_CSS}{style}</style>
-</head>
-<body>
-{body}
-<script>{REPLAY_JS}{script}</script>
-</body>
-</html>
-"#
-        ))
+        Ok(html_page(self.report.heading(), style, &body.to_string(), script, lang))
     }
 
     fn chapter(&mut self, index: usize) -> Result<ChapterView<'a>> {
