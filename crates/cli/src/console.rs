@@ -72,9 +72,12 @@ pub fn print_blocks(blocks: &[Block], format: Format) -> io::Result<()> {
     print(|out| document::write(out, blocks, format, screen()))
 }
 
+pub fn terminal_width() -> Option<usize> {
+    console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
+}
+
 fn screen() -> Option<Screen> {
-    let (_, columns) = console::Term::stdout().size_checked()?;
-    Some(Screen { width: usize::from(columns).min(WIDEST_TEXT), bold: console::colors_enabled() })
+    Some(Screen { width: terminal_width()?.min(WIDEST_TEXT), bold: console::colors_enabled() })
 }
 
 /// One line on standard error. If that is closed there is nobody left to tell.

@@ -74,7 +74,7 @@ impl Monitor {
         if self.visible && self.began.elapsed() > PATIENCE {
             let line = self.line.get_or_init(|| {
                 let style =
-                    ProgressStyle::with_template("{spinner} {wide_msg}").expect("a valid template");
+                    ProgressStyle::with_template("{spinner} {msg}").expect("a valid template");
                 let line = ProgressBar::new_spinner().with_style(style);
                 line.enable_steady_tick(TICK);
                 line

@@ -25,8 +25,8 @@ pub fn font_face(text: &str) -> String {
     }
     let font = Font::opentype(FONT).expect("the embedded font is valid");
     let held: BTreeSet<char> = wanted.into_iter().filter(|&it| font.contains_char(it)).collect();
-    match font.subset(&held) {
-        Ok(subset) if !held.is_empty() => format!(
+    match (!held.is_empty()).then(|| font.subset(&held)) {
+        Some(Ok(subset)) => format!(
             "@font-face{{font-family:'Rosenblatt Sans';src:url(data:font/ttf;base64,{})}}",
             STANDARD.encode(subset.to_opentype())
         ),

@@ -42,6 +42,11 @@ impl<'a> Trace<'a> {
         Self { narrator, options, width, lists, by_class, scored }
     }
 
+    /// The same without the products a·y, which take the most room.
+    pub fn without_products(self) -> Self {
+        Self { scored: false, ..self }
+    }
+
     /// The samples y that the products refer to.
     pub fn legend(&self) -> Option<Block> {
         let Narrator { samples, names, lang } = self.narrator;

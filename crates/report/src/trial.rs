@@ -119,7 +119,8 @@ pub fn mean_of_trials<'a>(
     lang: Lang,
 ) -> Option<String> {
     let trials = trials.into_iter().collect_vec();
-    if varying(trials.iter().map(|trial| &trial.options)) != [Setting::Seed] {
+    let interrupted = trials.iter().any(|trial| trial.run.outcome == Outcome::Stopped);
+    if interrupted || varying(trials.iter().map(|trial| &trial.options)) != [Setting::Seed] {
         return None;
     }
     let mean = |of: fn(&Trial) -> Option<f64>| {

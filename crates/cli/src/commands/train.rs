@@ -146,8 +146,20 @@ impl Job<'_> {
             ControlFlow::Continue(())
         };
         let run = self.train(Some(&mut record), true)?;
-        blocks.extend(self.preamble());
-        blocks.push(Block::Table(ends.table(&self.trace(), Format::Text)));
+        let table = ends.table(&self.trace(), Format::Text);
+        let narrow = ends.table(&self.trace().without_products(), Format::Text);
+        if table != narrow && console::terminal_width().is_some_and(|room| table.width() > room) {
+            let needed = table.width();
+            let hint = say!(
+                self.lang,
+                "The products a·y need a window {needed} characters wide, a file or a pipe.",
+                "要显示各个 a·y，窗口需有 {needed} 个字符宽，或输出到文件或管道。"
+            );
+            blocks.extend([self.summary(), Block::Table(narrow), Block::Paragraph(hint)]);
+        } else {
+            blocks.extend(self.preamble());
+            blocks.push(Block::Table(table));
+        }
         if ends.left_out() > 0 {
             let left_out = count(ends.left_out());
             blocks.push(Block::Paragraph(say!(

@@ -71,6 +71,13 @@ fn in_a_report() {
 }
 
 #[test]
+fn characters_that_the_embedded_font_lacks_are_left_to_the_browser() {
+    let desk = Desk::new().with("odd.toml", "title = '사과 🍎'\ndata = 'square'\n[[experiment]]");
+    desk.text("report odd.toml");
+    assert_has(&desk.read("report/index.html"), &["<h1>사과 🍎</h1>"]);
+}
+
+#[test]
 fn a_terminal_is_sent_no_control_codes() {
     let desk = Desk::new().with("codes.csv", "u\x1b[2J,class\n1,a\x1b[31m\n2,b\n");
     let ran = desk.run("train codes.csv --trace");

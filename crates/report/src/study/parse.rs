@@ -39,8 +39,8 @@ impl Study {
         let table = DeTable::parse(&text).map_err(|error| {
             let line = lines.at(error.span().map_or(0, |span| span.start));
             let content = text.lines().nth(line - 1).unwrap_or_default();
-            let hint = if content.contains(['“', '”', '，', '＝']) {
-                "; type quotes, commas and = in their plain forms"
+            let hint = if content.contains(['“', '”', '，', '＝', '\u{a0}', '\u{3000}']) {
+                "; type quotes, commas, spaces and = in their plain forms"
             } else if content.contains('\\') {
                 "; put a path with backslashes in single quotes"
             } else {

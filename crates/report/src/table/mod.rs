@@ -6,6 +6,8 @@ mod writer;
 
 use std::io::{self, Write};
 
+use unicode_width::UnicodeWidthStr;
+
 pub use cell::Cell;
 pub use writer::TableWriter;
 
@@ -71,6 +73,11 @@ impl Table {
             self.columns.remove(place);
             self.rows.iter_mut().for_each(|row| drop(row.remove(place)));
         }
+    }
+
+    /// How many columns of a terminal its text takes.
+    pub fn width(&self) -> usize {
+        self.render(Format::Text).lines().map(UnicodeWidthStr::width).max().unwrap_or(0)
     }
 
     /// Writes it out.
