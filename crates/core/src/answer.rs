@@ -17,8 +17,6 @@ const FIRST_TURN: Allowance = Allowance { work: 3e7, passes: (2, 50) };
 const SEPARABLE: Allowance = Allowance { work: 2e8, passes: (5, u64::MAX) };
 /// The rule's whole turn on data that is too large for the solver.
 const UNAIDED: Allowance = Allowance { work: 3e9, passes: (10, 1000) };
-/// The solver is asked if its work on all the classes stays below this: about 1,000 features.
-const SOLVER_WORK: f64 = 1e9;
 /// Kesler's construction is a copy, and is only made up to this many values.
 const KESLER_VALUES: usize = 50_000_000;
 
@@ -64,7 +62,7 @@ fn solver_can_afford(plan: &Plan) -> bool {
     let copies = (plan.lines - 1).max(1);
     let columns = plan.lines * plan.width().min(matrix.stored() + 1);
     let fits = plan.lines == 1 || 2 * copies * (matrix.stored() + matrix.rows()) <= KESLER_VALUES;
-    fits && plan.parts as f64 * Solver::work(matrix.rows() * copies, columns) <= SOLVER_WORK
+    fits && Solver::is_quick(plan.parts, matrix.rows() * copies, columns)
 }
 
 fn with_solver(

@@ -5,9 +5,6 @@ use fearless_simd::Simd;
 
 use crate::kernel::{add_scaled, dot, rotate, vectorised};
 
-/// A column with less than this share of its length outside the span counts as inside it.
-const DEPENDENT: f64 = 1e-14;
-
 pub(super) struct Basis {
     /// The orthonormal columns of Q.
     q: Vec<Vec<f64>>,
@@ -24,8 +21,9 @@ impl Basis {
         Self { q: Vec::new(), r: Vec::new(), residual }
     }
 
-    /// Appends a column, unless the others already span it.
-    pub fn push(&mut self, mut column: Vec<f64>) -> bool {
+    /// Appends a column, unless less than the share `thin` of its length lies outside the span.
+    /// Then it returns the combination of the others that comes nearest to it.
+    pub fn push(&mut self, mut column: Vec<f64>, thin: f64) -> Result<(), Vec<f64>> {
         vectorised!(simd => {
             let length = dot(simd, &column, &column).sqrt();
             let mut along = vec![0.0; self.q.len()];
@@ -34,18 +32,18 @@ impl Basis {
             if left < 0.1 * length {
                 left = project_out(simd, &self.q, &mut column, &mut along);
             }
-            let independent = left > DEPENDENT * length && self.q.len() < column.len();
-            if independent {
-                column.iter_mut().for_each(|value| *value /= left);
-                self.r.iter_mut().zip(&along).for_each(|(row, &along)| row.push(along));
-                along.fill(0.0);
-                along.push(left);
-                self.r.push(along);
-                let share = dot(simd, &column, &self.residual);
-                add_scaled(&mut self.residual, &column, -share);
-                self.q.push(column);
+            if !(left > thin * length && self.q.len() < column.len()) {
+                return Err(self.back_substitute(along));
             }
-            independent
+            column.iter_mut().for_each(|value| *value /= left);
+            self.r.iter_mut().zip(&along).for_each(|(row, &along)| row.push(along));
+            along.fill(0.0);
+            along.push(left);
+            self.r.push(along);
+            let share = dot(simd, &column, &self.residual);
+            add_scaled(&mut self.residual, &column, -share);
+            self.q.push(column);
+            Ok(())
         })
     }
 
@@ -68,12 +66,14 @@ impl Basis {
 
     /// The coefficients of the columns that come nearest to f.
     pub fn solve(&self) -> Vec<f64> {
-        let mut solution = vec![0.0; self.q.len()];
-        vectorised!(simd => for (at, (q, r)) in self.q.iter().zip(&self.r).enumerate().rev() {
-            let known = dot(simd, &r[at + 1..], &solution[at + 1..]);
-            solution[at] = (q[q.len() - 1] - known) / r[at];
+        self.back_substitute(self.q.iter().map(|q| q[q.len() - 1]).collect())
+    }
+
+    fn back_substitute(&self, mut values: Vec<f64>) -> Vec<f64> {
+        vectorised!(simd => for (at, r) in self.r.iter().enumerate().rev() {
+            values[at] = (values[at] - dot(simd, &r[at + 1..], &values[at + 1..])) / r[at];
         });
-        solution
+        values
     }
 
     /// Clears the rounding errors that a much longer, earlier residual left in this one.

@@ -3,8 +3,8 @@
 //! By Gordan's theorem, either some a has a·y > 0 for every sample, or the origin lies in the convex
 //! hull of the samples y. The point of that hull nearest the origin tells which: it is either the
 //! widest-margin a, or the origin itself as a mixture of at most d + 2 samples. `nearest` finds it
-//! in floating point, and `exact` carries on in integers when that does not give a proof. Nothing
-//! leaves this module without passing the checker in `proof`.
+//! in floating point. When that gives no proof, `recast` tries again on better columns, and then
+//! `exact` carries on in integers. Nothing leaves this module without passing the checker in `proof`.
 
 mod basis;
 mod exact;
@@ -13,6 +13,7 @@ mod frame;
 mod kesler;
 mod nearest;
 mod nullspace;
+mod recast;
 mod widest;
 
 use std::sync::OnceLock;
@@ -28,14 +29,17 @@ use crate::kernel::{dot_row, map_blocks, vectorised};
 use crate::proof::Problem;
 use crate::{Decimal, Error, OnProgress, Progress, Result, Samples, Separator, Verdict, Witness};
 use frame::Frame;
+use nearest::Search;
 
 /// The search keeps min(rows, columns) dense vectors: at most 200 MB.
 const LARGEST_BASIS: u128 = 25_000_000;
-/// Past this many multiply-adds, a least-squares fit gets the first try.
-const LONG_SEARCH: f64 = 1e9;
+/// A search's work is about min(rows, columns)² × columns, apart from a few passes over the rows.
+const QUICK_WORK: u128 = 1_000_000_000;
+/// How many times the search goes on without its faintest rows.
+const BARRING_ROUNDS: usize = 10;
 
 /// How near to the widest margin a separator must come. The rows that hold it score 1.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Goal {
     /// What floating point aims to have every row score.
     aim: f64,
@@ -63,15 +67,16 @@ impl<'a> Solver<'a> {
         Self { samples, bias, on_progress, frame: OnceLock::new() }
     }
 
-    /// Roughly the multiply-adds of a search, apart from reading the rows a few times.
-    pub fn work(rows: usize, columns: usize) -> f64 {
-        (rows.min(columns) as f64).powi(2) * columns as f64
+    /// Whether so many searches on data of this shape take no more than a few seconds.
+    pub fn is_quick(searches: usize, rows: usize, columns: usize) -> bool {
+        let size = basis_size(rows, columns);
+        size <= LARGEST_BASIS && searches as u128 * size * rows.min(columns) as u128 <= QUICK_WORK
     }
 
     /// The verdict on one class against the rest.
     pub fn decide(&self, class: usize) -> Result<Verdict> {
         let (problem, frame) = (self.problem(class), self.frame());
-        if Self::work(self.samples.rows(), frame.width()) > LONG_SEARCH {
+        if !Self::is_quick(1, self.samples.rows(), frame.width()) {
             if let Some(witness) = identical_pair(problem) {
                 return Ok(Verdict::NotSeparable(witness));
             }
@@ -118,16 +123,17 @@ impl<'a> Solver<'a> {
     }
 
     fn solve(&self, problem: Problem, frame: &Frame, goal: Goal) -> Result<Solution> {
-        let size = self.samples.rows().min(frame.width()) as u128 * frame.width() as u128;
+        let size = basis_size(self.samples.rows(), frame.width());
         if size > LARGEST_BASIS {
             let what =
                 "the proof's table (the columns in use, times the fewer of rows and columns)";
             let remedy = "check fewer features or rows";
             return Err(Error::TooLarge { what, size, limit: LARGEST_BASIS, remedy });
         }
-        let nearest = self.nearest(problem, frame, goal)?;
-        let support = nearest.support;
-        if let Some(weights) = nearest.weights.as_deref().and_then(Decimal::all_of)
+        let mut search = Search::new(self, problem, frame, goal);
+        let weights = search.run()?;
+        let mut support = search.support.clone();
+        if let Some(weights) = weights.as_deref().and_then(Decimal::all_of)
             && let Some(separator) = shortened(problem, &weights, &support, goal, 17)
         {
             return Ok((Verdict::Separable(separator), support));
@@ -135,10 +141,21 @@ impl<'a> Solver<'a> {
         if let Some(witness) = identical_pair(problem) {
             return Ok((Verdict::NotSeparable(witness), support));
         }
-        match self.circuit(problem, support.clone())? {
-            Some(witness) => Ok((Verdict::NotSeparable(witness), support)),
-            None => self.solve_exactly(problem, frame, goal, &support),
+        for _ in 0..BARRING_ROUNDS {
+            if let Some(witness) = self.circuit(problem, search.support.clone())? {
+                return Ok((Verdict::NotSeparable(witness), support));
+            }
+            if !search.bar_faint_rows() || search.run()?.is_some() {
+                break;
+            }
         }
+        // Recasting changes what is widest.
+        if goal == ANY_SEPARATOR
+            && let Some(verdict) = self.solve_recast(problem, &mut support)?
+        {
+            return Ok((verdict, support));
+        }
+        self.solve_exactly(problem, frame, goal, &support)
     }
 
     /// The witness among these rows, if their first linear dependence has weights of one sign.
@@ -157,6 +174,10 @@ impl<'a> Solver<'a> {
         // The checker refuses these if the signs did not follow the classes.
         Ok(problem.witness(rows, parts.into_iter().map(IBig::unsigned_abs).collect()))
     }
+}
+
+fn basis_size(rows: usize, columns: usize) -> u128 {
+    rows.min(columns) as u128 * columns as u128
 }
 
 /// The weights rounded to the fewest digits, up to `most_digits`, at which they meet the goal.

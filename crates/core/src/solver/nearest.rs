@@ -15,64 +15,96 @@ use crate::score::largest;
 
 /// A squared residual below this is indistinguishable from zero.
 const CONTACT: f64 = 1e-29;
+/// A column with less than this share of its length outside the span counts as inside it.
+const DEPENDENT: f64 = 1e-14;
 /// Rounding can make the search cycle; it never needs nearly this many steps a column.
 const STEPS_PER_COLUMN: usize = 200;
+/// A share below this part of the mean share is too faint for doubles to resolve what it does.
+const FAINT: f64 = 1e-4;
 
-/// Where floating point got to. It proves nothing.
-pub(super) struct Nearest {
-    pub support: Vec<usize>,
-    /// In the data's units, unless the hull seems to hold the origin.
-    pub weights: Option<Vec<f64>>,
-}
-
-struct Search<'a> {
+/// What floating point finds. It proves nothing.
+pub(super) struct Search<'a> {
+    solver: &'a Solver<'a>,
     problem: Problem<'a>,
     frame: &'a Frame,
+    aim: f64,
     basis: Basis,
-    support: Vec<usize>,
+    pub support: Vec<usize>,
     shares: Vec<f64>,
     /// Rows that may come in, each with its column (y, 1).
     pool: Vec<(usize, Vec<f64>)>,
+    /// Rows that may not.
+    barred: Vec<usize>,
 }
 
-impl Solver<'_> {
-    pub(super) fn nearest(&self, problem: Problem, frame: &Frame, goal: Goal) -> Result<Nearest> {
-        let rows = self.samples.rows();
+impl<'a> Search<'a> {
+    pub fn new(solver: &'a Solver, problem: Problem<'a>, frame: &'a Frame, goal: Goal) -> Self {
         let basis = Basis::new(frame.width() + 1);
-        let (support, shares, pool) = (Vec::new(), Vec::new(), Vec::new());
-        let mut search = Search { problem, frame, basis, support, shares, pool };
-        let pool_size = (2 * rows.isqrt()).clamp(32, 2000).min(rows);
-        let mut entrants: Vec<usize> = (0..pool_size).map(|at| at * rows / pool_size).collect();
-        let mut steps_left = STEPS_PER_COLUMN * (frame.width().min(rows) + 5);
+        let (support, shares, pool, barred) = Default::default();
+        let mut search =
+            Self { solver, problem, frame, aim: goal.aim, basis, support, shares, pool, barred };
+        let (rows, count) = (problem.samples.rows(), search.pool_size());
+        search.fill_pool((0..count).map(|at| at * rows / count));
+        search
+    }
+
+    /// The nearest point as weights in the data's units, or `None` if it seems to be the origin.
+    pub fn run(&mut self) -> Result<Option<Vec<f64>>> {
+        let mut steps_left =
+            STEPS_PER_COLUMN * (self.frame.width().min(self.problem.samples.rows()) + 5);
         let mut refined_at = 1.0;
+        let mut steps_at_refill = None;
         loop {
-            search.pool = entrants.iter().map(|&row| (row, search.column(row))).collect();
-            let steps_before = steps_left;
-            while steps_left > 0 && search.admit_worst(goal.aim) {
-                self.pulse()?;
+            while steps_left > 0 && self.admit_worst() {
+                self.solver.pulse()?;
                 steps_left -= 1;
-                if search.basis.gap() < 1e-6 * refined_at {
-                    search.basis.refine();
-                    refined_at = search.basis.gap();
+                if self.basis.gap() < 1e-6 * refined_at {
+                    self.basis.refine();
+                    refined_at = self.basis.gap();
                 }
-                if search.basis.gap() < CONTACT || search.support.len() > frame.width() {
-                    return Ok(Nearest { support: search.support, weights: None });
+                if self.basis.gap() < CONTACT || self.support.len() > self.frame.width() {
+                    return Ok(None);
                 }
             }
-            search.basis.refine();
-            let weights = search.weights();
-            entrants = search.worst_rows(&weights, goal.aim, pool_size);
-            if entrants.is_empty() || steps_left == steps_before {
-                return Ok(Nearest {
-                    support: search.support,
-                    weights: Some(frame.visible(weights)),
-                });
+            self.basis.refine();
+            let weights = self.weights();
+            let entrants = self.worst_rows(&weights);
+            if entrants.is_empty() || steps_at_refill.replace(steps_left) == Some(steps_left) {
+                return Ok(Some(self.frame.visible(weights)));
             }
+            self.fill_pool(entrants.into_iter());
         }
     }
-}
 
-impl Search<'_> {
+    /// Drops and bars the rows with faint shares, and says whether there were any.
+    ///
+    /// Rarely used columns, such as an image's corners, chain rows together with ever fainter
+    /// shares, past what doubles can follow. A witness can usually do without those rows.
+    pub fn bar_faint_rows(&mut self) -> bool {
+        let (faint, before) = (FAINT / self.support.len() as f64, self.barred.len());
+        while let Some(at) = self.shares.iter().rposition(|&share| share < faint) {
+            let row = self.remove(at);
+            self.barred.push(row);
+        }
+        self.settle();
+        self.barred.len() > before
+    }
+
+    fn pool_size(&self) -> usize {
+        let rows = self.problem.samples.rows();
+        (2 * rows.isqrt()).clamp(32, 2000).min(rows)
+    }
+
+    fn fill_pool(&mut self, rows: impl Iterator<Item = usize>) {
+        self.pool = rows.map(|row| (row, self.column(row))).collect();
+    }
+
+    fn remove(&mut self, at: usize) -> usize {
+        self.shares.remove(at);
+        self.basis.remove(at);
+        self.support.remove(at)
+    }
+
     fn column(&self, row: usize) -> Vec<f64> {
         self.frame.sample(self.problem, row).chain([1.0]).collect()
     }
@@ -85,10 +117,10 @@ impl Search<'_> {
         self.frame.weights(&residual.iter().map(component).collect::<Vec<_>>())
     }
 
-    /// Brings in the pool's lowest scorer, if it scores below `aim` and rounding allows.
-    fn admit_worst(&mut self, aim: f64) -> bool {
+    /// Brings in the pool's lowest scorer, if it scores below the aim and rounding allows.
+    fn admit_worst(&mut self) -> bool {
         let residual = &self.basis.residual[..self.frame.width()];
-        let (mut worst, mut lowest) = (None, aim * self.basis.gap());
+        let (mut worst, mut lowest) = (None, self.aim * self.basis.gap());
         vectorised!(simd => for (at, (_, column)) in self.pool.iter().enumerate() {
             let score = -dot(simd, residual, column);
             if score < lowest {
@@ -96,7 +128,7 @@ impl Search<'_> {
             }
         });
         let Some((row, column)) = worst.map(|at| self.pool.swap_remove(at)) else { return false };
-        if !self.basis.push(column) {
+        if self.basis.push(column, DEPENDENT).is_err() {
             return false;
         }
         self.support.push(row);
@@ -117,15 +149,14 @@ impl Search<'_> {
                 return;
             };
             self.shares.iter_mut().zip(&target).for_each(|(from, to)| *from += part * (to - *from));
-            self.shares.remove(dropped);
-            self.basis.remove(dropped);
-            let row = self.support.remove(dropped);
+            let row = self.remove(dropped);
             self.pool.push((row, self.column(row)));
         }
     }
 
-    /// Up to `count` of the rows outside the support that score lowest, all below `aim`.
-    fn worst_rows(&self, weights: &[f64], aim: f64, count: usize) -> Vec<usize> {
+    /// A poolful of the rows that may come in and score lowest, all below the aim.
+    fn worst_rows(&self, weights: &[f64]) -> Vec<usize> {
+        let (aim, count) = (self.aim, self.pool_size());
         let matrix = self.problem.samples.matrix();
         let lowest = |mut found: Vec<(f64, usize)>| {
             if found.len() > count {
@@ -134,14 +165,14 @@ impl Search<'_> {
             }
             found
         };
-        let mut support = self.support.clone();
-        support.sort_unstable();
+        let mut excluded = [&self.support[..], &self.barred].concat();
+        excluded.sort_unstable();
         let blocks = map_blocks(matrix.rows(), matrix.mean_stored(), |rows| {
             let mut found = Vec::new();
             vectorised!(simd => for row in rows {
                 let score = weights[0] + dot_row(simd, matrix.row(row), &weights[1..]);
                 let lead = self.problem.sign(row) * score;
-                if lead < aim && support.binary_search(&row).is_err() {
+                if lead < aim && excluded.binary_search(&row).is_err() {
                     found.push((lead, row));
                 }
             });

@@ -259,3 +259,35 @@ fn the_mistake_bound_holds_on_fruit() {
     assert!((widest.margin - 32.5 / 10f64.sqrt()).abs() < 1e-5, "{}", widest.margin);
     assert_eq!(widest.rows, [0, 3, 7]);
 }
+
+#[test]
+fn columns_that_depend_on_others_up_to_rounding() {
+    let samples = cloud(6, 1500, 6, 2, 0.1);
+    let with_totals = |row: &Vec<f64>| {
+        let totals =
+            (1..20).map(|k| row.iter().zip(1..).map(|(x, at)| x / f64::from(at + k)).sum());
+        row.iter().copied().chain(totals).collect()
+    };
+    let rows: Vec<Vec<f64>> = rows_of(&samples).iter().map(with_totals).collect();
+    assert!(!proved(&labelled(&rows, samples.labels()), true).is_separable());
+}
+
+#[test]
+fn one_enormous_row() {
+    let samples = cloud(7, 1500, 25, 2, 0.0);
+    let mut rows = rows_of(&samples);
+    rows[5].iter_mut().for_each(|x| *x *= 1e18);
+    assert!(proved(&labelled(&rows, samples.labels()), true).is_separable());
+}
+
+#[test]
+fn rare_columns_that_chain_rows_together() {
+    let samples = cloud(8, 400, 4, 2, 0.3);
+    let mut rows: Vec<Vec<f64>> =
+        rows_of(&samples).iter().map(|row| [row, &[0.0; 30][..]].concat()).collect();
+    for link in 0..30 {
+        rows[link][4 + link] = samples.sign(link, 0);
+        rows[link + 1][4 + link] = -255.0 * samples.sign(link + 1, 0);
+    }
+    assert!(!proved(&labelled(&rows, samples.labels()), true).is_separable());
+}
