@@ -1,0 +1,64 @@
+"""Runs Rosenblatt beside its peers, checks that they agree, and prints Markdown tables."""
+
+import argparse
+import os
+import platform
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+
+import accuracy
+import commands
+import numpy as np
+import training
+import verdicts
+from measure import Comparison, best_of, print_comparisons
+from sklearn.exceptions import ConvergenceWarning
+
+GROUPS: list[Callable[[], Iterator[Comparison] | None]] = [
+    training.fit,
+    training.shuffled,
+    training.float32,
+    training.shapes,
+    training.batch,
+    training.others,
+    verdicts.verdicts,
+    commands.files,
+    commands.tasks,
+    accuracy.accuracy,
+]
+PACKAGES = ["rosenblatt", "scikit-learn", "mlpack", "numpy", "scipy", "pandas", "vowpalwabbit"]
+
+
+def bandwidth(threads: int) -> float:
+    """Gigabytes a second read from an array far larger than the caches."""
+    values = np.ones(100_000_000)
+    with ThreadPoolExecutor(threads) as pool:
+        timing = best_of(lambda: list(pool.map(np.max, np.array_split(values, threads))))
+    return values.nbytes / timing.seconds / 1e9
+
+
+def main() -> None:
+    names = {group.__name__: group for group in GROUPS}
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
+    parser.add_argument("groups", nargs="*", help=f"any of {', '.join(names)} (default: all)")
+    chosen = parser.parse_args().groups or list(names)
+    if unknown := set(chosen) - set(names):
+        parser.error(f"no such group: {', '.join(unknown)}")
+
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    cores = os.cpu_count() or 1
+    packages = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
+    print(f"Python {platform.python_version()}, {packages}.")
+    print(
+        f"Memory reads at {bandwidth(1):.0f} GB/s on one core, {bandwidth(cores):.0f} on {cores}."
+    )
+    for name in chosen:
+        print(f"\n### {names[name].__doc__}\n", flush=True)
+        if comparisons := names[name]():
+            print_comparisons(comparisons)
+
+
+if __name__ == "__main__":
+    main()
