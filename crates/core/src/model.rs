@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
 use crate::kernel::{map_blocks, vectorised};
-use crate::score::{Line, size_of_row};
+use crate::score::{Estimate, Line, size_of_row};
 use crate::survey::require_finite;
 use crate::{Error, Matrix, Options, Polynomial, Result, Row, Samples, Ties};
 
@@ -210,16 +210,41 @@ pub(crate) fn classify<S: Simd>(
     row: Row,
     size: f64,
 ) -> u32 {
+    let quick = settled_class(
+        lines.len(),
+        #[inline(always)]
+        |class| lines[class].estimate(simd, row, size),
+    );
+    quick.unwrap_or_else(|| classify_closely(lines, ties_positive, row))
+}
+
+/// The class that estimates of each line's score point to, if their errors leave no doubt.
+#[inline(always)]
+pub(crate) fn settled_class(lines: usize, score: impl Fn(usize) -> Estimate) -> Option<u32> {
+    if lines == 1 {
+        return score(0).compare(Estimate::default()).map(|side| side.is_lt().into());
+    }
+    let (mut leader, mut best) = (0, score(0));
+    let (mut rival, mut finite) = (f64::NEG_INFINITY, best.value.is_finite());
+    for class in 1..lines {
+        let mut other = score(class);
+        finite &= other.value.is_finite();
+        if other.value > best.value {
+            (leader, best, other) = (class, other, best);
+        }
+        rival = rival.max(other.value + other.error);
+    }
+    (finite && best.value - best.error > rival).then_some(leader as u32)
+}
+
+#[cold]
+fn classify_closely(lines: &[Line], ties_positive: bool, row: Row) -> u32 {
     if let [line] = lines {
-        let score = line.signed(simd, row, size);
+        let score = line.signed_closely(row);
         return u32::from(score < 0.0 || (score == 0.0 && !ties_positive));
     }
-    let (mut leader, mut best) = (0, lines[0].estimate(simd, row, size));
-    for (class, line) in lines.iter().enumerate().skip(1) {
-        let score = line.estimate(simd, row, size);
-        if score.compare(best).unwrap_or_else(|| line.compare(&lines[leader], row)).is_gt() {
-            (leader, best) = (class, score);
-        }
-    }
-    leader as u32
+    let higher = |best: usize, next: usize| {
+        if lines[next].compare(&lines[best], row).is_gt() { next } else { best }
+    };
+    (1..lines.len()).fold(0, higher) as u32
 }

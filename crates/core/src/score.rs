@@ -32,8 +32,8 @@ impl Estimate {
 /// One list of finite weights, read as the decimals they print as.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Line<'a> {
-    bias: f64,
-    slopes: &'a [f64],
+    pub bias: f64,
+    pub slopes: &'a [f64],
     steepest: f64,
 }
 
@@ -46,11 +46,14 @@ impl<'a> Line<'a> {
     /// `size` is at least the row's Σ|x|, from [`size_of_row`].
     #[inline(always)]
     pub fn estimate<S: Simd>(&self, simd: S, row: Row, size: f64) -> Estimate {
-        let magnitude = self.bias.abs() + (self.steepest + f64::MIN_POSITIVE) * size;
-        Estimate {
-            value: self.bias + dot_row(simd, row, self.slopes),
-            error: rounding_bound(row.stored(), magnitude),
-        }
+        let value = self.bias + dot_row(simd, row, self.slopes);
+        Estimate { value, error: self.rounding(row.stored(), size) }
+    }
+
+    /// The most that doubles can err on a row of so many values and such a size.
+    #[inline(always)]
+    pub fn rounding(&self, values: usize, size: f64) -> f64 {
+        rounding_bound(values, self.bias.abs() + (self.steepest + f64::MIN_POSITIVE) * size)
     }
 
     /// A slower estimate that bounds term by term, and is exact on small integers.
@@ -88,7 +91,7 @@ impl<'a> Line<'a> {
     }
 
     #[cold]
-    fn signed_closely(&self, row: Row) -> f64 {
+    pub fn signed_closely(&self, row: Row) -> f64 {
         let close = self.close_estimate(row);
         if close.compare(Estimate::default()).is_some() {
             return close.value + 0.0;

@@ -92,7 +92,7 @@ pub fn train_with(samples: &Samples, options: &Options, watch: Watch) -> Result<
         errors: match outcome {
             // With several lines that pass ties, two classes can both score 0.
             Outcome::Separated if parts.len() == 1 => 0,
-            _ => model.errors(samples)?,
+            _ => plan.errors(&model),
         },
         model,
         parts,
@@ -119,7 +119,7 @@ impl Ending {
         let upholds_outcome = |weights: &Vec<f64>| {
             !separated
                 || wanted == Keep::Last
-                || plan.errors(learner.part(), weights, f64::MIN_POSITIVE) == 0.0
+                || plan.weighted_errors(learner.part(), weights, f64::MIN_POSITIVE) == 0.0
         };
         let (keep, weights) = match learner.kept(wanted).filter(upholds_outcome) {
             Some(weights) => (wanted, weights),

@@ -7,6 +7,8 @@
 //!
 //! Counting the bias's 1, ‖y‖ ≥ 1. So a·y > b for every row with c > (‖δ‖ + b)/α, the drift.
 
+use fearless_simd::{prelude::*, u16x32};
+
 use super::vector::squared_row_length;
 use super::{dot, dot_row, map_blocks, rounding_bound, vectorised};
 use crate::Samples;
@@ -60,16 +62,26 @@ impl Anchor {
             / self.levels.len() as f64
     }
 
-    /// The places in `rows` of those at or below the level `drift`.
-    pub fn shortlist(&self, rows: &[u32], drift: Level, places: &mut Vec<u32>) {
-        // No branch on the outcome, which could not be predicted.
-        places.resize(rows.len(), 0);
-        let mut kept = 0;
-        for (place, &row) in rows.iter().enumerate() {
-            places[kept] = place as u32;
-            kept += usize::from(self.levels[row as usize] <= drift);
-        }
-        places.truncate(kept);
+    /// The places in `rows` of those at or below the level `drift`. `in_order` promises that each
+    /// row follows the one before, except where a pass starts again.
+    pub fn shortlist(&self, rows: &[u32], in_order: bool, drift: Level, places: &mut Vec<u32>) {
+        places.clear();
+        let (runs, rest) = rows.as_chunks::<32>();
+        vectorised!(simd => for (first, run) in (0..).step_by(32).zip(runs) {
+            let levels = if in_order && run[31] == run[0] + 31 {
+                u16x32::from_slice(simd, &self.levels[run[0] as usize..][..32])
+            } else {
+                u16x32::from_slice(simd, &run.map(|row| self.levels[row as usize]))
+            };
+            let mut near = levels.simd_le(drift).to_bitmask();
+            while near != 0 {
+                places.push(first + near.trailing_zeros());
+                near &= near - 1;
+            }
+        });
+        let last = rows.len() - rest.len()..rows.len();
+        places
+            .extend(last.filter(|&at| self.levels[rows[at] as usize] <= drift).map(|at| at as u32));
     }
 }
 

@@ -52,13 +52,11 @@ pub(crate) struct Coarse {
 }
 
 impl Coarse {
-    /// Takes a list of weights with its bias first.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, simd: S, line: &[f64]) {
-        let slopes = &line[1..];
+    pub fn set<S: Simd>(&mut self, simd: S, bias: f64, slopes: &[f64]) {
         // The floor covers squares that underflow. Overflow gives estimates that settle nothing.
         self.unit = squared_length(simd, slopes).sqrt().max(1e-140) / LENGTH;
-        self.bias = line[0];
+        self.bias = bias;
         self.blocks.resize(slopes.len().div_ceil(LANES), [0; LANES]);
         round_into(simd, &mut self.blocks, slopes, 1.0 / self.unit);
     }

@@ -64,7 +64,7 @@ proptest! {
         for row in 0..ROWS {
             let mut coarse = Coarse::default();
             let score = vectorised!(simd => {
-                coarse.set(simd, &weights);
+                coarse.set(simd, weights[0], &weights[1..]);
                 sketch.estimate(simd, row, &coarse)
             });
             if score.error.is_finite() {
@@ -90,7 +90,7 @@ proptest! {
         let weights: Vec<f64> = anchor.iter().zip(against).map(|(a, y)| 7.0 * (a + by * y)).collect();
         if let Some(anchor) = Anchor::new(&samples, 0, &anchor, 1) {
             let mut kept = Vec::new();
-            anchor.shortlist(&Vec::from_iter(0..ROWS as u32), anchor.drift(&weights, margin), &mut kept);
+            anchor.shortlist(&Vec::from_iter(0..ROWS as u32), true, anchor.drift(&weights, margin), &mut kept);
             for row in (0..ROWS).filter(|&row| !kept.contains(&(row as u32))) {
                 let score = Line::new(&weights, true).exact(samples.matrix().row(row));
                 prop_assert!(&score * &Decimal::of(samples.sign(row, 0)) > Decimal::of(margin));

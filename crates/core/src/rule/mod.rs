@@ -1,6 +1,7 @@
 //! The perceptron rule: the one training loop and its parts.
 
 mod batch;
+mod errors;
 mod judge;
 mod learner;
 mod plan;

@@ -66,8 +66,9 @@ impl<'a> Plan<'a> {
         let sketch = OnceLock::new();
         let plan =
             Self { samples, options, parts, lines, step, standardizer, units, inexact, sketch };
-        // Parts run on several threads, which could not all help to make it later.
-        if parts > 1 {
+        // Parts run on several threads, which could not all help to make it later, and a pocket
+        // scores every row at every update.
+        if parts > 1 || options.keep == Some(Keep::Best) {
             plan.make_sketch();
         }
         Ok(plan)

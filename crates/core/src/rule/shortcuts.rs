@@ -4,8 +4,8 @@
 use super::Plan;
 use super::sweep::{Stretch, Swept};
 use super::weights::Weights;
-use crate::Rule;
 use crate::kernel::{Anchor, Level, add_scaled};
+use crate::{Order, Rule};
 
 /// Data with fewer values stays in the nearest caches, where plain scoring is as fast.
 pub(super) const SMALLEST: usize = 40_000;
@@ -112,12 +112,13 @@ impl Shortcuts {
         let Some(anchor) = &self.anchor else {
             return weights.sweep(plan, class, stretch);
         };
+        let in_order = plan.options.order == Order::Forward;
         let mut swept = Swept::default();
         self.drift = self.drift.saturating_sub(2);
         'shortlist: loop {
             let first = swept.last_update;
             self.drift = self.drift.max(drift(anchor, weights) + DRIFT_ALLOWED);
-            anchor.shortlist(&stretch.rows[first..], self.drift, &mut self.places);
+            anchor.shortlist(&stretch.rows[first..], in_order, self.drift, &mut self.places);
             self.rows.clear();
             self.rows.extend(self.places.iter().map(|&place| stretch.rows[first + place as usize]));
             self.scored += self.rows.len() as u64;

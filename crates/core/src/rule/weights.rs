@@ -123,7 +123,7 @@ impl Weights {
         self.coarse.resize(if wanted { plan.lines } else { 0 }, Coarse::default());
         let lines = self.coarse.iter_mut().zip(self.values.chunks(plan.width()));
         vectorised!(simd => for (coarse, line) in lines {
-            coarse.set(simd, line);
+            coarse.set(simd, line[0], &line[1..]);
         });
     }
 
@@ -163,7 +163,7 @@ impl Weights {
         let standardizer = plan.standardizer.as_ref();
         correction.add_to(&mut self.values[span.clone()], &self.step, standardizer);
         if let Some(coarse) = self.coarse.get_mut(line) {
-            coarse.set(simd, &self.values[span.clone()]);
+            coarse.set(simd, self.values[span.start], &self.values[span.start + 1..span.end]);
         }
         if let Some(lag) = &mut self.lag {
             let factor = correction.factor * visits_before as f64;
