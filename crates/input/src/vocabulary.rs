@@ -21,7 +21,9 @@ pub(crate) fn is_sheet_error(text: &str) -> bool {
 
 /// What all spellings of a name share. `1`, `+1` and `1.0` are one name, as are `yes` and `Yes.`.
 pub(crate) fn key(text: &str, keep_case: bool) -> String {
-    if let Some(number) = Marks::Usual.read(text.trim()) {
+    // A name is stored in its printable form, which must have the same key.
+    let text = printable(text);
+    if let Some(number) = Marks::Usual.read(&text) {
         return number.to_string();
     }
     let mut key: String = text.nfkc().filter(|&c| !is_invisible(c) && !c.is_control()).collect();

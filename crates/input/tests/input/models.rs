@@ -107,6 +107,8 @@ fn a_model_without_names_matches_by_place() {
     assert_mentions(shifted.unwrap_err(), &["column 3", "\"6\"", "--ignore"]);
     let words = read("sun,go\nrain,stay\nsun,go\nfog,go", "").schema;
     assert_eq!(applied("sun\nrain\nfog", &words, "").unwrap().matches(';').count(), 2);
+    let odd = read("p,a\n\x1e+1,b", "").schema;
+    assert_eq!(applied("\x1e+1,b", &odd, "").unwrap(), "[0.0, 1.0] b");
     let single = read("1,a\n2,b", "").schema;
     assert_eq!(applied("5\n6.5", &single, "").unwrap(), "[5.0] -; [6.5] -");
 }
