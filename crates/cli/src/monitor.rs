@@ -3,10 +3,10 @@
 use std::io::IsTerminal;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Once, OnceLock};
+use std::sync::{Mutex, Once};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use console::Term;
 use rosenblatt::Progress;
 use rosenblatt_figures::number::count;
 use rosenblatt_figures::{Lang, say};
@@ -34,7 +34,8 @@ pub struct Monitor {
     visible: bool,
     runs: usize,
     finished: AtomicUsize,
-    line: OnceLock<ProgressBar>,
+    /// How long after the beginning the line is next due.
+    next_line: Mutex<Duration>,
 }
 
 impl Monitor {
@@ -50,14 +51,14 @@ impl Monitor {
                 }
             });
         });
-        let (finished, line) = Default::default();
+        let (finished, next_line) = (AtomicUsize::new(0), Mutex::new(PATIENCE));
         Self {
             lang,
             began: Instant::now(),
             visible: std::io::stderr().is_terminal(),
             runs,
             finished,
-            line,
+            next_line,
         }
     }
 
@@ -71,16 +72,13 @@ impl Monitor {
     }
 
     pub fn hear(&self, progress: Progress) -> ControlFlow<()> {
-        if self.visible && self.began.elapsed() > PATIENCE {
-            let line = self.line.get_or_init(|| {
-                let style =
-                    ProgressStyle::with_template("{spinner} {msg}").expect("a valid template");
-                let line = ProgressBar::new_spinner().with_style(style);
-                line.enable_steady_tick(TICK);
-                line
-            });
+        if self.visible
+            && let Ok(mut next) = self.next_line.try_lock()
+            && self.began.elapsed() > *next
+        {
+            *next = self.began.elapsed() + TICK;
             let (doing, seconds) = (self.describe(progress), self.began.elapsed().as_secs());
-            line.set_message(say!(
+            show(&say!(
                 self.lang,
                 "{doing} ({seconds} s; Ctrl-C stops)",
                 "{doing}（{seconds} 秒；按 Ctrl-C 停止）"
@@ -110,6 +108,17 @@ impl Monitor {
 impl Drop for Monitor {
     fn drop(&mut self) {
         LISTENING.store(false, Relaxed);
-        self.line.get().inspect(|line| line.finish_and_clear());
+        if self.next_line.get_mut().is_ok_and(|next| *next > PATIENCE) {
+            show("");
+        }
     }
+}
+
+/// Replaces the line. It stops short of the edge, or an echoed ^C would wrap and strand it.
+fn show(text: &str) {
+    let terminal = Term::stderr();
+    let room = usize::from(terminal.size().1).saturating_sub(4);
+    let _ = terminal
+        .clear_line()
+        .and_then(|()| terminal.write_str(&console::truncate_str(text, room, "…")));
 }

@@ -1,6 +1,6 @@
 //! Where data comes from and how it is read: the one spelling that flags and study files share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rosenblatt_input::ReadOptions;
 
@@ -148,15 +148,18 @@ impl Source {
         Ok(())
     }
 
-    /// DATA and its flags, for [`command_line`](crate::command_line).
+    /// DATA and its flags, for [`command_line`](crate::command_line). An absolute path is cut to
+    /// its file's name, since a report is handed to others.
     pub fn words(&self) -> Vec<String> {
+        let shown = |path: &Path| match path.file_name() {
+            Some(name) if path.is_absolute() => name.display().to_string(),
+            _ => path.display().to_string(),
+        };
         let flag = |(setting, items): &(DataSetting, Vec<String>)| match setting {
+            DataSetting::Test => vec![format!("--{setting}"), shown(Path::new(&items[0]))],
             DataSetting::KeepCase => vec![format!("--{setting}={}", items[0])],
             _ => vec![format!("--{setting}"), items.join(",")],
         };
-        [self.path.display().to_string()]
-            .into_iter()
-            .chain(self.given.iter().flat_map(flag))
-            .collect()
+        [shown(&self.path)].into_iter().chain(self.given.iter().flat_map(flag)).collect()
     }
 }

@@ -70,6 +70,16 @@ fn the_standard_study_suits_several_classes_and_data_that_is_not_separable() {
 }
 
 #[test]
+fn a_page_does_not_give_away_the_folders_of_its_author() {
+    let desk = Desk::new().with("private/zoo.csv", &clusters());
+    let data = desk.path("private/zoo.csv");
+    let ran = desk.command("report").arg(&data).arg("--test").arg(&data).output().unwrap();
+    assert!(ran.status.success());
+    let page = desk.read("report/index.html");
+    assert!(page.contains("train zoo.csv --test zoo.csv") && !page.contains("private"));
+}
+
+#[test]
 fn paths_start_from_the_study_file() {
     let study = "[data]\nfile = 'zoo.csv'\ntest = 'zoo.csv'\n[[experiment]]";
     let desk = Desk::new().with("course/zoo.csv", &clusters()).with("course/zoo.toml", study);

@@ -11,6 +11,8 @@ use crate::{Block, Data, Report, Result, Subject};
 
 /// A longer set of data is described, but not listed.
 const MOST_SAMPLES_LISTED: usize = 20;
+/// A figure leaves some out past this, which only a run's own caption explains.
+const MOST_SAMPLES_DRAWN: usize = 2000;
 
 pub struct SetView<'a> {
     pub name: &'a str,
@@ -74,7 +76,10 @@ impl<'a> Binder<'a> {
 fn picture(subject: &Subject, lang: Lang) -> Result<Option<Figure>> {
     let Data { samples, names, .. } = &subject.data;
     let options = Options { max_updates: Some(0), ..Options::default() };
-    let Some(verdict) = subject.verdict(&options).filter(|_| samples.features() == 2) else {
+    let Some(verdict) = subject
+        .verdict(&options)
+        .filter(|_| samples.features() == 2 && samples.rows() <= MOST_SAMPLES_DRAWN)
+    else {
         return Ok(None);
     };
     let mut run = rosenblatt::train(samples, &options)?;

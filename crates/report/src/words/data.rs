@@ -6,7 +6,7 @@ use rosenblatt_figures::number::count;
 use rosenblatt_figures::{Lang, say};
 use rosenblatt_input::{ColumnName, Note};
 
-use super::{LONGEST_LIST, ROWS, and_list, comma_list, counted, describe_options};
+use super::{LONGEST_LIST, ROWS, and_list, comma_list, counted, describe_options, percent};
 use crate::data::class_sizes;
 use crate::{Block, Data};
 
@@ -33,6 +33,14 @@ impl Data {
         facts.extend(
             self.describe_notes(lang).into_iter().map(|note| (lang.pick("Note", "说明"), note)),
         );
+        if let Some(share) = self.holdout.map(percent) {
+            let plan = say!(
+                lang,
+                "each run holds out {share} of each class; the verdict is about all the rows",
+                "每次训练从各类中留出 {share}；可分性的判定针对全部样本"
+            );
+            facts.push((lang.pick("Test", "测试集"), plan));
+        }
         if let Some(test) = &self.test {
             let rows = counted(test.rows() as u64, ROWS, lang);
             let rows = match &test.file {
