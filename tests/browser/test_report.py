@@ -88,7 +88,7 @@ def test_every_replay_steps_without_an_error(reports, visit):
             return replay.querySelector(".rb-headline").innerText;
         })"""
     )
-    assert len(headlines) == 27
+    assert len(headlines) == 31
     assert all("修正" in headline for headline in headlines)
 
 
