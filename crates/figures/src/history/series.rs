@@ -13,8 +13,10 @@ use crate::{Lang, Recording, say};
 
 /// Up to this many weights each have a panel.
 const ALL_WEIGHTS: usize = 6;
-/// How many products may be spent on J and the errors.
-const MEASURING_WORK: usize = 1 << 30;
+/// How many products may be spent on J and the errors, and how many to reach a few bursts of them.
+const MEASURING_WORK: usize = 1 << 26;
+const MOST_MEASURING_WORK: usize = 1 << 30;
+const FEW_BURSTS: usize = 10 * CLOSE_UP;
 /// The length of a close-up, and of each burst in which J and the errors are measured.
 pub const CLOSE_UP: usize = 48;
 /// How many stretches an envelope has.
@@ -96,7 +98,10 @@ impl Chart {
             };
             let envelope =
                 if envelope.is_empty() { points.iter().map(single).collect() } else { envelope };
-            let zoomable = zoomable.iter().filter_map(|at| frames.binary_search(at).ok()).collect();
+            let zoomable = match frames.len() <= zoomable.len() {
+                true => (0..frames.len()).collect(),
+                false => zoomable.iter().filter_map(|at| frames.binary_search(at).ok()).collect(),
+            };
             let envelope = coarsen(&envelope, first, last);
             self.series.push(Series { panel, colour, dashes, points, envelope, zoomable });
         };
@@ -152,11 +157,13 @@ fn measured_frames(
 ) -> Vec<usize> {
     // A row costs something beyond its products.
     let each = (recording.terms.stored() + 24 * recording.terms.rows()) * lists;
-    let affordable = MEASURING_WORK / recording.tapes.len() / each;
+    let frames_for = |work: usize| work / recording.tapes.len() / each;
+    let affordable =
+        frames_for(MEASURING_WORK).max(frames_for(MOST_MEASURING_WORK).min(FEW_BURSTS));
     let wanted = merge(zoomable, &tape.pick(STRETCHES, CLOSE_UP));
     match affordable {
         _ if wanted.len() <= affordable => wanted,
-        480.. => tape.pick(affordable / CLOSE_UP - 3, CLOSE_UP),
+        FEW_BURSTS.. => tape.pick(affordable / CLOSE_UP - 3, CLOSE_UP),
         _ => tape.pick(affordable.max(12) - 3, 1),
     }
 }
