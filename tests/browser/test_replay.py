@@ -192,3 +192,13 @@ def test_a_chinese_page_fits_a_phone_and_carries_its_own_font(plot):
     play = devtools.send("DOM.querySelector", {"nodeId": root, "selector": ".rb-play"})
     fonts = devtools.send("CSS.getPlatformFontsForNode", play)["fonts"]
     assert [font["isCustomFont"] for font in fonts] == [True]
+
+
+def test_the_first_class_keeps_its_path_while_the_others_train(plot, tmp_path):
+    data = tmp_path / "three.csv"
+    data.write_text("u,v,class\n0,0,a\n4,1,b\n1,5,c\n")
+    page = plot("weight-space", data)
+    finished = page.locator(".rb-result").inner_html()
+    page.get_by_label("Step back").click()
+    expect(page.locator(".rb-headline")).to_contain_text("c against the rest")
+    assert page.locator(".rb-result").inner_html() == finished

@@ -74,7 +74,11 @@ function mount(root, previous) {
 
   function show(position) {
     now = clamp(position, 0, steps.length);
-    for (const figure of figures) figure.show(now);
+    figures.forEach((figure, at) => {
+      // Weight space follows the first class, and stays at its result while the others train.
+      const done = steps[now]?.part > 0 && pictures[at].closest(".rb-weight-space");
+      figure.show(done ? steps.length : now);
+    });
     describe();
   }
 

@@ -63,6 +63,7 @@ function show(reply) {
   const [verdict, outcome] = $("verdict").children;
   $("verdict").dataset.separable = reply.separable ?? "";
   verdict.textContent = reply.verdict ?? say("There are no samples yet.", "还没有样本。");
+  outcome.hidden = Boolean(current) && current.outcome === reply.verdict;
   outcome.textContent =
     current?.outcome ?? say("Click in the picture to add some.", "在图中单击即可添加。");
   $("command").textContent = reply.command ?? "";

@@ -60,6 +60,7 @@ impl Chart {
         let mut chart = Self { panels, series: Vec::new(), measured: None };
         if let Some(pinned) = recording.pinned {
             chart.add(pinned, 0, &weights, Detail::FIGURE);
+            chart.measured = None;
             for series in &mut chart.series {
                 (series.colour, series.dashes) = (style::GREY, style::class_dashes(2));
             }
