@@ -39,6 +39,7 @@ def settle(page):
 
 def place(page, x, y):
     """Where on the screen a pair of values lies."""
+    settle(page)
     page.locator(PICTURE).scroll_into_view_if_needed()
     return page.locator(PICTURE).evaluate(
         """(svg, [u, v]) => {
