@@ -40,6 +40,7 @@ mod rule;
 mod run;
 mod samples;
 mod score;
+mod scoring;
 mod solver;
 mod survey;
 mod team;

@@ -1,6 +1,7 @@
 //! Rows of numbers, dense or sparse, owned or borrowed.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::{Error, Result};
 
@@ -121,6 +122,19 @@ impl<'a> Matrix<'a> {
             Storage::Sparse { starts, indices, values } => {
                 let span = starts[index]..starts[index + 1];
                 Row::Sparse(&indices[span.clone()], &values[span])
+            }
+        }
+    }
+
+    /// The stored values of some rows, as if they were one.
+    #[inline(always)]
+    pub(crate) fn values_of(&self, rows: Range<usize>) -> Row<'_> {
+        let dense = rows.start * self.columns..rows.end * self.columns;
+        match &self.storage {
+            Storage::Doubles(values) => Row::Doubles(&values[dense]),
+            Storage::Singles(values) => Row::Singles(&values[dense]),
+            Storage::Sparse { starts, values, .. } => {
+                Row::Doubles(&values[starts[rows.start]..starts[rows.end]])
             }
         }
     }

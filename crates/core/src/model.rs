@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::{map_blocks, vectorised};
-use crate::score::{Estimate, Line, size_of_row};
-use crate::survey::require_finite;
-use crate::{Error, Matrix, Options, Polynomial, Result, Row, Samples, Ties};
+use crate::kernel::map_blocks;
+use crate::score::Line;
+use crate::{Error, Matrix, Options, Polynomial, Result, Samples, Ties, scoring};
 
 /// Polynomial features are made for about this many values at a time.
 const EXPANDED_AT_ONCE: usize = 1 << 22;
@@ -111,47 +109,18 @@ impl Model {
     /// first on a tie.
     pub fn predict(&self, matrix: &Matrix) -> Result<Vec<u32>> {
         self.map_rows(matrix, |lines, matrix, rows| {
-            vectorised!(simd => {
-                let mut classes = Vec::with_capacity(rows.len());
-                for index in rows {
-                    let (row, size) = finite_row(simd, matrix, index)?;
-                    classes.push(classify(simd, lines, self.ties_positive, row, size));
-                }
-                Ok(classes)
-            })
+            scoring::classes(lines, self.ties_positive, matrix, rows)
         })
     }
 
     /// Each row's score under each list of weights, in row order. Signs are exact.
     pub fn scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
-        self.map_rows(matrix, |lines, matrix, rows| {
-            vectorised!(simd => {
-                let mut scores = Vec::with_capacity(rows.len() * lines.len());
-                for index in rows {
-                    let (row, size) = finite_row(simd, matrix, index)?;
-                    for line in lines {
-                        scores.push(line.signed(simd, row, size));
-                    }
-                }
-                Ok(scores)
-            })
-        })
+        self.map_rows(matrix, scoring::scores)
     }
 
     /// As [`scores`](Self::scores), but calculated exactly and rounded once. Far slower.
     pub fn exact_scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
-        self.map_rows(matrix, |lines, matrix, rows| {
-            let mut scores = Vec::new();
-            for index in rows {
-                require_finite(matrix, index)?;
-                let row = matrix.row(index);
-                scores.extend(lines.iter().map(|line| match line.close_estimate(row) {
-                    whole if whole.error == 0.0 => whole.value + 0.0,
-                    _ => line.exact(row).to_f64(),
-                }));
-            }
-            Ok(scores)
-        })
+        self.map_rows(matrix, scoring::exact_scores)
     }
 
     /// How many samples get the wrong class.
@@ -173,7 +142,8 @@ impl Model {
         }
         let lines: Vec<_> = self.weights.iter().map(|list| Line::new(list, self.bias)).collect();
         let all_of = |matrix: &Matrix| {
-            let work = matrix.mean_stored() * lines.len();
+            // A block is long enough to spread the cost of preparing every line for it.
+            let work = matrix.mean_stored() * lines.len().isqrt() / 2;
             let blocks = map_blocks(matrix.rows(), work, |rows| task(&lines, matrix, rows));
             Ok(blocks.into_iter().collect::<Result<Vec<_>>>()?.concat())
         };
@@ -189,62 +159,4 @@ impl Model {
         }
         Ok(results)
     }
-}
-
-#[inline(always)]
-fn finite_row<'a, S: Simd>(simd: S, matrix: &'a Matrix, index: usize) -> Result<(Row<'a>, f64)> {
-    let row = matrix.row(index);
-    let size = size_of_row(simd, row);
-    if !size.is_finite() {
-        require_finite(matrix, index)?;
-    }
-    Ok((row, size))
-}
-
-/// The class of one row, whose Σ|x| is at most `size`.
-#[inline(always)]
-pub(crate) fn classify<S: Simd>(
-    simd: S,
-    lines: &[Line],
-    ties_positive: bool,
-    row: Row,
-    size: f64,
-) -> u32 {
-    let quick = settled_class(
-        lines.len(),
-        #[inline(always)]
-        |class| lines[class].estimate(simd, row, size),
-    );
-    quick.unwrap_or_else(|| classify_closely(lines, ties_positive, row))
-}
-
-/// The class that estimates of each line's score point to, if their errors leave no doubt.
-#[inline(always)]
-pub(crate) fn settled_class(lines: usize, score: impl Fn(usize) -> Estimate) -> Option<u32> {
-    if lines == 1 {
-        return score(0).compare(Estimate::default()).map(|side| side.is_lt().into());
-    }
-    let (mut leader, mut best) = (0, score(0));
-    let (mut rival, mut finite) = (f64::NEG_INFINITY, best.value.is_finite());
-    for class in 1..lines {
-        let mut other = score(class);
-        finite &= other.value.is_finite();
-        if other.value > best.value {
-            (leader, best, other) = (class, other, best);
-        }
-        rival = rival.max(other.value + other.error);
-    }
-    (finite && best.value - best.error > rival).then_some(leader as u32)
-}
-
-#[cold]
-fn classify_closely(lines: &[Line], ties_positive: bool, row: Row) -> u32 {
-    if let [line] = lines {
-        let score = line.signed_closely(row);
-        return u32::from(score < 0.0 || (score == 0.0 && !ties_positive));
-    }
-    let higher = |best: usize, next: usize| {
-        if lines[next].compare(&lines[best], row).is_gt() { next } else { best }
-    };
-    (1..lines.len()).fold(0, higher) as u32
 }

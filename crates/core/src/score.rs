@@ -20,6 +20,11 @@ impl Estimate {
         Self { value, error: 0.0 }
     }
 
+    #[inline(always)]
+    pub fn widened(self, error: f64) -> Self {
+        Self { error: self.error + error, ..self }
+    }
+
     /// How the true scores compare, if the estimates settle it.
     #[inline(always)]
     pub fn compare(self, other: Self) -> Option<Ordering> {

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::vector::{Value, load, prefetch, squared_length};
 use super::{PARALLEL_WORK, vectorised};
-use crate::score::Estimate;
+use crate::score::{Estimate, Line};
 use crate::{Matrix, Row};
 
 const LANES: usize = 16;
@@ -43,7 +43,7 @@ struct Gauge {
     error: f32,
 }
 
-/// Weights rounded for use with a [`Sketch`].
+/// One vector rounded to 16 bits: weights, or a row that is not worth keeping.
 #[derive(Clone, Default)]
 pub(crate) struct Coarse {
     blocks: Vec<Block>,
@@ -52,14 +52,61 @@ pub(crate) struct Coarse {
 }
 
 impl Coarse {
-    #[inline(always)]
-    pub fn set<S: Simd>(&mut self, simd: S, bias: f64, slopes: &[f64]) {
-        // The floor covers squares that underflow. Overflow gives estimates that settle nothing.
-        self.unit = squared_length(simd, slopes).sqrt().max(1e-140) / LENGTH;
-        self.bias = bias;
-        self.blocks.resize(slopes.len().div_ceil(LANES), [0; LANES]);
-        round_into(simd, &mut self.blocks, slopes, 1.0 / self.unit);
+    pub fn of(lines: &[Line]) -> Vec<Self> {
+        let mut all = vec![Self::default(); lines.len()];
+        vectorised!(simd => for (coarse, line) in all.iter_mut().zip(lines) {
+            coarse.set(simd, line.bias, line.slopes);
+        });
+        all
     }
+
+    #[inline(always)]
+    pub fn set<S: Simd, T: Value>(&mut self, simd: S, bias: f64, values: &[T]) {
+        // The floor covers squares that underflow. Overflow gives estimates that settle nothing.
+        self.unit = squared_length(simd, values).sqrt().max(1e-140) / LENGTH;
+        self.bias = bias;
+        self.blocks.resize(values.len().div_ceil(LANES), [0; LANES]);
+        round_into(simd, &mut self.blocks, values, 1.0 / self.unit);
+    }
+
+    #[inline(always)]
+    pub fn set_to_row<S: Simd>(&mut self, simd: S, row: Row) {
+        match row {
+            Row::Doubles(values) => self.set(simd, 0.0, values),
+            Row::Singles(values) => self.set(simd, 0.0, values),
+            Row::Sparse(..) => unreachable!("sparse rows are not rounded"),
+        }
+    }
+
+    /// These weights' score on a row, with an error as in [`Sketch::estimate`].
+    #[inline(always)]
+    pub fn estimate<S: Simd>(&self, simd: S, row: &Self) -> Estimate {
+        let error = rounded_row_error(row.blocks.len() * LANES) * row.unit;
+        self.score(simd, &row.blocks, row.unit, error)
+    }
+
+    #[inline(always)]
+    fn score<S: Simd>(&self, simd: S, row: &[Block], unit: f64, error: f64) -> Estimate {
+        let (pairs, rest) = row.as_chunks::<2>();
+        let (weight_pairs, weight_rest) = self.blocks.as_chunks::<2>();
+        let mut sums = [i32x8::splat(simd, 0); 2];
+        for (blocks, weights) in pairs.iter().zip(weight_pairs) {
+            sums[0] += products(simd, &blocks[0], &weights[0]);
+            sums[1] += products(simd, &blocks[1], &weights[1]);
+        }
+        if let ([block], [weights]) = (rest, weight_rest) {
+            sums[0] += products(simd, block, weights);
+        }
+        let product = f64::from((sums[0] + sums[1]).reduce_sum());
+        Estimate { value: self.bias + product * (unit * self.unit), error: error * self.unit }
+    }
+}
+
+/// The bound above for u = v = 1, where rounding may have lengthened q.
+#[inline(always)]
+fn rounded_row_error(values: usize) -> f64 {
+    let spread = ROUNDING * (values as f64).sqrt();
+    spread * (2.0 * LENGTH + spread)
 }
 
 impl Sketch {
@@ -102,21 +149,8 @@ impl Sketch {
     /// The error leaves out the rounding of doubles, which callers already allow for.
     #[inline(always)]
     pub fn estimate<S: Simd>(&self, simd: S, row: usize, weights: &Coarse) -> Estimate {
-        let (pairs, rest) = self.blocks(row).as_chunks::<2>();
-        let (weight_pairs, weight_rest) = weights.blocks.as_chunks::<2>();
-        let mut sums = [i32x8::splat(simd, 0); 2];
-        for (blocks, weights) in pairs.iter().zip(weight_pairs) {
-            sums[0] += products(simd, &blocks[0], &weights[0]);
-            sums[1] += products(simd, &blocks[1], &weights[1]);
-        }
-        if let ([block], [weights]) = (rest, weight_rest) {
-            sums[0] += products(simd, block, weights);
-        }
-        let (product, gauge) = (f64::from((sums[0] + sums[1]).reduce_sum()), self.gauges[row]);
-        Estimate {
-            value: weights.bias + product * (f64::from(gauge.unit) * weights.unit),
-            error: f64::from(gauge.error) * weights.unit,
-        }
+        let gauge = self.gauges[row];
+        weights.score(simd, self.blocks(row), gauge.unit.into(), gauge.error.into())
     }
 
     /// Whether rows of small integers are held without loss.
@@ -145,12 +179,11 @@ fn products<S: Simd>(simd: S, a: &Block, b: &Block) -> i32x8<S> {
 #[inline(always)]
 fn copy_row<S: Simd, T: Value>(simd: S, blocks: &mut [Block], values: &[T], whole: bool) -> Gauge {
     let length = squared_length(simd, values).sqrt().max(1e-30);
-    let spread = ROUNDING * (values.len() as f64).sqrt();
     let (unit, error) = if whole && length <= LENGTH {
-        (1.0, spread * length)
+        (1.0, ROUNDING * (values.len() as f64).sqrt() * length)
     } else {
         let unit = (length / LENGTH) as f32;
-        (unit, spread * (2.0 * LENGTH + spread) * f64::from(unit))
+        (unit, rounded_row_error(values.len()) * f64::from(unit))
     };
     round_into(simd, blocks, values, 1.0 / f64::from(unit));
     Gauge { unit, error: error as f32 }

@@ -2,8 +2,8 @@
 
 use super::Plan;
 use crate::kernel::{Coarse, map_blocks, vectorised};
-use crate::model::{classify, settled_class};
 use crate::score::Line;
+use crate::scoring::{classify, settled_class};
 use crate::{Model, Ties};
 
 impl Plan<'_> {
@@ -31,11 +31,7 @@ impl Plan<'_> {
     ) -> f64 {
         let (samples, matrix, size) = (self.samples, self.samples.matrix(), self.row_size());
         let ties_positive = self.options.ties == Ties::Positive;
-        let mut coarse =
-            vec![Coarse::default(); if self.sketch().is_some() { lines.len() } else { 0 }];
-        vectorised!(simd => for (coarse, line) in coarse.iter_mut().zip(lines) {
-            coarse.set(simd, line.bias, line.slopes);
-        });
+        let coarse = Coarse::of(if self.sketch().is_some() { lines } else { &[] });
         let wrong_among = |rows: std::ops::Range<usize>| {
             let mut wrong = 0.0;
             vectorised!(simd => for row in rows {
@@ -43,11 +39,7 @@ impl Plan<'_> {
                     Some(sketch) => settled_class(
                         lines.len(),
                         #[inline(always)]
-                        |at| {
-                            let mut score = sketch.estimate(simd, row, &coarse[at]);
-                            score.error += lines[at].rounding(matrix.columns(), size);
-                            score
-                        },
+                        |at| sketch.estimate(simd, row, &coarse[at]).widened(lines[at].rounding(matrix.columns(), size)),
                     ),
                     None => None,
                 };

@@ -144,3 +144,25 @@ fn prediction_is_exact_at_ties_and_at_extremes() {
     assert_eq!(model(vec![vec![0.0, 1e-300, -1.0]]).predict(&rows).unwrap(), [1, 0, 0]);
     assert_eq!(model(vec![vec![-1.0, 1e300, 1e300]]).predict(&rows).unwrap(), [0, 1, 1]);
 }
+
+#[test]
+fn prediction_on_wide_rows_equals_the_exact_highest_score() {
+    // Whole numbers tie often, and the other scales strain the 16-bit estimates.
+    for (grid, row_scale, weight_scale) in
+        [(1.5, 1.0, 1.0), (1.5, 0.1, 0.3), (1e9, 1e-170, 1e-9), (1e9, 1e160, 1e130)]
+    {
+        let place = |seed, rows, columns, scale: f64| -> Vec<Vec<f64>> {
+            let snap = |row: &Vec<f64>| row.iter().map(|x| (x * grid).round() * scale).collect();
+            rows_of(&cloud(seed, rows, columns, 2, 0.0)).iter().map(snap).collect()
+        };
+        let (weights, samples) =
+            (place(1, 5, 71, weight_scale), labelled(&place(2, 40, 70, row_scale), &[0; 40]));
+        let lines: Vec<Vec<_>> =
+            weights.iter().map(|line| line.iter().map(|&w| RBig::of(w)).collect()).collect();
+        let rows = naive::augmented::<RBig>(&samples, true);
+        let wanted: Vec<_> =
+            rows.iter().map(|row| naive::predict(&lines, row, Default::default()) as u32).collect();
+        let model = Model::new(weights, 70, &Options::default()).unwrap();
+        assert_eq!(model.predict(samples.matrix()).unwrap(), wanted);
+    }
+}
