@@ -14,6 +14,8 @@ use crate::proof::Problem;
 use crate::{Decimal, Result, Separator};
 
 const RIDGE: f64 = 0.02;
+/// Scores aim at ±1, so a part of one this small is rounding.
+const NOISE: f64 = 1e-9;
 const NEWTON_STEPS: usize = 30;
 const GRADIENT_STEPS: usize = 60;
 /// The multiply-adds after which a fit takes no further Newton step.
@@ -50,7 +52,7 @@ impl Solver<'_> {
             fit.minimise(RIDGE)?;
             let leads = fit.leads(&all, &fit.direction);
             // Rounding the weights must not be able to turn a row that counts as right.
-            let is_wrong = |lead: f64| lead < 1e-4;
+            let is_wrong = |lead: f64| lead < 1e-3;
             let wrong = all.iter().zip(leads).filter(|&(_, lead)| is_wrong(lead));
             let errors: f64 = wrong.map(|((_, weight), _)| weight).sum();
             if errors < best.0 {
@@ -78,7 +80,8 @@ impl Solver<'_> {
             fit.work = 0.0;
             fit.minimise(ridge)?;
             if fit.leads(&fit.rows, &fit.direction).iter().all(|&lead| lead > 0.0) {
-                let weights = Decimal::all_of(&fit.unrounded());
+                let frame = self.frame();
+                let weights = Decimal::all_of(&frame.visible(frame.weights(&fit.direction)));
                 return Ok(weights
                     .and_then(|weights| shortened(problem, &weights, &[], ANY_SEPARATOR, 17)));
             }
@@ -103,20 +106,19 @@ impl<'a> Fit<'a> {
         Self { solver, problem, rows, direction: vec![0.0; width], work: 0.0 }
     }
 
-    fn unrounded(&self) -> Vec<f64> {
-        let frame = self.solver.frame();
-        frame.visible(frame.weights(&self.direction))
-    }
-
-    /// In the data's units, with the digits that it takes to keep scores to about six places.
+    /// In the data's units, with the digits that it takes to keep scores to about four places.
     fn weights(&self) -> Vec<f64> {
-        let axes = &self.solver.frame().axes;
-        let offset = axes.iter().map(|axis| (axis.origin * axis.scale).abs()).fold(1.0, f64::max);
-        let digits = 8 + libm::log10(offset) as usize;
-        let rounded = |weight: &Decimal| weight.rounded(digits).to_f64();
-        let weights = self.unrounded();
-        Decimal::all_of(&weights)
-            .map_or(vec![0.0; weights.len()], |all| all.iter().map(rounded).collect())
+        let frame = self.solver.frame();
+        let offsets = frame.axes.iter().map(|axis| (axis.origin * axis.scale).abs());
+        let digits = 5 + libm::log10(offsets.fold(1.0, f64::max)) as usize;
+        let without_noise = |value: f64| if value.abs() < NOISE { 0.0 } else { value };
+        let direction: Vec<f64> = self.direction.iter().copied().map(without_noise).collect();
+        let mut weights = frame.weights(&direction);
+        weights[0] = without_noise(weights[0]);
+        let rounded = Decimal::all_of(&weights).map_or(vec![0.0; weights.len()], |all| {
+            all.iter().map(|weight| weight.rounded(digits).to_f64()).collect()
+        });
+        frame.visible(rounded)
     }
 
     fn minimise(&mut self, ridge: f64) -> Result<()> {
