@@ -127,7 +127,8 @@ pub(crate) fn classify<S: Simd>(
 #[inline(always)]
 pub(crate) fn settled_class(lines: usize, score: impl Fn(usize) -> Estimate) -> Option<u32> {
     if lines == 1 {
-        return score(0).compare(Estimate::default()).map(|side| side.is_lt().into());
+        let Estimate { value, error } = score(0);
+        return (value.abs() > error && value.is_finite()).then_some((value < 0.0).into());
     }
     let (mut leader, mut best) = (0, score(0));
     let (mut rival, mut finite) = (f64::NEG_INFINITY, best.value.is_finite());

@@ -18,12 +18,14 @@ const CHUNKS_PER_TASK: usize = 64;
 pub(crate) struct Survey {
     /// The largest magnitude; not finite if some value is not.
     pub largest: f64,
+    /// Whether some value has a minus sign.
+    pub negative: bool,
     /// The fewest decimal places that write every value, if all are short decimals.
     pub places: Option<u32>,
 }
 
 impl Survey {
-    const EMPTY: Self = Self { largest: 0.0, places: Some(0) };
+    const EMPTY: Self = Self { largest: 0.0, negative: false, places: Some(0) };
 
     pub fn of(matrix: &Matrix) -> Result<Self> {
         let survey = match &matrix.storage {
@@ -55,9 +57,10 @@ impl Survey {
     #[inline(always)]
     fn extended<T: Copy + Into<f64>>(self, chunk: &[T]) -> Self {
         // The bits of a magnitude order as it does, with NaN on top.
-        let mut top = 0;
+        let (mut top, mut signs) = (0, 0);
         for &value in chunk {
             top = top.max(value.into().abs().to_bits() as i64);
+            signs |= value.into().to_bits() as i64;
         }
         let mut places = self.places;
         while let Some(tried) = places
@@ -65,13 +68,13 @@ impl Survey {
         {
             places = (tried < MOST_PLACES).then_some(tried + 1);
         }
-        self.merged(Self { largest: f64::from_bits(top as u64), places })
+        self.merged(Self { largest: f64::from_bits(top as u64), negative: signs < 0, places })
     }
 
     fn merged(self, other: Self) -> Self {
         let largest = f64::from_bits(self.largest.to_bits().max(other.largest.to_bits()));
         let places = self.places.zip(other.places).map(|(a, b)| a.max(b));
-        Self { largest, places: places.filter(|&places| largest * ten_to(places) < SHORT) }
+        Self { largest, negative: self.negative || other.negative, places: places.filter(|&places| largest * ten_to(places) < SHORT) }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::{OnProgress, Outcome, Progress, Result};
 /// Multiply-adds between two progress reports.
 const PULSE_WORK: f64 = 8e6;
 /// Learners take turns on this many values, which stay in the cache for all of them.
-const TILE: usize = 24_000;
+const TILE: usize = 40_000;
 
 /// Advances every learner until it has an outcome or has made `until` checks.
 pub(crate) fn advance(

@@ -10,8 +10,9 @@
 use fearless_simd::{prelude::*, u16x32};
 
 use super::vector::squared_row_length;
-use super::{dot, dot_row, map_blocks, rounding_bound, vectorised};
+use super::{Coarse, Sketch, dot, dot_row, map_blocks, rounding_bound, vectorised};
 use crate::Samples;
+use crate::score::Line;
 
 /// The top half of a single's bits. Levels order as the numbers do, and round down.
 pub(crate) type Level = u16;
@@ -25,21 +26,30 @@ pub(crate) struct Anchor {
 impl Anchor {
     /// Anchors at `weights`, bias first. With a `stride` above 1 it samples the rows, which is only
     /// good for [`share_within`](Self::share_within).
-    pub fn new(samples: &Samples, class: usize, weights: &[f64], stride: usize) -> Option<Self> {
+    pub fn new(samples: &Samples, sketch: Option<&Sketch>, class: usize, weights: &[f64], stride: usize) -> Option<Self> {
         let square = vectorised!(simd => dot(simd, weights, weights));
         if !(1e-200..1e200).contains(&square) {
             return None;
         }
         let direction: Vec<f64> = weights.iter().map(|weight| weight / square.sqrt()).collect();
         let matrix = samples.matrix();
+        let coarse = Coarse::of(&[Line::new(&direction, true)]);
         let blocks = map_blocks(samples.rows() / stride, matrix.columns(), |span| {
             let mut levels = vec![0; span.len()];
             vectorised!(simd => for (at, slot) in span.zip(&mut levels) {
-                let row = matrix.row(at * stride);
-                let score = direction[0] + dot_row(simd, row, &direction[1..]);
-                let length = (1.0 + squared_row_length(simd, row)).sqrt();
-                // `max` also turns the NaN of an overflow into 0.
-                *slot = level((samples.sign(at * stride, class) * score / length).max(0.0));
+                let (index, sign) = (at * stride, samples.sign(at * stride, class));
+                let (lead, square) = match sketch {
+                    Some(sketch) => {
+                        let score = sketch.estimate(simd, index, &coarse[0]);
+                        (sign * score.value - score.error, sketch.length(index).powi(2))
+                    }
+                    None => {
+                        let row = matrix.row(index);
+                        let score = direction[0] + dot_row(simd, row, &direction[1..]);
+                        (sign * score, squared_row_length(simd, row))
+                    }
+                };
+                *slot = level((lead / (1.0 + square).sqrt()) as f32);
             });
             levels
         });
@@ -54,7 +64,7 @@ impl Anchor {
         let across =
             (square - along * along).max(0.0) + 8.0 * rounding_bound(weights.len(), square);
         let drift = (across.sqrt() + margin) / along + 4.0 * rounding_bound(weights.len(), 1.0);
-        if drift > 0.0 && along > 0.0 { level(drift.min(2.0)) + 1 } else { level(2.0) }
+        if drift > 0.0 && along > 0.0 { level(drift.min(2.0) as f32) + 1 } else { level(2.0) }
     }
 
     pub fn share_within(&self, drift: Level) -> f64 {
@@ -86,6 +96,8 @@ impl Anchor {
 }
 
 #[inline(always)]
-fn level(cosine: f64) -> Level {
-    ((cosine as f32).to_bits() >> 16) as Level & 0x7fff
+fn level(cosine: f32) -> Level {
+    // The bits of a negative number are negative too.
+    let bits = (cosine.to_bits() as i32).max(0);
+    if cosine.is_nan() { 0 } else { (bits >> 16) as Level }
 }

@@ -1,16 +1,20 @@
 //! The fast code. Nothing here decides a close call: a vector sum only settles rows whose score is
 //! further from the threshold than its rounding error, so no result depends on the processor.
 
+mod aligned;
 mod anchor;
+mod coarse;
 mod sketch;
 #[cfg(test)]
 mod tests;
 mod vector;
 
 pub(crate) use anchor::{Anchor, Level};
-pub(crate) use sketch::{Coarse, Sketch};
+pub(crate) use aligned::Aligned;
+pub(crate) use coarse::Coarse;
+pub(crate) use sketch::{Rounded, Sketch};
 pub(crate) use vector::{
-    add_dense, add_row, add_scaled, dot, dot_row, dot_short, magnitude, prefetch_row, rotate,
+    Value, add_row, add_scaled, dot, dot_row, dot_short, magnitude, prefetch, prefetch_row, rotate,
 };
 
 /// Runs an expression with the best vector instructions of this processor.

@@ -1,112 +1,64 @@
-//! A 16-bit copy of dense rows, which scores them from a quarter of the memory.
-//!
-//! A row is x = u·(q + e) and the weights are w = v·(p + f), where q and p are integers, the units u
-//! and v make both vectors about LENGTH long, and no component of e or f passes ROUNDING. Then
-//!
-//!   w·x − uv(p·q) = uv(f·q + (p + f)·e),
-//!
-//! and by the Cauchy–Schwarz inequality that is at most uv · ROUNDING·√d · (‖q‖ + LENGTH). A row of
-//! small integers is copied as it is, so e = 0 and the last term drops out. The same inequality
-//! keeps p·q inside an `i32`, and partial sums may wrap without harm.
+//! A rounded copy of dense rows, which scores them from a quarter of the memory. Small integers are
+//! held without loss, and bytes, such as pixels, in an eighth.
 
-use fearless_simd::{i16x16, i32x8, prelude::*};
+use bytemuck::{cast_slice, cast_slice_mut};
+use fearless_simd::Simd;
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
-use super::vector::{Value, load, prefetch, squared_length};
+use super::coarse::{Cell, Coarse, LANES, LENGTH, ROUNDING, round, rounded_row_error};
+use super::vector::{Value, add_dense, dot, magnitude_of, prefetch};
 use super::{PARALLEL_WORK, vectorised};
-use crate::score::{Estimate, Line};
+use crate::score::Estimate;
+use crate::survey::Survey;
 use crate::{Matrix, Row};
 
-const LANES: usize = 16;
-const LENGTH: f64 = 32_000.0;
-/// A half, and room for the trip through a single and for the rounding of the bound itself.
-const ROUNDING: f64 = 0.51;
-/// Narrower rows gain nothing; in wider ones, rounding could lengthen q past 16 bits.
-const WIDTHS: std::ops::RangeInclusive<usize> = 14..=1_000_000;
+/// Narrower rows gain nothing; in wider ones, rounding could lengthen a vector past 16 bits.
+const WIDTHS: std::ops::RangeInclusive<usize> = 17..=1_000_000;
 /// Lengths up to this fit the singles of a [`Gauge`].
 const LARGEST_VALUE: f64 = 1e30;
 
-type Block = [i16; LANES];
-
 pub(crate) struct Sketch {
     memory: MmapMut,
-    blocks_per_row: usize,
+    bytes_per_row: usize,
+    in_bytes: bool,
     gauges: Vec<Gauge>,
-    whole: bool,
+    /// Whether every row is held without loss.
+    pub lossless: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Gauge {
     unit: f32,
-    /// The bound on the error, for weights with v = 1.
+    length: f32,
+    /// The bound on a score's error, for weights of unit 1.
     error: f32,
 }
 
-/// One vector rounded to 16 bits: weights, or a row that is not worth keeping.
-#[derive(Clone, Default)]
-pub(crate) struct Coarse {
-    blocks: Vec<Block>,
-    bias: f64,
-    unit: f64,
+/// A row's integers, with zeros after them.
+#[derive(Clone, Copy)]
+pub(crate) enum Rounded<'a> {
+    Bytes(&'a [u8]),
+    Shorts(&'a [i16]),
 }
 
-impl Coarse {
-    pub fn of(lines: &[Line]) -> Vec<Self> {
-        let mut all = vec![Self::default(); lines.len()];
-        vectorised!(simd => for (coarse, line) in all.iter_mut().zip(lines) {
-            coarse.set(simd, line.bias, line.slopes);
-        });
-        all
-    }
-
+impl Rounded<'_> {
     #[inline(always)]
-    pub fn set<S: Simd, T: Value>(&mut self, simd: S, bias: f64, values: &[T]) {
-        // The floor covers squares that underflow. Overflow gives estimates that settle nothing.
-        self.unit = squared_length(simd, values).sqrt().max(1e-140) / LENGTH;
-        self.bias = bias;
-        self.blocks.resize(values.len().div_ceil(LANES), [0; LANES]);
-        round_into(simd, &mut self.blocks, values, 1.0 / self.unit);
-    }
-
-    #[inline(always)]
-    pub fn set_to_row<S: Simd>(&mut self, simd: S, row: Row) {
-        match row {
-            Row::Doubles(values) => self.set(simd, 0.0, values),
-            Row::Singles(values) => self.set(simd, 0.0, values),
-            Row::Sparse(..) => unreachable!("sparse rows are not rounded"),
+    pub fn dot<S: Simd>(self, simd: S, weights: &[f64]) -> f64 {
+        match self {
+            Self::Bytes(values) => dot(simd, weights, values),
+            Self::Shorts(values) => dot(simd, weights, values),
         }
     }
 
-    /// These weights' score on a row, with an error as in [`Sketch::estimate`].
+    /// As [`add_row`](super::add_row), from the column `first` on.
     #[inline(always)]
-    pub fn estimate<S: Simd>(&self, simd: S, row: &Self) -> Estimate {
-        let error = rounded_row_error(row.blocks.len() * LANES) * row.unit;
-        self.score(simd, &row.blocks, row.unit, error)
-    }
-
-    #[inline(always)]
-    fn score<S: Simd>(&self, simd: S, row: &[Block], unit: f64, error: f64) -> Estimate {
-        let (pairs, rest) = row.as_chunks::<2>();
-        let (weight_pairs, weight_rest) = self.blocks.as_chunks::<2>();
-        let mut sums = [i32x8::splat(simd, 0); 2];
-        for (blocks, weights) in pairs.iter().zip(weight_pairs) {
-            sums[0] += products(simd, &blocks[0], &weights[0]);
-            sums[1] += products(simd, &blocks[1], &weights[1]);
+    pub fn add_to(self, target: &mut [f64], first: usize, term: impl Fn(usize, f64) -> f64) {
+        match self {
+            Self::Bytes(values) => add_dense(target, &values[first..], term),
+            Self::Shorts(values) => add_dense(target, &values[first..], term),
         }
-        if let ([block], [weights]) = (rest, weight_rest) {
-            sums[0] += products(simd, block, weights);
-        }
-        let product = f64::from((sums[0] + sums[1]).reduce_sum());
-        Estimate { value: self.bias + product * (unit * self.unit), error: error * self.unit }
     }
-}
-
-/// The bound above for u = v = 1, where rounding may have lengthened q.
-#[inline(always)]
-fn rounded_row_error(values: usize) -> f64 {
-    let spread = ROUNDING * (values as f64).sqrt();
-    spread * (2.0 * LENGTH + spread)
 }
 
 impl Sketch {
@@ -114,100 +66,87 @@ impl Sketch {
         !matrix.is_sparse() && WIDTHS.contains(&matrix.columns()) && largest <= LARGEST_VALUE
     }
 
-    /// `whole` says that every value is an integer. `None` if there is no memory to spare.
-    pub fn new(matrix: &Matrix, whole: bool) -> Option<Self> {
-        let blocks_per_row = matrix.columns().div_ceil(LANES);
-        let mut memory =
-            MmapMut::map_anon(matrix.rows() * blocks_per_row * size_of::<Block>()).ok()?;
+    /// `None` if there is no memory to spare.
+    pub fn new(matrix: &Matrix, survey: Survey) -> Option<Self> {
+        let (whole, columns) = (survey.places == Some(0), matrix.columns());
+        // Bytes must be short enough as they are, since they cannot be scaled down.
+        let in_bytes = whole
+            && !survey.negative
+            && survey.largest <= f64::from(u8::MAX).min(LENGTH / (columns as f64).sqrt());
+        let bytes_per_row = columns.next_multiple_of(LANES) * if in_bytes { 1 } else { 2 };
+        let mut memory = MmapMut::map_anon(matrix.rows() * bytes_per_row).ok()?;
         // Only a hint: small pages cost more to fault in than the copy costs to make.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         let mut gauges = vec![Gauge::default(); matrix.rows()];
-        let rows_per_task = (PARALLEL_WORK / matrix.columns()).max(1);
-        let blocks: &mut [Block] = bytemuck::cast_slice_mut(&mut memory);
-        let tasks = blocks
-            .par_chunks_mut(rows_per_task * blocks_per_row)
-            .zip(gauges.par_chunks_mut(rows_per_task));
-        tasks.enumerate().for_each(|(task, (blocks, gauges))| {
-            let rows = blocks.chunks_exact_mut(blocks_per_row).zip(gauges).enumerate();
-            vectorised!(simd => for (at, (blocks, gauge)) in rows {
-                *gauge = match matrix.row(task * rows_per_task + at) {
-                    Row::Doubles(values) => copy_row(simd, blocks, values, whole),
-                    Row::Singles(values) => copy_row(simd, blocks, values, whole),
-                    Row::Sparse(..) => unreachable!("a sketch does not suit sparse rows"),
+        let rows_per_task = (PARALLEL_WORK / columns).max(1);
+        let tasks = memory.par_chunks_mut(rows_per_task * bytes_per_row).zip(gauges.par_chunks_mut(rows_per_task));
+        tasks.enumerate().for_each(|(task, (memory, gauges))| {
+            let rows = memory.chunks_exact_mut(bytes_per_row).zip(gauges).enumerate();
+            vectorised!(simd => for (at, (memory, gauge)) in rows {
+                *gauge = match (matrix.row(task * rows_per_task + at), in_bytes) {
+                    (Row::Doubles(values), true) => copy::<_, _, u8>(simd, values, memory, whole),
+                    (Row::Singles(values), true) => copy::<_, _, u8>(simd, values, memory, whole),
+                    (Row::Doubles(values), _) => copy::<_, _, i16>(simd, values, memory, whole),
+                    (Row::Singles(values), _) => copy::<_, _, i16>(simd, values, memory, whole),
+                    (Row::Sparse(..), _) => unreachable!("a sketch does not suit sparse rows"),
                 };
             });
         });
-        Some(Self { memory, blocks_per_row, gauges, whole })
+        let lossless = whole && gauges.iter().all(|gauge| gauge.unit == 1.0);
+        Some(Self { memory, bytes_per_row, in_bytes, gauges, lossless })
     }
 
     #[inline(always)]
-    fn blocks(&self, row: usize) -> &[Block] {
-        &bytemuck::cast_slice(&self.memory)[row * self.blocks_per_row..][..self.blocks_per_row]
+    fn bytes(&self, row: usize) -> &[u8] {
+        &self.memory[row * self.bytes_per_row..][..self.bytes_per_row]
     }
 
-    /// The error leaves out the rounding of doubles, which callers already allow for.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> Rounded<'_> {
+        let bytes = self.bytes(row);
+        if self.in_bytes { Rounded::Bytes(bytes) } else { Rounded::Shorts(cast_slice(bytes)) }
+    }
+
+    /// At least the row's length.
+    #[inline(always)]
+    pub fn length(&self, row: usize) -> f64 {
+        self.gauges[row].length.into()
+    }
+
     #[inline(always)]
     pub fn estimate<S: Simd>(&self, simd: S, row: usize, weights: &Coarse) -> Estimate {
-        let gauge = self.gauges[row];
-        weights.score(simd, self.blocks(row), gauge.unit.into(), gauge.error.into())
-    }
-
-    /// Whether rows of small integers are held without loss.
-    pub fn is_whole(&self) -> bool {
-        self.whole
-    }
-
-    /// The row's very values, if they are held without loss. That spares a trip to main memory.
-    #[inline(always)]
-    pub fn exact_row(&self, row: usize) -> Option<&[i16]> {
-        (self.whole && self.gauges[row].unit == 1.0).then(|| self.blocks(row).as_flattened())
+        let (unit, error) = (self.gauges[row].unit.into(), self.gauges[row].error.into());
+        match self.row(row) {
+            Rounded::Bytes(row) => weights.score(simd, row.as_chunks().0, widened, unit, error),
+            Rounded::Shorts(row) => weights.score(simd, row.as_chunks().0, |block| *block, unit, error),
+        }
     }
 
     #[inline(always)]
     pub fn prefetch(&self, row: usize) {
-        prefetch(self.blocks(row));
+        prefetch(self.bytes(row));
         prefetch(&self.gauges[row..=row]);
     }
 }
 
 #[inline(always)]
-fn products<S: Simd>(simd: S, a: &Block, b: &Block) -> i32x8<S> {
-    i16x16::from_slice(simd, a).pairwise_dot_product(i16x16::from_slice(simd, b))
+fn widened(bytes: &[u8; LANES]) -> [i16; LANES] {
+    let mut wide = [0; LANES];
+    wide.iter_mut().zip(bytes).for_each(|(wide, &byte)| *wide = byte.into());
+    wide
 }
 
 #[inline(always)]
-fn copy_row<S: Simd, T: Value>(simd: S, blocks: &mut [Block], values: &[T], whole: bool) -> Gauge {
-    let length = squared_length(simd, values).sqrt().max(1e-30);
+fn copy<S: Simd, T: Value, C: Cell>(simd: S, values: &[T], memory: &mut [u8], whole: bool) -> Gauge {
+    let length = dot(simd, values, values).sqrt().max(1e-30);
     let (unit, error) = if whole && length <= LENGTH {
-        (1.0, ROUNDING * (values.len() as f64).sqrt() * length)
+        (1.0, ROUNDING * magnitude_of(simd, values))
     } else {
         let unit = (length / LENGTH) as f32;
         (unit, rounded_row_error(values.len()) * f64::from(unit))
     };
-    round_into(simd, blocks, values, 1.0 / f64::from(unit));
-    Gauge { unit, error: error as f32 }
-}
-
-/// Rounds `values` × `scale`, which must fit in 16 bits, padding the last block with zeros.
-#[inline(always)]
-fn round_into<S: Simd, T: Value>(simd: S, blocks: &mut [Block], values: &[T], scale: f64) {
-    let (runs, tail) = values.as_chunks::<LANES>();
-    for (block, run) in blocks.iter_mut().zip(runs) {
-        round_block(simd, run, scale).store_slice(block);
-    }
-    for (at, &value) in tail.iter().enumerate() {
-        blocks[runs.len()][at] = ((value.into() * scale) as f32 + NO_FRACTION).to_bits() as i16;
-    }
-}
-
-/// Adding this to a small single leaves the nearest integer in its low bits.
-const NO_FRACTION: f32 = (3 << 22) as f32;
-
-#[inline(always)]
-fn round_block<S: Simd, T: Value>(simd: S, run: &[T; LANES], scale: f64) -> i16x16<S> {
-    let quads = run.as_chunks::<4>().0;
-    let low = (load(simd, &quads[0]) * scale).narrow(load(simd, &quads[1]) * scale) + NO_FRACTION;
-    let high = (load(simd, &quads[2]) * scale).narrow(load(simd, &quads[3]) * scale) + NO_FRACTION;
-    low.bitcast::<i32x8<S>>().narrow(high.bitcast())
+    let blocks = cast_slice_mut::<_, C>(memory).as_chunks_mut().0;
+    round(simd, values, 1.0 / f64::from(unit), blocks.iter_mut());
+    Gauge { unit, length: (1.001 * length) as f32, error: error as f32 }
 }

@@ -58,7 +58,7 @@ proptest! {
     #[test]
     fn the_sketch_errs_no_more_than_it_says((samples, weights) in samples_and_weights()) {
         let matrix = samples.matrix();
-        let sketch = Sketch::new(matrix, samples.survey.places == Some(0)).unwrap();
+        let sketch = Sketch::new(matrix, samples.survey).unwrap();
         let size = 1.0 + samples.survey.largest * matrix.columns() as f64;
         let doubt = rounding_bound(matrix.columns(), largest(&weights) * size);
         for row in 0..ROWS {
@@ -71,9 +71,10 @@ proptest! {
                 let miss = &Line::new(&weights, true).exact(matrix.row(row)) - &Decimal::of(score.value);
                 prop_assert!(miss.to_f64().abs() <= score.error + doubt);
             }
-            if let Some(values) = sketch.exact_row(row) {
-                prop_assert!(matrix.row(row).entries().all(|(at, x)| x == f64::from(values[at])));
-            }
+            let mut values: Vec<f64> = matrix.row(row).entries().map(|(_, x)| x).collect();
+            prop_assert!(values.iter().map(|x| x * x).sum::<f64>().sqrt() <= sketch.length(row));
+            sketch.row(row).add_to(&mut values, 0, |_, integer| -integer);
+            prop_assert!(!sketch.lossless || largest(&values) == 0.0);
         }
     }
 
@@ -82,13 +83,15 @@ proptest! {
         (samples, anchor) in samples_and_weights(),
         (toward, wobble) in (0..ROWS, select(&[0.0, 1e-17, 1e-9, 1e-3, 0.1, 3.0][..])),
         margin in select(&[0.0, 0.0, 1e-3, 1.0][..]),
+        sketched: bool,
     ) {
         // The worst drift for a row is straight against it.
         let against = samples.matrix().row(toward).entries().map(|(_, x)| x);
         let against: Vec<f64> = [1.0].into_iter().chain(against).collect();
         let by = -wobble * samples.sign(toward, 0) * largest(&anchor) / largest(&against);
         let weights: Vec<f64> = anchor.iter().zip(against).map(|(a, y)| 7.0 * (a + by * y)).collect();
-        if let Some(anchor) = Anchor::new(&samples, 0, &anchor, 1) {
+        let sketch = Sketch::new(samples.matrix(), samples.survey).filter(|_| sketched);
+        if let Some(anchor) = Anchor::new(&samples, sketch.as_ref(), 0, &anchor, 1) {
             let mut kept = Vec::new();
             anchor.shortlist(&Vec::from_iter(0..ROWS as u32), true, anchor.drift(&weights, margin), &mut kept);
             for row in (0..ROWS).filter(|&row| !kept.contains(&(row as u32))) {

@@ -6,10 +6,11 @@ use fearless_simd::{f64x4, prelude::*};
 use crate::Row;
 
 /// A stored number: a double, a single, or an integer from a sketch.
-pub(crate) trait Value: Copy + Into<f64> {}
+pub(crate) trait Value: Copy + Into<f64> + 'static {}
 impl Value for f64 {}
 impl Value for f32 {}
 impl Value for i16 {}
+impl Value for u8 {}
 
 #[inline(always)]
 pub(super) fn load<S: Simd, T: Value>(simd: S, values: &[T; 4]) -> f64x4<S> {
@@ -45,24 +46,19 @@ pub(crate) fn dot<S: Simd, T: Value, W: Value>(simd: S, values: &[T], weights: &
 
 /// `start` plus the products of a few numbers, paired up so that the additions overlap.
 #[inline(always)]
-pub(crate) fn dot_short(start: f64, values: &[f64], weights: &[f64]) -> f64 {
+pub(crate) fn dot_short<T: Value>(start: f64, values: &[T], weights: &[f64]) -> f64 {
     let mut sums = [start, -0.0];
-    for (at, (value, weight)) in values.iter().zip(weights).enumerate() {
-        sums[at % 2] += value * weight;
+    for (at, (&value, weight)) in values.iter().zip(weights).enumerate() {
+        sums[at % 2] += value.into() * weight;
     }
     sums[0] + sums[1]
 }
 
 #[inline(always)]
-pub(super) fn squared_length<S: Simd, T: Value>(simd: S, values: &[T]) -> f64 {
-    dot(simd, values, values)
-}
-
-#[inline(always)]
 pub(super) fn squared_row_length<S: Simd>(simd: S, row: Row) -> f64 {
     match row {
-        Row::Doubles(values) | Row::Sparse(_, values) => squared_length(simd, values),
-        Row::Singles(values) => squared_length(simd, values),
+        Row::Doubles(values) | Row::Sparse(_, values) => dot(simd, values, values),
+        Row::Singles(values) => dot(simd, values, values),
     }
 }
 
@@ -91,8 +87,14 @@ pub(crate) fn dot_row<S: Simd>(simd: S, row: Row, weights: &[f64]) -> f64 {
 /// Σ|x|, which is not finite if some value is not.
 #[inline(always)]
 pub(crate) fn magnitude<S: Simd>(simd: S, row: Row) -> f64 {
+    match row {
+        Row::Doubles(values) | Row::Sparse(_, values) => magnitude_of(simd, values),
+        Row::Singles(values) => magnitude_of(simd, values),
+    }
+}
+
     #[inline(always)]
-    fn of<S: Simd, T: Value>(simd: S, values: &[T]) -> f64 {
+    pub(super) fn magnitude_of<S: Simd, T: Value>(simd: S, values: &[T]) -> f64 {
         let (runs, tail) = values.as_chunks::<16>();
         let mut sums = [f64x4::splat(simd, 0.0); 4];
         for run in runs {
@@ -103,11 +105,6 @@ pub(crate) fn magnitude<S: Simd>(simd: S, row: Row) -> f64 {
         let tail: f64 = tail.iter().map(|&value| value.into().abs()).sum();
         ((sums[0] + sums[1]) + (sums[2] + sums[3])).reduce_sum() + tail
     }
-    match row {
-        Row::Doubles(values) | Row::Sparse(_, values) => of(simd, values),
-        Row::Singles(values) => of(simd, values),
-    }
-}
 
 /// `target[j] += term(j, row[j])` over the stored values. The compiler vectorises the dense loops.
 #[inline(always)]
@@ -124,7 +121,7 @@ pub(crate) fn add_row(target: &mut [f64], row: Row, term: impl Fn(usize, f64) ->
 }
 
 #[inline(always)]
-pub(crate) fn add_dense<T: Value>(
+pub(super) fn add_dense<T: Value>(
     target: &mut [f64],
     values: &[T],
     term: impl Fn(usize, f64) -> f64,
@@ -162,7 +159,7 @@ pub(crate) fn prefetch_row(row: Row) {
 
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub(super) fn prefetch<T>(values: &[T]) {
+pub(crate) fn prefetch<T>(values: &[T]) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

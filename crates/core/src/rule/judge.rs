@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 
 use super::Plan;
 use super::weights::Weights;
-use crate::kernel::{Sketch, dot_row, prefetch_row};
+use crate::kernel::{Sketch, dot_row};
 use crate::{Multiclass, Row};
 
 impl Weights {
@@ -22,25 +22,20 @@ impl Weights {
     }
 
     #[inline(always)]
-    pub fn is_mistake<'r, S: Simd>(
-        &self,
-        simd: S,
-        sketch: Option<&Sketch>,
-        index: usize,
-        row: impl Fn() -> Row<'r>,
-        sign: f64,
-    ) -> bool {
+    pub fn is_mistake<'r, S: Simd>(&self, simd: S, sketch: Option<&Sketch>, index: usize, row: impl Fn() -> Row<'r>, sign: f64) -> bool {
         if let Some(sketch) = sketch {
             let score = sketch.estimate(simd, index, &self.coarse[0]);
             if let Some(verdict) = self.judge(sign * score.value, score.error) {
                 return verdict;
             }
             self.left_open.fetch_add(1, Relaxed);
-            prefetch_row(row());
         }
-        let (line, row) = (&self.values[..], row());
-        let score = line[0] + dot_row(simd, row, &line[1..]);
-        self.judge(sign * score, 0.0).unwrap_or_else(|| self.referee.is_mistake(line, row, sign))
+        let line = &self.values[..];
+        let score = line[0] + match sketch {
+            Some(sketch) if sketch.lossless => sketch.row(index).dot(simd, &line[1..]),
+            _ => dot_row(simd, row(), &line[1..]),
+        };
+        self.judge(sign * score, 0.0).unwrap_or_else(|| self.referee.is_mistake(line, row(), sign))
     }
 
     /// Under a rule with one score a class, lists the lines to correct for a row, with their signs.

@@ -84,7 +84,7 @@ impl<'a> Plan<'a> {
         let (matrix, survey) = (self.samples.matrix(), self.samples.survey);
         let suits = matrix.stored() >= SMALLEST && Sketch::suits(matrix, survey.largest);
         self.sketch
-            .get_or_init(|| suits.then(|| Sketch::new(matrix, survey.places == Some(0)))?)
+            .get_or_init(|| suits.then(|| Sketch::new(matrix, survey))?)
             .as_ref()
     }
 

@@ -29,6 +29,8 @@ pub(super) struct Shortcuts {
     anchor: Option<Anchor>,
     /// The sum of some recent weights: a better anchor than any one of them.
     recent: Vec<f64>,
+    /// When to add the weights to that sum again.
+    next_glance: u64,
     /// The rows scored since the anchor was set.
     scored: u64,
     /// The drift that shortlists currently allow for.
@@ -60,14 +62,13 @@ impl Shortcuts {
         let sketched = !weights.coarse.is_empty();
         self.open_rate =
             if sketched { left_open as f64 / checks as f64 } else { self.open_rate / 2.0 };
-        // A mistake or an open row costs a wait for memory, which weighs less on a long row.
+        // An open row costs a wait for memory, which weighs less on a long row. So does a mistake,
+        // unless the sketch is lossless.
         let width = matrix.columns() as f64;
-        let misses = match plan.options.rule {
-            Rule::Single if plan.samples.survey.places == Some(0) => {
-                mistake_rate / 2.0 + self.open_rate
-            }
-            Rule::Single => mistake_rate + self.open_rate,
-            Rule::Batch => self.open_rate,
+        let misses = self.open_rate + match plan.options.rule {
+            Rule::Single if plan.samples.survey.places == Some(0) => mistake_rate / 2.0,
+            Rule::Single => mistake_rate,
+            Rule::Batch => 0.0,
         };
         let pays = misses / (plan.lines as f64).sqrt() < width / (2.0 * width + 500.0);
         let sketch =
@@ -90,7 +91,7 @@ impl Shortcuts {
     }
 
     fn set_anchor(&mut self, plan: &Plan, class: usize, weights: &Weights) {
-        let at_stride = |stride| Anchor::new(plan.samples, class, &self.recent, stride);
+        let at_stride = |stride| Anchor::new(plan.samples, weights.sketch(plan), class, &self.recent, stride);
         let pays = at_stride((plan.samples.rows() / 500).max(1)).is_some_and(|trial| {
             trial.share_within(drift(&trial, weights) + DRIFT_ALLOWED) < WORTHWHILE
         });
@@ -106,7 +107,8 @@ impl Shortcuts {
         weights: &mut Weights,
         stretch: Stretch,
     ) -> Swept {
-        if !self.recent.is_empty() {
+        if !self.recent.is_empty() && stretch.clock >= self.next_glance {
+            self.next_glance = stretch.clock + WINDOW / 4;
             add_scaled(&mut self.recent, &weights.values, 1.0);
         }
         let Some(anchor) = &self.anchor else {

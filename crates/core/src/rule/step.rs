@@ -1,8 +1,10 @@
 //! The arithmetic of one correction, a ← a + ρ∘y.
 
+use std::ops::Range;
+
 use super::plan::in_units;
 use crate::columns::{Columns, mean_squares};
-use crate::kernel::{Sketch, add_dense, add_row, add_scaled, dot, vectorised};
+use crate::kernel::{Rounded, Sketch, add_row, add_scaled, dot, vectorised};
 use crate::survey::nearest_whole;
 use crate::{Matrix, Row};
 
@@ -23,7 +25,8 @@ pub(super) struct Correction<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Values<'a> {
     Stored(Row<'a>),
-    Sketched(&'a [i16]),
+    /// From this column on.
+    Sketched(Rounded<'a>, usize),
 }
 
 impl Values<'_> {
@@ -31,17 +34,31 @@ impl Values<'_> {
     fn add_to(self, target: &mut [f64], term: impl Fn(usize, f64) -> f64) {
         match self {
             Self::Stored(row) => add_row(target, row, term),
-            Self::Sketched(values) => add_dense(target, values, term),
+            Self::Sketched(row, first) => row.add_to(target, first, term),
         }
     }
 }
 
 impl<'a> Correction<'a> {
-    /// The same correction, read from a sketch if that holds the row without loss.
+    /// The same correction, read from a sketch if that loses nothing. It spares a trip to memory.
     #[inline(always)]
     pub fn read_from(self, sketch: Option<&'a Sketch>, index: usize) -> Self {
-        let exact = sketch.and_then(|sketch| sketch.exact_row(index));
-        Self { row: exact.map_or(self.row, Values::Sketched), ..self }
+        match sketch {
+            Some(sketch) if sketch.lossless => Self { row: Values::Sketched(sketch.row(index), 0), ..self },
+            _ => self,
+        }
+    }
+
+    /// The part of a dense row's correction that concerns these columns.
+    #[inline(always)]
+    pub fn within(self, columns: Range<usize>) -> Self {
+        let row = match self.row {
+            Values::Stored(Row::Doubles(values)) => Values::Stored(Row::Doubles(&values[columns])),
+            Values::Stored(Row::Singles(values)) => Values::Stored(Row::Singles(&values[columns])),
+            Values::Sketched(row, _) => Values::Sketched(row, columns.start),
+            sparse => sparse,
+        };
+        Self { row, ..self }
     }
 
     #[inline(always)]

@@ -1,16 +1,18 @@
 //! The single-sample rule on a stretch of rows: correct for each mistake as it is met.
 
+use std::hint::black_box;
+
 use fearless_simd::Simd;
 
 use super::Plan;
 use super::step::Correction;
 use super::weights::Weights;
 use crate::Row;
-use crate::kernel::{dot_short, prefetch_row, vectorised};
+use crate::kernel::{Value, dot_short, prefetch, prefetch_row, vectorised};
 use crate::matrix::Storage;
 
 /// How many rows ahead of a scattered visit to start fetching.
-const LOOKAHEAD: usize = 8;
+const LOOKAHEAD: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Stretch<'a> {
@@ -28,6 +30,12 @@ impl Stretch<'_> {
     #[inline(always)]
     fn visits_before(&self, at: usize) -> u64 {
         self.clock + self.places.map_or(at as u64, |places| places[at].into())
+    }
+
+    /// The row to start fetching, unless the processor can see it coming.
+    #[inline(always)]
+    fn ahead(&self, at: usize) -> Option<usize> {
+        if self.scattered { self.rows.get(at + LOOKAHEAD).map(|&row| row as usize) } else { None }
     }
 
     /// Calls `visit` with each row's place and index. It says whether it made an update.
@@ -61,58 +69,56 @@ impl Weights {
             return vectorised!(simd => self.sweep_scores(simd, plan, stretch));
         }
         let plain = self.step.len() == 1 && self.lag.is_none() && plan.standardizer.is_none();
-        macro_rules! over {
+        // A copy of the loop for each storage, and for each of the shortest widths.
+        macro_rules! long {
             ($row:expr) => {
                 vectorised!(simd => self.sweep_line(simd, plan, class, stretch, $row))
             };
         }
-        // A copy of the loop for each storage.
-        match (&matrix.storage, matrix.columns()) {
-            (Storage::Doubles(all), 1) if plain => {
-                self.sweep_short::<1, 2>(plan, class, stretch, all)
-            }
-            (Storage::Doubles(all), 2) if plain => {
-                self.sweep_short::<2, 3>(plan, class, stretch, all)
-            }
-            (Storage::Doubles(all), 3) if plain => {
-                self.sweep_short::<3, 4>(plan, class, stretch, all)
-            }
-            (Storage::Doubles(all), 4) if plain => {
-                self.sweep_short::<4, 5>(plan, class, stretch, all)
-            }
-            (Storage::Doubles(all), width) => over!(|at| Row::Doubles(&all[at * width..][..width])),
-            (Storage::Singles(all), width) => over!(|at| Row::Singles(&all[at * width..][..width])),
-            (Storage::Sparse { .. }, _) => over!(|at| matrix.row(at)),
+        macro_rules! dense {
+            ($all:expr, $form:expr; $($short:literal)*) => {
+                match (matrix.columns(), plain) {
+                    $(($short, true) => self.sweep_short::<$short, { $short + 1 }, _>(plan, class, stretch, $all, |row| $form(row)),)*
+                    (width, _) => long!(|at| $form(&$all[at * width..][..width])),
+                }
+            };
+            ($all:expr, $form:expr) => {
+                dense!($all, $form; 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
+            };
+        }
+        match &matrix.storage {
+            Storage::Doubles(all) => dense!(&all[..], Row::Doubles),
+            Storage::Singles(all) => dense!(&all[..], Row::Singles),
+            Storage::Sparse { .. } => long!(|at| matrix.row(at)),
         }
     }
 
-    /// For the few features of a textbook, the weights can stay in registers.
+    /// With few features, the weights can stay in registers.
     #[inline(never)]
-    fn sweep_short<const FEATURES: usize, const WEIGHTS: usize>(
+    fn sweep_short<const FEATURES: usize, const WEIGHTS: usize, T: Value>(
         &mut self,
         plan: &Plan,
         class: usize,
         stretch: Stretch,
-        values: &[f64],
+        values: &[T],
+        as_row: impl Fn(&[T]) -> Row,
     ) -> Swept {
         let rows = values.as_chunks::<FEATURES>().0;
-        let mut line: [f64; WEIGHTS] =
-            self.values[..].try_into().expect("a weight for each feature");
+        let mut line: [f64; WEIGHTS] = self.values[..].try_into().expect("a weight a feature");
         let (this, step) = (&*self, self.step[0]);
         let swept = stretch.each(
             #[inline(always)]
             |at, index| {
-                if stretch.scattered
-                    && let Some(&ahead) = stretch.rows.get(at + 2 * LOOKAHEAD)
-                {
-                    prefetch_row(Row::Doubles(&rows[ahead as usize]));
+                if let Some(ahead) = stretch.ahead(at) {
+                    prefetch(&rows[ahead]);
+                    prefetch(&plan.samples.labels()[ahead..=ahead]);
                 }
-                let (row, sign) = (Row::Doubles(&rows[index]), plan.samples.sign(index, class));
-                let score = dot_short(line[0], &rows[index], &line[1..]);
-                // The referee gets a copy, or the weights would have to live in memory.
-                let verdict = this.judge(sign * score, 0.0);
-                let mistake =
-                    verdict.unwrap_or_else(|| this.referee.is_mistake(&{ line }, row, sign));
+                let (row, sign) = (as_row(&rows[index]), plan.samples.sign(index, class));
+                let mistake = match this.judge(sign * dot_short(line[0], &rows[index], &line[1..]), 0.0) {
+                    Some(verdict) => verdict,
+                    // A true copy, or the weights would have to live in memory.
+                    None => this.referee.is_mistake(&black_box(line), row, sign),
+                };
                 if mistake {
                     this.correction(plan, index, row, sign).add_times(&mut line, step);
                 }
@@ -136,12 +142,11 @@ impl Weights {
         stretch.each(
             #[inline(always)]
             |at, index| {
-                if stretch.scattered
-                    && let Some(&ahead) = stretch.rows.get(at + LOOKAHEAD)
-                {
+                if let Some(ahead) = stretch.ahead(at) {
+                    prefetch(&plan.samples.labels()[ahead..=ahead]);
                     match sketch {
-                        Some(sketch) => sketch.prefetch(ahead as usize),
-                        None => prefetch_row(row_at(ahead as usize)),
+                        Some(sketch) => sketch.prefetch(ahead),
+                        None => prefetch_row(row_at(ahead)),
                     }
                 }
                 let sign = plan.samples.sign(index, class);
@@ -175,6 +180,7 @@ impl Weights {
     /// Starts fetching the rows that a sweep would otherwise meet before its lookahead.
     pub fn prefetch_first(&self, plan: &Plan, rows: &[u32]) {
         for &row in rows.iter().take(LOOKAHEAD) {
+            prefetch(&plan.samples.labels()[row as usize..][..1]);
             match self.sketch(plan) {
                 Some(sketch) => sketch.prefetch(row as usize),
                 None => prefetch_row(plan.samples.matrix().row(row as usize)),
@@ -193,6 +199,7 @@ impl Weights {
         visits_before: u64,
     ) {
         let correction = correction.read_from(self.sketch(plan), index);
-        self.apply(simd, plan, line, correction, visits_before);
+        self.add(plan, line, correction, visits_before);
+        self.round_line(simd, plan, line);
     }
 }

@@ -8,7 +8,7 @@ use super::Plan;
 use super::plan::{Units, in_units};
 use super::referee::Referee;
 use super::step::{Correction, Values};
-use crate::kernel::{Coarse, Sketch, rounding_bound, vectorised};
+use crate::kernel::{Aligned, Coarse, Sketch, rounding_bound, vectorised};
 use crate::score::largest;
 use crate::survey::SHORT;
 use crate::{Arithmetic, Error, Inexact, Result, Row, Rule};
@@ -19,9 +19,9 @@ const UPDATES_PER_REVIEW: usize = 1024;
 
 pub(super) struct Weights {
     /// The lists in turn, each with its bias first, in the unit `units().weight`.
-    pub values: Vec<f64>,
+    pub values: Aligned,
     /// Σ (visits before a change) × (the change), from which the mean weights follow.
-    pub lag: Option<Vec<f64>>,
+    pub lag: Option<Aligned>,
     /// The next update's step, in the unit `units().step`.
     pub step: Vec<f64>,
     pub referee: Referee,
@@ -42,8 +42,8 @@ impl Weights {
     pub fn new(plan: &Plan, part: usize, average: bool) -> Self {
         let Plan { samples, options, units, inexact, .. } = *plan;
         let unit = units.unwrap_or(NO_UNITS);
-        let mut values = plan.start(part);
-        values.iter_mut().for_each(|weight| *weight = in_units(*weight, unit.weight));
+        let mut values = Aligned::zeros(plan.lines * plan.width());
+        values.iter_mut().zip(plan.start(part)).for_each(|(value, start)| *value = in_units(start, unit.weight));
         let referee = Referee {
             units,
             margin: in_units(options.margin, unit.weight),
@@ -60,7 +60,7 @@ impl Weights {
             None => samples.survey.largest.max(options.bias.into()),
         };
         Self {
-            lag: average.then(|| vec![0.0; values.len()]),
+            lag: average.then(|| Aligned::zeros(values.len())),
             values,
             step: plan.step_at(1).map(|step| in_units(step, unit.step)).collect(),
             referee,
@@ -111,7 +111,7 @@ impl Weights {
             return Err(Error::NotExact(why));
         }
         self.inexact = Some(why);
-        let scaled = self.values.iter_mut().chain(self.lag.iter_mut().flatten());
+        let scaled = self.values.iter_mut().chain(self.lag.iter_mut().flat_map(|lag| lag.iter_mut()));
         scaled.for_each(|value| *value /= units.weight);
         self.referee.margin = plan.options.margin;
         self.step.clone_from(&plan.step);
@@ -121,10 +121,18 @@ impl Weights {
 
     pub fn use_sketch(&mut self, plan: &Plan, wanted: bool) {
         self.coarse.resize(if wanted { plan.lines } else { 0 }, Coarse::default());
-        let lines = self.coarse.iter_mut().zip(self.values.chunks(plan.width()));
-        vectorised!(simd => for (coarse, line) in lines {
-            coarse.set(simd, line[0], &line[1..]);
+        vectorised!(simd => for line in 0..self.coarse.len() {
+            self.round_line(simd, plan, line);
         });
+    }
+
+    /// Brings a list's rounded form up to date, if there is one.
+    #[inline(always)]
+    pub fn round_line<S: Simd>(&mut self, simd: S, plan: &Plan, line: usize) {
+        if let Some(coarse) = self.coarse.get_mut(line) {
+            let weights = &self.values[line * plan.width()..][..plan.width()];
+            coarse.set(simd, weights[0], &weights[1..]);
+        }
     }
 
     #[inline(always)]
@@ -151,23 +159,12 @@ impl Weights {
     }
 
     #[inline(always)]
-    pub fn apply<S: Simd>(
-        &mut self,
-        simd: S,
-        plan: &Plan,
-        line: usize,
-        correction: Correction,
-        visits_before: u64,
-    ) {
+    pub fn add(&mut self, plan: &Plan, line: usize, correction: Correction, visits_before: u64) {
         let span = line * plan.width()..(line + 1) * plan.width();
-        let standardizer = plan.standardizer.as_ref();
-        correction.add_to(&mut self.values[span.clone()], &self.step, standardizer);
-        if let Some(coarse) = self.coarse.get_mut(line) {
-            coarse.set(simd, self.values[span.start], &self.values[span.start + 1..span.end]);
-        }
-        if let Some(lag) = &mut self.lag {
-            let factor = correction.factor * visits_before as f64;
-            Correction { factor, ..correction }.add_to(&mut lag[span], &self.step, standardizer);
+        let lag = self.lag.as_deref_mut().map(|lag| (lag, visits_before as f64));
+        for (list, times) in [(&mut *self.values, 1.0)].into_iter().chain(lag) {
+            let correction = Correction { factor: correction.factor * times, ..correction };
+            correction.add_to(&mut list[span.clone()], &self.step, plan.standardizer.as_ref());
         }
     }
 
@@ -181,7 +178,7 @@ impl Weights {
     pub fn mean(&self, visits: u64) -> Option<Vec<f64>> {
         let (visits, unit) = (visits.max(1) as f64, self.units().weight);
         let mean = |(weight, lag): (&f64, &f64)| (weight * visits - lag) / (visits * unit);
-        let means: Vec<f64> = self.values.iter().zip(self.lag.as_ref()?).map(mean).collect();
+        let means: Vec<f64> = self.values.iter().zip(self.lag.as_deref()?).map(mean).collect();
         largest(&means).is_finite().then_some(means)
     }
 }
