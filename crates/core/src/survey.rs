@@ -74,7 +74,11 @@ impl Survey {
     fn merged(self, other: Self) -> Self {
         let largest = f64::from_bits(self.largest.to_bits().max(other.largest.to_bits()));
         let places = self.places.zip(other.places).map(|(a, b)| a.max(b));
-        Self { largest, negative: self.negative || other.negative, places: places.filter(|&places| largest * ten_to(places) < SHORT) }
+        Self {
+            largest,
+            negative: self.negative || other.negative,
+            places: places.filter(|&places| largest * ten_to(places) < SHORT),
+        }
     }
 }
 

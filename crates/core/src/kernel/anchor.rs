@@ -26,7 +26,13 @@ pub(crate) struct Anchor {
 impl Anchor {
     /// Anchors at `weights`, bias first. With a `stride` above 1 it samples the rows, which is only
     /// good for [`share_within`](Self::share_within).
-    pub fn new(samples: &Samples, sketch: Option<&Sketch>, class: usize, weights: &[f64], stride: usize) -> Option<Self> {
+    pub fn new(
+        samples: &Samples,
+        sketch: Option<&Sketch>,
+        class: usize,
+        weights: &[f64],
+        stride: usize,
+    ) -> Option<Self> {
         let square = vectorised!(simd => dot(simd, weights, weights));
         if !(1e-200..1e200).contains(&square) {
             return None;

@@ -91,10 +91,7 @@ impl Coarse {
             sums[0] += products(simd, widen(block), weights.0);
         }
         let product = f64::from((sums[0] + sums[1]).reduce_sum());
-        Estimate {
-            value: self.bias + product * (unit * self.unit),
-            error: error * self.unit,
-        }
+        Estimate { value: self.bias + product * (unit * self.unit), error: error * self.unit }
     }
 }
 
@@ -123,7 +120,8 @@ pub(super) fn round<'a, S: Simd, T: Value, C: Cell>(
         let quads = run.as_chunks::<4>().0;
         let low = (load(simd, &quads[0]) * scale).narrow(load(simd, &quads[1]) * scale);
         let high = (load(simd, &quads[2]) * scale).narrow(load(simd, &quads[3]) * scale);
-        let [low, high]: [i32x8<S>; 2] = [(low + NO_FRACTION).bitcast(), (high + NO_FRACTION).bitcast()];
+        let [low, high]: [i32x8<S>; 2] =
+            [(low + NO_FRACTION).bitcast(), (high + NO_FRACTION).bitcast()];
         let whole = low.narrow(high);
         *block = std::array::from_fn(|at| C::of(whole[at]));
     }

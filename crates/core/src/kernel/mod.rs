@@ -9,8 +9,8 @@ mod sketch;
 mod tests;
 mod vector;
 
-pub(crate) use anchor::{Anchor, Level};
 pub(crate) use aligned::Aligned;
+pub(crate) use anchor::{Anchor, Level};
 pub(crate) use coarse::Coarse;
 pub(crate) use sketch::{Rounded, Sketch};
 pub(crate) use vector::{

@@ -80,7 +80,9 @@ impl Sketch {
         let _ = memory.advise(memmap2::Advice::HugePage);
         let mut gauges = vec![Gauge::default(); matrix.rows()];
         let rows_per_task = (PARALLEL_WORK / columns).max(1);
-        let tasks = memory.par_chunks_mut(rows_per_task * bytes_per_row).zip(gauges.par_chunks_mut(rows_per_task));
+        let tasks = memory
+            .par_chunks_mut(rows_per_task * bytes_per_row)
+            .zip(gauges.par_chunks_mut(rows_per_task));
         tasks.enumerate().for_each(|(task, (memory, gauges))| {
             let rows = memory.chunks_exact_mut(bytes_per_row).zip(gauges).enumerate();
             vectorised!(simd => for (at, (memory, gauge)) in rows {
@@ -119,7 +121,9 @@ impl Sketch {
         let (unit, error) = (self.gauges[row].unit.into(), self.gauges[row].error.into());
         match self.row(row) {
             Rounded::Bytes(row) => weights.score(simd, row.as_chunks().0, widened, unit, error),
-            Rounded::Shorts(row) => weights.score(simd, row.as_chunks().0, |block| *block, unit, error),
+            Rounded::Shorts(row) => {
+                weights.score(simd, row.as_chunks().0, |block| *block, unit, error)
+            }
         }
     }
 
@@ -138,7 +142,12 @@ fn widened(bytes: &[u8; LANES]) -> [i16; LANES] {
 }
 
 #[inline(always)]
-fn copy<S: Simd, T: Value, C: Cell>(simd: S, values: &[T], memory: &mut [u8], whole: bool) -> Gauge {
+fn copy<S: Simd, T: Value, C: Cell>(
+    simd: S,
+    values: &[T],
+    memory: &mut [u8],
+    whole: bool,
+) -> Gauge {
     let length = dot(simd, values, values).sqrt().max(1e-30);
     let (unit, error) = if whole && length <= LENGTH {
         (1.0, ROUNDING * magnitude_of(simd, values))

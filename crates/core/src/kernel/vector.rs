@@ -93,18 +93,18 @@ pub(crate) fn magnitude<S: Simd>(simd: S, row: Row) -> f64 {
     }
 }
 
-    #[inline(always)]
-    pub(super) fn magnitude_of<S: Simd, T: Value>(simd: S, values: &[T]) -> f64 {
-        let (runs, tail) = values.as_chunks::<16>();
-        let mut sums = [f64x4::splat(simd, 0.0); 4];
-        for run in runs {
-            for (sum, quad) in sums.iter_mut().zip(run.as_chunks::<4>().0) {
-                *sum += load(simd, quad).abs();
-            }
+#[inline(always)]
+pub(super) fn magnitude_of<S: Simd, T: Value>(simd: S, values: &[T]) -> f64 {
+    let (runs, tail) = values.as_chunks::<16>();
+    let mut sums = [f64x4::splat(simd, 0.0); 4];
+    for run in runs {
+        for (sum, quad) in sums.iter_mut().zip(run.as_chunks::<4>().0) {
+            *sum += load(simd, quad).abs();
         }
-        let tail: f64 = tail.iter().map(|&value| value.into().abs()).sum();
-        ((sums[0] + sums[1]) + (sums[2] + sums[3])).reduce_sum() + tail
     }
+    let tail: f64 = tail.iter().map(|&value| value.into().abs()).sum();
+    ((sums[0] + sums[1]) + (sums[2] + sums[3])).reduce_sum() + tail
+}
 
 /// `target[j] += term(j, row[j])` over the stored values. The compiler vectorises the dense loops.
 #[inline(always)]

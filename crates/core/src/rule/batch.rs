@@ -60,7 +60,8 @@ impl Weights {
         }
         let share = columns.div_ceil(rayon::current_num_threads()).max(FEWEST_COLUMNS);
         let firsts = (0..columns).into_par_iter().step_by(share);
-        let parts: Vec<_> = firsts.map(|first| sum_within(first..columns.min(first + share))).collect();
+        let parts: Vec<_> =
+            firsts.map(|first| sum_within(first..columns.min(first + share))).collect();
         let mut sums = Vec::with_capacity(self.values.len());
         for line in 0..plan.lines {
             for (at, part) in parts.iter().enumerate() {

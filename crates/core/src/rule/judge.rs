@@ -22,7 +22,14 @@ impl Weights {
     }
 
     #[inline(always)]
-    pub fn is_mistake<'r, S: Simd>(&self, simd: S, sketch: Option<&Sketch>, index: usize, row: impl Fn() -> Row<'r>, sign: f64) -> bool {
+    pub fn is_mistake<'r, S: Simd>(
+        &self,
+        simd: S,
+        sketch: Option<&Sketch>,
+        index: usize,
+        row: impl Fn() -> Row<'r>,
+        sign: f64,
+    ) -> bool {
         if let Some(sketch) = sketch {
             let score = sketch.estimate(simd, index, &self.coarse[0]);
             if let Some(verdict) = self.judge(sign * score.value, score.error) {
@@ -31,10 +38,11 @@ impl Weights {
             self.left_open.fetch_add(1, Relaxed);
         }
         let line = &self.values[..];
-        let score = line[0] + match sketch {
-            Some(sketch) if sketch.lossless => sketch.row(index).dot(simd, &line[1..]),
-            _ => dot_row(simd, row(), &line[1..]),
-        };
+        let score = line[0]
+            + match sketch {
+                Some(sketch) if sketch.lossless => sketch.row(index).dot(simd, &line[1..]),
+                _ => dot_row(simd, row(), &line[1..]),
+            };
         self.judge(sign * score, 0.0).unwrap_or_else(|| self.referee.is_mistake(line, row(), sign))
     }
 

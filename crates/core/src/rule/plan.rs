@@ -83,9 +83,7 @@ impl<'a> Plan<'a> {
     pub fn make_sketch(&self) -> Option<&Sketch> {
         let (matrix, survey) = (self.samples.matrix(), self.samples.survey);
         let suits = matrix.stored() >= SMALLEST && Sketch::suits(matrix, survey.largest);
-        self.sketch
-            .get_or_init(|| suits.then(|| Sketch::new(matrix, survey))?)
-            .as_ref()
+        self.sketch.get_or_init(|| suits.then(|| Sketch::new(matrix, survey))?).as_ref()
     }
 
     /// The length of a learner's list of weights, which always has a place for the bias.

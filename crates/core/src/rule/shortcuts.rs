@@ -65,11 +65,12 @@ impl Shortcuts {
         // An open row costs a wait for memory, which weighs less on a long row. So does a mistake,
         // unless the sketch is lossless.
         let width = matrix.columns() as f64;
-        let misses = self.open_rate + match plan.options.rule {
-            Rule::Single if plan.samples.survey.places == Some(0) => mistake_rate / 2.0,
-            Rule::Single => mistake_rate,
-            Rule::Batch => 0.0,
-        };
+        let misses = self.open_rate
+            + match plan.options.rule {
+                Rule::Single if plan.samples.survey.places == Some(0) => mistake_rate / 2.0,
+                Rule::Single => mistake_rate,
+                Rule::Batch => 0.0,
+            };
         let pays = misses / (plan.lines as f64).sqrt() < width / (2.0 * width + 500.0);
         let sketch =
             pays && (plan.sketch().is_some() || worth_setting_up && plan.make_sketch().is_some());
@@ -91,7 +92,8 @@ impl Shortcuts {
     }
 
     fn set_anchor(&mut self, plan: &Plan, class: usize, weights: &Weights) {
-        let at_stride = |stride| Anchor::new(plan.samples, weights.sketch(plan), class, &self.recent, stride);
+        let at_stride =
+            |stride| Anchor::new(plan.samples, weights.sketch(plan), class, &self.recent, stride);
         let pays = at_stride((plan.samples.rows() / 500).max(1)).is_some_and(|trial| {
             trial.share_within(drift(&trial, weights) + DRIFT_ALLOWED) < WORTHWHILE
         });

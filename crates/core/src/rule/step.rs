@@ -44,7 +44,9 @@ impl<'a> Correction<'a> {
     #[inline(always)]
     pub fn read_from(self, sketch: Option<&'a Sketch>, index: usize) -> Self {
         match sketch {
-            Some(sketch) if sketch.lossless => Self { row: Values::Sketched(sketch.row(index), 0), ..self },
+            Some(sketch) if sketch.lossless => {
+                Self { row: Values::Sketched(sketch.row(index), 0), ..self }
+            }
             _ => self,
         }
     }

@@ -43,7 +43,10 @@ impl Weights {
         let Plan { samples, options, units, inexact, .. } = *plan;
         let unit = units.unwrap_or(NO_UNITS);
         let mut values = Aligned::zeros(plan.lines * plan.width());
-        values.iter_mut().zip(plan.start(part)).for_each(|(value, start)| *value = in_units(start, unit.weight));
+        values
+            .iter_mut()
+            .zip(plan.start(part))
+            .for_each(|(value, start)| *value = in_units(start, unit.weight));
         let referee = Referee {
             units,
             margin: in_units(options.margin, unit.weight),
@@ -111,7 +114,8 @@ impl Weights {
             return Err(Error::NotExact(why));
         }
         self.inexact = Some(why);
-        let scaled = self.values.iter_mut().chain(self.lag.iter_mut().flat_map(|lag| lag.iter_mut()));
+        let scaled =
+            self.values.iter_mut().chain(self.lag.iter_mut().flat_map(|lag| lag.iter_mut()));
         scaled.for_each(|value| *value /= units.weight);
         self.referee.margin = plan.options.margin;
         self.step.clone_from(&plan.step);
