@@ -1,21 +1,26 @@
 //! Making the classes' scores comparable.
 //!
 //! A line is the same line at any positive scale, and the rule and the solver leave theirs at
-//! unrelated ones, yet prediction takes the highest score. So each class's weights get the factor
-//! under which the softmax of the scores best explains the training labels.
+//! unrelated ones, yet prediction takes the highest score. The first guess makes each score a
+//! distance from its line. Then each class's factor moves toward the one under which the softmax of
+//! the scores best explains the training labels.
 
+use crate::columns::Columns;
 use crate::kernel::{dot_row, vectorised};
 use crate::proof::Problem;
 use crate::rule::Plan;
+use crate::score::Line;
 use crate::train::Ending;
 use crate::{Decimal, Outcome, Source};
 
 /// A handful of factors need no more rows than this.
 const ENOUGH_ROWS: usize = 4000;
 const ROUNDS: usize = 12;
-/// How firmly each factor is held to its first guess, in rows' worth of evidence.
-const PRIOR: f64 = 2.0;
-/// The first guess puts a class's mean score this far above the others'.
+/// How firmly a factor is held to its first guess, in rows' worth of evidence.
+const LOOSE: f64 = 2.0;
+/// A separated class's training scores say little about new rows, which do cross its line.
+const FIRM: f64 = 100.0;
+/// The first guesses put a class's mean score about this far above the others'.
 const GAP: f64 = 8.0;
 
 /// Leaves weights as they are if every class has the rule's own, to match a hand calculation.
@@ -50,6 +55,9 @@ struct Evidence {
     rows: Vec<(usize, f64)>,
     /// For each class, its score on each chosen row.
     scores: Vec<Vec<f64>>,
+    /// For each class, the length of its slopes with each feature measured by its range.
+    steepness: Vec<f64>,
+    priors: Vec<f64>,
 }
 
 impl Evidence {
@@ -59,23 +67,39 @@ impl Evidence {
         // A stride of the golden ratio falls in step with no pattern in the labels.
         let spread =
             |at: usize| (at as f64 * 0.618_033_988_749_895).fract() * samples.rows() as f64;
-        let chosen =
-            (0..count).map(|at| if count == samples.rows() { at } else { spread(at) as usize });
-        let mut evidence = Self { rows: Vec::new(), scores: vec![Vec::new(); endings.len()] };
-        vectorised!(simd => for row in chosen {
-            evidence.rows.push((samples.labels()[row] as usize, samples.weight(row)));
-            for (scores, ending) in evidence.scores.iter_mut().zip(endings) {
-                let (bias, slopes) = ending.lists[0].split_at(plan.options.bias.into());
-                scores.push(bias.iter().sum::<f64>() + dot_row(simd, samples.matrix().row(row), slopes));
-            }
-        });
-        evidence
+        let row_at = |at: usize| if count == samples.rows() { at } else { spread(at) as usize };
+        let chosen: Vec<usize> = (0..count).map(row_at).collect();
+        let matrix = samples.matrix().select(&chosen);
+        let Columns { low, high, .. } = Columns::of(&matrix);
+        let lines = endings.iter().map(|ending| Line::new(&ending.lists[0], plan.options.bias));
+        let scores = |line: Line| {
+            let mut scores = Vec::with_capacity(count);
+            vectorised!(simd => for at in 0..count {
+                scores.push(line.bias + dot_row(simd, matrix.row(at), line.slopes));
+            });
+            scores
+        };
+        let steepness = |line: Line| {
+            let rises =
+                line.slopes.iter().enumerate().map(|(at, slope)| slope * (high[at] - low[at]));
+            rises.map(|rise| rise * rise).sum::<f64>().sqrt()
+        };
+        let prior =
+            |ending: &Ending| if ending.part.outcome == Outcome::Separated { FIRM } else { LOOSE };
+        Self {
+            rows: chosen
+                .iter()
+                .map(|&row| (samples.labels()[row] as usize, samples.weight(row)))
+                .collect(),
+            scores: lines.clone().map(scores).collect(),
+            steepness: lines.map(steepness).collect(),
+            priors: endings.iter().map(prior).collect(),
+        }
     }
 
     /// Damped Newton steps on the logarithm of each factor in turn.
     fn factors(&self) -> Vec<f64> {
-        let guesses: Vec<f64> =
-            (0..self.scores.len()).map(|class| self.first_guess(class)).collect();
+        let guesses = self.first_guesses();
         let mut logs = vec![0.0; guesses.len()];
         let odds_at = |class: usize, factor: f64| -> Vec<f64> {
             self.scores[class]
@@ -90,7 +114,7 @@ impl Evidence {
                 (0..self.rows.len()).map(|at| odds.iter().map(|odds| odds[at]).sum()).collect();
             for (class, log) in logs.iter_mut().enumerate() {
                 let factor = guesses[class] * libm::exp(*log);
-                let (mut slope, mut curvature) = (PRIOR * *log, PRIOR);
+                let (mut slope, mut curvature) = (self.priors[class] * *log, self.priors[class]);
                 for (at, &(label, weight)) in self.rows.iter().enumerate() {
                     let chance = (odds[class][at] / totals[at]).clamp(0.0, 1.0);
                     let score = factor * self.scores[class][at];
@@ -108,20 +132,25 @@ impl Evidence {
         guesses.iter().zip(logs).map(|(guess, log)| guess * libm::exp(log)).collect()
     }
 
-    fn first_guess(&self, class: usize) -> f64 {
-        let mean = |inside: bool| {
-            let chosen = self
-                .rows
-                .iter()
-                .zip(&self.scores[class])
-                .filter(|(row, _)| (row.0 == class) == inside);
-            let (sum, count) =
-                chosen.fold((0.0, 0.0), |(sum, count), (_, score)| (sum + score, count + 1.0));
-            sum / f64::max(count, 1.0)
+    fn first_guesses(&self) -> Vec<f64> {
+        let mean = |class: usize, inside: bool| {
+            let scores = self.rows.iter().zip(&self.scores[class]);
+            let chosen =
+                scores.filter(|(row, _)| (row.0 == class) == inside).map(|(_, score)| score);
+            chosen.clone().sum::<f64>() / chosen.count().max(1) as f64
         };
-        // A line that tells little has a small gap, which must not blow up its scores.
-        let (inside, outside) = (mean(true), mean(false));
-        let guess = GAP / (inside - outside).max(outside.abs());
-        if guess.is_normal() { guess } else { 1.0 }
+        let classes = 0..self.scores.len();
+        // A line that tells little can be all but flat, which must not blow up its scores.
+        let units: Vec<f64> = classes
+            .clone()
+            .map(|class| self.steepness[class].max(mean(class, false).abs() / 2.0))
+            .collect();
+        let gaps = classes.map(|class| (mean(class, true) - mean(class, false)) / units[class]);
+        let common = GAP * units.len() as f64 / gaps.filter(|gap| *gap > 0.0).sum::<f64>();
+        units
+            .iter()
+            .map(|unit| common / unit)
+            .map(|guess| if guess.is_normal() { guess } else { 1.0 })
+            .collect()
     }
 }

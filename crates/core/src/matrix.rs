@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::kernel::map_blocks;
 use crate::{Error, Result};
 
 /// A table of numbers with one sample a row. Borrowed values are read in place.
@@ -57,17 +58,19 @@ impl<'a> Matrix<'a> {
                 "sparse row starts must rise from 0 to the number of values and indices".into(),
             ));
         }
-        for (row, span) in starts.windows(2).enumerate() {
-            let used = &indices[span[0]..span[1]];
-            let rising = used.iter().zip(used.iter().skip(1)).fold(true, |ok, (a, b)| ok & (a < b));
-            if !rising || used.last().is_some_and(|&last| last as usize >= columns) {
-                return Err(Error::Shape(format!(
-                    "the column indices of sparse row {} must rise and stay below {columns}",
-                    row + 1
-                )));
-            }
-        }
         let rows = starts.len() - 1;
+        let is_faulty = |&row: &usize| {
+            let used = &indices[starts[row]..starts[row + 1]];
+            let rising = used.iter().zip(used.iter().skip(1)).fold(true, |ok, (a, b)| ok & (a < b));
+            !rising || used.last().is_some_and(|&last| last as usize >= columns)
+        };
+        let faults = map_blocks(rows, values.len() / rows.max(1), |mut span| span.find(is_faulty));
+        if let Some(row) = faults.into_iter().flatten().next() {
+            return Err(Error::Shape(format!(
+                "the column indices of sparse row {} must rise and stay below {columns}",
+                row + 1
+            )));
+        }
         Ok(Self { rows, columns, storage: Storage::Sparse { starts, indices, values } })
     }
 

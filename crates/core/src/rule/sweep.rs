@@ -114,11 +114,12 @@ impl Weights {
                     prefetch(&plan.samples.labels()[ahead..=ahead]);
                 }
                 let (row, sign) = (as_row(&rows[index]), plan.samples.sign(index, class));
-                let mistake = match this.judge(sign * dot_short(line[0], &rows[index], &line[1..]), 0.0) {
-                    Some(verdict) => verdict,
-                    // A true copy, or the weights would have to live in memory.
-                    None => this.referee.is_mistake(&black_box(line), row, sign),
-                };
+                let mistake =
+                    match this.judge(sign * dot_short(line[0], &rows[index], &line[1..]), 0.0) {
+                        Some(verdict) => verdict,
+                        // A true copy, or the weights would have to live in memory.
+                        None => this.referee.is_mistake(&black_box(line), row, sign),
+                    };
                 if mistake {
                     this.correction(plan, index, row, sign).add_times(&mut line, step);
                 }
