@@ -11,9 +11,7 @@ from urllib.request import urlopen
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-BINARY = Path(os.environ.get("ROSENBLATT", ROOT / "target/debug/rosenblatt")).resolve()
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
-ENVIRONMENT = {**os.environ, "PATH": f"{BINARY.parent}{os.pathsep}{os.environ['PATH']}"}
 # These build or install the project, or run this very test.
 PROJECT_COMMANDS = ("cargo install ", "cargo doc ", "pip install ", "scripts/", "benchmarks/")
 
@@ -28,7 +26,7 @@ def serves_a_page(command, folder):
     # On a free port, whichever the page names.
     command = re.sub(r"\s+#.*| --port \d+", "", command) + " --port 0"
     with subprocess.Popen(
-        ["bash", "-c", f"exec {command}"], cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE
+        ["bash", "-c", f"exec {command}"], cwd=folder, stdout=subprocess.PIPE
     ) as server:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline().decode())[0]
@@ -38,7 +36,8 @@ def serves_a_page(command, folder):
 
 
 @each_page
-def test_examples_run(page, tmp_path):
+def test_examples_run(page, tmp_path, binary, monkeypatch):
+    monkeypatch.setenv("PATH", str(binary.parent), prepend=os.pathsep)
     script = []
     for line in "".join(blocks(page, "sh")).splitlines():
         line = line.replace("cargo run --release --", "rosenblatt")
@@ -51,9 +50,7 @@ def test_examples_run(page, tmp_path):
     # A file, since Dask's workers import the main module.
     (tmp_path / "examples.py").write_text("\n".join(blocks(page, "python")), "utf-8")
     for command in (["bash", "-euxc", "\n".join(script)], [sys.executable, "examples.py"]):
-        done = subprocess.run(
-            command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True
-        )
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr[-2000:]
 
 

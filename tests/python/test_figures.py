@@ -1,12 +1,11 @@
 """Figures and replays, as a notebook shows them."""
 
-import shutil
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from rosenblatt import Perceptron
 
@@ -58,21 +57,16 @@ def test_refusals(run, square, tmp_path):
         Perceptron(max_iter=1, class_weight="balanced").record(np.eye(3), [0, 1, 2])
 
 
-def test_replays_share_a_page(run, xor):
+def test_replays_share_a_page(run, xor, visit, tmp_path):
     outputs = [run, Perceptron().record(*xor).replay("boundary", lang="en")]
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        trouble = []
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("request", lambda request: trouble.append(request.url))
-        page.set_content("".join(output._repr_html_() for output in outputs))
-        first, second = (frame.locator("input[type=range]").first for frame in page.frames[1:])
-        untouched, end = first.input_value(), second.input_value()
-        page.frames[2].get_by_role("button", name="Step back").click()
-        expect(second).not_to_have_value(end)
-        assert first.input_value() == untouched
-        for frame in page.frames[1:]:
-            frame.wait_for_function(
-                "Math.abs(innerHeight - document.documentElement.offsetHeight) < 3"
-            )
-        assert not trouble
+    notebook = tmp_path / "notebook.html"
+    cells = "".join(output._repr_html_() for output in outputs)
+    notebook.write_text(f'<meta charset="utf-8">{cells}', "utf-8")
+    page = visit(notebook)
+    first, second = (frame.locator("input[type=range]").first for frame in page.frames[1:])
+    untouched, end = first.input_value(), second.input_value()
+    page.frames[2].get_by_role("button", name="Step back").click()
+    expect(second).not_to_have_value(end)
+    assert first.input_value() == untouched
+    for frame in page.frames[1:]:
+        frame.wait_for_function("Math.abs(innerHeight - document.documentElement.offsetHeight) < 3")

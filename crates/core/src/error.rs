@@ -38,7 +38,7 @@ pub enum Error {
     NotExact(crate::Inexact),
     /// A weight or a score would pass the largest double.
     #[error(
-        "the numbers overflow: values reach {value:e} and weights {weight:e}; \
+        "the numbers overflow: values reach {value:.1e} and weights {weight:.1e}; \
          rescale the data, standardize it, or use a smaller step"
     )]
     Overflow {

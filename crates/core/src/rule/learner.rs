@@ -28,6 +28,8 @@ pub(crate) struct Learner<'a> {
     restarted: Counts,
     /// The number of checks at the last update.
     clean_since: u64,
+    /// Room for the weights that an observer sees.
+    shown: Vec<f64>,
     pub outcome: Option<Outcome>,
 }
 
@@ -53,6 +55,7 @@ impl<'a> Learner<'a> {
             checks: 0,
             restarted: Counts::default(),
             clean_since: 0,
+            shown: Vec::new(),
             outcome: None,
         })
     }
@@ -191,9 +194,10 @@ impl<'a> Learner<'a> {
     fn show(&mut self, observer: Observer, mistakes: &[usize]) {
         let Some(observer) = observer else { return };
         let options = self.plan.options;
-        let mut weights: Vec<f64> = self.weights.current().collect();
+        self.shown.clear();
+        self.shown.extend(self.weights.current());
         if !options.bias {
-            weights = self.plan.visible(&weights).flatten().copied().collect();
+            self.shown = self.plan.visible(&self.shown).flatten().copied().collect();
         }
         let step = match options.decay {
             _ if mistakes.is_empty() => &[],
@@ -201,7 +205,7 @@ impl<'a> Learner<'a> {
             None => &options.step[..],
         };
         let update =
-            Update { part: self.part, counts: self.counts(), mistakes, step, weights: &weights };
+            Update { part: self.part, counts: self.counts(), mistakes, step, weights: &self.shown };
         if observer(&update).is_break() {
             self.outcome = Some(Outcome::Stopped);
         }

@@ -108,6 +108,9 @@ pub(crate) fn read(text: &mut Text, layout: &Layout, options: &ReadOptions) -> R
     let mut grid = layout.read(text, &stored, usize::MAX)?;
     let mut sieve = Sieve::new(grid.rows(), Dropped::default());
     sieve.require_rows()?;
+    if grid.rows() == 1 && !layout.has_header {
+        refuse!("it has only one line; training needs rows of data in at least two classes");
+    }
 
     let column_of = |slot: usize| stored.columns[slot].number - 1;
     let with_role = |role| -> Vec<_> {

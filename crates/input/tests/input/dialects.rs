@@ -172,6 +172,7 @@ fn each_guess_can_be_overridden() {
 
 #[test]
 fn what_is_no_table_is_named() {
+    assert_refused("width,height,ripe\n", "", &["only one line"]);
     assert_refused("", "", &["no data"]);
     assert_refused("a,b,class\n", "", &["no rows"]);
     assert_refused("1\n2\n3\n", "", &["a feature and a label"]);

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 use rosenblatt::{Arithmetic, Decay, Keep, Multiclass, Options, Order, Rule, Ties};
-use rosenblatt_figures::number::count;
+use rosenblatt_figures::number::{count, typeset};
 use rosenblatt_figures::{Lang, say};
 
-use super::{PASSES, UPDATES, counted, number, vector};
+use super::{PASSES, UPDATES, counted, vector};
 use crate::Setting;
 
 /// The rule, start and step, and every other setting that is not at its default.
@@ -66,7 +66,7 @@ impl Setting {
         let chinese = match self {
             Self::Init if !options.init.is_empty() => return vector(&options.init),
             Self::Step if options.step.len() != 1 => return vector(&options.step),
-            Self::Step => return number(options.step[0]),
+            Self::Step => return typeset(&self.text(options)),
             Self::Restart => return yes_or_no(options.restart).into(),
             Self::NoBias => return yes_or_no(options.bias).into(),
             Self::Standardize => return yes_or_no(options.standardize).into(),
