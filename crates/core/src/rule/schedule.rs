@@ -13,18 +13,19 @@ const STRETCH: usize = 2048;
 pub(super) struct Schedule {
     order: Order,
     rows: usize,
-    /// The rows visited from position `first` of a pass on. A short pass in a fixed order is
-    /// repeated, so that one call can sweep many passes.
+    /// The rows visited from position `first` of a pass on. Short passes follow one another in it,
+    /// so that one call can sweep many.
     window: Vec<u32>,
     first: usize,
-    shuffles: u64,
+    /// How many passes have been shuffled. The window holds the last of them.
+    shuffled: u64,
     random: Pcg64Mcg,
 }
 
 impl Schedule {
     pub fn new(order: Order, rows: usize, seed: u64) -> Self {
         let random = Pcg64Mcg::seed_from_u64(seed);
-        let mut schedule = Self { order, rows, window: Vec::new(), first: 0, shuffles: 0, random };
+        let mut schedule = Self { order, rows, window: Vec::new(), first: 0, shuffled: 0, random };
         match order {
             Order::Forward | Order::Reverse => schedule.slide_to(0),
             Order::Shuffle => schedule.window.extend(0..rows as u32),
@@ -33,7 +34,7 @@ impl Schedule {
                 schedule.window.shuffle(&mut schedule.random);
             }
         }
-        if schedule.is_fixed() && 2 * rows <= STRETCH {
+        if 2 * rows <= STRETCH {
             schedule.window = schedule.window.repeat(STRETCH / rows);
         }
         schedule
@@ -44,21 +45,38 @@ impl Schedule {
         self.order != Order::Shuffle
     }
 
+    /// Whether the processor could not foresee the rows, and might not have them at hand.
     pub fn is_scattered(&self) -> bool {
-        matches!(self.order, Order::Shuffle | Order::ShuffleOnce)
+        matches!(self.order, Order::Shuffle | Order::ShuffleOnce) && self.rows > 64
     }
 
     /// At least one of the rows to visit from `position` in `pass` on, both counted from 0.
     pub fn upcoming(&mut self, pass: u64, position: usize) -> &[u32] {
-        while self.order == Order::Shuffle && self.shuffles <= pass {
-            self.window.shuffle(&mut self.random);
-            self.shuffles += 1;
+        let start = if self.is_fixed() {
+            if !(self.first..self.first + self.window.len()).contains(&position) {
+                self.slide_to(position);
+            }
+            position - self.first
+        } else {
+            while self.shuffled <= pass {
+                self.shuffle_window();
+            }
+            self.window.len() - (self.shuffled - pass) as usize * self.rows + position
+        };
+        &self.window[start..self.window.len().min(start + STRETCH)]
+    }
+
+    /// Each pass is a shuffle of the one before.
+    fn shuffle_window(&mut self) {
+        let mut previous = self.window.len() - self.rows;
+        for start in (0..self.window.len()).step_by(self.rows) {
+            if start != previous {
+                self.window.copy_within(previous..previous + self.rows, start);
+            }
+            self.window[start..][..self.rows].shuffle(&mut self.random);
+            previous = start;
+            self.shuffled += 1;
         }
-        if !(self.first..self.first + self.window.len()).contains(&position) {
-            self.slide_to(position);
-        }
-        let rest = &self.window[position - self.first..];
-        &rest[..rest.len().min(STRETCH)]
     }
 
     fn slide_to(&mut self, position: usize) {
