@@ -61,3 +61,39 @@ pub(crate) fn mean_squares(matrix: &Matrix, centre: &[f64]) -> Vec<f64> {
     let with_zeros = |at: usize| (sums[at] + (rows - used[at]) * centre[at] * centre[at]) / rows;
     (0..centre.len()).map(with_zeros).collect()
 }
+
+/// The values other than zero in a few evenly spaced rows, by column.
+pub(crate) struct Sample {
+    rows: usize,
+    values: Vec<Vec<f64>>,
+}
+
+impl Sample {
+    const ROWS: usize = 47;
+
+    pub fn of(matrix: &Matrix) -> Self {
+        let rows = matrix.rows().min(Self::ROWS);
+        let mut values = vec![Vec::new(); matrix.columns()];
+        for at in 0..rows {
+            let entries = matrix.row(at * matrix.rows() / rows).entries();
+            entries.filter(|&(_, x)| x != 0.0).for_each(|(column, x)| values[column].push(x));
+        }
+        Self { rows, values }
+    }
+
+    /// A column's median (0 unless `centred`), and the median distance from it of the values that
+    /// differ, if there are enough of those to tell.
+    pub fn median_and_spread(&mut self, column: usize, centred: bool) -> Option<(f64, f64)> {
+        let median_of =
+            |values: &mut [f64]| *values.select_nth_unstable_by(values.len() / 2, f64::total_cmp).1;
+        let mut values = std::mem::take(&mut self.values[column]);
+        if values.is_empty() {
+            return None;
+        }
+        values.resize(self.rows, 0.0);
+        let median = if centred { median_of(&mut values) } else { 0.0 };
+        values.retain(|&value| value != median);
+        values.iter_mut().for_each(|value| *value = (*value - median).abs());
+        (values.len() >= 5).then(|| (median, median_of(&mut values)))
+    }
+}

@@ -54,7 +54,7 @@ impl Solver<'_> {
             // Rounding the weights must not be able to turn a row that counts as right.
             let is_wrong = |lead: f64| lead < 1e-3;
             let wrong = all.iter().zip(leads).filter(|&(_, lead)| is_wrong(lead));
-            let errors: f64 = wrong.map(|((_, weight), _)| weight).sum();
+            let errors: f64 = wrong.map(|(&(row, _), _)| self.samples.weight(row)).sum();
             if errors < best.0 {
                 best = (errors, fit.weights());
             }
@@ -102,7 +102,15 @@ impl<'a> Fit<'a> {
         };
         rows.sort_unstable();
         let mean = rows.iter().map(|&row| samples.weight(row) / rows.len() as f64).sum::<f64>();
-        let rows = rows.into_iter().map(|row| (row, samples.weight(row) / mean)).collect();
+        // Squares would let one wild row outvote all the others, so it counts as if scaled down.
+        let (frame, mut axes) = (solver.frame(), vec![(0.0, 0.0); samples.features()]);
+        frame.axes.iter().for_each(|axis| axes[axis.column] = (axis.origin, axis.scale));
+        let say = |row: usize| {
+            let used = samples.matrix().row(row).entries().filter(|&(_, x)| x != 0.0);
+            let sizes = used.map(|(at, x)| ((x - axes[at].0) * axes[at].1).abs());
+            samples.weight(row) / mean / (sizes.fold(2.0, f64::max) / 2.0).powi(2)
+        };
+        let rows = rows.into_iter().map(|row| (row, say(row))).collect();
         Self { solver, problem, rows, direction: vec![0.0; width], work: 0.0 }
     }
 

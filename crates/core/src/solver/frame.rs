@@ -1,9 +1,14 @@
 //! The coordinates in which the solver works. Origins and scales are read as decimals, so floating
 //! point and exact arithmetic work on the very same problem.
 
-use crate::columns::Columns;
+use crate::columns::{Columns, Sample};
 use crate::proof::Problem;
 use crate::{Decimal, Matrix};
+
+/// A column has wild values if its range is this many times its usual spread.
+const WILD: f64 = 300.0;
+/// The range of a well-behaved column, in the same unit.
+const TAME: f64 = 10.0;
 
 /// A sample is y = ±(`lead`, (x − origin) × scale), over the columns that matter.
 pub(super) struct Frame {
@@ -22,13 +27,19 @@ pub(super) struct Axis {
 
 impl Frame {
     /// Every column centred, if there is a bias to absorb that, and scaled to a range of about 1.
+    /// Wild values, such as 999999 for "unknown", are left outside that range.
     pub fn balanced(matrix: &Matrix, bias: bool) -> Self {
         let Columns { low, high, mean } = Columns::of(matrix);
+        let mut sample = Sample::of(matrix);
         let axis = |column: usize| {
             let (low, high) = (low[column], high[column]);
             let range = if bias { high - low } else { high.max(-low) };
             (range > 0.0).then(|| {
-                let origin = if bias { rounded_within(mean[column], range) } else { 0.0 };
+                let (centre, range) = match sample.median_and_spread(column, bias) {
+                    Some((median, spread)) if range > WILD * spread => (median, TAME * spread),
+                    _ => (mean[column], range),
+                };
+                let origin = if bias { rounded_within(centre, range) } else { 0.0 };
                 Axis { column, origin, scale: short_inverse(range) }
             })
         };

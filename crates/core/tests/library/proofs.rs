@@ -291,3 +291,27 @@ fn rare_columns_that_chain_rows_together() {
     }
     assert!(!proved(&labelled(&rows, samples.labels()), true).is_separable());
 }
+
+#[test]
+fn a_few_wild_values_do_not_spoil_the_weights() {
+    let samples = cloud(9, 600, 4, 2, 0.06);
+    let mut rows = rows_of(&samples);
+    (0..8).for_each(|at| rows[70 * at + 1][at % 4] = 999_999.0);
+    let run = train(&labelled(&rows, samples.labels()), &Options::default()).unwrap();
+    assert_eq!(run.outcome, Outcome::NotSeparable);
+    assert!(run.errors < 45, "{} errors", run.errors);
+}
+
+#[test]
+fn values_too_far_apart_for_any_one_scale() {
+    for noise in [0.0, 0.5] {
+        let samples = cloud(10, 40, 2, 2, noise);
+        let mut rows = rows_of(&samples);
+        rows.iter_mut().flatten().for_each(|x| *x *= 1e-200);
+        rows[7].iter_mut().for_each(|x| *x = *x * 1e200 * 1e140);
+        let samples = labelled(&rows, samples.labels());
+        assert_eq!(proved(&samples, true).is_separable(), noise == 0.0);
+        let run = train(&samples, &Options::default()).unwrap();
+        assert_eq!(run.witness().is_none(), noise == 0.0);
+    }
+}
