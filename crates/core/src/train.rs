@@ -62,16 +62,15 @@ pub fn train_with(samples: &Samples, options: &Options, watch: Watch) -> Result<
     });
     let mut observer: Observer = observer.as_mut().map(|observer| observer as _);
 
-    let mut endings = if options.has_limit() {
+    let endings: Vec<Ending> = if options.has_limit() {
         let mut learners = Learner::for_each_part(&plan, false)?;
         team::advance(&plan, &mut learners, u64::MAX, observer.as_deref_mut(), watch.on_progress)?;
         learners.iter().map(|learner| Ending::of(&plan, learner, Keep::Last)).collect()
     } else {
-        answer(&plan, observer, watch.on_progress)?
-    };
-    if !options.has_limit() {
+        let mut endings = answer(&plan, observer, watch.on_progress)?;
         calibrate(&plan, &mut endings);
-    }
+        endings
+    };
 
     let inexact = endings.iter().find_map(|ending| ending.inexact);
     let exact = inexact.is_none() && options.arithmetic != Some(Arithmetic::Float);

@@ -9,7 +9,6 @@ use crate::Order;
 /// Rows are handed out in stretches of about this many, long enough to pay for a call.
 const STRETCH: usize = 2048;
 
-#[derive(Clone)]
 pub(super) struct Schedule {
     order: Order,
     rows: usize,

@@ -8,8 +8,8 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
-use super::{ANY_SEPARATOR, Solver, shortened};
-use crate::kernel::{PARALLEL_WORK, add_row, add_scaled, dot, dot_row, map_blocks, vectorised};
+use super::{ANY_SEPARATOR, Solver, rough_lead, shortened};
+use crate::kernel::{PARALLEL_WORK, add_row, add_scaled, dot, map_blocks, vectorised};
 use crate::proof::Problem;
 use crate::{Decimal, Result, Separator};
 
@@ -196,8 +196,7 @@ impl<'a> Fit<'a> {
         let blocks = map_blocks(rows.len(), matrix.mean_stored(), |span| {
             let mut leads = Vec::with_capacity(span.len());
             vectorised!(simd => for &(row, _) in &rows[span] {
-                let score = weights[0] + dot_row(simd, matrix.row(row), &weights[1..]);
-                leads.push(self.problem.sign(row) * score);
+                leads.push(rough_lead(simd, self.problem, &weights, row));
             });
             leads
         });
@@ -212,7 +211,7 @@ impl<'a> Fit<'a> {
             let mut sum = vec![0.0; weights.len()];
             vectorised!(simd => for &(index, weight) in rows {
                 let (row, sign) = (matrix.row(index), self.problem.sign(index));
-                let lead = sign * (weights[0] + dot_row(simd, row, &weights[1..]));
+                let lead = rough_lead(simd, self.problem, &weights, index);
                 let gain = sign * weight * factor(lead);
                 sum[0] += gain;
                 add_row(&mut sum[1..], row, |_, x| gain * x);

@@ -20,6 +20,7 @@ use std::sync::OnceLock;
 
 use dashu_base::UnsignedAbs;
 use dashu_int::IBig;
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
 pub(crate) use kesler::Kesler;
@@ -174,6 +175,13 @@ impl<'a> Solver<'a> {
         // The checker refuses these if the signs did not follow the classes.
         Ok(problem.witness(rows, parts.into_iter().map(IBig::unsigned_abs).collect()))
     }
+}
+
+/// a·y in doubles, for weights with a place for the bias.
+#[inline(always)]
+fn rough_lead<S: Simd>(simd: S, problem: Problem, weights: &[f64], row: usize) -> f64 {
+    problem.sign(row)
+        * (weights[0] + dot_row(simd, problem.samples.matrix().row(row), &weights[1..]))
 }
 
 fn basis_size(rows: usize, columns: usize) -> u128 {

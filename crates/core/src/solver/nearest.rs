@@ -7,9 +7,9 @@
 
 use super::basis::Basis;
 use super::frame::Frame;
-use super::{Goal, Solver};
+use super::{Goal, Solver, rough_lead};
 use crate::Result;
-use crate::kernel::{dot, dot_row, map_blocks, vectorised};
+use crate::kernel::{dot, map_blocks, vectorised};
 use crate::proof::Problem;
 use crate::score::largest;
 
@@ -170,8 +170,7 @@ impl<'a> Search<'a> {
         let blocks = map_blocks(matrix.rows(), matrix.mean_stored(), |rows| {
             let mut found = Vec::new();
             vectorised!(simd => for row in rows {
-                let score = weights[0] + dot_row(simd, matrix.row(row), &weights[1..]);
-                let lead = self.problem.sign(row) * score;
+                let lead = rough_lead(simd, self.problem, weights, row);
                 if lead < aim && excluded.binary_search(&row).is_err() {
                     found.push((lead, row));
                 }
