@@ -143,7 +143,10 @@ function createEditor(stage, rows, change) {
     } else if (event.key === "Enter" || event.key === " ") {
       if (held !== null) release();
       else if (under === null) add();
-      else visit((held = under));
+      else {
+        held = under;
+        visit(held);
+      }
     } else if (event.key === "Delete" || event.key === "Backspace") {
       held = null;
       remove(under);
