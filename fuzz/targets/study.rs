@@ -2,5 +2,5 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let _ = rosenblatt_report::Study::parse(text);
+    let _ = rosenblatt_runner::Study::parse(text);
 });

@@ -3,10 +3,11 @@
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
 
 use clap::{Args, ValueEnum};
-use rosenblatt_figures::Lang;
 use rosenblatt_report::document::{self, Screen};
 use rosenblatt_report::table::escape;
-use rosenblatt_report::{Block, Data, Format};
+use rosenblatt_report::{Block, Format, data_notes};
+use rosenblatt_runner::Data;
+use rosenblatt_text::Lang;
 
 /// Longer lines are hard to read, however wide the terminal.
 const WIDEST_TEXT: usize = 100;
@@ -45,7 +46,7 @@ impl Output {
     /// Tells how the data was read, if the format leaves no room for that in words.
     pub fn note_reading(&self, data: &Data, lang: Lang) {
         if matches!(self.format, Choice::Json | Choice::Csv) {
-            notes(data.describe_notes(lang));
+            notes(data_notes(data, lang));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use rosenblatt_report::{DataSetting, Grid, Setting, Shape, Source};
+use rosenblatt_runner::{DataSetting, Grid, Setting, Shape, Source};
 
 /// Something that can be given as a flag.
 pub trait Flag: Copy + 'static {

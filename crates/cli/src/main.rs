@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use commands::{check, play, plot, predict, report, sweep, train};
-use rosenblatt_figures::Lang;
+use rosenblatt_text::Lang;
 
 /// A perceptron workbench: it matches the hand calculation, shows every step, and ends with a
 /// separating line or proof that none exists.

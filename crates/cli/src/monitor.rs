@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use console::Term;
 use rosenblatt::Progress;
-use rosenblatt_figures::number::count;
-use rosenblatt_figures::{Lang, say};
+use rosenblatt_text::number::count;
+use rosenblatt_text::{Lang, say};
 
 /// A job that ends sooner shows nothing.
 const PATIENCE: Duration = Duration::from_millis(300);

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 use rosenblatt::{Model, Options, Ties};
 use rosenblatt_input::SavedModel;
-use rosenblatt_report::{Data, DataSetting, Grid, Setting, Source, varying};
+use rosenblatt_runner::{Data, DataSetting, Grid, Setting, Source, varying};
 
 use crate::console;
 use crate::flags::Given;

@@ -25,3 +25,12 @@ pub enum Error {
     #[error("the figure could not be rendered: {0}")]
     Raster(String),
 }
+
+impl From<Error> for rosenblatt_runner::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Core(error) => Self::Core(error),
+            other => Self::Refused(other.to_string()),
+        }
+    }
+}

@@ -3,56 +3,14 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use rosenblatt_runner::record::Kind;
+use rosenblatt_text::Lang;
 
 use crate::draw::Drawing;
 use crate::draw::style::{INK, TEXT};
 use crate::draw::svg::{Anchor, Svg, escape, wrap};
 use crate::record::{Detail, Step};
-use crate::{
-    Error, FONT_FAMILY, Lang, Recording, boundary, font_face, history, raster, weight_space,
-};
-
-/// What a figure shows.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::EnumString,
-    strum::VariantNames,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Kind {
-    /// The samples, and the boundary after each update.
-    #[default]
-    Boundary,
-    /// A plane for each sample, the solution cone and the path of the weights.
-    WeightSpace,
-    /// The weights, the criterion and the errors against the update number.
-    History,
-}
-
-impl Kind {
-    /// Every kind.
-    pub const ALL: [Kind; 3] = [Kind::Boundary, Kind::WeightSpace, Kind::History];
-
-    /// The figure's heading.
-    pub fn title(self, lang: Lang) -> &'static str {
-        match self {
-            Kind::Boundary => lang.pick("Sample space", "样本空间"),
-            Kind::WeightSpace => lang.pick("Weight space", "权空间"),
-            Kind::History => lang.pick("History", "训练过程"),
-        }
-    }
-}
+use crate::{Error, FONT_FAMILY, Recording, boundary, font_face, history, raster, weight_space};
 
 /// The kinds of file that a figure can be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

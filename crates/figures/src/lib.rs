@@ -5,7 +5,8 @@
 //!
 //! ```
 //! use rosenblatt::{Options, Samples};
-//! use rosenblatt_figures::{Kind, Lang, Names, Recording};
+//! use rosenblatt_figures::{Kind, Recording};
+//! use rosenblatt_text::{Lang, Names};
 //!
 //! let samples = Samples::two_classes(&[[0., 0.], [0., 1.]], &[[1., 0.], [1., 1.]])?;
 //! let names = Names::new(&["width", "height"], &["left", "right"]);
@@ -21,9 +22,6 @@ mod figure;
 mod font;
 mod geometry;
 mod history;
-mod lang;
-mod names;
-pub mod number;
 mod raster;
 mod record;
 mod replay;
@@ -32,12 +30,11 @@ mod wording;
 
 pub use draw::svg::escape;
 pub use error::Error;
-pub use figure::{Figure, Format, Kind};
+pub use figure::{Figure, Format};
 pub use font::{FONT, FONT_FAMILY, font_face};
-pub use lang::{Lang, UnknownLang};
-pub use names::Names;
-pub use record::{Recorder, Recording};
+pub use record::Recording;
 pub use replay::{REPLAY_CSS, REPLAY_JS, blank_figure, html_page};
+pub use rosenblatt_runner::record::Kind;
 
 /// Settings that make a property test the same on every run.
 #[cfg(test)]

@@ -1,12 +1,14 @@
 //! Phrases that several figures share.
 
 use rosenblatt::{Outcome, Source};
+use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
+use rosenblatt_text::number::{count, subscript};
+use rosenblatt_text::{Lang, say};
 
+use crate::Recording;
 use crate::draw::style::TEXT;
 use crate::draw::svg::shorten;
-use crate::number::{count, subscript};
-use crate::record::{CLASSES_FOLLOWED, Scheme, Step};
-use crate::{Lang, Recording, say};
+use crate::record::Step;
 
 /// Items in a running sentence: "1, 2 and 3".
 pub fn list(items: impl IntoIterator<Item = String>, lang: Lang) -> String {

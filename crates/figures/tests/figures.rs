@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use resvg::usvg::roxmltree::Document;
 use rosenblatt::{Keep, Matrix, Multiclass, Options, Rule, Samples, Source};
-use rosenblatt_figures::{Error, FONT, Format, Kind, Lang, Names, Recording, font_face};
+use rosenblatt_figures::{Error, FONT, Format, Kind, Recording, font_face};
+use rosenblatt_text::{Lang, Names};
 use serde_json::Value;
 
 const RED: &str = "#d6201f";

@@ -5,8 +5,10 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use rosenblatt::{Options, Outcome, Polynomial, Progress, Question, Samples, Verdict, Witness};
-use rosenblatt_figures::{Kind, Lang, Names, Recording, blank_figure, say};
-use rosenblatt_report::{Check, Narrator, Setting, command_line, describe_options};
+use rosenblatt_figures::{Kind, Recording, blank_figure};
+use rosenblatt_report::Narrator;
+use rosenblatt_runner::{Check, Setting, command_line, describe_options};
+use rosenblatt_text::{Lang, Names, say};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -105,7 +107,7 @@ impl Prepared {
         let listener = |progress| self.on_progress(progress);
         Check::new(samples, Question::from(&self.options), Some(&listener)).map_err(|error| {
             match error {
-                rosenblatt_report::Error::Core(rosenblatt::Error::Stopped) => self.too_slow(),
+                rosenblatt_runner::Error::Core(rosenblatt::Error::Stopped) => self.too_slow(),
                 other => other.into(),
             }
         })

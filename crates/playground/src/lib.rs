@@ -41,7 +41,7 @@ pub mod limits {
 #[derive(Debug)]
 struct Refusal(String);
 
-impl<E: Into<rosenblatt_report::Error>> From<E> for Refusal {
+impl<E: Into<rosenblatt_runner::Error>> From<E> for Refusal {
     fn from(error: E) -> Self {
         Self(error.into().to_string())
     }

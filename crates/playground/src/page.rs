@@ -1,9 +1,10 @@
 //! The page's own files, all of them part of the program.
 
 use rosenblatt::Options;
-use rosenblatt_figures::{FONT_FAMILY, Kind, Lang, REPLAY_CSS, REPLAY_JS};
+use rosenblatt_figures::{FONT_FAMILY, Kind, REPLAY_CSS, REPLAY_JS};
 use rosenblatt_input::BUILT_IN;
-use rosenblatt_report::{Setting, Shape};
+use rosenblatt_runner::{Setting, Shape};
+use rosenblatt_text::Lang;
 use serde_json::{Value, json};
 
 use crate::limits;

@@ -4,7 +4,8 @@ use std::io::{self, Read};
 use std::net::{Ipv4Addr, TcpListener};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rosenblatt_figures::{FONT, Lang};
+use rosenblatt_figures::FONT;
+use rosenblatt_text::Lang;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use tiny_http::{Header, Method, Request, Response, Server};

@@ -3,11 +3,12 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rosenblatt::{Matrix, Samples};
-use rosenblatt_figures::number::{count, exact};
-use rosenblatt_figures::{Lang, Names, say};
 use rosenblatt_input::{BUILT_IN, Dataset, ReadOptions, read_bytes};
+use rosenblatt_report::describe_notes;
 use rosenblatt_report::table::escape;
-use rosenblatt_report::{DataSetting, Source, describe_notes};
+use rosenblatt_runner::{DataSetting, Source};
+use rosenblatt_text::number::{count, exact};
+use rosenblatt_text::{Lang, Names, say};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use rosenblatt::{Options, Run, Samples, Update, Watch, train_with};
-use rosenblatt_figures::{Error, Format, Kind, Lang, Names, Recorder, Recording};
+use rosenblatt_figures::{Error, Format, Kind, Recording};
+use rosenblatt_runner::record::Recorder;
+use rosenblatt_text::{Lang, Names};
 
 use crate::data::Data;
 use crate::fit::Fitted;
@@ -97,7 +99,7 @@ impl Recorded {
     ) -> PyResult<T> {
         let Self { samples, names, options, recorder, run, threads } = self;
         let drawn = threads.run(py, samples.matrix().stored(), |_| {
-            let recording = recorder.clone().finish(samples, names, options, run.clone());
+            let recording = Recording::new(recorder.clone(), samples, names, options, run.clone());
             Ok(recording.and_then(|recording| task(&recording)))
         });
         drawn?.map_err(refusal)

@@ -4,12 +4,13 @@ use std::fmt;
 
 use itertools::Itertools;
 use rosenblatt::{Counts, Outcome, Part, Question, Separator, Verdict, Witness};
-use rosenblatt_figures::{Lang, Names};
+use rosenblatt_runner::{Check, Confusion, Data, Trial};
+use rosenblatt_text::{Lang, Names};
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
-use crate::check::measures;
-use crate::{Check, Confusion, Data, Trial};
+use crate::Narrator;
+use crate::words::measures;
 
 /// A JSON object. It prints with one key to a line.
 #[derive(Debug, Clone, Default)]
@@ -183,7 +184,8 @@ pub(crate) fn row_numbers(rows: &[usize], names: &Names) -> Vec<usize> {
 }
 
 fn head(data: &Data, question: Question) -> Object {
-    let terms = (question.degree > 1).then(|| data.narrator(Lang::En).terms(question).factors());
+    let terms =
+        (question.degree > 1).then(|| Narrator::of(data, Lang::En).terms(question).factors());
     Object::default()
         .with("data", &data.name)
         .with("rows", data.samples.rows())

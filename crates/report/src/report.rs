@@ -5,16 +5,16 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rosenblatt::{OnProgress, OnUpdate, Options, Outcome, Update, Watch};
-use rosenblatt_figures::{Figure, Kind, Lang, Recorder, say};
+use rosenblatt_figures::{Figure, Kind, Recording};
+use rosenblatt_runner::record::Recorder;
+use rosenblatt_runner::{Data, Experiment, Result, Study, Subject, Trial, in_run, shared_settings};
+use rosenblatt_text::phrase::{comma_list, uncapitalized};
+use rosenblatt_text::{Lang, say};
 
 use crate::findings::{Findings, Motion};
 use crate::json::{self, Object};
 use crate::table::{Format, Table};
-use crate::trial::in_run;
-use crate::words::{comma_list, uncapitalized};
-use crate::{
-    Block, Data, Ends, Experiment, Result, Study, Subject, Trace, Trial, compare, shared_settings,
-};
+use crate::{Block, Ends, Narrator, Trace, compare};
 
 /// How many updates a report shows at each end of a trace.
 const TRACE_ENDS: usize = 20;
@@ -152,7 +152,9 @@ impl<'a> Report<'a> {
     pub(crate) fn trace_table(&self, run: &Shown, format: Format) -> Result<Option<Table>> {
         let Some(ends) = &run.trace else { return Ok(None) };
         let data = self.subjects[run.subject].data.for_seed(run.trial.options.seed)?;
-        Ok(Some(ends.table(&Trace::new(data.narrator(self.lang), &run.trial.options), format)))
+        Ok(Some(
+            ends.table(&Trace::new(Narrator::of(&data, self.lang), &run.trial.options), format),
+        ))
     }
 }
 
@@ -223,14 +225,16 @@ impl Job<'_> {
 
         let mut views = Vec::new();
         for (recorder, (range, kinds)) in recorders.into_iter().zip(&wanted) {
-            let recording = match recorder.finish(&data.samples, &data.names, options, run.clone())
-            {
-                // In a sweep, a quick run may be over before the zoom begins.
-                Err(rosenblatt_figures::Error::EmptyRange { .. }) if self.experiment.size() > 1 => {
-                    continue;
-                }
-                recording => recording?,
-            };
+            let recording =
+                match Recording::new(recorder, &data.samples, &data.names, options, run.clone()) {
+                    // In a sweep, a quick run may be over before the zoom begins.
+                    Err(rosenblatt_figures::Error::EmptyRange { .. })
+                        if self.experiment.size() > 1 =>
+                    {
+                        continue;
+                    }
+                    recording => recording?,
+                };
             let figures =
                 kinds.iter().map(|&kind| (kind, recording.figure(kind, self.lang))).collect();
             views.push(View {

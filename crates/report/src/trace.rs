@@ -5,13 +5,13 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use rosenblatt::{Counts, Model, Multiclass, Options, Update};
-use rosenblatt_figures::number::{round, subscript};
-use rosenblatt_figures::say;
+use rosenblatt_text::number::{round, subscript};
+use rosenblatt_text::phrase::{comma_list, vector};
+use rosenblatt_text::say;
 use serde::Serialize;
 
 use crate::json::{Lists, Numbers, row_numbers};
 use crate::table::{Cell, Column, Format, Table};
-use crate::words::{comma_list, vector};
 use crate::{Block, Narrator};
 
 /// With more rows than this, the products a·y are left out.

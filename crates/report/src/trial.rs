@@ -1,116 +1,30 @@
-//! Runs with their settings, one at a time or as a sweep, and the table that compares them.
+//! A trial in words, and the table that compares several.
 
 use itertools::Itertools;
-use rayon::prelude::*;
-use rosenblatt::{
-    Decimal, Finisher, OnProgress, Options, Outcome, Question, Run, Separator, Verdict, Watch,
-};
-use rosenblatt_figures::number::{count, short};
-use rosenblatt_figures::{Lang, say};
+use rosenblatt::{Options, Outcome, Question, Run};
+use rosenblatt_runner::{Data, Setting, Shape, Trial, varying};
+use rosenblatt_text::number::count;
+use rosenblatt_text::phrase::percent;
+use rosenblatt_text::{Lang, say};
 
 use crate::table::{Cell, Column, Format, Table};
-use crate::words::{count_cells, count_columns, outcome_label, percent};
-use crate::{Block, Confusion, Data, Error, Result, Setting, Shape, command_words};
+use crate::words::{accuracy, confusion_blocks, count_cells, count_columns, outcome_label};
+use crate::{Block, Narrator};
 
-/// One run, with the options that gave it and its result on any test rows.
-#[derive(Debug, Clone)]
-pub struct Trial {
-    pub options: Options,
-    pub run: Run,
-    pub test: Option<Confusion>,
-    /// Whether the weights separate the data only when written in full.
-    delicate: bool,
-}
-
-impl Trial {
-    /// Tests a finished run on the data that it was trained on.
-    pub fn new(data: &Data, options: &Options, run: Run) -> Result<Self> {
-        let delicate = run.outcome == Outcome::Separated && !survives_rounding(data, options, &run);
-        Ok(Self { options: options.clone(), test: data.test(&run.model)?, delicate, run })
-    }
-
-    /// Whether the perceptron separated the data by itself.
-    pub fn converged(&self) -> bool {
-        (self.run.outcome, self.run.finished_by) == (Outcome::Separated, Finisher::Perceptron)
-    }
-
-    /// The options, with the arithmetic that the run turned out to have.
-    pub(crate) fn as_run(&self) -> Options {
-        Options { arithmetic: Some(self.run.arithmetic), ..self.options.clone() }
-    }
-
-    /// The result in words.
-    pub fn blocks(&self, data: &Data, lang: Lang) -> Vec<Block> {
-        let accuracy = self.test.as_ref().map(|test| (test_title(lang), test.summary(lang)));
-        let mut blocks = data.narrator(lang).run(&self.run, &self.options, accuracy);
-        if let Some(test) = &self.test {
-            blocks.push(Block::Paragraph(
-                lang.pick("On the test rows:", "测试集上的混淆矩阵：").into(),
-            ));
-            blocks.extend(test.blocks(lang));
-        }
+/// The result in words.
+pub fn trial_blocks(trial: &Trial, data: &Data, lang: Lang) -> Vec<Block> {
+    let accuracy = trial.test.as_ref().map(|test| (test_title(lang), accuracy(test, lang)));
+    let mut blocks = Narrator::of(data, lang).run(&trial.run, &trial.options, accuracy);
+    if let Some(test) = &trial.test {
         blocks
+            .push(Block::Paragraph(lang.pick("On the test rows:", "测试集上的混淆矩阵：").into()));
+        blocks.extend(confusion_blocks(test, lang));
     }
+    blocks
 }
 
 fn test_title(lang: Lang) -> &'static str {
     lang.pick("Test accuracy", "测试正确率")
-}
-
-fn survives_rounding(data: &Data, options: &Options, run: &Run) -> bool {
-    let [weights] = run.model.weights() else { return false };
-    if !Cell::fits(weights.len()) {
-        return false;
-    }
-    let rounded =
-        weights.iter().map(|&weight| short(weight).parse().unwrap_or(weight)).collect_vec();
-    rounded == *weights || {
-        let separator = Separator { weights: rounded.into_iter().map(Decimal::of).collect() };
-        rosenblatt::verify(&data.samples, 0, options.into(), &Verdict::Separable(separator))
-    }
-}
-
-/// Runs every set of options in parallel, and hands each result to `keep` with the data it saw.
-/// Once `progress` asks to stop, the runs not yet begun are left out.
-pub fn sweep<T: Send>(
-    data: &Data,
-    runs: &[Options],
-    progress: Option<OnProgress>,
-    keep: impl Fn(&Data, Trial) -> T + Sync,
-) -> Result<Vec<T>> {
-    let same_seed = runs.iter().map(|options| options.seed).all_equal_value().ok();
-    let shared = same_seed.map(|seed| data.for_seed(seed)).transpose()?;
-    let run = |options: &Options| {
-        let data = shared.as_deref().unwrap_or(data).for_seed(options.seed)?;
-        let watch = Watch { on_update: None, on_progress: progress };
-        let run = rosenblatt::train_with(&data.samples, options, watch);
-        let run = run.map_err(|error| in_run(error.into(), options))?;
-        Ok(keep(&data, Trial::new(&data, options, run)?))
-    };
-    let beginning = rosenblatt::Progress::Rule { part: 0, counts: Default::default() };
-    let wanted = |_: &&Options| progress.is_none_or(|listen| listen(beginning).is_continue());
-    // Collected whole, so that the error reported is the first whatever the threads did.
-    runs.par_iter().filter(wanted).map(run).collect::<Vec<_>>().into_iter().collect()
-}
-
-pub(crate) fn in_run(error: Error, options: &Options) -> Error {
-    match command_words(options) {
-        words if words.is_empty() => error,
-        words => error.at(format!("the run with {}", words.join(" "))),
-    }
-}
-
-/// The settings on which some runs disagree.
-pub fn varying<'a>(runs: impl IntoIterator<Item = &'a Options>) -> Vec<Setting> {
-    let mut runs = runs.into_iter();
-    let Some(first) = runs.next() else { return Vec::new() };
-    let mut varying = Vec::new();
-    for options in runs {
-        varying.extend(Setting::differing(first, options));
-        varying.sort();
-        varying.dedup();
-    }
-    varying
 }
 
 /// The means over trials that differ only in their seed.
@@ -232,7 +146,7 @@ fn weight_names(trials: &[(&Data, &Trial)], one_set: bool) -> (Vec<String>, Ques
     let degree = all().map(|options| options.degree).max().unwrap_or(1);
     let widest = Question { bias: all().any(|options| options.bias), degree };
     let names = |data: &Data| {
-        let terms = data.narrator(Lang::En).terms(widest);
+        let terms = Narrator::of(data, Lang::En).terms(widest);
         let classes = Some(&data.names.classes[..]).filter(|classes| classes.len() > 2);
         let prefixes = classes.map_or(vec![String::new()], |all| {
             all.iter().map(|class| format!("{class}: ")).collect()
@@ -254,7 +168,7 @@ fn weight_names(trials: &[(&Data, &Trial)], one_set: bool) -> (Vec<String>, Ques
 
 /// The weights with a zero for each term of `widest` that the trial lacks.
 fn padded_weights(data: &Data, trial: &Trial, widest: Question) -> Cell {
-    let width = data.narrator(Lang::En).terms(widest).len();
+    let width = Narrator::of(data, Lang::En).terms(widest).len();
     let mut all = Vec::new();
     for list in trial.run.model.weights() {
         let end = all.len() + width;

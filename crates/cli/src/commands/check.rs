@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use rosenblatt::Options;
-use rosenblatt_figures::Lang;
-use rosenblatt_report::{DataSetting, Format, Setting, json};
+use rosenblatt_report::{Format, Narrator, data_summary, json};
+use rosenblatt_runner::{DataSetting, Setting};
+use rosenblatt_text::Lang;
 
 use crate::Status;
 use crate::console::{self, Output};
@@ -46,20 +47,21 @@ impl Check {
         let monitor = Monitor::new(1, lang);
         let progress = |progress| monitor.hear(progress);
         let mut check =
-            rosenblatt_report::Check::new(&data.samples, (&options).into(), Some(&progress))?;
+            rosenblatt_runner::Check::new(&data.samples, (&options).into(), Some(&progress))?;
         if self.widest {
             check.widen(&data.samples, Some(&progress))?;
         }
         drop(monitor);
 
-        let (narrator, format) = (data.narrator(lang), self.results.format());
+        let (narrator, format) = (Narrator::of(&data, lang), self.results.format());
         match format {
             None => console::print(|out| writeln!(out, "{}", json::check(&data, &check)))?,
             Some(Format::Csv) => {
-                console::print(|out| check.table(&narrator).write(out, Format::Csv))?
+                console::print(|out| narrator.proof_table(&check).write(out, Format::Csv))?
             }
             Some(format) => {
-                let blocks = [vec![data.summary(None, lang)], narrator.check(&check)].concat();
+                let blocks =
+                    [vec![data_summary(&data, None, lang)], narrator.check(&check)].concat();
                 console::print_blocks(&blocks, format)?;
             }
         }

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 use clap::Args;
-use rosenblatt_figures::{Lang, say};
 use rosenblatt_playground::Playground;
+use rosenblatt_text::{Lang, say};
 
 use crate::{Status, console};
 

@@ -7,9 +7,11 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rosenblatt::VariantNames;
-use rosenblatt_figures::{Format, Kind, Lang, Recording, say};
+use rosenblatt_figures::{Format, Kind, Recording};
 use rosenblatt_input::write_atomically;
-use rosenblatt_report::{Block, Error, parse_range};
+use rosenblatt_report::{Block, Narrator, data_summary};
+use rosenblatt_runner::{Error, parse_range};
+use rosenblatt_text::{Lang, say};
 
 use crate::monitor::{Monitor, interrupted};
 use crate::training::Training;
@@ -57,8 +59,11 @@ impl Plot {
 
         let bytes = recording.render(self.kind, format, lang)?;
         write_atomically(&self.output, |file| file.write_all(&bytes))?;
-        let outcome = Block::Headline(data.narrator(lang).outcome(recording.run(), &options));
-        console::print_blocks(&[data.summary(Some(&options), lang), outcome], Default::default())?;
+        let outcome = Block::Headline(Narrator::of(&data, lang).outcome(recording.run(), &options));
+        console::print_blocks(
+            &[data_summary(&data, Some(&options), lang), outcome],
+            Default::default(),
+        )?;
         console::note(&say!(lang, "Wrote {name}.", "已写入 {name}。"));
         Ok(Status::Answer)
     }

@@ -7,11 +7,12 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use itertools::Itertools;
 use rosenblatt::Model;
-use rosenblatt_figures::{Lang, say};
 use rosenblatt_input::{Batches, SavedModel};
 use rosenblatt_report::json::{self, Numbers, Object};
 use rosenblatt_report::table::{Cell, Column, TableWriter, escape};
-use rosenblatt_report::{Block, Confusion, DataSetting, Format, describe_notes, document};
+use rosenblatt_report::{Block, Format, accuracy, confusion_blocks, describe_notes, document};
+use rosenblatt_runner::{Confusion, DataSetting};
+use rosenblatt_text::{Lang, say};
 
 use crate::Status;
 use crate::console::{self, Output};
@@ -81,8 +82,9 @@ impl Predict {
             }
             (_, None) => {}
             (Some(format), Some(confusion)) => {
-                let accuracy = say!(lang, "Accuracy: {}", "正确率：{}", confusion.summary(lang));
-                let blocks = [vec![Block::Headline(accuracy)], confusion.blocks(lang)].concat();
+                let accuracy = say!(lang, "Accuracy: {}", "正确率：{}", accuracy(confusion, lang));
+                let blocks =
+                    [vec![Block::Headline(accuracy)], confusion_blocks(confusion, lang)].concat();
                 if self.summary {
                     document::write(&mut out, &blocks, format, None)?;
                 } else if console::is_terminal()

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rosenblatt::OnProgress;
-use rosenblatt_figures::{Lang, say};
-use rosenblatt_report::{DataSetting, LAB_STUDY, Study, StudyData, Subject};
+use rosenblatt_runner::{DataSetting, LAB_STUDY, Study, StudyData, Subject};
+use rosenblatt_text::{Lang, say};
 
 use crate::console::{self, Output};
 use crate::flags::Given;

@@ -4,11 +4,10 @@ use anyhow::Result;
 use clap::Args;
 use itertools::Itertools;
 use rosenblatt::Options;
-use rosenblatt_figures::number::count;
-use rosenblatt_figures::{Lang, say};
-use rosenblatt_report::{
-    Block, Data, Format, Trial, compare, json, mean_of_trials, shared_settings, sweep,
-};
+use rosenblatt_report::{Block, Format, compare, data_facts, data_notes, json, mean_of_trials};
+use rosenblatt_runner::{Data, Trial, shared_settings, sweep};
+use rosenblatt_text::number::count;
+use rosenblatt_text::{Lang, say};
 
 use crate::Status;
 use crate::console::{self, Output};
@@ -48,7 +47,7 @@ impl Sweep {
                 let mut blocks = vec![Block::Table(table)];
                 // The other formats are pasted elsewhere, so they hold the table alone.
                 if format == Format::Text {
-                    let mut facts = data.for_seed(runs[0].seed)?.facts(lang);
+                    let mut facts = data_facts(&*data.for_seed(runs[0].seed)?, lang);
                     facts.extend(shared_settings(&runs, lang));
                     blocks.insert(0, Block::Facts(facts));
                     blocks.extend(mean_of_trials(&trials, lang).map(Block::Paragraph));
@@ -57,7 +56,7 @@ impl Sweep {
             }
         }
         if self.results.format() != Some(Format::Text) {
-            console::notes(data.describe_notes(lang));
+            console::notes(data_notes(&data, lang));
         }
         if let [only] = &runs[..] {
             let hint = match only.step.len() {

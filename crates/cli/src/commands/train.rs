@@ -7,11 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use rosenblatt::{OnUpdate, Options, Outcome, Run, Update, Watch};
-use rosenblatt_figures::number::count;
-use rosenblatt_figures::{Lang, say};
 use rosenblatt_input::SavedModel;
 use rosenblatt_report::table::TableWriter;
-use rosenblatt_report::{Block, Data, Ends, Format, Trace, Trial, compare, document, json};
+use rosenblatt_report::{
+    Block, Ends, Format, Narrator, Trace, compare, data_summary, document, json, trial_blocks,
+};
+use rosenblatt_runner::{Data, Trial};
+use rosenblatt_text::number::count;
+use rosenblatt_text::{Lang, say};
 
 use crate::Status;
 use crate::console::{self, Output, forgive_closed_pipe};
@@ -72,7 +75,7 @@ impl Train {
                 console::print(|out| writeln!(out, "{opening}\n{}\n}}", result.members()))?;
             }
             Some(Format::Csv) if self.trace => {
-                console::note(&data.narrator(lang).outcome(&trial.run, &options))
+                console::note(&Narrator::of(&data, lang).outcome(&trial.run, &options))
             }
             Some(Format::Csv) => {
                 console::print(|out| {
@@ -80,7 +83,7 @@ impl Train {
                 })?;
             }
             Some(format) => {
-                blocks.extend(trial.blocks(&data, lang));
+                blocks.extend(trial_blocks(&trial, &data, lang));
                 console::print_blocks(&blocks, format)?;
             }
         }
@@ -114,11 +117,11 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn summary(&self) -> Block {
-        self.data.summary(Some(self.options), self.lang)
+        data_summary(self.data, Some(self.options), self.lang)
     }
 
     fn trace(&self) -> Trace<'_> {
-        Trace::new(self.data.narrator(self.lang), self.options)
+        Trace::new(Narrator::of(self.data, self.lang), self.options)
     }
 
     fn preamble(&self) -> Vec<Block> {
@@ -129,7 +132,7 @@ impl Job<'_> {
         &self,
         on_update: Option<OnUpdate>,
         show_progress: bool,
-    ) -> rosenblatt_report::Result<Run> {
+    ) -> rosenblatt_runner::Result<Run> {
         let mut monitor = Monitor::new(1, self.lang);
         if !show_progress {
             monitor.hide();

@@ -3,6 +3,9 @@
 use std::collections::HashSet;
 
 use rosenblatt::Witness;
+use rosenblatt_runner::record::Scheme;
+use rosenblatt_text::number::count;
+use rosenblatt_text::say;
 
 use super::Plot;
 use super::view::Layout;
@@ -11,9 +14,6 @@ use crate::draw::labels::{Labels, merged};
 use crate::draw::style::{self, INK, class_colour, class_dashes, class_mark};
 use crate::draw::svg::Path;
 use crate::geometry::{Point, extent, hull};
-use crate::number::count;
-use crate::record::Scheme;
-use crate::say;
 
 /// Up to this many samples are all drawn.
 const ALL_DRAWN: usize = 2000;

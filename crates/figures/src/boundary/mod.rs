@@ -4,16 +4,18 @@ mod marks;
 mod view;
 
 use rosenblatt::{Outcome, Source};
+use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
+use rosenblatt_text::number::{short, typeset};
+use rosenblatt_text::{Lang, Names, say};
 
+use crate::Recording;
 use crate::draw::axes::{Axes, Scale, Ticks};
 use crate::draw::labels::{Labels, merged};
 use crate::draw::style::{self, BLUE, RED, SOLVER_LINE, class_colour};
 use crate::draw::svg::Path;
 use crate::draw::{Drawing, Layer, Span, WIDTH};
 use crate::geometry::{Point, between, clip, contour, extent};
-use crate::number::{short, typeset};
-use crate::record::{CLASSES_FOLLOWED, Scheme, Step};
-use crate::{Lang, Names, Recording, say};
+use crate::record::Step;
 use view::{Field, Layout, View};
 
 /// The side in pixels of the cells on which curves are traced.

@@ -1,10 +1,11 @@
 //! Laying samples of any number of features out on a plane.
 
 use rosenblatt::Matrix;
+use rosenblatt_runner::record::Scheme;
+use rosenblatt_text::{Lang, say};
 
+use crate::Recording;
 use crate::geometry::{Point, dot, reject, unit};
-use crate::record::Scheme;
-use crate::{Lang, Recording, say};
 
 /// About how many stored values, and at most how many rows, choose a projection.
 const SURVEYED_VALUES: usize = 1 << 20;
@@ -178,7 +179,7 @@ fn contrasts(recording: &Recording, rows: &[usize]) -> Vec<Vec<f64>> {
 }
 
 fn describe(recording: &Recording, from_weights: [bool; 2], lang: Lang) -> ([String; 2], String) {
-    let features = crate::number::count(recording.samples.features() as u64);
+    let features = rosenblatt_text::number::count(recording.samples.features() as u64);
     let component = |n: usize| say!(lang, "Principal component {n}", "第 {n} 主成分");
     let of_scores =
         |n: usize| say!(lang, "Component {n} of the class scores", "各类得分的第 {n} 主成分");

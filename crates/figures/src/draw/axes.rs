@@ -1,11 +1,11 @@
 //! Scales, ticks and the frame of a flat plot.
 
+use rosenblatt_text::number::{count, exact, round, superscript, typeset};
 use serde::Serialize;
 
 use super::style::{FRAME, GRID, SMALL, TEXT, TICK_TEXT};
 use super::svg::{Anchor, Path, Svg, shorten, text_width};
 use crate::geometry::{Point, Rect};
-use crate::number::{count, exact, round, superscript, typeset};
 
 /// The values that an axis spans.
 #[derive(Debug, Clone, Copy, Serialize)]

@@ -4,16 +4,18 @@ mod series;
 
 use std::ops::RangeInclusive;
 
+use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
+use rosenblatt_text::number::count;
+use rosenblatt_text::{Lang, say};
 use serde_json::json;
 
+use crate::Recording;
 use crate::draw::axes::{Axes, Scale, Ticks, widest};
 use crate::draw::style::{self, SMALL, TEXT, class_colour, class_dashes};
 use crate::draw::svg::{Anchor, Path, Svg, shorten};
 use crate::draw::{Drawing, Layer, Span, WIDTH};
 use crate::geometry::{Rect, extent, simplify};
-use crate::number::count;
-use crate::record::{CLASSES_FOLLOWED, Detail, Scheme, Step};
-use crate::{Lang, Recording, say};
+use crate::record::{Detail, Step};
 use series::{CLOSE_UP, Chart, Series, Stretch};
 
 /// Up to this many updates are drawn as a line, and more as an envelope.

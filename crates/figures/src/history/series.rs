@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use rosenblatt_runner::record::tape::Tape;
+use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
+use rosenblatt_text::number::round;
+use rosenblatt_text::{Lang, say};
 use serde_json::{Value, json};
 
+use crate::Recording;
 use crate::draw::style::{self, BLUE, INK, RED, class_colour};
 use crate::geometry::extent;
-use crate::number::round;
-use crate::record::tape::Tape;
-use crate::record::{CLASSES_FOLLOWED, Detail, Scheme};
-use crate::{Lang, Recording, say};
+use crate::record::Detail;
 
 /// Up to this many weights each have a panel.
 const ALL_WEIGHTS: usize = 6;

@@ -1,128 +1,18 @@
-//! Watching a run, and what is left to draw afterwards.
+//! What is left of a run to draw.
 
 mod scoring;
-pub(crate) mod tape;
 
 use std::ops::{ControlFlow, RangeInclusive};
 
 use rosenblatt::{
-    Matrix, Multiclass, OnProgress, Options, Polynomial, Run, Samples, Source, Update, Watch,
-    Witness, train_with,
+    Matrix, OnProgress, Options, Polynomial, Run, Samples, Source, Update, Watch, Witness,
+    train_with,
 };
+use rosenblatt_runner::record::tape::{Frame, Tape};
+use rosenblatt_runner::record::{Recorder, Scheme};
+use rosenblatt_text::Names;
 
-use crate::{Error, Names};
-use tape::{Frame, Tape};
-
-/// How many classes have their updates drawn; more could not be told apart.
-pub(crate) const CLASSES_FOLLOWED: usize = 10;
-/// The most updates and the most weights that a recording holds.
-const MOST_FRAMES: usize = 1 << 17;
-const MOST_WEIGHTS: usize = 1 << 24;
-/// Past this width, reading every weight would cost far more than a sparse update does.
-const WIDEST_FOLLOWED: usize = 4096;
-
-/// How the classes are trained.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Scheme {
-    /// One line between two classes.
-    Two,
-    /// One line for each class, against the rest.
-    Rest,
-    /// One score a class, trained together.
-    Scores,
-}
-
-impl Scheme {
-    fn of(samples: &Samples, options: &Options) -> Self {
-        match (samples.classes(), options.multiclass) {
-            (2, _) => Scheme::Two,
-            (_, Multiclass::Rest) => Scheme::Rest,
-            _ => Scheme::Scores,
-        }
-    }
-}
-
-/// Keeps a run's updates in bounded memory. Feed it from [`Watch::on_update`].
-#[derive(Debug, Clone)]
-pub struct Recorder {
-    range: Option<RangeInclusive<u64>>,
-    parts: usize,
-    sparse: bool,
-    tapes: Vec<Tape>,
-}
-
-impl Recorder {
-    /// A recorder for a whole run, or for a range of its updates, 0 being the start.
-    pub fn new(samples: &Samples, options: &Options, updates: Option<RangeInclusive<u64>>) -> Self {
-        let parts = match Scheme::of(samples, options) {
-            Scheme::Rest => samples.classes().min(CLASSES_FOLLOWED),
-            Scheme::Two | Scheme::Scores => 1,
-        };
-        Self { range: updates, parts, sparse: samples.matrix().is_sparse(), tapes: Vec::new() }
-    }
-
-    /// Takes note of one update.
-    pub fn record(&mut self, update: &Update) {
-        let wanted = self.range.as_ref().is_none_or(|range| range.contains(&update.counts.updates));
-        if !wanted || update.part >= self.parts {
-            return;
-        }
-        if self.tapes.is_empty() {
-            let width = update.weights.len();
-            let capacity = MOST_FRAMES.min(MOST_WEIGHTS / width) / self.parts;
-            let follows_all = !self.sparse || width <= WIDEST_FOLLOWED;
-            self.tapes = vec![Tape::new(width, self.first(), capacity, follows_all); self.parts];
-        }
-        self.tapes[update.part].record(update);
-    }
-
-    fn first(&self) -> u64 {
-        self.range.as_ref().map_or(0, |range| *range.start())
-    }
-
-    /// Joins the updates to the run that they came from.
-    pub fn finish<'a>(
-        mut self,
-        samples: &'a Samples<'a>,
-        names: &'a Names,
-        options: &Options,
-        run: Run,
-    ) -> Result<Recording<'a>, Error> {
-        if self.tapes.is_empty() {
-            let followed = run.parts.iter().take(self.parts);
-            let updates = followed.map(|part| part.counts.updates).max().unwrap_or(0);
-            return Err(Error::EmptyRange { first: self.first(), updates });
-        }
-        let lists = run.model.weights().chunks(run.model.weights().len() / run.parts.len());
-        for ((tape, part), lists) in self.tapes.iter_mut().zip(&run.parts).zip(lists) {
-            tape.close();
-            if part.source == Source::Last {
-                let unscaled = || lists.iter().flatten().map(|it| it / part.scale).collect();
-                tape.end_with(part.counts.updates, unscaled);
-            }
-        }
-        let (terms, products) = match options.degree {
-            1 => (samples.matrix().view(), Vec::new()),
-            degree => {
-                let polynomial = Polynomial::new(samples.features(), degree)?;
-                (polynomial.expand(samples.matrix())?, polynomial.terms())
-            }
-        };
-        Ok(Recording {
-            scheme: Scheme::of(samples, options),
-            samples,
-            names,
-            options: options.clone(),
-            run,
-            terms,
-            products,
-            tapes: self.tapes,
-            ranged: self.range.is_some(),
-            window: None,
-            pinned: None,
-        })
-    }
-}
+use crate::Error;
 
 /// A run with its samples and its updates, ready to be drawn.
 #[derive(Debug)]
@@ -175,6 +65,49 @@ impl Detail {
 }
 
 impl<'a> Recording<'a> {
+    /// Joins the updates to the run that they came from.
+    pub fn new(
+        mut recorder: Recorder,
+        samples: &'a Samples<'a>,
+        names: &'a Names,
+        options: &Options,
+        run: Run,
+    ) -> Result<Self, Error> {
+        if recorder.tapes.is_empty() {
+            let followed = run.parts.iter().take(recorder.parts);
+            let updates = followed.map(|part| part.counts.updates).max().unwrap_or(0);
+            return Err(Error::EmptyRange { first: recorder.first(), updates });
+        }
+        let lists = run.model.weights().chunks(run.model.weights().len() / run.parts.len());
+        for ((tape, part), lists) in recorder.tapes.iter_mut().zip(&run.parts).zip(lists) {
+            tape.close();
+            if part.source == Source::Last {
+                let unscaled = || lists.iter().flatten().map(|it| it / part.scale).collect();
+                tape.end_with(part.counts.updates, unscaled);
+            }
+        }
+        let (terms, products) = match options.degree {
+            1 => (samples.matrix().view(), Vec::new()),
+            degree => {
+                let polynomial = Polynomial::new(samples.features(), degree)?;
+                (polynomial.expand(samples.matrix())?, polynomial.terms())
+            }
+        };
+        Ok(Self {
+            scheme: Scheme::of(samples, options),
+            samples,
+            names,
+            options: options.clone(),
+            run,
+            terms,
+            products,
+            tapes: recorder.tapes,
+            ranged: recorder.range.is_some(),
+            window: None,
+            pinned: None,
+        })
+    }
+
     /// Trains, and records every update or a range of them.
     pub fn train(
         samples: &'a Samples<'a>,
@@ -191,7 +124,7 @@ impl<'a> Recording<'a> {
         let on_progress = on_progress.map(|listener| listener as OnProgress);
         let watch = Watch { on_update: Some(&mut on_update), on_progress };
         let run = train_with(samples, options, watch)?;
-        recorder.finish(samples, names, options, run)
+        Self::new(recorder, samples, names, options, run)
     }
 
     /// Fixes the low and high end of each axis of a boundary figure of two features.

@@ -1,10 +1,11 @@
 //! What recorded weights make of the samples.
 
 use rosenblatt::{Arithmetic, Decimal, Model, Options};
+use rosenblatt_runner::record::Scheme;
+use rosenblatt_text::number::subscript;
+use rosenblatt_text::{Lang, say};
 
-use super::{Recording, Scheme};
-use crate::number::subscript;
-use crate::{Lang, say};
+use super::Recording;
 
 /// How many scores are held at once.
 const SCORES_AT_ONCE: usize = 1 << 22;

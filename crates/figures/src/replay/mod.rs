@@ -2,12 +2,13 @@
 
 mod working;
 
+use rosenblatt_text::{Lang, Names};
 use serde_json::{Value, json};
 
 use crate::draw::Drawing;
 use crate::draw::svg::escape;
 use crate::record::{Detail, Step};
-use crate::{FONT_FAMILY, Figure, Kind, Lang, Names, Recording, boundary, font_face};
+use crate::{FONT_FAMILY, Figure, Kind, Recording, boundary, font_face};
 
 /// The style sheet of every replay on a page.
 pub const REPLAY_CSS: &str = include_str!("../../web/replay.css");

@@ -1,12 +1,14 @@
 //! Each update in words and numbers, as a student would write it out.
 
 use rosenblatt::{Arithmetic, Rule, Ties};
+use rosenblatt_runner::record::Scheme;
+use rosenblatt_runner::record::tape::Frame;
+use rosenblatt_text::number::{count, exact, short, typeset};
+use rosenblatt_text::{Lang, say};
 
-use crate::number::{count, exact, short, typeset};
-use crate::record::tape::Frame;
-use crate::record::{Scheme, Step};
+use crate::Recording;
+use crate::record::Step;
 use crate::wording::list;
-use crate::{Lang, Recording, say};
 
 /// Up to this many components of a vector are written.
 const COMPONENTS: usize = 6;

@@ -5,8 +5,12 @@ mod scene;
 mod space;
 
 use rosenblatt::{Outcome, Source, Witness};
+use rosenblatt_runner::record::Scheme;
+use rosenblatt_text::number::{count, short, typeset};
+use rosenblatt_text::{Lang, say};
 use serde_json::json;
 
+use crate::Recording;
 use crate::draw::axes::Axes;
 use crate::draw::labels::{Labels, merged};
 use crate::draw::style::{self, INK, RED, class_colour, class_dashes};
@@ -14,9 +18,7 @@ use crate::draw::svg::shorten;
 use crate::draw::{Drawing, Layer, Span, WIDTH};
 use crate::geometry::cone::{Cone, Plane, pieces};
 use crate::geometry::{Rect, Vector, between, distance, sides};
-use crate::number::{count, short, typeset};
-use crate::record::{Scheme, Step};
-use crate::{Lang, Recording, say};
+use crate::record::Step;
 use camera::{Axis, Camera};
 use scene::{Label, Scene, Stroke};
 use space::Space;

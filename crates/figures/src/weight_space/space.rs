@@ -3,13 +3,15 @@
 use std::borrow::Cow;
 
 use rosenblatt::Source;
+use rosenblatt_runner::record::Scheme;
+use rosenblatt_text::number::count;
+use rosenblatt_text::{Lang, say};
 
+use crate::Recording;
 use crate::draw::axes::{Scale, Ticks};
 use crate::geometry::cone::Plane;
 use crate::geometry::{Vector, dot, extent, norm, reject, unit};
-use crate::number::count;
-use crate::record::{Scheme, Step};
-use crate::{Lang, Recording, say};
+use crate::record::Step;
 
 /// The weights of a run's first line as points of the cube [−1, 1]³, and its samples as planes.
 /// With fewer than three weights, the last coordinate is unused.

@@ -5,13 +5,14 @@ mod race;
 
 use itertools::Itertools;
 use rosenblatt::{Options, Outcome, Ties, Verdict};
-use rosenblatt_figures::number::count;
-use rosenblatt_figures::{Lang, say};
+use rosenblatt_runner::{Setting, Subject, Trial, varying};
+use rosenblatt_text::number::count;
+use rosenblatt_text::phrase::{ERRORS, UPDATES, and_list, capitalized, counted, percent};
+use rosenblatt_text::{Lang, say};
 
 pub(crate) use motion::Motion;
 
-use crate::words::{ERRORS, UPDATES, and_list, capitalized, counted, percent};
-use crate::{Setting, Subject, Trial, mean_of_trials, varying};
+use crate::{Narrator, mean_of_trials};
 
 /// More comparisons of one setting than this are summed up in one sentence.
 const MOST_COMPARISONS: usize = 3;
@@ -41,7 +42,7 @@ impl Findings<'_> {
         let mut sentences = self.comparisons(|_| true);
         if sentences.is_empty() {
             let Trial { run, options, .. } = self.trials[0];
-            sentences.push(self.subject.data.narrator(self.lang).outcome(run, options));
+            sentences.push(Narrator::of(&self.subject.data, self.lang).outcome(run, options));
         }
         sentences.extend(self.cut_short());
         sentences
@@ -128,7 +129,7 @@ impl Findings<'_> {
         let Verdict::NotSeparable(witness) = verdicts[0] else { return None };
         // Under another convention a row on the line passes, and the proof is about strict sides.
         self.trials.iter().all(|trial| trial.options.ties == Ties::Mistake).then_some(())?;
-        let (lang, narrator) = (self.lang, self.subject.data.narrator(self.lang));
+        let (lang, narrator) = (self.lang, Narrator::of(&self.subject.data, self.lang));
         let longest = self.trials.iter().map(|trial| trial.run.counts.updates).max()?;
         let (updates, why) = (counted(longest, UPDATES, lang), narrator.gist(witness));
         Some(say!(

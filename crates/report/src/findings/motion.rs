@@ -3,10 +3,9 @@
 use std::ops::RangeInclusive;
 
 use rosenblatt::Update;
-use rosenblatt_figures::number::count;
-use rosenblatt_figures::{Lang, say};
-
-use crate::words::{measure, number};
+use rosenblatt_text::number::count;
+use rosenblatt_text::phrase::{measure, number};
+use rosenblatt_text::{Lang, say};
 
 /// "Far more" means at least this many times.
 const FAR: f64 = 10.0;

@@ -4,12 +4,12 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 use rosenblatt::{Counts, Rule};
-use rosenblatt_figures::number::count;
-use rosenblatt_figures::{Lang, say};
+use rosenblatt_runner::{Setting, Subject, Trial};
+use rosenblatt_text::number::count;
+use rosenblatt_text::phrase::{UPDATES, and_list, capitalized, counted, measure};
+use rosenblatt_text::{Lang, say};
 
 use super::{Comparison, extremes};
-use crate::words::{UPDATES, and_list, capitalized, counted, measure};
-use crate::{Setting, Subject, Trial};
 
 /// Directions closer than this many degrees differ only by rounding.
 const SAME_DIRECTION: f64 = 1e-5;

@@ -1,8 +1,8 @@
 //! The report's account of the method.
 
-use rosenblatt_figures::{Lang, say};
+use rosenblatt_text::phrase::counted;
+use rosenblatt_text::{Lang, say};
 
-use crate::words::counted;
 use crate::{Block, Report};
 
 pub fn scope(experiments: u64, runs: u64, lang: Lang) -> String {

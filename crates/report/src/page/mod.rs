@@ -6,16 +6,18 @@ mod set;
 use askama::Template;
 use itertools::Itertools;
 use rayon::prelude::*;
-use rosenblatt_figures::number::count;
-use rosenblatt_figures::{Figure, Lang, html_page, say};
+use rosenblatt_figures::{Figure, html_page};
+use rosenblatt_runner::{Data, Result, Setting, command_line, describe_options, varying};
+use rosenblatt_text::number::count;
+use rosenblatt_text::phrase::capitalized;
+use rosenblatt_text::{Lang, say};
 
 use set::SetView;
 
 use crate::document::render;
 use crate::report::{Chapter, Shown};
 use crate::table::{Cell, Column, Format};
-use crate::words::capitalized;
-use crate::{Block, Data, Report, Result, Setting, command_line, describe_options, varying};
+use crate::{Block, Narrator, Report};
 
 const TABLE_FILES: [(Format, &str, &str); 3] = [
     (Format::Csv, "csv", "CSV"),
@@ -173,7 +175,7 @@ impl<'a> Binder<'a> {
         }));
         Ok(RunView {
             title: run_title(chapter, run, data, lang),
-            outcome: data.narrator(lang).outcome(&run.trial.run, options),
+            outcome: Narrator::of(data, lang).outcome(&run.trial.run, options),
             command: command_line("train", &report.study.data[run.subject].source.words(), options),
             replays_html: run
                 .views

@@ -2,12 +2,15 @@
 
 use itertools::Itertools;
 use rosenblatt::{Model, Options, Outcome, Source, Update, Verdict};
-use rosenblatt_figures::{Figure, Kind, Lang, Recorder, say};
+use rosenblatt_figures::{Figure, Kind, Recording};
+use rosenblatt_runner::record::Recorder;
+use rosenblatt_runner::{Data, Result, Subject};
+use rosenblatt_text::{Lang, say};
 
 use super::{Binder, Link};
 use crate::document::render;
 use crate::table::{Cell, Column, Format, Table};
-use crate::{Block, Data, Report, Result, Subject};
+use crate::{Block, Narrator, Report, data_summary};
 
 /// A longer set of data is described, but not listed.
 const MOST_SAMPLES_LISTED: usize = 20;
@@ -27,7 +30,7 @@ impl<'a> Binder<'a> {
     pub fn set(&mut self, index: usize) -> Result<SetView<'a>> {
         let Report { study, subjects, lang, .. } = self.report;
         let (subject, lang, stem) = (&subjects[index], *lang, format!("data-{}", index + 1));
-        let narrator = subject.data.narrator(lang);
+        let narrator = Narrator::of(&subject.data, lang);
         let samples =
             samples_table(&subject.data, lang).map(Block::Table).into_iter().collect_vec();
         let mut links = Vec::new();
@@ -47,7 +50,7 @@ impl<'a> Binder<'a> {
             }
             Ok(check) => {
                 let blocks = |format| match format {
-                    Format::Csv => Ok(vec![Block::Table(check.table(&narrator))]),
+                    Format::Csv => Ok(vec![Block::Table(narrator.proof_table(check))]),
                     _ => Ok(narrator.check(check)),
                 };
                 links.extend(self.table(
@@ -62,7 +65,7 @@ impl<'a> Binder<'a> {
             name: &subject.data.name,
             note: study.data[index].note.get(lang),
             samples_html: render(
-                &[vec![subject.data.summary(None, lang)], samples].concat(),
+                &[vec![data_summary(&subject.data, None, lang)], samples].concat(),
                 Format::Html,
             ),
             verdict_html: render(&verdict, Format::Html),
@@ -108,7 +111,8 @@ fn picture(subject: &Subject, lang: Lang) -> Result<Option<Figure>> {
         step: &[],
         weights: &[0.0; 3],
     });
-    let mut figure = recorder.finish(samples, names, &options, run)?.figure(Kind::Boundary, lang);
+    let mut figure =
+        Recording::new(recorder, samples, names, &options, run)?.figure(Kind::Boundary, lang);
     figure.caption = caption.into();
     Ok(Some(figure))
 }
@@ -116,7 +120,7 @@ fn picture(subject: &Subject, lang: Lang) -> Result<Option<Figure>> {
 fn samples_table(data: &Data, lang: Lang) -> Option<Table> {
     let rows = (data.samples.rows() <= MOST_SAMPLES_LISTED)
         .then(|| (0..data.samples.rows()).collect_vec())?;
-    let points = data.narrator(lang).points(&rows, 1)?;
+    let points = Narrator::of(data, lang).points(&rows, 1)?;
     let mut columns = vec![Column::number(lang.pick("Row", "行")).in_csv(["row"])];
     columns.extend(data.names.features.iter().map(Column::number));
     columns.push(Column::text(lang.pick("Class", "类别")).in_csv(["class"]));

@@ -1,12 +1,9 @@
 //! One cell, in each format.
 
-use rosenblatt_figures::number::{count, exact, short, typeset};
+use rosenblatt_text::number::{count, exact, short, typeset};
+use rosenblatt_text::phrase::{LONGEST_LIST, SHOWN_OF_LONGER, percent};
 
 use super::{Format, escape};
-
-/// A longer vector is cut short, except in CSV.
-const LONGEST_VECTOR: usize = 12;
-const SHOWN_OF_LONGER: usize = 4;
 
 /// What a table holds. Numbers are rounded for reading, and whole in CSV.
 #[derive(Debug, Clone, PartialEq)]
@@ -40,7 +37,7 @@ impl<T: Into<String>> From<T> for Cell {
 impl Cell {
     /// Whether a vector of this length is shown whole.
     pub(crate) fn fits(length: usize) -> bool {
-        length <= LONGEST_VECTOR
+        length <= LONGEST_LIST
     }
 
     /// Appends the cell in any format but CSV.
@@ -95,7 +92,7 @@ impl Cell {
             Self::Text(text) | Self::Link { text, .. } | Self::Digits(text) => line.push_str(text),
             Self::Count(value) => line.push_str(&count(*value)),
             Self::Number(value) | Self::Score(value) => push_number(line, *value, short),
-            Self::Share(value) => line.push_str(&crate::words::percent(*value)),
+            Self::Share(value) => line.push_str(&percent(*value)),
             Self::Vector(values) => push_vector(line, values, short),
             Self::WholeVector(values) => push_vector(line, values, exact),
         }

@@ -2,114 +2,108 @@
 
 use itertools::Itertools;
 use rosenblatt::Options;
-use rosenblatt_figures::number::count;
-use rosenblatt_figures::{Lang, say};
 use rosenblatt_input::{ColumnName, Note};
+use rosenblatt_runner::{Data, class_sizes};
+use rosenblatt_text::number::count;
+use rosenblatt_text::phrase::{LONGEST_LIST, ROWS, Unit, and_list, comma_list, counted, percent};
+use rosenblatt_text::{Lang, say};
 
-use super::{LONGEST_LIST, ROWS, and_list, comma_list, counted, describe_options, percent};
-use crate::data::class_sizes;
-use crate::{Block, Data};
+use crate::Block;
+use rosenblatt_runner::describe_options;
 
-const FEATURES: super::Unit = ["feature", "features", "个特征"];
+const FEATURES: Unit = ["feature", "features", "个特征"];
 /// More names than this crowd the summary.
 const FEATURES_NAMED: usize = 6;
 
-impl Data {
-    /// What was read and which class is positive, with the settings if there is one run.
-    pub fn summary(&self, options: Option<&Options>, lang: Lang) -> Block {
-        let mut facts = self.facts(lang);
-        facts.extend(
-            options.map(|options| (lang.pick("Settings", "设置"), describe_options(options, lang))),
-        );
-        Block::Facts(facts)
-    }
+/// What was read and which class is positive, with the settings if there is one run.
+pub fn data_summary(data: &Data, options: Option<&Options>, lang: Lang) -> Block {
+    let mut facts = data_facts(data, lang);
+    facts.extend(
+        options.map(|options| (lang.pick("Settings", "设置"), describe_options(options, lang))),
+    );
+    Block::Facts(facts)
+}
 
-    /// The lines of the summary that are about the data.
-    pub fn facts(&self, lang: Lang) -> Vec<(&'static str, String)> {
-        let mut facts = vec![
-            (lang.pick("Data", "数据"), self.shape(lang)),
-            (lang.pick("Classes", "类别"), self.classes(lang)),
-        ];
-        facts.extend(
-            self.describe_notes(lang).into_iter().map(|note| (lang.pick("Note", "说明"), note)),
-        );
-        if let Some(share) = self.holdout.map(percent) {
-            let plan = say!(
-                lang,
-                "each run holds out {share} of each class; the verdict is about all the rows",
-                "每次训练从各类中留出 {share}；可分性的判定针对全部样本"
-            );
-            facts.push((lang.pick("Test", "测试集"), plan));
-        }
-        if let Some(test) = &self.test {
-            let rows = counted(test.rows() as u64, ROWS, lang);
-            let rows = match &test.file {
-                Some(file) => say!(lang, "{file}: {rows}", "{file}：{rows}"),
-                None => say!(
-                    lang,
-                    "another {rows}, held out at random from each class",
-                    "另有 {rows}，按类别随机留出"
-                ),
-            };
-            facts.push((lang.pick("Test", "测试集"), rows));
-        }
-        facts
-    }
-
-    /// What the reader decided or left out, in the training file and then in the test file.
-    pub fn describe_notes(&self, lang: Lang) -> Vec<String> {
-        let mut notes = describe_notes(&self.notes, lang);
-        if let Some((test, file)) =
-            self.test.as_ref().and_then(|test| Some((test, test.file.as_ref()?)))
-        {
-            let of_test = describe_notes(&test.notes, lang).into_iter();
-            notes.extend(of_test.map(|note| say!(lang, "{file}: {note}", "{file}：{note}")));
-        }
-        notes
-    }
-
-    fn shape(&self, lang: Lang) -> String {
-        let (name, all) = (&self.name, &self.names.features);
-        let rows = counted(self.samples.rows() as u64, ROWS, lang);
-        let features = counted(all.len() as u64, FEATURES, lang);
-        let named = match &all[..] {
-            [first, second, .., last] if all.len() > FEATURES_NAMED => {
-                comma_list(&[first.clone(), second.clone(), "…".into(), last.clone()], lang)
-            }
-            _ => comma_list(all, lang),
-        };
-        let mut shape = say!(
+/// The lines of the summary that are about the data.
+pub fn data_facts(data: &Data, lang: Lang) -> Vec<(&'static str, String)> {
+    let mut facts = vec![
+        (lang.pick("Data", "数据"), shape(data, lang)),
+        (lang.pick("Classes", "类别"), classes(data, lang)),
+    ];
+    facts.extend(data_notes(data, lang).into_iter().map(|note| (lang.pick("Note", "说明"), note)));
+    if let Some(share) = data.holdout.map(percent) {
+        let plan = say!(
             lang,
-            "{name}: {rows}, {features} ({named})",
-            "{name}：{rows}，{features}（{named}）"
+            "each run holds out {share} of each class; the verdict is about all the rows",
+            "每次训练从各类中留出 {share}；可分性的判定针对全部样本"
         );
-        if self.samples.matrix().is_sparse() {
-            let stored = count(self.samples.matrix().stored() as u64);
-            shape += &say!(lang, ", sparse with {stored} values", "，稀疏存储，共 {stored} 个值");
-        }
-        if self.samples.weights().is_some() {
-            shape += lang.pick(", weighted", "，样本带权");
-        }
-        shape
+        facts.push((lang.pick("Test", "测试集"), plan));
     }
-
-    fn classes(&self, lang: Lang) -> String {
-        let sizes = class_sizes(&self.samples);
-        let class = |(class, &size): (usize, &u64)| {
-            let (name, rows) = (self.names.class(class), counted(size, ROWS, lang));
-            let role = match (sizes.len(), class) {
-                (2, 0) => lang.pick("positive, ", "正类，"),
-                (2, _) => lang.pick("negative, ", "负类，"),
-                _ => "",
-            };
-            say!(lang, "{name} ({role}{rows})", "{name}（{role}{rows}）")
+    if let Some(test) = &data.test {
+        let rows = counted(test.rows() as u64, ROWS, lang);
+        let rows = match &test.file {
+            Some(file) => say!(lang, "{file}: {rows}", "{file}：{rows}"),
+            None => say!(
+                lang,
+                "another {rows}, held out at random from each class",
+                "另有 {rows}，按类别随机留出"
+            ),
         };
-        let mut classes = comma_list(&sizes.iter().enumerate().map(class).collect_vec(), lang);
-        if sizes.len() > LONGEST_LIST {
-            classes += &say!(lang, "; {} in all", "，共 {} 类", sizes.len());
-        }
-        classes
+        facts.push((lang.pick("Test", "测试集"), rows));
     }
+    facts
+}
+
+/// What the reader decided or left out, in the training file and then in the test file.
+pub fn data_notes(data: &Data, lang: Lang) -> Vec<String> {
+    let mut notes = describe_notes(&data.notes, lang);
+    if let Some((test, file)) =
+        data.test.as_ref().and_then(|test| Some((test, test.file.as_ref()?)))
+    {
+        let of_test = describe_notes(&test.notes, lang).into_iter();
+        notes.extend(of_test.map(|note| say!(lang, "{file}: {note}", "{file}：{note}")));
+    }
+    notes
+}
+
+fn shape(data: &Data, lang: Lang) -> String {
+    let (name, all) = (&data.name, &data.names.features);
+    let rows = counted(data.samples.rows() as u64, ROWS, lang);
+    let features = counted(all.len() as u64, FEATURES, lang);
+    let named = match &all[..] {
+        [first, second, .., last] if all.len() > FEATURES_NAMED => {
+            comma_list(&[first.clone(), second.clone(), "…".into(), last.clone()], lang)
+        }
+        _ => comma_list(all, lang),
+    };
+    let mut shape =
+        say!(lang, "{name}: {rows}, {features} ({named})", "{name}：{rows}，{features}（{named}）");
+    if data.samples.matrix().is_sparse() {
+        let stored = count(data.samples.matrix().stored() as u64);
+        shape += &say!(lang, ", sparse with {stored} values", "，稀疏存储，共 {stored} 个值");
+    }
+    if data.samples.weights().is_some() {
+        shape += lang.pick(", weighted", "，样本带权");
+    }
+    shape
+}
+
+fn classes(data: &Data, lang: Lang) -> String {
+    let sizes = class_sizes(&data.samples);
+    let class = |(class, &size): (usize, &u64)| {
+        let (name, rows) = (data.names.class(class), counted(size, ROWS, lang));
+        let role = match (sizes.len(), class) {
+            (2, 0) => lang.pick("positive, ", "正类，"),
+            (2, _) => lang.pick("negative, ", "负类，"),
+            _ => "",
+        };
+        say!(lang, "{name} ({role}{rows})", "{name}（{role}{rows}）")
+    };
+    let mut classes = comma_list(&sizes.iter().enumerate().map(class).collect_vec(), lang);
+    if sizes.len() > LONGEST_LIST {
+        classes += &say!(lang, "; {} in all", "，共 {} 类", sizes.len());
+    }
+    classes
 }
 
 /// One sentence for each note, but a single one for all the columns of words.

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 use rosenblatt::{Counts, Finisher, Inexact, Options, Outcome, Part, Run, Source};
-use rosenblatt_figures::number::count;
-use rosenblatt_figures::{Lang, say};
+use rosenblatt_text::number::count;
+use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
+use rosenblatt_text::{Lang, say};
 
-use super::{CHECKS, ERRORS, Narrator, PASSES, UPDATES, and_list, counted};
+use super::Narrator;
 use crate::Block;
 use crate::table::{Cell, Column, Table};
 

@@ -2,13 +2,15 @@
 
 use itertools::Itertools;
 use rosenblatt::{Question, Separator, Verdict, Widest};
-use rosenblatt_figures::number::{count, round};
-use rosenblatt_figures::say;
+use rosenblatt_runner::Check;
+use rosenblatt_text::number::{count, round};
+use rosenblatt_text::phrase::{capitalized, measure};
+use rosenblatt_text::say;
 
+use super::Narrator;
 use super::weights::Weights;
-use super::{Narrator, capitalized, measure};
-use crate::table::{Column, Table};
-use crate::{Block, Check};
+use crate::Block;
+use crate::table::{Cell, Column, Table};
 
 /// With more classes than this, the proofs are left to JSON.
 const MOST_PROOFS: usize = 12;
@@ -94,6 +96,45 @@ impl Narrator<'_> {
         blocks
     }
 
+    /// Every number of every proof, one to a row, for CSV.
+    pub fn proof_table(&self, check: &Check) -> Table {
+        let (names, terms) = (self.names, self.terms(check.question));
+        let mut rows = Vec::new();
+        for (class, verdict) in check.verdicts.iter().enumerate() {
+            let mut add = |kind: &str, name: String, value: Cell| {
+                let separable = verdict.is_separable().to_string();
+                rows.push(vec![
+                    names.class(class).into(),
+                    separable.into(),
+                    kind.into(),
+                    name.into(),
+                    value,
+                ]);
+            };
+            match verdict {
+                Verdict::NotSeparable(witness) => {
+                    for (&row, &share) in witness.rows.iter().zip(&witness.weights) {
+                        add("row", names.row(row).to_string(), Cell::Number(share));
+                    }
+                    for (name, &value) in terms.factors().into_iter().zip(&witness.point) {
+                        add("point", name, Cell::Number(value));
+                    }
+                }
+                Verdict::Separable(separator) => {
+                    let separator =
+                        check.widest(class).map_or(separator, |widest| &widest.separator);
+                    for (index, weight) in separator.weights.iter().enumerate() {
+                        add("weight", terms.name(index), Cell::Digits(weight.to_string()));
+                    }
+                }
+            }
+            for (name, value) in check.widest(class).into_iter().flat_map(measures) {
+                add("widest", name.into(), Cell::Number(value));
+            }
+        }
+        Table::new(["class", "separable", "kind", "name", "value"].map(Column::text).into(), rows)
+    }
+
     fn answer(&self, verdict: &Verdict) -> &'static str {
         match verdict.is_separable() {
             true => self.lang.pick("separable", "可分"),
@@ -177,4 +218,9 @@ impl Narrator<'_> {
              两类的间隙相对于样本的长度越窄，训练就可能越慢。"
         )
     }
+}
+
+pub(crate) fn measures(widest: &Widest) -> [(&'static str, f64); 4] {
+    let &Widest { margin, radius, gamma, mistake_bound, .. } = widest;
+    [("margin", margin), ("radius", radius), ("gamma", gamma), ("mistake_bound", mistake_bound)]
 }

@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 use rosenblatt::{Decimal, Model, Outcome, Polynomial, Question, Run};
-use rosenblatt_figures::number::{count, exact, short, typeset};
-use rosenblatt_figures::{Lang, say};
+use rosenblatt_text::number::{count, exact, short, typeset};
+use rosenblatt_text::{Lang, say};
 
 use super::Narrator;
 use crate::Block;

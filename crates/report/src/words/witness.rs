@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 use rosenblatt::{Polynomial, Question, Witness};
-use rosenblatt_figures::number::short;
-use rosenblatt_figures::say;
+use rosenblatt_text::number::short;
+use rosenblatt_text::phrase::{ROWS, capitalized, comma_list, counted, vector};
+use rosenblatt_text::say;
 
-use super::{Narrator, ROWS, capitalized, comma_list, counted, vector};
+use super::Narrator;
 use crate::Block;
 use crate::table::{Cell, Column, Table};
 

@@ -1,7 +1,8 @@
 //! A finding appears when the runs bear it out, and only then.
 
-use rosenblatt_figures::Lang;
-use rosenblatt_report::{Block, Format, Report, Study, Subject};
+use rosenblatt_report::{Block, Format, Report};
+use rosenblatt_runner::{Study, Subject};
+use rosenblatt_text::Lang;
 
 fn findings(data: &str, experiment: &str) -> String {
     let study = Study::parse(&format!("data = '{data}'\n[[experiment]]\n{experiment}")).unwrap();

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use rosenblatt::Options;
-use rosenblatt_report::{Grid, Setting, Shape, command_line, command_words};
+use rosenblatt_runner::{Grid, Setting, Shape, command_line, command_words};
 
 fn text_for(setting: Setting) -> BoxedStrategy<String> {
     let number = || prop::num::f64::NORMAL.prop_map(|value| format!("{value:e}"));

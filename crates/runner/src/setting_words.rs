@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 use rosenblatt::{Arithmetic, Decay, Keep, Multiclass, Options, Order, Rule, Ties};
-use rosenblatt_figures::number::{count, typeset};
-use rosenblatt_figures::{Lang, say};
+use rosenblatt_text::number::{count, typeset};
+use rosenblatt_text::{Lang, say};
 
-use super::{PASSES, UPDATES, counted, vector};
 use crate::Setting;
+use rosenblatt_text::phrase::{PASSES, UPDATES, counted, vector};
 
 /// The rule, start and step, and every other setting that is not at its default.
 pub fn describe_options(options: &Options, lang: Lang) -> String {

@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 use rosenblatt::Options;
-use rosenblatt_figures::Kind;
 use toml::de::DeTable;
 
 use super::node::{Lines, Node, entries};
 use super::{Experiment, Study, StudyData, Text, parse_range};
 use crate::grid::require_few_runs;
+use crate::record::Kind;
 use crate::{DataSetting, Error, Grid, Result, Setting, Source};
 
 /// The newest version of the format. Every earlier one still reads.
@@ -24,8 +24,8 @@ impl Study {
     ///
     /// ```
     /// let text = "data = 'square'\n[[experiment]]\ntitle = 'Steps'\nstep = [0.2, 2, 4]";
-    /// assert_eq!(rosenblatt_report::Study::parse(text)?.experiments[0].runs.len(), 3);
-    /// # Ok::<(), rosenblatt_report::Error>(())
+    /// assert_eq!(rosenblatt_runner::Study::parse(text)?.experiments[0].runs.len(), 3);
+    /// # Ok::<(), rosenblatt_runner::Error>(())
     /// ```
     pub fn parse(text: &str) -> Result<Self> {
         if text.len() > LONGEST_FILE {

@@ -12,7 +12,7 @@ const MOST_VALUES_WIDENED: usize = 200_000;
 pub struct Subject {
     pub data: Data,
     /// The verdict, or why the data is too large for one.
-    pub(crate) check: std::result::Result<Check, String>,
+    pub check: std::result::Result<Check, String>,
 }
 
 impl Subject {
@@ -33,7 +33,7 @@ impl Subject {
     }
 
     /// The verdict on the very problem that a run of `options` was set, if that is known.
-    pub(crate) fn verdict(&self, options: &Options) -> Option<&Verdict> {
+    pub fn verdict(&self, options: &Options) -> Option<&Verdict> {
         let same = Question::from(options) == Question::default() && self.data.holdout.is_none();
         match &self.check.as_ref().ok()?.verdicts[..] {
             [verdict] if same && options.margin == 0.0 => Some(verdict),
@@ -41,7 +41,7 @@ impl Subject {
         }
     }
 
-    pub(crate) fn widest(&self, options: &Options) -> Option<&Widest> {
+    pub fn widest(&self, options: &Options) -> Option<&Widest> {
         self.verdict(options).and(self.check.as_ref().ok()?.widest(0))
     }
 }

@@ -11,9 +11,6 @@ pub enum Error {
     /// The library refused.
     #[error("{}", as_typed(.0))]
     Core(rosenblatt::Error),
-    /// A figure could not be made.
-    #[error(transparent)]
-    Figure(rosenblatt_figures::Error),
     /// A file could not be read.
     #[error(transparent)]
     Input(#[from] rosenblatt_input::Error),
@@ -40,15 +37,6 @@ impl Error {
 impl From<rosenblatt::Error> for Error {
     fn from(error: rosenblatt::Error) -> Self {
         Self::Core(error)
-    }
-}
-
-impl From<rosenblatt_figures::Error> for Error {
-    fn from(error: rosenblatt_figures::Error) -> Self {
-        match error {
-            rosenblatt_figures::Error::Core(error) => Self::Core(error),
-            other => Self::Figure(other),
-        }
     }
 }
 

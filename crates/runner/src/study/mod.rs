@@ -8,8 +8,9 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use rosenblatt::Options;
-use rosenblatt_figures::{Kind, Lang};
+use rosenblatt_text::Lang;
 
+use crate::record::Kind;
 use crate::setting::whole;
 use crate::{Error, Result, Source};
 

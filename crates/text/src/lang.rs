@@ -39,7 +39,7 @@ impl Lang {
 /// Formats the one of two templates that is in the given language.
 ///
 /// ```
-/// use rosenblatt_figures::{Lang, say};
+/// use rosenblatt_text::{Lang, say};
 ///
 /// let row = 3;
 /// assert_eq!(say!(Lang::Zh, "row {row}", "第 {row} 行"), "第 3 行");

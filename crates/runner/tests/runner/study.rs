@@ -1,6 +1,7 @@
 use proptest::prelude::*;
-use rosenblatt_figures::{Kind, Lang};
-use rosenblatt_report::{LAB_STUDY, Study, command_words};
+use rosenblatt_runner::record::Kind;
+use rosenblatt_runner::{LAB_STUDY, Study, command_words};
+use rosenblatt_text::Lang;
 
 const VERSION_1: &str = include_str!("version-1.toml");
 

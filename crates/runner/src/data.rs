@@ -7,13 +7,13 @@ use itertools::Itertools;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rosenblatt::{Model, Samples};
-use rosenblatt_figures::{Lang, Names};
 use rosenblatt_input::{Batch, Batches, Dataset, Note, ReadOptions, Schema};
+use rosenblatt_text::phrase::comma_list;
+use rosenblatt_text::{Lang, Names};
 
 use crate::setting::number;
 use crate::source::ClassWeights;
-use crate::words::comma_list;
-use crate::{Confusion, Error, Narrator, Result, Source};
+use crate::{Confusion, Error, Result, Source};
 
 /// What a [`Source`] holds.
 #[derive(Debug, Clone)]
@@ -24,13 +24,13 @@ pub struct Data {
     pub schema: Schema,
     pub notes: Vec<Note>,
     /// The share of the rows that [`for_seed`](Self::for_seed) is to hold out.
-    pub(crate) holdout: Option<f64>,
-    pub(crate) test: Option<TestRows>,
+    pub holdout: Option<f64>,
+    pub test: Option<TestRows>,
 }
 
 /// Labelled rows that training never sees.
 #[derive(Debug, Clone)]
-pub(crate) struct TestRows {
+pub struct TestRows {
     /// `None` if they were held out of the training file.
     pub file: Option<String>,
     pub notes: Vec<Note>,
@@ -69,11 +69,6 @@ impl From<Dataset> for Data {
 }
 
 impl Data {
-    /// Words results about this data.
-    pub fn narrator(&self, lang: Lang) -> Narrator<'_> {
-        Narrator { samples: &self.samples, names: &self.names, lang }
-    }
-
     /// The data that a run with this seed sees.
     pub fn for_seed(&self, seed: u64) -> Result<Cow<'_, Self>> {
         Ok(self.split(seed)?.map_or(Cow::Borrowed(self), Cow::Owned))
@@ -166,7 +161,7 @@ impl TestRows {
     }
 }
 
-pub(crate) fn class_sizes(samples: &Samples) -> Vec<u64> {
+pub fn class_sizes(samples: &Samples) -> Vec<u64> {
     let mut sizes = vec![0; samples.classes()];
     samples.labels().iter().for_each(|&label| sizes[label as usize] += 1);
     sizes

@@ -3,7 +3,7 @@
 /// The shortest text that reads back as the same number, with an exponent only at extreme sizes.
 ///
 /// ```
-/// use rosenblatt_figures::number::exact;
+/// use rosenblatt_text::number::exact;
 ///
 /// assert_eq!([0.2, -0.0, -20000.0, 5.6e-17].map(exact), ["0.2", "0", "-20000", "5.6e-17"]);
 /// ```
@@ -26,7 +26,7 @@ pub fn round(value: f64, digits: usize) -> f64 {
 /// numbers do, and otherwise rounded to six.
 ///
 /// ```
-/// use rosenblatt_figures::number::short;
+/// use rosenblatt_text::number::short;
 ///
 /// assert_eq!([short(-123456.7), short(1.0 / 3.0)], ["-123456.7", "0.333333"]);
 /// ```

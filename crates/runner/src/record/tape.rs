@@ -215,6 +215,7 @@ impl Tape {
         }
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "a tape begins with its first frame")]
     pub fn len(&self) -> usize {
         self.frames.headers.len()
     }

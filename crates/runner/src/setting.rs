@@ -8,17 +8,17 @@ use itertools::Itertools;
 use rosenblatt::{Arithmetic, Decay, Keep, Multiclass, Options, Order, Rule, Ties, VariantNames};
 use strum::VariantArray;
 
-use rosenblatt_figures::number::exact;
+use rosenblatt_text::number::exact;
 
 /// One of the choices in [`Options`]. It prints and parses as its flag, without the dashes.
 ///
 /// ```
-/// use rosenblatt_report::{Setting, command_words};
+/// use rosenblatt_runner::{Setting, command_words};
 ///
 /// let mut options = rosenblatt::Options::default();
 /// Setting::named("init")?.apply(&mut options, "-1,-2,0")?;
 /// assert_eq!(command_words(&options), ["--init", "-1,-2,0"]);
-/// # Ok::<(), rosenblatt_report::Error>(())
+/// # Ok::<(), rosenblatt_runner::Error>(())
 /// ```
 #[derive(
     Debug,

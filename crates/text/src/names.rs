@@ -39,7 +39,7 @@ impl Names {
     /// The name of a product of features, as listed by `rosenblatt::Polynomial::terms`.
     ///
     /// ```
-    /// let names = rosenblatt_figures::Names::new(&["u", "v"], &[]);
+    /// let names = rosenblatt_text::Names::new(&["u", "v"], &[]);
     /// assert_eq!(names.term(&[0, 0, 1]), "u²·v");
     /// ```
     pub fn term(&self, factors: &[usize]) -> String {

@@ -1,0 +1,9 @@
+//! Settings and study files, through the crate's public face.
+
+mod settings;
+mod study;
+
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
