@@ -5,10 +5,11 @@ use std::str::FromStr;
 
 use rosenblatt_runner::record::Kind;
 use rosenblatt_text::Lang;
+use rosenblatt_text::table::escape;
 
 use crate::draw::Drawing;
 use crate::draw::style::{INK, TEXT};
-use crate::draw::svg::{Anchor, Svg, escape, wrap};
+use crate::draw::svg::{Anchor, Svg, wrap};
 use crate::record::{Detail, Step};
 use crate::{Error, FONT_FAMILY, Recording, boundary, font_face, history, raster, weight_space};
 
@@ -116,7 +117,7 @@ fn element(title: &str, [width, height]: [f64; 2], body: &Svg) -> String {
         ),
         width = width,
         height = height,
-        title = escape(title),
+        title = escape::html(title),
         family = FONT_FAMILY,
         size = TEXT,
         ink = INK,

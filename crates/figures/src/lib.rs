@@ -28,7 +28,6 @@ mod replay;
 mod weight_space;
 mod wording;
 
-pub use draw::svg::escape;
 pub use error::Error;
 pub use figure::{Figure, Format};
 pub use font::{FONT, FONT_FAMILY, font_face};

@@ -8,7 +8,6 @@ mod findings;
 pub mod json;
 mod page;
 mod report;
-pub mod table;
 mod trace;
 mod trial;
 mod words;
@@ -16,7 +15,7 @@ mod words;
 pub use document::Block;
 pub use page::File;
 pub use report::Report;
-pub use table::Format;
+pub use rosenblatt_text::table::{self, Format};
 pub use trace::{Ends, Trace};
 pub use trial::{compare, mean_of_trials, trial_blocks};
 pub use words::{

@@ -3,25 +3,9 @@
 
 use std::fmt::{self, Display, Write};
 
-use crate::geometry::Point;
+use rosenblatt_text::table::escape;
 
-/// Text made safe for HTML and XML, in content and in quoted attributes.
-pub fn escape(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => safe.push_str("&amp;"),
-            '<' => safe.push_str("&lt;"),
-            '>' => safe.push_str("&gt;"),
-            '"' => safe.push_str("&quot;"),
-            '\'' => safe.push_str("&#39;"),
-            // XML has no way to write these.
-            '\0'..='\u{8}' | '\u{b}'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => safe.push(' '),
-            _ => safe.push(character),
-        }
-    }
-    safe
-}
+use crate::geometry::Point;
 
 /// Whether a character is set on a full square, as Chinese is.
 pub fn is_wide(character: char) -> bool {
@@ -164,7 +148,7 @@ impl Svg {
             Anchor::End => r#" text-anchor="end""#,
         };
         let gap = if style.is_empty() { "" } else { " " };
-        let (x, y, text) = (Tenths::of(x), Tenths::of(y + 4.3), escape(text));
+        let (x, y, text) = (Tenths::of(x), Tenths::of(y + 4.3), escape::html(text));
         let _ = write!(self.0, r#"<text x="{x}" y="{y}"{anchor}{gap}{style}>{text}</text>"#);
     }
 

@@ -2,11 +2,11 @@
 
 mod working;
 
+use rosenblatt_text::table::escape;
 use rosenblatt_text::{Lang, Names};
 use serde_json::{Value, json};
 
 use crate::draw::Drawing;
-use crate::draw::svg::escape;
 use crate::record::{Detail, Step};
 use crate::{FONT_FAMILY, Figure, Kind, Recording, boundary, font_face};
 
@@ -75,7 +75,7 @@ impl Recording<'_> {
 /// A self-contained page round some HTML that holds replays, with their style, script and font,
 /// and any style and script of its own. Only the title is escaped.
 pub fn html_page(title: &str, style: &str, body: &str, script: &str, lang: Lang) -> String {
-    let (tag, title, font) = (lang.tag(), escape(title), font_face(body));
+    let (tag, title, font) = (lang.tag(), escape::html(title), font_face(body));
     format!(
         r#"<!doctype html>
 <html lang="{tag}">
@@ -104,7 +104,7 @@ pub fn blank_figure(names: &Names, window: [[f64; 2]; 2], lang: Lang) -> String 
 fn figure_element(drawing: &Drawing, kind: Kind, lang: Lang) -> String {
     let Figure { svg, caption, .. } = Figure::new(drawing, &drawing.result, kind, lang);
     let caption =
-        format!("<figcaption><b>{}</b> {}</figcaption>", kind.title(lang), escape(&caption));
+        format!("<figcaption><b>{}</b> {}</figcaption>", kind.title(lang), escape::html(&caption));
     let axes = drawing.axes.map_or(String::new(), |axes| format!(" data-axes='{}'", json!(axes)));
     format!(r#"<figure class="rb-figure rb-{kind}"{axes}>{svg}{caption}</figure>"#)
 }

@@ -1,4 +1,4 @@
-//! Findings and tables, through the crate's public face.
+//! Findings and documents, through the crate's public face.
 
+mod document;
 mod findings;
-mod table;

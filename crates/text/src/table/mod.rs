@@ -68,7 +68,7 @@ impl Table {
     }
 
     /// Takes out the column that CSV would call `field`.
-    pub(crate) fn remove(&mut self, field: &str) {
+    pub fn remove(&mut self, field: &str) {
         if let Some(place) = self.columns.iter().position(|column| column.fields == [field]) {
             self.columns.remove(place);
             self.rows.iter_mut().for_each(|row| drop(row.remove(place)));
@@ -93,7 +93,7 @@ impl Table {
     }
 }
 
-pub(crate) fn in_memory(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
+pub fn in_memory(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
     let mut bytes = Vec::new();
     write(&mut bytes).expect("writing to memory succeeds");
     String::from_utf8(bytes).expect("only text was written")

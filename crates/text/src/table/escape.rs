@@ -15,7 +15,7 @@ pub fn words(text: &str, format: Format) -> Cow<'_, str> {
         Format::Csv => csv(text),
         Format::Markdown => markdown(text),
         Format::Latex => latex(text),
-        Format::Html => rosenblatt_figures::escape(text).into(),
+        Format::Html => html(text),
     }
 }
 
@@ -38,6 +38,22 @@ pub fn csv(text: &str) -> Cow<'_, str> {
         return format!("\"{}\"", text.replace('"', "\"\"")).into();
     }
     text
+}
+
+/// HTML or XML, in content and in quoted attributes.
+pub fn html(text: &str) -> Cow<'_, str> {
+    substitute(text, |c| {
+        Some(Cow::Borrowed(match c {
+            '&' => "&amp;",
+            '<' => "&lt;",
+            '>' => "&gt;",
+            '"' => "&quot;",
+            '\'' => "&#39;",
+            // XML has no way to write these.
+            '\u{fffe}' | '\u{ffff}' => " ",
+            _ => return None,
+        }))
+    })
 }
 
 /// Inline Markdown that shows `text` as it is, in a table's cell too.

@@ -1,7 +1,4 @@
-use rosenblatt_report::Format;
-use rosenblatt_report::document::{self, Screen};
-use rosenblatt_report::table::{Cell, Column, Table, TableWriter, escape};
-use unicode_width::UnicodeWidthStr;
+use rosenblatt_text::table::{Cell, Column, Format, Table, TableWriter, escape};
 
 #[test]
 fn chinese_columns_line_up() {
@@ -42,16 +39,4 @@ fn a_streamed_table_is_the_same_table() {
     }
     assert!(table.render(Format::Latex).contains("{longtable}"));
     assert!(table.render(Format::Csv).starts_with("a0,a1,a2\n0,0,1e-9\n"));
-}
-
-#[test]
-fn a_narrow_screen_wraps_words_but_no_number() {
-    let text =
-        "若干样本若在直线的同一侧，它们的加权平均也必在这一侧。 the weight -1.2345e-17 holds";
-    let (blocks, mut bytes) = ([document::Block::Paragraph(text.into())], Vec::new());
-    document::write(&mut bytes, &blocks, Format::Text, Some(Screen { width: 16, bold: false }))
-        .unwrap();
-    let wrapped = String::from_utf8(bytes).unwrap();
-    assert!(wrapped.lines().all(|line| line.width() <= 16 && !line.starts_with(['，', '。'])));
-    assert!(wrapped.contains("-1.2345e-17"));
 }

@@ -1,7 +1,7 @@
 //! One cell, in each format.
 
-use rosenblatt_text::number::{count, exact, short, typeset};
-use rosenblatt_text::phrase::{LONGEST_LIST, SHOWN_OF_LONGER, percent};
+use crate::number::{count, exact, short, typeset};
+use crate::phrase::{LONGEST_LIST, SHOWN_OF_LONGER, percent};
 
 use super::{Format, escape};
 
@@ -36,7 +36,7 @@ impl<T: Into<String>> From<T> for Cell {
 
 impl Cell {
     /// Whether a vector of this length is shown whole.
-    pub(crate) fn fits(length: usize) -> bool {
+    pub fn fits(length: usize) -> bool {
         length <= LONGEST_LIST
     }
 
@@ -81,7 +81,7 @@ impl Cell {
         (whole != self.digits()).then_some(whole)
     }
 
-    pub(crate) fn digits(&self) -> String {
+    pub fn digits(&self) -> String {
         let mut digits = String::new();
         self.push_digits(&mut digits);
         digits
