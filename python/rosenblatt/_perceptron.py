@@ -1,6 +1,7 @@
 """The estimator."""
 
 import importlib
+import inspect
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, Self
@@ -299,6 +300,11 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if is_dask(X):
             return float(_dask().accuracy(self.predict(X), y, sample_weight))
         return float(super().score(X, y, sample_weight))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A pickle lacks the parameters that were added after it was written.
+        parameters = inspect.signature(Perceptron).parameters
+        super().__setstate__({name: each.default for name, each in parameters.items()} | state)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "coef_")
