@@ -7,13 +7,14 @@ use rosenblatt::Matrix;
 
 use crate::classes::{Classes, NONE, add_label};
 use crate::error::{listed, quoted, refuse};
+use crate::file::{Format, RawFile};
 use crate::grid::Grid;
+use crate::kept::{KeptRows, Tally};
 use crate::schema::{Indices, Input};
-use crate::sieve::{Dropped, Sieve};
-use crate::source::{Format, Source};
-use crate::table::Layout;
-use crate::table::matching::Binding;
-use crate::text::{ROUND, Text};
+use crate::table::encode;
+use crate::table::layout::Layout;
+use crate::table::matching::MatchedColumns;
+use crate::text::{ROUND, TextStream};
 use crate::vocabulary::Vocabulary;
 use crate::{Dataset, Error, Missing, Note, OtherLabels, ReadOptions, Result, Schema, libsvm};
 
@@ -35,16 +36,15 @@ pub struct Batch {
 /// A file of any length, read against a schema in constant memory. It ends at its first error.
 pub struct Batches {
     path: String,
-    text: Text<'static>,
+    text: TextStream<'static>,
     columns: Columns,
     rows: RowReader,
     notes: Vec<Note>,
-    unseen_indices: usize,
     failed: bool,
 }
 
 enum Columns {
-    Table(Box<(Layout, Binding)>),
+    Table(Box<(Layout, MatchedColumns)>),
     Libsvm(Indices),
 }
 
@@ -56,12 +56,12 @@ struct RowReader {
     /// Training needs a known class on every row.
     for_training: bool,
     read: usize,
-    dropped: Dropped,
+    tally: Tally,
 }
 
 /// The labels of the kept rows, and the weights of all.
-struct Sifted {
-    sieve: Sieve,
+struct LabelledRows {
+    kept: KeptRows,
     labels: Vec<u32>,
     weights: Option<Vec<f64>>,
 }
@@ -69,7 +69,7 @@ struct Sifted {
 impl Batches {
     /// Opens a path, `-` or a built-in name, and matches its columns to the schema's.
     pub fn open(source: impl AsRef<Path>, schema: &Schema, options: &ReadOptions) -> Result<Self> {
-        Self::of(Source::at(source.as_ref())?, schema, options, false)
+        Self::of(RawFile::at(source.as_ref())?, schema, options, false)
     }
 
     /// The same for any stream of bytes. The name is only for messages.
@@ -79,7 +79,7 @@ impl Batches {
         schema: &Schema,
         options: &ReadOptions,
     ) -> Result<Self> {
-        Self::of(Source::new(name, reader), schema, options, false)
+        Self::of(RawFile::new(name, reader), schema, options, false)
     }
 
     /// The schema's classes, followed by the unseen labels met so far.
@@ -89,27 +89,25 @@ impl Batches {
 
     /// What the user should be told about the rows read so far.
     pub fn notes(&self) -> Vec<Note> {
-        let values = self.unseen_indices;
-        let unseen = (values > 0).then_some(Note::UnseenIndices { values });
-        self.notes.iter().cloned().chain(unseen).chain(self.rows.dropped.notes()).collect()
+        self.notes.iter().cloned().chain(self.rows.tally.notes()).collect()
     }
 
     pub(crate) fn of(
-        source: Source<'static>,
+        raw: RawFile<'static>,
         schema: &Schema,
         options: &ReadOptions,
         for_training: bool,
     ) -> Result<Self> {
-        let path = source.path.clone();
+        let path = raw.path.clone();
         let named = |error: Error| error.in_file(&path);
         let weight = options.weight.clone().filter(|_| for_training);
         let options = &ReadOptions { weight, ..options.clone() };
-        let file = source.open(options, Some(schema)).map_err(named)?;
+        let file = raw.open(options, Some(schema)).map_err(named)?;
         let columns = match file.format {
             Format::Libsvm => Columns::Libsvm(indices_of(schema).map_err(named)?),
             Format::Table(layout) => {
-                let binding = Binding::new(&layout, schema, options).map_err(named)?;
-                Columns::Table(Box::new((layout, binding)))
+                let matched = MatchedColumns::new(&layout, schema, options).map_err(named)?;
+                Columns::Table(Box::new((layout, matched)))
             }
         };
         let rows = RowReader {
@@ -118,36 +116,37 @@ impl Batches {
             missing: options.missing,
             for_training,
             read: 0,
-            dropped: Dropped::default(),
+            tally: Tally::default(),
         };
         let (text, notes) = (file.text, file.notes);
-        Ok(Self { path, text, columns, rows, notes, unseen_indices: 0, failed: false })
+        Ok(Self { path, text, columns, rows, notes, failed: false })
     }
 
     pub(crate) fn into_dataset(mut self) -> Result<Dataset> {
         let dataset =
-            self.read(usize::MAX).and_then(|(matrix, Sifted { sieve, labels, weights })| {
-                sieve.require_rows()?;
-                // The dataset tells of the dropped rows itself.
-                self.rows.dropped = Dropped::default();
+            self.read(usize::MAX).and_then(|(matrix, LabelledRows { kept, labels, weights })| {
+                kept.require_rows()?;
                 let Schema { classes: names, other_labels, input } = self.rows.schema.clone();
                 let classes = Classes { names, labels, other_labels };
-                Dataset::assemble(matrix, input, classes, weights, &sieve, self.notes())
+                Dataset::assemble(matrix, input, classes, weights, &kept, self.notes)
             });
         Ok(dataset.map_err(|error| error.in_file(&self.path))?.named_after(&self.path))
     }
 
-    fn read(&mut self, blocks: usize) -> Result<(Matrix<'static>, Sifted)> {
+    fn read(&mut self, blocks: usize) -> Result<(Matrix<'static>, LabelledRows)> {
         match &self.columns {
             Columns::Table(table) => {
-                let (layout, binding) = &**table;
-                let grid = layout.read(&mut self.text, &binding.stored, blocks)?;
-                let features = binding.features.iter().map(|feature| feature.slot);
-                let sifted = self.rows.sift(&grid, features, binding.label, binding.weight)?;
-                Ok((binding.matrix(grid, &sifted.sieve, &mut self.notes)?, sifted))
+                let (layout, matched) = &**table;
+                let grid = layout.read(&mut self.text, &matched.stored, blocks)?;
+                let features = matched.features.iter().map(|feature| feature.slot);
+                let mut labelled =
+                    self.rows.label_rows(&grid, features, matched.label, matched.weight)?;
+                let numbers = encode::numeric_slots(&matched.features);
+                labelled.kept.count_rounded(&grid, &numbers, self.rows.for_training)?;
+                Ok((matched.matrix(grid, &labelled.kept, &mut self.notes)?, labelled))
             }
             Columns::Libsvm(indices) => {
-                let (rows, grid) = libsvm::Rows::read(&mut self.text, blocks)?;
+                let (rows, grid) = libsvm::SparseRows::read(&mut self.text, blocks)?;
                 // Sparse data may well have features that training never met; a table may not.
                 let is_table = matches!(self.rows.schema.input, Input::Table(_));
                 let Indices { first, last, .. } = *indices;
@@ -160,10 +159,10 @@ impl Batches {
                     );
                     return Err(Error::new(message).at_line(grid.lines.get(row)));
                 }
-                let sifted = self.rows.sift(&grid, [].into_iter(), Some(0), None)?;
-                let (matrix, unseen) = rows.matrix(indices, &sifted.sieve)?;
-                self.unseen_indices += unseen;
-                Ok((matrix, sifted))
+                let mut labelled = self.rows.label_rows(&grid, [].into_iter(), Some(0), None)?;
+                let matrix =
+                    rows.matrix(indices, &grid, &mut labelled.kept, self.rows.for_training)?;
+                Ok((matrix, labelled))
             }
         }
     }
@@ -171,9 +170,10 @@ impl Batches {
     fn batch(&mut self) -> Result<Option<Batch>> {
         while !self.text.is_finished() {
             let before = self.rows.read;
-            let (matrix, Sifted { sieve, labels, .. }) = self.read(2 * ROUND)?;
+            let (matrix, LabelledRows { kept, labels, .. }) = self.read(2 * ROUND)?;
+            self.rows.tally = kept.tally;
             if matrix.rows() > 0 {
-                let rows = sieve.kept().map(|row| before + row + 1).collect();
+                let rows = kept.rows().map(|row| before + row + 1).collect();
                 let labels = labels.into_iter().map(|code| (code < LEFT_OUT).then_some(code));
                 return Ok(Some(Batch { matrix, rows, labels: labels.collect() }));
             }
@@ -212,47 +212,46 @@ fn indices_of(schema: &Schema) -> Result<Indices> {
 }
 
 impl RowReader {
-    fn sift(
+    fn label_rows(
         &mut self,
         grid: &Grid,
         features: impl Iterator<Item = usize>,
         label: Option<usize>,
         weight: Option<usize>,
-    ) -> Result<Sifted> {
-        let mut sieve = Sieve::new(grid.rows(), self.dropped);
+    ) -> Result<LabelledRows> {
+        let mut kept = KeptRows::new(grid.rows(), self.tally);
         let labels = match label {
-            Some(slot) => grid.codes(slot, |cell, row| self.code(grid, cell, row, slot))?,
+            Some(slot) => grid.codes(slot, 0..grid.rows(), |row| self.code(grid, row, slot))?,
             None if self.for_training => refuse!("no column holds labels; name it with --label"),
             None => vec![NONE; grid.rows()],
         };
         if self.for_training {
-            sieve.drop_classes(|row| labels[row] == LEFT_OUT)?;
+            kept.drop_classes(|row| labels[row] == LEFT_OUT)?;
         }
-        let weights = weight.map(|slot| sieve.drop_weightless(grid, slot)).transpose()?;
+        let weights = weight.map(|slot| kept.drop_weightless(grid, slot)).transpose()?;
         let needed = features.chain(weight).chain(label.filter(|_| self.for_training));
-        sieve.drop_missing(grid, needed, self.missing)?;
+        kept.drop_missing(grid, needed, self.missing)?;
         self.read += grid.rows();
-        self.dropped = sieve.dropped;
-        Ok(Sifted { labels: sieve.retain(labels), sieve, weights })
+        Ok(LabelledRows { labels: kept.retain(labels), kept, weights })
     }
 
-    fn code(&mut self, grid: &Grid, cell: f64, row: usize, slot: usize) -> Result<u32> {
-        if grid.is_missing(cell) {
+    fn code(&mut self, grid: &Grid, row: usize, slot: usize) -> Result<u32> {
+        if grid.is_missing(grid.cells[row * grid.width() + slot]) {
             return Ok(NONE);
         }
-        match (self.labels.find(&grid.text(cell)), self.schema.other_labels) {
+        match (self.labels.find(&grid.text(row, slot)), self.schema.other_labels) {
             (Some(code), _) => Ok(code as u32),
             (None, OtherLabels::Negative) => Ok(1),
             (None, OtherLabels::LeftOut) => Ok(LEFT_OUT),
             (None, OtherLabels::Unseen) if self.for_training => {
                 let message = format!(
                     "the model has no class {}, only {}; correct the label, or train a new model",
-                    quoted(grid.text(cell)),
+                    quoted(grid.text(row, slot)),
                     listed(self.schema.classes.iter().map(quoted))
                 );
                 Err(grid.fault(row, slot, message))
             }
-            (None, OtherLabels::Unseen) => add_label(&mut self.labels, grid, row, slot, 1),
+            (None, OtherLabels::Unseen) => add_label(&mut self.labels, grid, row, slot),
         }
     }
 }

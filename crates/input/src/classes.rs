@@ -2,8 +2,8 @@
 
 use crate::error::{listed, quoted, refuse};
 use crate::grid::Grid;
+use crate::kept::KeptRows;
 use crate::limits::CLASSES;
-use crate::sieve::Sieve;
 use crate::vocabulary::{Vocabulary, key};
 use crate::{Note, OtherLabels, ReadOptions, Result};
 
@@ -53,14 +53,12 @@ impl Labels {
         grid: &Grid,
         slot: usize,
         options: &ReadOptions,
-        sieve: &mut Sieve,
+        kept: &mut KeptRows,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
         let mut vocabulary = Vocabulary::new(options.keep_case);
-        let codes = grid.codes(slot, |cell, row| match grid.word(cell) {
-            Some(word) if word.missing => Ok(NONE),
-            word => add_label(&mut vocabulary, grid, row, slot, word.map_or(1, |word| word.count)),
-        })?;
+        let codes =
+            grid.codes(slot, 0..grid.rows(), |row| add_label(&mut vocabulary, grid, row, slot))?;
         let column = &grid.columns[slot];
         notes.extend(vocabulary.merges(column)?);
         let mut labels = Self { vocabulary, codes, picked: Vec::new(), column: column.to_string() };
@@ -76,15 +74,15 @@ impl Labels {
         }
         if !labels.picked.is_empty() {
             let unwanted = |code| code != NONE && !labels.picked.contains(&code);
-            sieve.drop_classes(|row| unwanted(labels.codes[row]))?;
+            kept.drop_classes(|row| unwanted(labels.codes[row]))?;
         }
         Ok(labels)
     }
 
     /// Numbers the classes of the rows that are left.
-    pub fn classes(mut self, sieve: &Sieve, options: &ReadOptions) -> Result<Classes> {
-        sieve.require_rows()?;
-        let mut labels = sieve.retain(std::mem::take(&mut self.codes));
+    pub fn classes(mut self, kept: &KeptRows, options: &ReadOptions) -> Result<Classes> {
+        kept.require_rows()?;
+        let mut labels = kept.retain(std::mem::take(&mut self.codes));
         let mut class_of = vec![NONE; self.vocabulary.names().len()];
         let mut order = Vec::new();
         for &code in &labels {
@@ -149,16 +147,18 @@ impl Labels {
     }
 }
 
-/// Numbers the label in one cell, which is written `count` times.
+/// Numbers the label in one cell.
 pub(crate) fn add_label(
-    vocabulary: &mut Vocabulary,
+    labels: &mut Vocabulary,
     grid: &Grid,
     row: usize,
     slot: usize,
-    count: usize,
 ) -> Result<u32> {
-    let text = grid.text(grid.cells[row * grid.width() + slot]);
-    let code = vocabulary.add(&text, count);
+    if grid.is_missing(grid.cells[row * grid.width() + slot]) {
+        return Ok(NONE);
+    }
+    let text = grid.text(row, slot);
+    let code = labels.add(&text, grid.occurrences(row, slot));
     if code >= CLASSES {
         let message = format!(
             "with {} the labels pass the limit of {CLASSES} classes, so they look continuous; \

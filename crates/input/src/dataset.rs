@@ -5,9 +5,9 @@ use std::path::Path;
 use rosenblatt::{Matrix, Samples};
 
 use crate::classes::Classes;
+use crate::kept::KeptRows;
 use crate::numbering::Numbering;
 use crate::schema::Input;
-use crate::sieve::Sieve;
 use crate::{Note, Result, Schema};
 
 /// Labelled samples, with their names and the story of how they were read.
@@ -25,29 +25,24 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// Samples that come from no file. See [`Schema::numeric`].
-    pub fn new(name: impl Into<String>, samples: Samples<'static>, schema: Schema) -> Self {
-        let mut rows = Numbering::default();
-        rows.push_run(1, samples.rows());
-        Self { name: name.into(), samples, schema, notes: Vec::new(), rows }
-    }
-
-    /// The rows that passed the sieve. `weights` has an entry for every row.
+    /// The kept rows. `weights` has an entry for every row.
     pub(crate) fn assemble(
         matrix: Matrix<'static>,
         input: Input,
         Classes { names, labels, other_labels }: Classes,
         weights: Option<Vec<f64>>,
-        sieve: &Sieve,
+        kept: &KeptRows,
         mut notes: Vec<Note>,
     ) -> Result<Self> {
         let mut samples = Samples::new(matrix, labels, names.len())?;
         if let Some(weights) = weights {
-            samples = samples.with_weights(sieve.retain(weights))?;
+            samples = samples.with_weights(kept.retain(weights))?;
         }
-        notes.extend(sieve.dropped.notes());
+        notes.extend(kept.tally.notes());
         let schema = Schema { classes: names, other_labels, input };
-        Ok(Self { name: String::new(), samples, schema, notes, rows: sieve.numbering(0) })
+        let mut rows = Numbering::default();
+        kept.rows().for_each(|row| rows.push(row + 1));
+        Ok(Self { name: String::new(), samples, schema, notes, rows })
     }
 
     pub(crate) fn named_after(self, path: &str) -> Self {
@@ -55,9 +50,9 @@ impl Dataset {
         Self { name: name.into(), ..self }
     }
 
-    /// The features' names. [`Schema::feature_names`] gives them one at a time.
+    /// The features' names.
     pub fn features(&self) -> Vec<String> {
-        self.schema.feature_names().collect()
+        self.schema.feature_names()
     }
 
     /// The classes' names: of two, the positive first; of several, in order of appearance.
@@ -68,13 +63,5 @@ impl Dataset {
     /// A sample's number among the file's data rows, from 1, counting the rows left out.
     pub fn row_number(&self, sample: usize) -> usize {
         self.rows.get(sample)
-    }
-
-    /// A copy of the chosen samples, which keep their row numbers.
-    pub fn select(&self, samples: &[usize]) -> Result<Self> {
-        let mut rows = Numbering::default();
-        samples.iter().for_each(|&sample| rows.push(self.row_number(sample)));
-        let (name, schema, notes) = (self.name.clone(), self.schema.clone(), self.notes.clone());
-        Ok(Self { name, samples: self.samples.select(samples)?, schema, notes, rows })
     }
 }

@@ -41,11 +41,6 @@ impl Error {
     pub(crate) fn in_column(self, column: impl fmt::Display) -> Self {
         Self { column: Some(column.to_string()), ..self }
     }
-
-    /// The line at fault, from 1, if one is.
-    pub fn line(&self) -> Option<usize> {
-        self.line
-    }
 }
 
 impl fmt::Display for Error {

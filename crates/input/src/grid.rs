@@ -9,8 +9,9 @@ use indexmap::IndexMap;
 use crate::error::quoted;
 use crate::limits::CATEGORIES;
 use crate::numbering::Numbering;
+use crate::rounded::Rounded;
 use crate::text::cells::trimmed;
-use crate::text::number::{Marks, prefix};
+use crate::text::number::{DecimalStyle, prefix};
 use crate::vocabulary::is_missing;
 use crate::{ColumnName, Error, Result};
 
@@ -32,6 +33,7 @@ pub(crate) struct Grid<'a> {
     pub cells: Vec<f64>,
     /// Each row's line.
     pub lines: Numbering,
+    pub rounded: Rounded,
     /// By the slot's bytes followed by the cell's, in order of appearance.
     words: IndexMap<Vec<u8>, Word, foldhash::fast::RandomState>,
     /// The numbers of each slot's words.
@@ -41,12 +43,12 @@ pub(crate) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new(columns: &'a [ColumnName]) -> Self {
-        let (cells, lines, words, by_slot, key) = Default::default();
-        Self { columns, cells, lines, words, by_slot, key }
+        let (cells, lines, rounded, words, by_slot, key) = Default::default();
+        Self { columns, cells, lines, rounded, words, by_slot, key }
     }
 
     pub fn rows(&self) -> usize {
-        self.lines.len()
+        self.lines.rows
     }
 
     pub fn width(&self) -> usize {
@@ -54,16 +56,16 @@ impl<'a> Grid<'a> {
     }
 
     /// Adds a cell of any content to the row being built, which `lines` does not yet count.
-    pub fn push(&mut self, slot: usize, bytes: &[u8], marks: Marks) -> Result<()> {
-        let cell = match prefix(bytes, marks.byte()) {
+    pub fn push(&mut self, slot: usize, bytes: &[u8], style: DecimalStyle) -> Result<()> {
+        let cell = match prefix(bytes, style.byte()) {
             Some((number, [])) => number,
-            _ => self.unusual(slot, bytes, marks)?,
+            _ => self.unusual(slot, bytes, style)?,
         };
         self.cells.push(cell);
         Ok(())
     }
 
-    fn unusual(&mut self, slot: usize, bytes: &[u8], marks: Marks) -> Result<f64> {
+    fn unusual(&mut self, slot: usize, bytes: &[u8], style: DecimalStyle) -> Result<f64> {
         self.key.clear();
         self.key.extend((slot as u32).to_le_bytes());
         self.key.extend(bytes);
@@ -81,17 +83,20 @@ impl<'a> Grid<'a> {
             return Err(Error::new(message).in_column(&self.columns[slot]));
         };
         let text = trimmed(text);
-        Ok(marks.read(text).unwrap_or_else(|| {
-            let (first_row, missing) = (self.rows(), is_missing(text));
-            let word = Word { text: text.into(), slot, first_row, count: 1, missing };
-            boxed(self.words.insert_full(self.key.clone(), word).0)
-        }))
+        if let Some(number) = style.read(text) {
+            self.rounded.notice(self.cells.len(), text, number);
+            return Ok(number);
+        }
+        let (first_row, missing) = (self.rows(), is_missing(text));
+        let word = Word { text: text.into(), slot, first_row, count: 1, missing };
+        Ok(boxed(self.words.insert_full(self.key.clone(), word).0))
     }
 
     /// Adds the rows of a block that has `lines` lines before it.
     pub fn append(&mut self, block: &mut Grid, lines: usize) -> Result<()> {
         let rows = self.rows();
         self.lines.append(&block.lines, lines);
+        self.rounded.append(&mut block.rounded, self.cells.len());
         let mut ids = Vec::with_capacity(block.words.len());
         for (key, word) in block.words.drain(..) {
             let Word { slot, first_row, count, .. } = word;
@@ -132,9 +137,16 @@ impl<'a> Grid<'a> {
         self.word(cell).is_some_and(|word| word.missing)
     }
 
-    /// A cell as a name.
-    pub fn text(&self, cell: f64) -> String {
-        self.word(cell).map_or_else(|| cell.to_string(), |word| word.text.clone())
+    /// A cell as a name, with all of its digits.
+    pub fn text(&self, row: usize, slot: usize) -> String {
+        let at = row * self.width() + slot;
+        let typed = self.word(self.cells[at]).map(|word| &*word.text).or(self.rounded.typed(at));
+        typed.map_or_else(|| self.cells[at].to_string(), String::from)
+    }
+
+    /// How often a cell's word is written in its column. A number counts once.
+    pub fn occurrences(&self, row: usize, slot: usize) -> usize {
+        self.word(self.cells[row * self.width() + slot]).map_or(1, |word| word.count)
     }
 
     pub fn column(&self, slot: usize) -> impl Iterator<Item = f64> + Clone + '_ {
@@ -164,21 +176,29 @@ impl<'a> Grid<'a> {
         self.numbers(slot) == 0 && self.words(slot).next().is_none()
     }
 
-    /// Maps a column's cells to codes, asking `code` once for each different cell, with its row.
+    /// Maps a column's cells in `rows` to codes, asking `code` about the first row of each value.
     pub fn codes(
         &self,
         slot: usize,
-        mut code: impl FnMut(f64, usize) -> Result<u32>,
+        rows: impl Iterator<Item = usize>,
+        mut code: impl FnMut(usize) -> Result<u32>,
     ) -> Result<Vec<u32>> {
         let mut known = HashMap::default();
         let mut codes = Vec::with_capacity(self.rows());
-        for (row, cell) in self.column(slot).enumerate() {
-            codes.push(match known.get(&cell.to_bits()) {
+        for (row, at) in rows.map(|row| (row, row * self.width() + slot)) {
+            let bits = self.cells[at].to_bits();
+            codes.push(match known.get(&bits) {
+                _ if self.rounded.typed(at).is_some() => code(row)?,
                 Some(&code) => code,
-                None => *known.entry(cell.to_bits()).or_insert(code(cell, row)?),
+                None => *known.entry(bits).or_insert(code(row)?),
             });
         }
         Ok(codes)
+    }
+
+    pub fn overwrite(&mut self, slot: usize, rows: impl Iterator<Item = usize>, codes: &[u32]) {
+        let width = self.width();
+        rows.zip(codes).for_each(|(row, &code)| self.cells[row * width + slot] = code.into());
     }
 
     /// An error about one cell.

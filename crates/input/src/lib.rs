@@ -10,8 +10,8 @@
 //! # Ok::<(), rosenblatt_input::Error>(())
 //! ```
 //!
-//! Reading has three stages. `source` turns bytes into text. The start of that text settles its
-//! *layout* (`table::sniff`, `table::arff`), and the rest is parsed in parallel into a `grid` of
+//! Reading has three stages. `file` turns bytes into text. The start of that text settles its
+//! *layout* (`table::delimited`, `table::arff`), and the rest is parsed in parallel into a `grid` of
 //! numbers and words. Only then, with every row in view, are the columns given their roles.
 
 mod atomic;
@@ -20,16 +20,17 @@ mod builtin;
 mod classes;
 mod dataset;
 mod error;
+mod file;
 mod grid;
+mod kept;
 mod libsvm;
 pub mod limits;
 mod note;
 mod numbering;
 mod options;
+mod rounded;
 mod saved;
 mod schema;
-mod sieve;
-mod source;
 mod table;
 mod text;
 mod vocabulary;
@@ -42,20 +43,21 @@ pub use batches::{Batch, Batches};
 pub use builtin::BUILT_IN;
 pub use dataset::Dataset;
 pub use error::{Error, Result};
+use file::{Format, RawFile};
 pub use note::{ColumnName, Note};
 pub use options::{DecimalMark, Delimiter, Missing, ReadOptions};
 pub use saved::SavedModel;
-pub use schema::{OtherLabels, Schema};
-use source::{Format, Source};
+use schema::OtherLabels;
+pub use schema::Schema;
 
 /// Reads a path, `-` for standard input, or a [built-in name](BUILT_IN).
 pub fn read(source: impl AsRef<Path>, options: &ReadOptions) -> Result<Dataset> {
-    read_source(Source::at(source.as_ref())?, options)
+    read_file(RawFile::at(source.as_ref())?, options)
 }
 
 /// Reads a file's content. The name is only for messages.
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
-    read_source(Source::new(name, bytes), options)
+    read_file(RawFile::new(name, bytes), options)
 }
 
 /// Reads labelled data with a model's features and classes, to train it further (`--from`).
@@ -65,12 +67,12 @@ pub fn read_like(
     schema: &Schema,
     options: &ReadOptions,
 ) -> Result<Dataset> {
-    Batches::of(Source::at(source.as_ref())?, schema, options, true)?.into_dataset()
+    Batches::of(RawFile::at(source.as_ref())?, schema, options, true)?.into_dataset()
 }
 
-fn read_source(source: Source, options: &ReadOptions) -> Result<Dataset> {
-    let path = source.path.clone();
-    let dataset = source.open(options, None).and_then(|mut file| {
+fn read_file(raw: RawFile, options: &ReadOptions) -> Result<Dataset> {
+    let path = raw.path.clone();
+    let dataset = raw.open(options, None).and_then(|mut file| {
         let mut dataset = match &file.format {
             Format::Table(layout) => table::read(&mut file.text, layout, options)?,
             Format::Libsvm => libsvm::read(&mut file.text, options)?,

@@ -1,17 +1,20 @@
 //! LIBSVM: a label and then `index:value` pairs on each line. The rows stay sparse.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rosenblatt::Matrix;
 
 use crate::classes::Labels;
 use crate::error::{quoted, refuse};
 use crate::grid::{Grid, extend};
+use crate::kept::{KeptRows, Tally};
 use crate::limits::LIBSVM_INDEX;
+use crate::rounded::Rounded;
 use crate::schema::{Indices, Input};
-use crate::sieve::{Dropped, Sieve};
-use crate::table::{label, range, require_tidy_labels};
-use crate::text::Text;
-use crate::text::number::{Marks, leading_digits, prefix};
+use crate::table::contents::require_tidy_labels;
+use crate::table::label;
+use crate::table::layout::range;
+use crate::text::TextStream;
+use crate::text::number::{DecimalStyle, leading_digits, prefix};
 use crate::text::records::{Comment, Records, comment, content_lines};
 use crate::{ColumnName, Dataset, Error, ReadOptions, Result};
 
@@ -27,7 +30,7 @@ pub(crate) fn recognise(head: &[u8]) -> bool {
         // After a number, a faulty pair is still a pair, and gets a message as one.
         let is_pair = |token: &[u8]| {
             let faulty = is_number && token.get(leading_digits(token, 0).1) == Some(&b':');
-            faulty || pair(token).is_some() || token.starts_with(b"qid:")
+            faulty || pair(token, |_, _| ()).is_some() || token.starts_with(b"qid:")
         };
         if is_pair(second.unwrap_or(first)) && tokens.next_back().is_none_or(|t| t.contains(&b':'))
         {
@@ -39,36 +42,41 @@ pub(crate) fn recognise(head: &[u8]) -> bool {
     with_pairs > 0 && with_pairs >= without
 }
 
-/// The pair that `text` starts with, and the text after it.
+/// The pair that `text` starts with, and the text after it. `doubtful` hears of a value that may
+/// lose digits.
 #[inline(always)]
-fn pair(text: &[u8]) -> Option<(u64, f64, &[u8])> {
+fn pair(text: &[u8], doubtful: impl FnOnce(&str, f64)) -> Option<(u64, f64, &[u8])> {
     let (index, digits @ 1..20) = leading_digits(text, 0) else { return None };
-    let (value, rest) = prefix(text[digits..].strip_prefix(b":")?, b'.')?;
+    let text = text[digits..].strip_prefix(b":")?;
+    let (value, rest) = prefix(text, b'.').or_else(|| {
+        let typed = str::from_utf8(token(text)).ok()?;
+        let value = DecimalStyle::Usual.read(typed)?;
+        doubtful(typed, value);
+        Some((value, &text[typed.len()..]))
+    })?;
     rest.first().is_none_or(u8::is_ascii_whitespace).then_some((index, value, rest))
 }
 
 /// Rows with their indices as the file writes them.
 #[derive(Default)]
-pub(crate) struct Rows {
+pub(crate) struct SparseRows {
     /// Where each row ends in `indices` and `values`.
     ends: Vec<usize>,
     indices: Vec<u32>,
     values: Vec<f64>,
-    has_index_zero: bool,
-    highest: u32,
+    rounded: Rounded,
 }
 
-impl Rows {
+impl SparseRows {
     /// Reads up to `blocks` blocks of the text. The labels are a grid of one column.
-    pub fn read(text: &mut Text, blocks: usize) -> Result<(Self, Grid<'static>)> {
+    pub fn read(text: &mut TextStream, blocks: usize) -> Result<(Self, Grid<'static>)> {
         let (mut all, mut labels) = (Self::default(), Grid::new(&LABEL));
         text.parse(blocks, None, Self::parse_block, |(mut rows, mut block), lines| {
             rows.ends.iter_mut().for_each(|end| *end += all.values.len());
+            all.rounded.append(&mut rows.rounded, all.values.len());
             extend(&mut all.ends, &rows.ends)?;
             extend(&mut all.indices, &rows.indices)?;
             extend(&mut all.values, &rows.values)?;
-            all.has_index_zero |= rows.has_index_zero;
-            all.highest = all.highest.max(rows.highest);
             labels.append(&mut block, lines)
         })?;
         Ok((all, labels))
@@ -76,16 +84,20 @@ impl Rows {
 
     fn parse_block(records: &mut Records) -> Result<(Self, Grid<'static>)> {
         let (mut rows, mut labels) = (Self::default(), Grid::new(&LABEL));
-        rows.indices.reserve(records.bytes() / 4);
-        rows.values.reserve(records.bytes() / 4);
+        rows.indices.reserve(records.text.len() / 4);
+        rows.values.reserve(records.text.len() / 4);
         for record in records {
             let line = record.text.trim_ascii();
             if line.is_empty() || line == b"\x1a" || comment(line) != Comment::No {
                 continue;
             }
             let label = Some(token(line)).filter(|label| !label.contains(&b':')).unwrap_or(&[]);
-            require_one_label(label)
-                .and_then(|()| labels.push(0, label, Marks::Usual))
+            if label.contains(&b',') {
+                let message = quoted(label) + " is a list of labels, but a row has one class";
+                return Err(Error::new(message).at_line(record.line));
+            }
+            labels
+                .push(0, label, DecimalStyle::Usual)
                 .and_then(|()| rows.parse_pairs(&line[label.len()..]))
                 .map_err(|error| error.at_line(record.line))?;
             labels.lines.push(record.line);
@@ -97,7 +109,7 @@ impl Rows {
         let start = self.indices.len();
         loop {
             rest = rest.trim_ascii_start();
-            match pair(rest) {
+            match pair(rest, |typed, value| self.rounded.notice(self.values.len(), typed, value)) {
                 Some((index, value, after)) if index <= LIBSVM_INDEX.into() => {
                     self.indices.push(index as u32);
                     self.values.push(value);
@@ -116,60 +128,67 @@ impl Rows {
             }
         }
         if !self.indices[start..].is_sorted_by(|a, b| a < b) {
-            self.sort_from(start)?;
+            let mut seen = HashSet::default();
+            if let Some(twin) = self.indices[start..].iter().find(|&index| !seen.insert(index)) {
+                refuse!("the index {twin} comes twice; keep one of its values");
+            }
         }
-        self.has_index_zero |= self.indices.get(start) == Some(&0);
-        self.highest = self.highest.max(self.indices.last().copied().unwrap_or(0));
         self.ends.push(self.indices.len());
-        Ok(())
-    }
-
-    fn sort_from(&mut self, start: usize) -> Result<()> {
-        let mut pairs: Vec<_> =
-            self.indices.drain(start..).zip(self.values.drain(start..)).collect();
-        pairs.sort_by_key(|pair| pair.0);
-        if let Some(twins) = pairs.windows(2).find(|twins| twins[0].0 == twins[1].0) {
-            refuse!("the index {} comes twice; keep one of its values", twins[0].0);
-        }
-        self.indices.extend(pairs.iter().map(|pair| pair.0));
-        self.values.extend(pairs.iter().map(|pair| pair.1));
         Ok(())
     }
 
     /// The first row that has an index outside `first..=last`, with that index.
     pub fn outside(&self, first: u32, last: u32) -> Option<(usize, u32)> {
-        if self.highest <= last && (first == 0 || !self.has_index_zero) {
-            return None;
-        }
         let at = self.indices.iter().position(|index| !(first..=last).contains(index))?;
         Some((self.ends.partition_point(|&end| end <= at), self.indices[at]))
     }
 
-    /// The matrix of the kept rows, and how many values lay past the last index.
-    pub fn matrix(self, features: &Indices, sieve: &Sieve) -> Result<(Matrix<'static>, usize)> {
-        let Self { ends, mut indices, mut values, .. } = self;
+    /// The matrix of the kept rows, whose `labels` know their lines.
+    pub fn matrix(
+        self,
+        features: &Indices,
+        labels: &Grid,
+        kept: &mut KeptRows,
+        for_verdict: bool,
+    ) -> Result<Matrix<'static>> {
+        let Self { ends, mut indices, mut values, rounded, .. } = self;
         let only: Option<HashMap<_, _>> =
             features.only.as_ref().map(|only| only.iter().copied().zip(0..).collect());
-        let (mut starts, mut kept, mut unseen) = (vec![0], 0, 0);
-        for row in sieve.kept() {
-            for at in row.checked_sub(1).map_or(0, |above| ends[above])..ends[row] {
+        let feature = |index: u32| match &only {
+            _ if index > features.last => None,
+            Some(only) => only.get(&index).copied(),
+            None => index.checked_sub(features.first),
+        };
+        let places = |row: usize| row.checked_sub(1).map_or(0, |above| ends[above])..ends[row];
+        let used = kept.rows().flat_map(places).filter(|&at| feature(indices[at]).is_some());
+        let used = used.map(|at| (at, indices[at] as usize, values[at]));
+        kept.tally.rounded += rounded.count(used, for_verdict).map_err(|(at, why)| {
+            let line = labels.lines.get(ends.partition_point(|&end| end <= at));
+            Error::new(why).at_line(line).in_column(format!("index {}", indices[at]))
+        })?;
+
+        let (mut starts, mut stored, mut unseen) = (vec![0], 0, 0);
+        for row in kept.rows() {
+            for at in places(row) {
                 let (index, value) = (indices[at], values[at]);
-                let feature = match &only {
-                    _ if index > features.last => None,
-                    Some(only) => only.get(&index).copied(),
-                    None => index.checked_sub(features.first),
-                };
                 unseen += usize::from(index > features.last);
-                if let Some(feature) = feature.filter(|_| value != 0.0) {
-                    (indices[kept], values[kept]) = (feature, value);
-                    kept += 1;
+                if let Some(feature) = feature(index).filter(|_| value != 0.0) {
+                    (indices[stored], values[stored]) = (feature, value);
+                    stored += 1;
                 }
             }
-            starts.push(kept);
+            let row = starts[starts.len() - 1]..stored;
+            if !indices[row.clone()].is_sorted() {
+                let mut pairs: Vec<_> = row.clone().map(|at| (indices[at], values[at])).collect();
+                pairs.sort_by_key(|pair| pair.0);
+                row.zip(pairs).for_each(|(at, pair)| (indices[at], values[at]) = pair);
+            }
+            starts.push(stored);
         }
-        indices.truncate(kept);
-        values.truncate(kept);
-        Ok((Matrix::sparse(starts, indices, values, features.count())?, unseen))
+        kept.tally.unseen_indices += unseen;
+        indices.truncate(stored);
+        values.truncate(stored);
+        Ok(Matrix::sparse(starts, indices, values, features.count())?)
     }
 }
 
@@ -177,14 +196,7 @@ fn token(text: &[u8]) -> &[u8] {
     text.split(u8::is_ascii_whitespace).next().unwrap_or(text)
 }
 
-fn require_one_label(label: &[u8]) -> Result<()> {
-    if label.contains(&b',') {
-        refuse!("{} is a list of labels, but each row must have one class", quoted(label));
-    }
-    Ok(())
-}
-
-pub(crate) fn read(text: &mut Text, options: &ReadOptions) -> Result<Dataset> {
+pub(crate) fn read(text: &mut TextStream, options: &ReadOptions) -> Result<Dataset> {
     if options.label.as_ref().is_some_and(|label| label != "1")
         || options.weight.is_some()
         || options.categorical.iter().any(|column| column != "1")
@@ -194,7 +206,7 @@ pub(crate) fn read(text: &mut Text, options: &ReadOptions) -> Result<Dataset> {
              leave out --label, --weight and --categorical"
         );
     }
-    let (rows, grid) = Rows::read(text, usize::MAX)?;
+    let (rows, grid) = SparseRows::read(text, usize::MAX)?;
     if grid.is_empty(0) {
         refuse!("the rows have no labels; start each line with its class");
     }
@@ -202,14 +214,14 @@ pub(crate) fn read(text: &mut Text, options: &ReadOptions) -> Result<Dataset> {
         label::confirm(&grid, 0, false)?;
         require_tidy_labels(&grid, 0)?;
     }
-    let (mut sieve, mut notes) = (Sieve::new(grid.rows(), Dropped::default()), Vec::new());
-    let labels = Labels::read(&grid, 0, options, &mut sieve, &mut notes)?;
-    sieve.drop_missing(&grid, [0], options.missing)?;
-    let classes = labels.classes(&sieve, options)?;
-    drop(grid);
-    let features = chosen(u32::from(!rows.has_index_zero), rows.highest, options)?;
-    let (matrix, _) = rows.matrix(&features, &sieve)?;
-    Dataset::assemble(matrix, Input::Libsvm(features), classes, None, &sieve, notes)
+    let (mut kept, mut notes) = (KeptRows::new(grid.rows(), Tally::default()), Vec::new());
+    let labels = Labels::read(&grid, 0, options, &mut kept, &mut notes)?;
+    kept.drop_missing(&grid, [0], options.missing)?;
+    let classes = labels.classes(&kept, options)?;
+    let highest = rows.indices.iter().copied().max().unwrap_or(0);
+    let features = chosen(u32::from(!rows.indices.contains(&0)), highest, options)?;
+    let matrix = rows.matrix(&features, &grid, &mut kept, true)?;
+    Dataset::assemble(matrix, Input::Libsvm(features), classes, None, &kept, notes)
 }
 
 /// The indices that `--features` and `--ignore` leave.
@@ -232,7 +244,7 @@ fn chosen(first: u32, last: u32, options: &ReadOptions) -> Result<Indices> {
         only = Some((first..=last).filter(|&index| wanted[index as usize]).collect::<Vec<_>>());
     }
     if last < first || only.as_ref().is_some_and(Vec::is_empty) {
-        return Err(Error::new("no index is left to be a feature; check --features and --ignore"));
+        refuse!("no index is left to be a feature; check --features and --ignore");
     }
     Ok(Indices { first, last, only })
 }

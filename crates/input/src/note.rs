@@ -58,6 +58,8 @@ pub enum Note {
     ZeroWeightDropped { rows: usize },
     /// Rows outside `--classes` were left out.
     OtherClassesDropped { rows: usize },
+    /// Values had more digits than a double keeps, and were read as the nearest doubles.
+    Rounded { values: usize },
     /// Rows hold a category that the model never saw, such as `example`; it counts as none.
     UnseenCategory { column: ColumnName, example: String, rows: usize },
     /// LIBSVM values whose index the model never saw were passed over.

@@ -3,41 +3,28 @@
 /// Numbers that mostly rise by one, such as rows' lines. Only the jumps are stored.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Numbering {
-    /// The row that starts each unbroken run, and its number.
+    /// The row that starts each unbroken run, and how far its number is ahead of it.
     runs: Vec<(usize, usize)>,
-    rows: usize,
-    next: usize,
+    pub rows: usize,
 }
 
 impl Numbering {
-    pub fn len(&self) -> usize {
-        self.rows
-    }
-
     #[inline]
     pub fn push(&mut self, number: usize) {
-        self.push_run(number, 1);
-    }
-
-    #[inline]
-    pub fn push_run(&mut self, first: usize, rows: usize) {
-        if first != self.next || self.runs.is_empty() {
-            self.runs.push((self.rows, first));
+        if self.runs.last().is_none_or(|run| self.rows + run.1 != number) {
+            self.runs.push((self.rows, number - self.rows));
         }
-        self.rows += rows;
-        self.next = first + rows;
+        self.rows += 1;
     }
 
     /// Adds the rows of `other`, with `offset` added to their numbers.
     pub fn append(&mut self, other: &Self, offset: usize) {
-        let ends = other.runs.iter().skip(1).map(|run| run.0).chain([other.rows]);
-        for (&(row, number), end) in other.runs.iter().zip(ends) {
-            self.push_run(number + offset, end - row);
-        }
+        let moved = |&(row, ahead): &(usize, usize)| (row + self.rows, ahead + offset - self.rows);
+        self.runs.extend(other.runs.iter().map(moved));
+        self.rows += other.rows;
     }
 
     pub fn get(&self, row: usize) -> usize {
-        let (start, number) = self.runs[self.runs.partition_point(|run| run.0 <= row) - 1];
-        number + row - start
+        row + self.runs[self.runs.partition_point(|run| run.0 <= row) - 1].1
     }
 }

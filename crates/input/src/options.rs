@@ -2,13 +2,10 @@
 
 use std::str::FromStr;
 
-use serde::Deserialize;
-
 /// How to read a file. Each field is the command's flag of the same name, which errors mention.
 ///
 /// A column is given by its name, its number from 1, or (in lists) a range such as `2-5`.
-#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct ReadOptions {
     /// `--label COL`: the column of classes.
     pub label: Option<String>,
@@ -43,8 +40,7 @@ pub struct ReadOptions {
 }
 
 /// What to do about a row with a missing value.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Missing {
     /// Stop, and name the cell.
     #[default]
@@ -54,8 +50,7 @@ pub enum Missing {
 }
 
 /// What separates the cells of a row.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Delimiter {
     /// One ASCII character.
     Byte(u8),
@@ -66,8 +61,7 @@ pub enum Delimiter {
 }
 
 /// The mark between a number's whole part and its fraction.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DecimalMark {
     /// 1,234.5
     Point,
@@ -116,16 +110,3 @@ impl FromStr for DecimalMark {
         }
     }
 }
-
-macro_rules! try_from_string {
-    ($($name:ty),*) => {$(
-        impl TryFrom<String> for $name {
-            type Error = String;
-
-            fn try_from(text: String) -> Result<Self, String> {
-                text.parse()
-            }
-        }
-    )*};
-}
-try_from_string!(Missing, Delimiter, DecimalMark);

@@ -18,7 +18,7 @@ pub struct Schema {
 /// What a label outside a schema's classes means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum OtherLabels {
+pub(crate) enum OtherLabels {
     /// Training saw no such label.
     Unseen,
     /// It belongs to the negative class: `--positive` set one class against the rest.
@@ -72,79 +72,39 @@ impl Table {
     }
 }
 
-impl Column {
-    /// How many features the column becomes.
-    pub fn span(&self) -> usize {
-        self.categories.len().max(1)
-    }
-}
-
 impl Indices {
     pub fn count(&self) -> usize {
         self.only.as_ref().map_or((self.last - self.first) as usize + 1, Vec::len)
     }
-
-    fn index(&self, feature: usize) -> u32 {
-        self.only.as_ref().map_or(self.first + feature as u32, |only| only[feature])
-    }
 }
 
 impl Schema {
-    /// The schema of a table of numbers whose last column, `class`, is the label.
-    pub fn numeric(features: &[impl AsRef<str>], classes: &[impl AsRef<str>]) -> Self {
-        let column =
-            |at, name: &str| Column { name: name.into(), column: at + 1, categories: Vec::new() };
-        Self {
-            classes: classes.iter().map(|class| class.as_ref().into()).collect(),
-            other_labels: OtherLabels::Unseen,
-            input: Input::Table(Table {
-                header: true,
-                width: features.len() + 1,
-                label: column(features.len(), "class"),
-                features: (0..).zip(features).map(|(at, name)| column(at, name.as_ref())).collect(),
-            }),
-        }
-    }
-
     /// The classes' names. Of two, the positive one is first.
     pub fn classes(&self) -> &[String] {
         &self.classes
     }
 
-    /// What any other label means.
-    pub fn other_labels(&self) -> OtherLabels {
-        self.other_labels
-    }
-
-    /// The label column's heading, if it had one.
-    pub fn label_name(&self) -> Option<&str> {
-        match &self.input {
-            Input::Table(table) if table.header => Some(&table.label.name),
-            _ => None,
-        }
-    }
-
     /// How many features there are, after one-hot encoding.
     pub fn feature_count(&self) -> usize {
         match &self.input {
-            Input::Table(table) => table.features.iter().map(Column::span).sum(),
+            Input::Table(table) => table.features.iter().map(|it| it.categories.len().max(1)).sum(),
             Input::Libsvm(indices) => indices.count(),
         }
     }
 
-    /// Each feature's name, made on demand since there may be millions: a heading, `x1`, or
-    /// `colour=red` for a category.
-    pub fn feature_names(&self) -> Box<dyn Iterator<Item = String> + '_> {
+    /// Each feature's name: a heading, `x1`, or `colour=red` for a category.
+    pub fn feature_names(&self) -> Vec<String> {
+        let names = |Column { name, categories, .. }: &Column| match &categories[..] {
+            [] => vec![name.clone()],
+            _ => categories.iter().map(|category| format!("{name}={category}")).collect(),
+        };
+        let name = |index| format!("x{index}");
         match &self.input {
-            Input::Table(table) => Box::new(table.features.iter().flat_map(|column| {
-                (0..column.span()).map(|at| match column.categories.get(at) {
-                    Some(category) => format!("{}={category}", column.name),
-                    None => column.name.clone(),
-                })
-            })),
-            Input::Libsvm(indices) => {
-                Box::new((0..indices.count()).map(|at| format!("x{}", indices.index(at))))
+            Input::Table(table) => table.features.iter().flat_map(names).collect(),
+            Input::Libsvm(Indices { only: Some(only), .. }) => {
+                only.iter().copied().map(name).collect()
             }
+            Input::Libsvm(indices) => (indices.first..=indices.last).map(name).collect(),
         }
     }
 

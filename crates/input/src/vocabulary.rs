@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{quoted, refuse};
 use crate::text::cells::is_invisible;
-use crate::text::number::Marks;
+use crate::text::number::{DecimalStyle, loses_digits};
 use crate::{ColumnName, Note, Result};
 
 /// Whether a trimmed cell stands for no value.
@@ -23,7 +23,7 @@ pub(crate) fn is_sheet_error(text: &str) -> bool {
 pub(crate) fn key(text: &str, keep_case: bool) -> String {
     // A name is stored in its printable form, which must have the same key.
     let text = printable(text);
-    if let Some(number) = Marks::Usual.read(&text) {
+    if let Some(number) = DecimalStyle::Usual.read(&text).filter(|&it| !loses_digits(&text, it)) {
         return number.to_string();
     }
     let mut key: String = text.nfkc().filter(|&c| !is_invisible(c) && !c.is_control()).collect();

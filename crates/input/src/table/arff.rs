@@ -2,12 +2,11 @@
 
 use super::delimiter;
 use super::layout::{Declared, Layout, name_columns, too_wide};
-use crate::error::{listed, quoted, refuse};
-use crate::grid::Grid;
+use crate::error::{quoted, refuse};
 use crate::limits::COLUMNS;
-use crate::text::Text;
+use crate::text::TextStream;
 use crate::text::cells::{Dialect, unescaped};
-use crate::text::number::Marks;
+use crate::text::number::DecimalStyle;
 use crate::text::records::{Comment, Records, comment, content_lines};
 use crate::vocabulary::Vocabulary;
 use crate::{Delimiter, Result};
@@ -20,7 +19,7 @@ pub(crate) fn recognise(head: &[u8]) -> bool {
 }
 
 /// Consumes the declarations.
-pub(crate) fn layout(text: &mut Text) -> Result<Layout> {
+pub(crate) fn layout(text: &mut TextStream) -> Result<Layout> {
     let (mut names, mut declared) = (Vec::new(), Vec::new());
     let mut at_data = false;
     while !at_data {
@@ -57,7 +56,7 @@ pub(crate) fn layout(text: &mut Text) -> Result<Layout> {
     let cells = |line| dialect.cells(line).take(names.len()).map(|cell| cell.text()).collect();
     Ok(Layout {
         dialect,
-        marks: Marks::Usual,
+        style: DecimalStyle::Usual,
         sample: sample.map(|record| cells(record.text)).collect(),
         starts_with_words: false,
         columns: name_columns(names),
@@ -103,28 +102,4 @@ fn declaration(line: &[u8]) -> Result<Option<(String, Declared)>> {
         ),
     };
     Ok(Some((String::from_utf8_lossy(&name).into(), declared)))
-}
-
-/// Refuses a value that its column's declaration rules out.
-pub(super) fn require_declared(grid: &Grid, declared: &[Declared]) -> Result<()> {
-    for (slot, column) in grid.columns.iter().enumerate() {
-        match declared.get(column.number - 1) {
-            Some(Declared::Numbers) => super::require_numbers(grid, slot)?,
-            Some(Declared::OneOf(values)) => {
-                grid.codes(slot, |cell, row| {
-                    if grid.is_missing(cell) || values.find(&grid.text(cell)).is_some() {
-                        return Ok(0);
-                    }
-                    let message = format!(
-                        "{} is not among the declared values {}; correct it or the declaration",
-                        quoted(grid.text(cell)),
-                        listed(values.names().iter().map(quoted))
-                    );
-                    Err(grid.fault(row, slot, message))
-                })?;
-            }
-            _ => {}
-        }
-    }
-    Ok(())
 }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::limits::COLUMNS;
 use crate::text::cells::{Cell, Dialect};
-use crate::text::number::{Marks, any_reading, readings};
+use crate::text::number::{DecimalStyle, any_reading, readings};
 use crate::text::records::{Comment, Record, Records, comment};
 use crate::{DecimalMark, Delimiter};
 
@@ -103,7 +103,7 @@ fn is_sensible(cell: &Cell) -> bool {
 }
 
 /// The mark that most numbers prove, in any column: 0,5 and 1.234,5 do, 1,234 does not.
-pub(super) fn marks(head: &[u8], dialect: Dialect) -> Marks {
+pub(super) fn decimal_style(head: &[u8], dialect: Dialect) -> DecimalStyle {
     const ENOUGH: usize = 1000;
     let (mut points, mut commas) = (0, 0);
     let records = Records::new(head, dialect.quoting());
@@ -121,11 +121,11 @@ pub(super) fn marks(head: &[u8], dialect: Dialect) -> Marks {
     }
     match (points, commas) {
         // Semicolons are what spreadsheets write where the comma is decimal.
-        (0, 0) if dialect.delimiter == Delimiter::Byte(b';') => Marks::Unknown,
-        (0, 0) => Marks::Usual,
-        (0, _) => Marks::Known(DecimalMark::Comma),
-        (_, 0) => Marks::Known(DecimalMark::Point),
+        (0, 0) if dialect.delimiter == Delimiter::Byte(b';') => DecimalStyle::Unknown,
+        (0, 0) => DecimalStyle::Usual,
+        (0, _) => DecimalStyle::Known(DecimalMark::Comma),
+        (_, 0) => DecimalStyle::Known(DecimalMark::Point),
         // With both in use, neither may be taken to group thousands.
-        _ => Marks::Unknown,
+        _ => DecimalStyle::Unknown,
     }
 }

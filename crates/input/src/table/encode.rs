@@ -1,13 +1,12 @@
 //! From a grid to a matrix, in the same memory, with a 0/1 feature for each category.
 
-use foldhash::HashMap;
 use rosenblatt::Matrix;
 
 use crate::classes::NONE;
 use crate::error::{quoted, refuse};
 use crate::grid::Grid;
+use crate::kept::KeptRows;
 use crate::limits::CATEGORIES;
-use crate::sieve::Sieve;
 use crate::vocabulary::Vocabulary;
 use crate::{Note, ReadOptions, Result};
 
@@ -21,44 +20,31 @@ pub(crate) struct Feature {
     pub categories: usize,
 }
 
-/// Replaces a column's kept cells with codes, asking once for each different cell.
-fn recode(
-    grid: &mut Grid,
-    slot: usize,
-    sieve: &Sieve,
-    mut code: impl FnMut(&Grid, f64) -> Result<u32>,
-) -> Result<()> {
-    let mut known = HashMap::default();
-    for at in sieve.kept().map(|row| row * grid.columns.len() + slot) {
-        let cell = grid.cells[at];
-        grid.cells[at] = f64::from(match known.get(&cell.to_bits()) {
-            Some(&code) => code,
-            None => *known.entry(cell.to_bits()).or_insert(code(grid, cell)?),
-        });
-    }
-    Ok(())
+pub(crate) fn numeric_slots(features: &[Feature]) -> Vec<usize> {
+    features.iter().filter(|feature| feature.categories == 0).map(|feature| feature.slot).collect()
 }
 
 /// Codes a column by its own categories, and returns them in order of appearance.
 pub(super) fn learn(
     grid: &mut Grid,
     slot: usize,
-    sieve: &Sieve,
+    kept: &KeptRows,
     options: &ReadOptions,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<String>> {
     let column = grid.columns[slot].clone();
     let mut categories = Vocabulary::new(options.keep_case);
-    recode(grid, slot, sieve, |grid, cell| {
-        match categories.add(&grid.text(cell), grid.word(cell).map_or(1, |word| word.count)) {
+    let codes = grid.codes(slot, kept.rows(), |row| {
+        match categories.add(&grid.text(row, slot), grid.occurrences(row, slot)) {
             CATEGORIES => refuse!(
                 "with {}, {column} is past the limit of {CATEGORIES} categories; \
                  take it out of --categorical",
-                quoted(grid.text(cell))
+                quoted(grid.text(row, slot))
             ),
             code => Ok(code as u32),
         }
     })?;
+    grid.overwrite(slot, kept.rows(), &codes);
     notes.extend(categories.merges(&column)?);
     notes.push(Note::OneHot { column, categories: categories.names().len() });
     Ok(categories.names().to_vec())
@@ -68,30 +54,26 @@ pub(super) fn learn(
 pub(super) fn apply(
     grid: &mut Grid,
     slot: usize,
-    sieve: &Sieve,
+    kept: &KeptRows,
     categories: &Vocabulary,
 ) -> Result<Option<(String, usize)>> {
-    let mut example = None;
-    recode(grid, slot, sieve, |grid, cell| {
-        let code = categories.find(&grid.text(cell));
-        if code.is_none() {
-            example.get_or_insert_with(|| grid.text(cell));
-        }
-        Ok(code.map_or(NONE, |code| code as u32))
-    })?;
-    Ok(example
-        .map(|text| (text, grid.column(slot).filter(|&code| code == f64::from(NONE)).count())))
+    let code = |row| Ok(categories.find(&grid.text(row, slot)).map_or(NONE, |code| code as u32));
+    let codes = grid.codes(slot, kept.rows(), code)?;
+    let mut unseen = kept.rows().zip(&codes).filter(|&(_, &code)| code == NONE);
+    let found = unseen.next().map(|(row, _)| (grid.text(row, slot), 1 + unseen.count()));
+    grid.overwrite(slot, kept.rows(), &codes);
+    Ok(found)
 }
 
 /// The matrix of the kept rows.
-pub(super) fn matrix(grid: Grid, features: &[Feature], sieve: &Sieve) -> Result<Matrix<'static>> {
+pub(super) fn matrix(grid: Grid, features: &[Feature], kept: &KeptRows) -> Result<Matrix<'static>> {
     let (old, mut cells) = (grid.width(), grid.cells);
     let mut rows = 0;
     let first = features[0].slot;
     let adjacent = features.iter().zip(first..).all(|(feature, slot)| feature.slot == slot);
     let narrow = features.len();
     let mut scratch = Vec::new();
-    for start in sieve.kept().map(|row| row * old) {
+    for start in kept.rows().map(|row| row * old) {
         if !adjacent {
             scratch.clear();
             scratch.extend(features.iter().map(|feature| cells[start + feature.slot]));

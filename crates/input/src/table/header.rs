@@ -2,8 +2,8 @@
 
 use foldhash::HashSet;
 
+use super::contents::ROWS_TO_ASK;
 use super::delimiter::usual_width;
-use super::kinds::ROWS_TO_ASK;
 use super::label::is_label_name;
 use crate::text::cells::Dialect;
 use crate::text::number::any_reading;
@@ -41,7 +41,7 @@ impl<'a> Row<'a> {
 
 /// What stands above the data.
 #[derive(Default)]
-pub(super) struct Top {
+pub(super) struct Preamble {
     pub header: Option<Vec<String>>,
     /// How many rows are neither the header nor data.
     pub skipped: usize,
@@ -52,7 +52,7 @@ pub(super) struct Top {
 }
 
 /// The first rows of a table, and what its lower rows say that each column holds.
-pub(super) struct Survey<'a> {
+pub(super) struct FirstRows<'a> {
     rows: Vec<Row<'a>>,
     dialect: Dialect,
     is_sheet: bool,
@@ -66,7 +66,7 @@ pub(super) struct Survey<'a> {
     words: HashSet<String>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> FirstRows<'a> {
     pub fn new(
         rows: Vec<Row<'a>>,
         dialect: Dialect,
@@ -84,18 +84,10 @@ impl<'a> Survey<'a> {
         let expected = expected.map(|name| key(name, false)).collect();
         let words =
             schema.into_iter().flat_map(Schema::words).map(|word| key(word, false)).collect();
-        let mut survey = Self {
-            rows,
-            dialect,
-            is_sheet,
-            width,
-            numeric: Vec::new(),
-            in_use: 0,
-            expected,
-            words,
-        };
+        let (numeric, in_use) = Default::default();
+        let mut first = Self { rows, dialect, is_sheet, width, numeric, in_use, expected, words };
 
-        let fitting: Vec<_> = survey.rows.iter().filter(|row| survey.fits(row)).collect();
+        let fitting: Vec<_> = first.rows.iter().filter(|row| first.fits(row)).collect();
         let lower = &fitting[fitting.len() / 2..];
         let values = |column| lower.iter().map(move |row| row.cell(column));
         let balance = |column| -> isize {
@@ -103,9 +95,9 @@ impl<'a> Survey<'a> {
             values.map(|cell| if any_reading(cell).is_some() { 1 } else { -1 }).sum()
         };
         let numeric = (0..width).map(|column| balance(column) > 0).collect();
-        survey.in_use = (0..width).filter(|&at| values(at).any(|cell| !cell.is_empty())).count();
-        survey.numeric = numeric;
-        survey
+        first.in_use = (0..width).filter(|&at| values(at).any(|cell| !cell.is_empty())).count();
+        first.numeric = numeric;
+        first
     }
 
     pub fn holds_numbers(&self, column: usize) -> bool {
@@ -117,9 +109,9 @@ impl<'a> Survey<'a> {
     }
 
     /// Finds the header and the first row of data. `stated` says whether there is a header.
-    pub fn top(&self, head: &[u8], stated: Option<bool>) -> Result<Top> {
+    pub fn preamble(&self, head: &[u8], stated: Option<bool>) -> Result<Preamble> {
         let (header, first_row) = match stated {
-            Some(false) => return Ok(Top::default()),
+            Some(false) => return Ok(Preamble::default()),
             Some(true) => {
                 let at =
                     self.rows.iter().position(|row| self.is_full(row) || self.lacks_corner(row));
@@ -132,18 +124,18 @@ impl<'a> Survey<'a> {
         if let Some(row) = header.map(|at| &self.rows[at]) {
             let corner = self.lacks_corner(row).then(String::new);
             let header = Some(corner.into_iter().chain(row.cells.iter().cloned()).collect());
-            return Ok(Top { header, skipped, first_row, end });
+            return Ok(Preamble { header, skipped, first_row, end });
         }
         if let Some((header, after)) = self.commented_header(head, first_row) {
-            return Ok(Top { header: Some(header), skipped, first_row, end: after.max(end) });
+            return Ok(Preamble { header: Some(header), skipped, first_row, end: after.max(end) });
         }
         if let Some(above) = self.rows[..first_row].last() {
             if let header @ Some(_) = self.aligned_header(above) {
-                return Ok(Top { header, skipped: skipped - 1, first_row, end });
+                return Ok(Preamble { header, skipped: skipped - 1, first_row, end });
             }
             self.require_title(above)?;
         }
-        Ok(Top { header: None, skipped, first_row, end })
+        Ok(Preamble { header: None, skipped, first_row, end })
     }
 
     fn divide(&self) -> (Option<usize>, usize) {

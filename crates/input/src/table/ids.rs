@@ -2,9 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::Layout;
-use super::kinds::holds_amounts;
+use super::contents::holds_amounts;
 use super::label::is_label_name;
+use super::layout::Layout;
 use crate::error::refuse;
 use crate::grid::Grid;
 use crate::text::number::any_reading;

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::kinds::holds_amounts;
+use super::contents::holds_amounts;
 use crate::error::{listed, refuse};
 use crate::grid::Grid;
 use crate::limits::{CATEGORIES, CLASSES};
@@ -47,14 +47,8 @@ impl Candidate {
         for cell in grid.column(slot) {
             if values.insert(cell.to_bits()) {
                 whole &= words || cell.is_nan() || cell.fract() == 0.0;
-                let most = if words {
-                    CATEGORIES
-                } else if whole {
-                    CLASSES
-                } else {
-                    FEW
-                };
-                if values.len() > most {
+                let most_numbers = if whole { CLASSES } else { FEW };
+                if values.len() > if words { CATEGORIES } else { most_numbers } {
                     return None;
                 }
             }
@@ -76,7 +70,8 @@ impl Candidate {
             (count <= 2 && (whole || rows > 2))
                 || (whole && ((repeats && (counts || count <= FEW)) || (counts && count <= 4)))
         };
-        let texts = values.into_iter().map(|bits| grid.text(f64::from_bits(bits)));
+        let text = |cell| grid.word(cell).map_or_else(|| cell.to_string(), |it| it.text.clone());
+        let texts = values.into_iter().map(f64::from_bits).map(text);
         plausible.then(|| Self { values: texts.collect(), words })
     }
 }

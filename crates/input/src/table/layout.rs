@@ -6,19 +6,20 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 
+use super::contents::require_numbers;
 use crate::error::{listed, quoted, refuse};
 use crate::grid::Grid;
 use crate::limits::COLUMNS;
-use crate::text::Text;
+use crate::text::TextStream;
 use crate::text::cells::Dialect;
-use crate::text::number::Marks;
+use crate::text::number::DecimalStyle;
 use crate::text::records::{Comment, Records, comment};
 use crate::vocabulary::{Vocabulary, is_missing, is_sheet_error, printable};
 use crate::{ColumnName, Error, Result};
 
 pub(crate) struct Layout {
     pub dialect: Dialect,
-    pub marks: Marks,
+    pub style: DecimalStyle,
     pub columns: Vec<ColumnName>,
     pub has_header: bool,
     /// A sheet leaves out the empty cells at the end of a row.
@@ -38,12 +39,12 @@ pub(crate) enum Declared {
 }
 
 /// The columns that are worth storing.
-pub(crate) struct Selection {
+pub(crate) struct StoredColumns {
     pub columns: Vec<ColumnName>,
     wanted: Vec<bool>,
 }
 
-impl Selection {
+impl StoredColumns {
     pub fn new(layout: &Layout, wanted: impl FnMut(usize) -> bool) -> Self {
         let wanted: Vec<_> = (0..layout.columns.len()).map(wanted).collect();
         let columns = layout.columns.iter().filter(|column| wanted[column.number - 1]);
@@ -86,10 +87,14 @@ impl Layout {
         matches!(self.declared.get(column), Some(Declared::OneOf(_)))
     }
 
-    /// A column's cells in the sample, missing values aside.
+    /// A column's cells in the sample.
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.sample.iter().filter_map(move |row| row.get(column)).map(String::as_str)
+    }
+
+    /// The same, missing values aside.
     pub fn sampled(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
-        let cells = self.sample.iter().filter_map(move |row| row.get(column));
-        cells.map(String::as_str).filter(|cell| !is_missing(cell))
+        self.cells(column).filter(|cell| !is_missing(cell))
     }
 
     pub fn headings(&self) -> Vocabulary {
@@ -131,8 +136,8 @@ impl Layout {
     /// Reads up to `blocks` blocks of the text.
     pub fn read<'a>(
         &self,
-        text: &mut Text,
-        stored: &'a Selection,
+        text: &mut TextStream,
+        stored: &'a StoredColumns,
         blocks: usize,
     ) -> Result<Grid<'a>> {
         let mut grid = Grid::new(&stored.columns);
@@ -150,7 +155,7 @@ impl Layout {
             spare().push(block.cells);
             Ok(())
         })?;
-        super::arff::require_declared(&grid, &self.declared)?;
+        require_declared(&grid, &self.declared)?;
         Ok(grid)
     }
 
@@ -170,7 +175,7 @@ impl Layout {
         if self.dialect.arff && record.trim_ascii_start().starts_with(b"{") {
             refuse!("this is a sparse ARFF row; save the data as LIBSVM, or as dense ARFF");
         }
-        let (mark, start) = (self.marks.byte(), grid.cells.len());
+        let (mark, start) = (self.style.byte(), grid.cells.len());
         let mut cells = self.dialect.cells(record);
         let mut column = 0;
         loop {
@@ -190,7 +195,7 @@ impl Layout {
                 None => return Err(self.wrong_width(record)),
             };
             if wanted {
-                grid.push(grid.cells.len() - start, &bytes, self.marks)?;
+                grid.push(grid.cells.len() - start, &bytes, self.style)?;
             }
             column += 1;
         }
@@ -221,4 +226,29 @@ impl Layout {
             quoted(record)
         ))
     }
+}
+
+/// Refuses a value that its column's declaration rules out.
+fn require_declared(grid: &Grid, declared: &[Declared]) -> Result<()> {
+    for (slot, column) in grid.columns.iter().enumerate() {
+        match declared.get(column.number - 1) {
+            Some(Declared::Numbers) => require_numbers(grid, slot)?,
+            Some(Declared::OneOf(values)) => {
+                grid.codes(slot, 0..grid.rows(), |row| {
+                    let text = grid.text(row, slot);
+                    if is_missing(&text) || values.find(&text).is_some() {
+                        return Ok(0);
+                    }
+                    let message = format!(
+                        "{} is not among the declared values {}; correct it or the declaration",
+                        quoted(text),
+                        listed(values.names().iter().map(quoted))
+                    );
+                    Err(grid.fault(row, slot, message))
+                })?;
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }

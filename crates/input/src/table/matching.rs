@@ -2,21 +2,22 @@
 
 use rosenblatt::Matrix;
 
+use super::contents::require_numbers;
 use super::encode::{self, Feature};
+use super::ids;
 use super::label::is_label_name;
-use super::layout::{Layout, Selection};
-use super::{ids, require_numbers};
+use super::layout::{Layout, StoredColumns};
 use crate::error::{listed, quoted, refuse};
 use crate::grid::Grid;
+use crate::kept::KeptRows;
 use crate::schema::{Column, Input, Table};
-use crate::sieve::Sieve;
 use crate::text::number::any_reading;
 use crate::vocabulary::Vocabulary;
 use crate::{Note, OtherLabels, ReadOptions, Result, Schema};
 
 /// Where a schema's features, the label and the weights are in a table.
-pub(crate) struct Binding {
-    pub stored: Selection,
+pub(crate) struct MatchedColumns {
+    pub stored: StoredColumns,
     pub features: Vec<Feature>,
     pub label: Option<usize>,
     pub weight: Option<usize>,
@@ -27,7 +28,7 @@ pub(crate) struct Binding {
 /// The columns of the features and of the label, from 0.
 type Places = (Vec<usize>, Option<usize>);
 
-impl Binding {
+impl MatchedColumns {
     pub fn new(layout: &Layout, schema: &Schema, options: &ReadOptions) -> Result<Self> {
         let label = layout.find_one("--label", &options.label)?;
         let weight = layout.find_one("--weight", &options.weight)?;
@@ -51,53 +52,40 @@ impl Binding {
                 refuse!("{column} would serve twice; check --label, --weight and --features");
             }
         }
-        let stored = Selection::new(layout, |column| wanted[column]);
+        let stored = StoredColumns::new(layout, |column| wanted[column]);
         let feature = |(&column, known): (_, &Column)| Feature {
             slot: stored.slot(column),
             categories: known.categories.len(),
         };
-        Ok(Self {
-            features: columns.iter().zip(&table.features).map(feature).collect(),
-            label: label.map(|column| stored.slot(column)),
-            weight: weight.map(|column| stored.slot(column)),
-            categories: table
-                .features
-                .iter()
-                .map(|c| Vocabulary::of(c.categories.clone()))
-                .collect(),
-            stored,
-        })
+        let known = |column: &Column| Vocabulary::of(column.categories.clone());
+        let [label, weight] = [label, weight].map(|column| column.map(|it| stored.slot(it)));
+        let features = columns.iter().zip(&table.features).map(feature).collect();
+        let categories = table.features.iter().map(known).collect();
+        Ok(Self { stored, features, label, weight, categories })
     }
 
     /// The matrix of the kept rows. Unseen categories are counted in `notes`.
     pub fn matrix(
         &self,
         mut grid: Grid,
-        sieve: &Sieve,
+        kept: &KeptRows,
         notes: &mut Vec<Note>,
     ) -> Result<Matrix<'static>> {
         for (feature, categories) in self.features.iter().zip(&self.categories) {
             if feature.categories == 0 {
                 require_numbers(&grid, feature.slot)?;
-            } else if let Some((example, more)) =
-                encode::apply(&mut grid, feature.slot, sieve, categories)?
+            } else if let Some((example, rows)) =
+                encode::apply(&mut grid, feature.slot, kept, categories)?
             {
-                let this = &grid.columns[feature.slot];
-                let counted = notes.iter_mut().find_map(|note| match note {
-                    Note::UnseenCategory { column, rows, .. } if column == this => Some(rows),
-                    _ => None,
-                });
-                match counted {
-                    Some(rows) => *rows += more,
-                    None => notes.push(Note::UnseenCategory {
-                        column: this.clone(),
-                        example,
-                        rows: more,
-                    }),
+                let this = grid.columns[feature.slot].clone();
+                let is_this = |note: &&mut Note| matches!(note, Note::UnseenCategory { column, .. } if *column == this);
+                match notes.iter_mut().find(is_this) {
+                    Some(Note::UnseenCategory { rows: counted, .. }) => *counted += rows,
+                    _ => notes.push(Note::UnseenCategory { column: this, example, rows }),
                 }
             }
         }
-        encode::matrix(grid, &self.features, sieve)
+        encode::matrix(grid, &self.features, kept)
     }
 }
 
@@ -107,13 +95,8 @@ fn as_table(features: usize, layout: &Layout) -> Result<Table> {
         return Err(wrong_width(layout.columns.len(), features));
     }
     let column = |column| Column { name: String::new(), column, categories: Vec::new() };
-    let width = features + 1;
-    Ok(Table {
-        header: false,
-        width,
-        label: column(width),
-        features: (1..width).map(column).collect(),
-    })
+    let (width, features) = (features + 1, (1..=features).map(column).collect());
+    Ok(Table { header: false, width, label: column(width), features })
 }
 
 fn wrong_width(found: usize, features: usize) -> crate::Error {
@@ -195,13 +178,7 @@ fn by_place(
         return Ok((places.collect(), Some(label_place)));
     }
 
-    let is_blank = |at| {
-        !layout.sample.is_empty()
-            && layout
-                .sample
-                .iter()
-                .all(|row: &Vec<String>| row.get(at).is_none_or(String::is_empty))
-    };
+    let is_blank = |at| !layout.sample.is_empty() && layout.cells(at).all(str::is_empty);
     let mut open: Vec<_> =
         (0..width).filter(|&at| is_usable(at) && !is_blank(at) && Some(at) != label).collect();
     let mut label = label;

@@ -1,25 +1,24 @@
 //! Tables of every kind: from a layout and its text to a dataset.
 
 pub(crate) mod arff;
+pub(crate) mod contents;
+pub(crate) mod delimited;
 mod delimiter;
 pub(crate) mod encode;
 mod header;
 mod ids;
-mod kinds;
 pub(crate) mod label;
-mod layout;
+pub(crate) mod layout;
 pub(crate) mod matching;
-pub(crate) mod sniff;
 
-pub(crate) use self::kinds::{require_numbers, require_tidy_labels};
-pub(crate) use self::layout::{Layout, range};
-use self::{encode::Feature, layout::Selection};
+use self::encode::Feature;
+use self::layout::{Layout, StoredColumns};
 use crate::classes::Labels;
 use crate::error::refuse;
 use crate::grid::Grid;
+use crate::kept::{KeptRows, Tally};
 use crate::schema::{Column, Input, Table};
-use crate::sieve::{Dropped, Sieve};
-use crate::text::Text;
+use crate::text::TextStream;
 use crate::{Dataset, Note, ReadOptions, Result};
 
 /// The part that the user gives a column.
@@ -93,10 +92,14 @@ impl Roles {
     }
 }
 
-pub(crate) fn read(text: &mut Text, layout: &Layout, options: &ReadOptions) -> Result<Dataset> {
+pub(crate) fn read(
+    text: &mut TextStream,
+    layout: &Layout,
+    options: &ReadOptions,
+) -> Result<Dataset> {
     let mut notes = Vec::new();
     let roles = Roles::new(layout, options, &mut notes)?;
-    let stored = Selection::new(layout, |column| roles.of[column] != Role::Ignored);
+    let stored = StoredColumns::new(layout, |column| roles.of[column] != Role::Ignored);
     if stored.columns.len() < 2 {
         refuse!(
             "a feature and a label are needed, but {} of {} columns can be used; \
@@ -106,8 +109,8 @@ pub(crate) fn read(text: &mut Text, layout: &Layout, options: &ReadOptions) -> R
         );
     }
     let mut grid = layout.read(text, &stored, usize::MAX)?;
-    let mut sieve = Sieve::new(grid.rows(), Dropped::default());
-    sieve.require_rows()?;
+    let mut kept = KeptRows::new(grid.rows(), Tally::default());
+    kept.require_rows()?;
     if grid.rows() == 1 && !layout.has_header {
         refuse!("it has only one line; training needs rows of data in at least two classes");
     }
@@ -124,10 +127,10 @@ pub(crate) fn read(text: &mut Text, layout: &Layout, options: &ReadOptions) -> R
         None => label::choose(&grid, &open, is_categorical, &mut notes)?,
     };
     if !is_categorical(label) {
-        require_tidy_labels(&grid, label)?;
+        contents::require_tidy_labels(&grid, label)?;
     }
     if !layout.has_header && options.header.is_none() {
-        kinds::require_no_missed_header(&grid, label)?;
+        contents::require_no_missed_header(&grid, label)?;
     }
     let slots = if options.features.is_empty() {
         open.retain(|&slot| slot != label);
@@ -141,13 +144,13 @@ pub(crate) fn read(text: &mut Text, layout: &Layout, options: &ReadOptions) -> R
 
     let mut one_hot = Vec::new();
     for &slot in &slots {
-        one_hot.push(is_categorical(slot) || kinds::holds_categories(&grid, slot)?);
+        one_hot.push(is_categorical(slot) || contents::holds_categories(&grid, slot)?);
     }
-    let labels = Labels::read(&grid, label, options, &mut sieve, &mut notes)?;
-    let weights = weight.map(|slot| sieve.drop_weightless(&grid, slot)).transpose()?;
+    let labels = Labels::read(&grid, label, options, &mut kept, &mut notes)?;
+    let weights = weight.map(|slot| kept.drop_weightless(&grid, slot)).transpose()?;
     let used = slots.iter().copied().chain([label]).chain(weight);
-    sieve.drop_missing(&grid, used, options.missing)?;
-    let classes = labels.classes(&sieve, options)?;
+    kept.drop_missing(&grid, used, options.missing)?;
+    let classes = labels.classes(&kept, options)?;
 
     let describe = |grid: &Grid, slot: usize, unnamed: String| Column {
         name: if layout.has_header { grid.columns[slot].heading() } else { unnamed },
@@ -158,7 +161,7 @@ pub(crate) fn read(text: &mut Text, layout: &Layout, options: &ReadOptions) -> R
     for (at, (slot, one_hot)) in slots.into_iter().zip(one_hot).enumerate() {
         let mut column = describe(&grid, slot, format!("x{}", at + 1));
         if one_hot {
-            column.categories = encode::learn(&mut grid, slot, &sieve, options, &mut notes)?;
+            column.categories = encode::learn(&mut grid, slot, &kept, options, &mut notes)?;
         }
         features.push(Feature { slot, categories: column.categories.len() });
         columns.push(column);
@@ -169,6 +172,7 @@ pub(crate) fn read(text: &mut Text, layout: &Layout, options: &ReadOptions) -> R
         label: describe(&grid, label, "class".into()),
         features: columns,
     });
-    let matrix = encode::matrix(grid, &features, &sieve)?;
-    Dataset::assemble(matrix, input, classes, weights, &sieve, notes)
+    kept.count_rounded(&grid, &encode::numeric_slots(&features), true)?;
+    let matrix = encode::matrix(grid, &features, &kept)?;
+    Dataset::assemble(matrix, input, classes, weights, &kept, notes)
 }

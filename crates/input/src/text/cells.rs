@@ -6,39 +6,6 @@ use super::number;
 use super::records::closing_quote;
 use crate::Delimiter;
 
-const FULL_WIDTH: [&[u8]; 4] = [b",", "，".as_bytes(), "；".as_bytes(), "、".as_bytes()];
-const SPACES: [&[u8]; 4] = [b" ", b"\t", "\u{a0}".as_bytes(), "\u{3000}".as_bytes()];
-
-impl Delimiter {
-    /// The length of the delimiter that `text` starts with, if it does.
-    #[inline]
-    fn at_start(self, text: &[u8]) -> Option<usize> {
-        let any = |marks: &[&[u8]]| marks.iter().find(|m| text.starts_with(m)).map(|m| m.len());
-        match self {
-            Self::Byte(byte) => (text.first() == Some(&byte)).then_some(1),
-            Self::Spaces => any(&SPACES),
-            Self::FullWidth => any(&FULL_WIDTH),
-        }
-    }
-
-    /// Whether a new cell starts after this much of a record.
-    pub(crate) fn precedes_cell(self, before: &[u8]) -> bool {
-        let padding = before.iter().rev().take_while(|&&byte| self.pads(byte)).count();
-        let before = &before[..before.len() - padding];
-        before.is_empty()
-            || match self {
-                Self::Byte(byte) => before.ends_with(&[byte]),
-                Self::Spaces => padding > 0 || SPACES.iter().any(|mark| before.ends_with(mark)),
-                Self::FullWidth => FULL_WIDTH.iter().any(|mark| before.ends_with(mark)),
-            }
-    }
-
-    #[inline]
-    fn pads(self, byte: u8) -> bool {
-        byte == b' ' || (byte == b'\t' && self != Self::Byte(b'\t'))
-    }
-}
-
 /// How a record is cut into cells.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Dialect {
@@ -186,11 +153,7 @@ fn undoubled(text: &[u8]) -> Option<(Cow<'_, [u8]>, &[u8])> {
     let end = closing_quote(text)?;
     let mut inside = Cow::from(text[..end].trim_ascii());
     if inside.contains(&b'"') {
-        let mut is_first = false;
-        inside.to_mut().retain(|&byte| {
-            is_first = byte == b'"' && !is_first;
-            !is_first
-        });
+        inside = String::from_utf8_lossy(&inside).replace("\"\"", "\"").into_bytes().into();
     }
     Some((inside, &text[end + 1..]))
 }

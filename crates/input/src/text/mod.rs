@@ -1,6 +1,7 @@
 //! A stream of text, handed out in blocks of whole records.
 
 pub(crate) mod cells;
+mod delimiter;
 pub(crate) mod number;
 pub(crate) mod records;
 
@@ -8,7 +9,6 @@ use std::io::Read;
 
 use self::records::{Records, content_lines, whole_records};
 use crate::limits::LINE_BYTES;
-use crate::source::Bytes;
 use crate::{Delimiter, Error, Result};
 
 /// A block and the numbers parsed from it stay within a core's own cache.
@@ -18,7 +18,9 @@ const HEAD_LINES: usize = 16;
 /// Blocks in flight at once; they bound the memory that parsing needs.
 pub(crate) const ROUND: usize = 8;
 
-pub(crate) struct Text<'a> {
+pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
+
+pub(crate) struct TextStream<'a> {
     /// `None` once it has ended.
     source: Option<Bytes<'a>>,
     /// Read, but not yet handed out.
@@ -27,7 +29,7 @@ pub(crate) struct Text<'a> {
     lines: usize,
 }
 
-impl<'a> Text<'a> {
+impl<'a> TextStream<'a> {
     pub fn new(source: Bytes<'a>) -> Self {
         Self { source: Some(source), pending: Vec::new(), lines: 0 }
     }
@@ -83,7 +85,7 @@ impl<'a> Text<'a> {
         let parse = |block: Result<Vec<u8>>| {
             let block = block?;
             let mut records = Records::new(&block, quoting);
-            Ok((parse(&mut records)?, records.lines_passed()))
+            Ok((parse(&mut records)?, records.lines_passed))
         };
         let mut lines = self.lines;
         let mut take = |parsed: Result<(T, usize)>| {

@@ -1,5 +1,7 @@
 //! Numbers as people write them. Each becomes the double nearest to the decimal written.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::DecimalMark;
 
 /// A decimal mark that no number holds.
@@ -7,7 +9,7 @@ pub(crate) const NO_MARK: u8 = b'\n';
 
 /// What is known about a file's decimal mark.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Marks {
+pub(crate) enum DecimalStyle {
     /// The other mark groups thousands.
     Known(DecimalMark),
     /// Nothing shows it, so a point is decimal as usual, and a comma is refused.
@@ -16,7 +18,7 @@ pub(crate) enum Marks {
     Unknown,
 }
 
-impl Marks {
+impl DecimalStyle {
     /// The mark that [`prefix`] may trust.
     pub fn byte(self) -> u8 {
         match self {
@@ -50,13 +52,13 @@ pub(crate) fn any_reading(text: &str) -> Option<f64> {
     with_mark(text, DecimalMark::Point).or_else(|| with_mark(text, DecimalMark::Comma))
 }
 
-/// The finite number that `text` starts with, and the text after it.
+/// The finite number that `text` starts with, and the text after it, if it plainly loses no digits.
 #[inline(always)]
 pub(crate) fn prefix(text: &[u8], mark: u8) -> Option<(f64, &[u8])> {
     const TENS: [f64; 16] =
         [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
     let negative = text.first() == Some(&b'-');
-    let unsigned = &text[usize::from(negative)..];
+    let unsigned = &text[usize::from(negative || text.first() == Some(&b'+'))..];
     let (mut digits, mut count) = leading_digits(unsigned, 0);
     let mut rest = &unsigned[count..];
     let mut places = 0;
@@ -66,13 +68,53 @@ pub(crate) fn prefix(text: &[u8], mark: u8) -> Option<(f64, &[u8])> {
         rest = &rest[1 + places..];
     }
     if count == 0 || count > 15 || matches!(rest, [b'e' | b'E', ..]) {
-        let may_be_number = count > 0 || text.first() == Some(&b'+');
-        let (value, length) = (mark == b'.' && may_be_number).then(|| any_prefix(text))??;
-        return Some((value, &text[length..]));
+        let (value, length) = (mark == b'.' && count > 0).then(|| any_prefix(text))??;
+        let exponent = &rest[..rest.len().saturating_sub(text.len() - length)];
+        let is_kept = (count <= 15 && (value.is_normal() || digits == 0))
+            || is_printed_double(value, digits, places, exponent);
+        return is_kept.then_some((value, &text[length..]));
     }
     // Both are exact doubles, so their quotient is correctly rounded.
     let signed = if negative { -(digits as i64) } else { digits as i64 };
     Some((if places == 0 { signed as f64 } else { signed as f64 / TENS[places] }, rest))
+}
+
+/// Whether `value` prints as these `digits`, with so many `places` and an `exponent` such as `e-3`.
+/// It spares numbers of the usual sizes the slow [`loses_digits`].
+#[inline]
+fn is_printed_double(value: f64, digits: u64, places: usize, exponent: &[u8]) -> bool {
+    let places = match exponent {
+        [] => places,
+        [_, b'-', power @ ..] => places.saturating_add(leading_digits(power, 0).0 as usize),
+        [_, b'+', power @ ..] | [_, power @ ..] => {
+            places.saturating_sub(leading_digits(power, 0).0 as usize)
+        }
+    };
+    // The value is mantissa / 2^halvings, so its digits are mantissa · 5^places / 2^shift.
+    let mantissa = u128::from(value.to_bits() & ((1 << 52) - 1) | 1 << 52);
+    let halvings = 1075_usize.saturating_sub(value.abs().to_bits() as usize >> 52);
+    let (1..=32, shift @ 1..128) = (places, halvings.saturating_sub(places)) else {
+        return places == 0 && value.abs() < 2_f64.powi(53) && exponent.is_empty();
+    };
+    let exact = mantissa * 5_u128.pow(places as u32);
+    // Only the last 64 bits of long `digits` are known, and only they can differ.
+    ((exact + (1 << (shift - 1))) >> shift) as u64 == digits
+}
+
+/// Whether a number's text means something else than the shortest decimal of its double does.
+/// A double that a program printed with spare digits, as `%.18e` does, loses nothing.
+pub(crate) fn loses_digits(text: &str, value: f64) -> bool {
+    let digits = |text: &str| {
+        let mantissa = text.split(['e', 'E']).next().unwrap_or(text).nfkc();
+        mantissa.filter(char::is_ascii_digit).collect::<String>().trim_matches('0').to_owned()
+    };
+    let typed = digits(text);
+    let is_whole = value.abs() >= 1.0 && !text.contains(['.', ',', 'e', 'E']);
+    // No double has more than 767 digits.
+    let printed = || digits(&format!("{value:.*e}", typed.len().clamp(1, 800) - 1));
+    (typed.len() > 15 || !value.is_normal())
+        && typed != digits(&format!("{value:e}"))
+        && (is_whole || typed != printed())
 }
 
 /// Appends the digits at the start of `text` to `value`, and counts them.

@@ -16,28 +16,20 @@ pub(crate) struct Record<'a> {
 }
 
 pub(crate) struct Records<'a> {
-    text: &'a [u8],
+    pub text: &'a [u8],
     at: usize,
-    lines: usize,
+    pub lines_passed: usize,
     /// The delimiter after which a quote opens a cell, if quoted cells may span lines.
     quoting: Option<Delimiter>,
 }
 
 impl<'a> Records<'a> {
     pub fn new(text: &'a [u8], quoting: Option<Delimiter>) -> Self {
-        Self { text, at: 0, lines: 0, quoting }
+        Self { text, at: 0, lines_passed: 0, quoting }
     }
 
     pub fn lines(text: &'a [u8]) -> Self {
         Self::new(text, None)
-    }
-
-    pub fn lines_passed(&self) -> usize {
-        self.lines
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.text.len()
     }
 }
 
@@ -47,7 +39,7 @@ impl<'a> Iterator for Records<'a> {
     #[inline]
     fn next(&mut self) -> Option<Record<'a>> {
         let rest = self.text.get(self.at..).filter(|rest| !rest.is_empty())?;
-        let line = self.lines + 1;
+        let line = self.lines_passed + 1;
         let quoting = self.quoting.filter(|_| comment(rest) != Comment::Surely);
         let mut end = 0;
         loop {
@@ -60,13 +52,13 @@ impl<'a> Iterator for Records<'a> {
             if opens {
                 let inside = &rest[end..];
                 let length = closing_quote(inside).map_or(inside.len(), |at| at + 1);
-                self.lines += line_ends(&inside[..length]);
+                self.lines_passed += line_ends(&inside[..length]);
                 end += length;
             }
         }
         let line_end = if rest[end..].starts_with(b"\r\n") { 2 } else { 1 };
         self.at += (end + line_end).min(rest.len());
-        self.lines += 1;
+        self.lines_passed += 1;
         Some(Record { text: &rest[..end], line, end: self.at })
     }
 }

@@ -158,7 +158,6 @@ fn missing_values_are_refused_or_dropped() {
         let data = read(&file, "'missing':'drop'");
         assert_eq!((shown(&data).as_str(), data.row_number(1)), ("1 2 a; 7 8 b", 4));
         assert_eq!(data.notes, [Note::MissingDropped { rows: 2 }]);
-        assert_eq!(data.select(&[1]).unwrap().row_number(0), 4);
     }
     assert_refused("x,class\n1,?\n?,a", "'missing':'drop'", &["no row is left"]);
     assert_eq!(

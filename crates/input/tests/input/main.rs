@@ -2,17 +2,43 @@
 
 mod columns;
 mod dialects;
+mod digits;
 mod formats;
 mod large;
 mod models;
 mod round_trip;
 
+use proptest::test_runner::{Config, RngSeed};
 use rosenblatt::Matrix;
 use rosenblatt_input::{Dataset, ReadOptions, read_bytes};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
 /// Options from the inside of a JSON object, with `'` for `"`.
 fn options(fields: &str) -> ReadOptions {
-    serde_json::from_str(&format!("{{{}}}", fields.replace('\'', "\""))).unwrap()
+    let fields: Map<_, _> =
+        serde_json::from_str(&format!("{{{}}}", fields.replace('\'', "\""))).unwrap();
+    fn field<T: DeserializeOwned + Default>(fields: &Map<String, Value>, name: &str) -> T {
+        fields.get(name).map_or_else(T::default, |value| T::deserialize(value).unwrap())
+    }
+    let text = |name| field::<Option<String>>(&fields, name);
+    ReadOptions {
+        label: text("label"),
+        features: field(&fields, "features"),
+        ignore: field(&fields, "ignore"),
+        categorical: field(&fields, "categorical"),
+        weight: text("weight"),
+        positive: text("positive"),
+        classes: field(&fields, "classes"),
+        missing: text("missing").map(|it| it.parse().unwrap()).unwrap_or_default(),
+        keep_case: field(&fields, "keep-case"),
+        sheet: text("sheet"),
+        encoding: text("encoding"),
+        delimiter: text("delimiter").map(|it| it.parse().unwrap()),
+        decimal: text("decimal").map(|it| it.parse().unwrap()),
+        header: field(&fields, "header"),
+        skip: field(&fields, "skip"),
+    }
 }
 
 #[track_caller]
@@ -55,4 +81,13 @@ fn shown(dataset: &Dataset) -> String {
 /// A file with a line for each number below `count`.
 fn lines(header: &str, count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).fold(header.into(), |text, at| text + &line(at) + "\n")
+}
+
+fn seeded() -> Config {
+    Config {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(1958),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

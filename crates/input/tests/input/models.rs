@@ -14,7 +14,7 @@ fn fixture() -> SavedModel {
     SavedModel::from_json(VERSION_1.as_bytes()).unwrap()
 }
 
-fn open(file: &str, schema: &Schema, fields: &str) -> Result<Batches> {
+pub fn open(file: &str, schema: &Schema, fields: &str) -> Result<Batches> {
     Batches::from_reader("new", Cursor::new(file.to_owned()), schema, &options(fields))
 }
 

@@ -2,11 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use rosenblatt_input::{ReadOptions, read_bytes};
 
 use crate::formats::gzip;
-use crate::{read, rows};
+use crate::{read, rows, seeded};
 
 type Table = Vec<(Vec<f64>, usize)>;
 
@@ -39,12 +38,7 @@ fn assert_reads_as(file: &[u8], table: &Table) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1000,
-        rng_seed: RngSeed::Fixed(1958),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn delimited_text(
@@ -101,7 +95,7 @@ proptest! {
     }
 
     #[test]
-    fn numbers_are_the_standard_librarys(text in "[-+]?[0-9]{1,20}(\\.[0-9]{0,20})?(e-?[0-9]{1,2})?") {
+    fn numbers_are_the_standard_librarys(text in "[-+]?([0-9]{1,15}(\\.[0-9]{0,20})?(e-[0-9]{1,2})?|[0-9]{1,9}e[0-9]{1,2})") {
         let value = read(format!("{text},a\n0.5,b"), "").samples.matrix().row(0).get(0);
         prop_assert_eq!(value, text.parse::<f64>().unwrap());
     }

@@ -196,6 +196,12 @@ fn describe(note: &Note, one_hot: &mut Vec<String>, lang: Lang) -> Option<String
             column(words),
             rows(unseen)
         ),
+        Note::Rounded { values } => say!(
+            lang,
+            "rounded {} to the 16 or so digits that a number holds",
+            "有 {}位数过多，已舍入到约 16 位有效数字",
+            counted(*values as u64, ["value", "values", "个值"], lang)
+        ),
         Note::UnseenIndices { values } => say!(
             lang,
             "passed over {} whose index the model never saw",

@@ -2,40 +2,43 @@
 
 use crate::error::{quoted, refuse};
 use crate::grid::Grid;
-use crate::numbering::Numbering;
 use crate::{Missing, Note, Result};
 
-/// How many rows were left out, for each reason.
+/// How many rows were left out for each reason, and how many values were not used as typed.
 #[derive(Default, Clone, Copy)]
-pub(crate) struct Dropped {
+pub(crate) struct Tally {
     missing: usize,
     zero_weight: usize,
     other_classes: usize,
+    pub rounded: usize,
+    pub unseen_indices: usize,
 }
 
-impl Dropped {
+impl Tally {
     pub fn notes(self) -> impl Iterator<Item = Note> {
         let note = |rows, note: fn(usize) -> Note| (rows > 0).then(|| note(rows));
         let notes = [
             note(self.other_classes, |rows| Note::OtherClassesDropped { rows }),
             note(self.zero_weight, |rows| Note::ZeroWeightDropped { rows }),
             note(self.missing, |rows| Note::MissingDropped { rows }),
+            note(self.rounded, |values| Note::Rounded { values }),
+            note(self.unseen_indices, |values| Note::UnseenIndices { values }),
         ];
         notes.into_iter().flatten()
     }
 }
 
-pub(crate) struct Sieve {
+pub(crate) struct KeptRows {
     rows: usize,
     /// Empty until a row is left out.
     left_out: Vec<bool>,
-    pub dropped: Dropped,
+    pub tally: Tally,
 }
 
-impl Sieve {
-    /// Goes on counting from `dropped`.
-    pub fn new(rows: usize, dropped: Dropped) -> Self {
-        Self { rows, left_out: Vec::new(), dropped }
+impl KeptRows {
+    /// Goes on counting from `tally`.
+    pub fn new(rows: usize, tally: Tally) -> Self {
+        Self { rows, left_out: Vec::new(), tally }
     }
 
     #[inline]
@@ -43,7 +46,7 @@ impl Sieve {
         self.left_out.get(row) != Some(&true)
     }
 
-    pub fn kept(&self) -> impl Iterator<Item = usize> + '_ {
+    pub fn rows(&self) -> impl Iterator<Item = usize> + Clone + '_ {
         (0..self.rows).filter(|&row| self.keeps(row))
     }
 
@@ -61,17 +64,17 @@ impl Sieve {
     }
 
     pub fn drop_classes(&mut self, unwanted: impl Fn(usize) -> bool) -> Result<()> {
-        self.dropped.other_classes += self.drop(|row| Ok(unwanted(row)))?;
+        self.tally.other_classes += self.drop(|row| Ok(unwanted(row)))?;
         Ok(())
     }
 
     /// Drops the rows of weight zero, and returns every row's weight.
     pub fn drop_weightless(&mut self, grid: &Grid, slot: usize) -> Result<Vec<f64>> {
         let weights: Vec<_> = grid.column(slot).collect();
-        self.dropped.zero_weight += self.drop(|row| match weights[row] {
+        self.tally.zero_weight += self.drop(|row| match weights[row] {
             weight if weight >= 0.0 || grid.is_missing(weight) => Ok(weight == 0.0),
-            weight => {
-                let weight = quoted(grid.text(weight));
+            _ => {
+                let weight = quoted(grid.text(row, slot));
                 let message = format!("the weight {weight} is not a number of 0 or more");
                 Err(grid.fault(row, slot, message + "; correct it, or check --weight"))
             }
@@ -91,11 +94,11 @@ impl Sieve {
         if slots.is_empty() {
             return Ok(());
         }
-        self.dropped.missing += self.drop(|row| {
+        self.tally.missing += self.drop(|row| {
             let cells = &grid.cells[row * grid.width()..];
             match slots.iter().find(|&&slot| grid.is_missing(cells[slot])) {
                 Some(&slot) if policy == Missing::Refuse => {
-                    let what = match grid.text(cells[slot]).as_str() {
+                    let what = match grid.text(row, slot).as_str() {
                         "" => "the cell is empty".into(),
                         text => format!("{} is a missing value", quoted(text)),
                     };
@@ -115,12 +118,22 @@ impl Sieve {
         Ok(())
     }
 
+    /// Counts the rounded values in `slots`. See [`Rounded::count`](crate::rounded::Rounded::count).
+    pub fn count_rounded(&mut self, grid: &Grid, slots: &[usize], for_verdict: bool) -> Result<()> {
+        let width = grid.width();
+        let places = self.rows().flat_map(|row| slots.iter().map(move |slot| row * width + slot));
+        let count =
+            grid.rounded.count(places.map(|at| (at, at % width, grid.cells[at])), for_verdict);
+        self.tally.rounded += count.map_err(|(at, why)| grid.fault(at / width, at % width, why))?;
+        Ok(())
+    }
+
     pub fn require_rows(&self) -> Result<()> {
         if self.rows == 0 {
             refuse!("there are no rows of data");
         }
-        if self.kept().next().is_none() {
-            let Dropped { missing, zero_weight, other_classes } = self.dropped;
+        if self.rows().next().is_none() {
+            let Tally { missing, zero_weight, other_classes, .. } = self.tally;
             refuse!(
                 "no row is left: {missing} have a missing value, {zero_weight} have weight zero \
                  and {other_classes} are of other classes; check --ignore, --weight and --classes"
@@ -136,12 +149,5 @@ impl Sieve {
             list.retain(|_| left_out.next() == Some(&false));
         }
         list
-    }
-
-    /// Each kept row's number among all the rows, with `before` rows ahead of these.
-    pub fn numbering(&self, before: usize) -> Numbering {
-        let mut numbering = Numbering::default();
-        self.kept().for_each(|row| numbering.push(before + row + 1));
-        numbering
     }
 }

@@ -11,25 +11,24 @@ use flate2::read::MultiGzDecoder;
 
 use crate::error::{quoted, refuse};
 use crate::limits::{UNPACKED_BYTES, UNPACKED_RATIO};
-use crate::table::{Layout, arff, sniff};
-use crate::text::Text;
+use crate::table::layout::Layout;
+use crate::table::{arff, delimited};
+use crate::text::{Bytes, TextStream};
 use crate::{BUILT_IN, Error, Note, ReadOptions, Result, Schema, builtin, libsvm, workbook};
-
-pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
 /// Enough bytes to tell an encoding by.
 const PEEK: u64 = 64 << 10;
 
 /// Bytes not yet looked at.
-pub(crate) struct Source<'a> {
+pub(crate) struct RawFile<'a> {
     /// What messages call it.
     pub path: String,
     bytes: Bytes<'a>,
 }
 
 /// Text that stands at its first row of data.
-pub(crate) struct Opened<'a> {
-    pub text: Text<'a>,
+pub(crate) struct OpenFile<'a> {
+    pub text: TextStream<'a>,
     pub format: Format,
     pub notes: Vec<Note>,
 }
@@ -39,7 +38,7 @@ pub(crate) enum Format {
     Libsvm,
 }
 
-impl<'a> Source<'a> {
+impl<'a> RawFile<'a> {
     pub fn new(path: &str, bytes: impl Read + Send + 'a) -> Self {
         Self { path: path.into(), bytes: Box::new(bytes) }
     }
@@ -65,7 +64,7 @@ impl<'a> Source<'a> {
     }
 
     /// Works out the format. A model's `schema` helps to tell a header from data.
-    pub fn open(self, options: &ReadOptions, schema: Option<&Schema>) -> Result<Opened<'a>> {
+    pub fn open(self, options: &ReadOptions, schema: Option<&Schema>) -> Result<OpenFile<'a>> {
         let mut notes = Vec::new();
         let (mut start, mut rest) = peek(self.bytes)?;
         if start.starts_with(b"\x1f\x8b") {
@@ -76,7 +75,7 @@ impl<'a> Source<'a> {
             refuse!("this is an old or password-protected workbook; save it as .xlsx or CSV");
         }
         let is_sheet = start.starts_with(b"PK\x03\x04");
-        let mut text = Text::new(if is_sheet {
+        let mut text = TextStream::new(if is_sheet {
             let bytes = Cursor::new(start).chain(rest);
             Box::new(Cursor::new(workbook::sheet_as_text(bytes, options, &mut notes)?))
         } else if let Some(sheet) = &options.sheet {
@@ -94,9 +93,9 @@ impl<'a> Source<'a> {
         } else if may_be_other && libsvm::recognise(head) {
             Format::Libsvm
         } else {
-            Format::Table(sniff::layout(&mut text, is_sheet, options, schema, &mut notes)?)
+            Format::Table(delimited::layout(&mut text, is_sheet, options, schema, &mut notes)?)
         };
-        Ok(Opened { text, format, notes })
+        Ok(OpenFile { text, format, notes })
     }
 }
 

@@ -22,7 +22,10 @@ pub(super) fn holds_categories(grid: &Grid, slot: usize) -> Result<bool> {
         ", or pass --categorical {0} if the column holds categories, or --ignore {0}",
         grid.columns[slot].number
     );
-    if numbers > 0 && numbers < word_count(grid, slot) && !holds_amounts(grid, slot) {
+    if numbers > 0
+        && numbers < grid.words(slot).map(|word| word.count).sum()
+        && !holds_amounts(grid, slot)
+    {
         return Err(stray_number(grid, slot, &remedy));
     }
     Err(not_a_number(grid, first, &remedy))
@@ -35,7 +38,7 @@ pub(crate) fn require_numbers(grid: &Grid, slot: usize) -> Result<()> {
 
 /// Refuses a slip that would become a class of its own. A fair mix of 0–9 and A–Z is no slip.
 pub(crate) fn require_tidy_labels(grid: &Grid, slot: usize) -> Result<()> {
-    let (numbers, words) = (grid.numbers(slot), word_count(grid, slot));
+    let (numbers, words) = (grid.numbers(slot), grid.words(slot).map(|word| word.count).sum());
     let is_stray = |few, many| few > 0 && many > 2 * few && (few == 1 || many > 50 * few);
     let remedy = format!(", or pass --categorical {} if it is a class", grid.columns[slot].number);
     match grid.words(slot).next() {
@@ -82,10 +85,6 @@ pub(super) fn require_no_missed_header(grid: &Grid, label: usize) -> Result<()> 
         return Err(grid.fault(0, label, message));
     }
     Ok(())
-}
-
-fn word_count(grid: &Grid, slot: usize) -> usize {
-    grid.words(slot).map(|word| word.count).sum()
 }
 
 /// Whether a column's words are all numbers in disguise: `$5`, `12%`, `2.5 kg` or `1,234`.

@@ -1,19 +1,19 @@
 //! The layout of delimited text, from its first lines.
 
 use super::delimiter;
-use super::header::{Row, Survey};
+use super::header::{FirstRows, Row};
 use super::layout::{Layout, name_columns, too_wide};
 use crate::error::{quoted, refuse};
 use crate::limits::COLUMNS;
-use crate::text::Text;
+use crate::text::TextStream;
 use crate::text::cells::Dialect;
-use crate::text::number::{Marks, any_reading};
+use crate::text::number::{DecimalStyle, any_reading};
 use crate::text::records::Records;
 use crate::{DecimalMark, Delimiter, Note, ReadOptions, Result, Schema};
 
 /// Works out the layout, and consumes what stands above the data.
 pub(crate) fn layout(
-    text: &mut Text,
+    text: &mut TextStream,
     is_sheet: bool,
     options: &ReadOptions,
     schema: Option<&Schema>,
@@ -27,13 +27,13 @@ pub(crate) fn layout(
         Some(delimiter) => delimiter,
         None => delimiter::guess(head, options.decimal),
     });
-    let marks = match options.decimal {
-        Some(mark) => Marks::Known(mark),
+    let style = match options.decimal {
+        Some(mark) => DecimalStyle::Known(mark),
         // A sheet's own numbers say nothing of how those typed as text are meant.
-        None if is_sheet => Marks::Unknown,
-        None => delimiter::marks(head, dialect),
+        None if is_sheet => DecimalStyle::Unknown,
+        None => delimiter::decimal_style(head, dialect),
     };
-    if marks == Marks::Known(DecimalMark::Comma) && options.decimal.is_none() {
+    if style == DecimalStyle::Known(DecimalMark::Comma) && options.decimal.is_none() {
         notes.push(Note::DecimalComma);
     }
 
@@ -47,30 +47,27 @@ pub(crate) fn layout(
     if rows.is_empty() {
         refuse!("there is no data in it; check that it was saved or exported whole");
     }
-    let survey = Survey::new(rows, dialect, is_sheet, options, schema);
-    let top = survey.top(head, options.header).map_err(|error| error.below(lines))?;
-    notes.extend((top.skipped > 0).then_some(Note::LinesSkipped { lines: top.skipped }));
+    let first_rows = FirstRows::new(rows, dialect, is_sheet, options, schema);
+    let preamble = first_rows.preamble(head, options.header).map_err(|error| error.below(lines))?;
+    notes.extend((preamble.skipped > 0).then_some(Note::LinesSkipped { lines: preamble.skipped }));
 
+    let has_header = preamble.header.is_some();
+    let mut headings = preamble.header.unwrap_or_default();
+    headings.resize(first_rows.width, String::new());
     let layout = Layout {
         dialect,
-        marks,
-        has_header: top.header.is_some(),
-        columns: name_columns(
-            top.header
-                .into_iter()
-                .flatten()
-                .chain(std::iter::repeat(String::new()))
-                .take(survey.width),
-        ),
+        style,
+        has_header,
+        columns: name_columns(headings),
         is_sheet,
-        starts_with_words: !survey.holds_numbers(0),
-        sample: survey.into_cells(top.first_row),
+        starts_with_words: !first_rows.holds_numbers(0),
+        sample: first_rows.into_cells(preamble.first_row),
         declared: Vec::new(),
     };
     if options.decimal.is_none() {
         require_no_typed_pairs(&layout)?;
     }
-    text.consume(top.end);
+    text.consume(preamble.end);
     Ok(layout)
 }
 
@@ -91,7 +88,7 @@ fn require_no_typed_pairs(layout: &Layout) -> Result<()> {
 }
 
 /// Consumes a first line such as `sep=;`, which tells Excel the delimiter.
-fn stated_delimiter(text: &mut Text) -> Result<Option<Delimiter>> {
+fn stated_delimiter(text: &mut TextStream) -> Result<Option<Delimiter>> {
     let stated = Records::lines(text.head()?).next().and_then(|line| {
         let line_text = str::from_utf8(line.text).ok()?.trim_matches('"');
         Some((line_text.strip_prefix("sep=")?.parse().ok()?, line.end))

@@ -1,0 +1,62 @@
+//! Numbers that were typed with more digits than a double keeps.
+
+use foldhash::HashMap;
+
+use crate::error::quoted;
+use crate::text::number::loses_digits;
+
+/// What was typed, by its place in a list of values.
+#[derive(Default)]
+pub(crate) struct Rounded(Vec<(usize, Box<str>)>);
+
+impl Rounded {
+    /// Remembers the text at the next place, if its double stands for another number.
+    pub fn notice(&mut self, at: usize, text: &str, value: f64) {
+        self.0.extend(loses_digits(text, value).then(|| (at, text.into())));
+    }
+
+    pub fn append(&mut self, other: &mut Self, offset: usize) {
+        self.0.extend(other.0.drain(..).map(|(at, text)| (at + offset, text)));
+    }
+
+    #[inline]
+    pub fn typed(&self, at: usize) -> Option<&str> {
+        self.0.binary_search_by_key(&at, |entry| entry.0).ok().map(|found| &*self.0[found].1)
+    }
+
+    /// Counts the rounded ones among features, each given as its place, column and value.
+    /// `for_verdict`, it gives instead the place of one that must not be rounded, and the reason.
+    pub fn count(
+        &self,
+        features: impl Iterator<Item = (usize, usize, f64)> + Clone,
+        for_verdict: bool,
+    ) -> Result<usize, (usize, String)> {
+        let (mut count, mut firsts) = (0, HashMap::default());
+        let refusal = |at, typed, value: f64, harm: &str| {
+            let message = format!(
+                "{} would lose digits and become {value}{harm}, as a number holds about 16, down \
+                 to 1e-308; subtract a common offset, change the unit, or --ignore the column",
+                quoted(typed)
+            );
+            Err((at, message))
+        };
+        for (at, column, value) in features.clone().take_while(|_| !self.0.is_empty()) {
+            let Some(typed) = self.typed(at) else { continue };
+            // Past 2^53 even units are lost, unless the text is a double written in full.
+            let loses_units = value.abs() >= 2_f64.powi(53) && typed != format!("{value:.0}");
+            if for_verdict && (loses_units || !value.is_normal()) {
+                return refusal(at, typed, value, "");
+            }
+            firsts.entry((column, value.to_bits())).or_insert((at, typed));
+            count += 1;
+        }
+        for (at, column, value) in features.take_while(|_| for_verdict && count > 0) {
+            if let Some(&(first, typed)) = firsts.get(&(column, value.to_bits()))
+                && self.typed(at) != Some(typed)
+            {
+                return refusal(first, typed, value, ", the same as another row's value");
+            }
+        }
+        Ok(count)
+    }
+}
