@@ -38,7 +38,7 @@ mod workbook;
 
 use std::path::Path;
 
-pub use atomic::write_atomically;
+pub use atomic::{exit_without_drafts, require_writable, write_atomically};
 pub use batches::{Batch, Batches};
 pub use builtin::BUILT_IN;
 pub use dataset::Dataset;

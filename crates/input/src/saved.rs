@@ -1,9 +1,10 @@
 //! The model file: JSON that holds a schema and a model's exact weights.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 
-use rosenblatt::Model;
+use rosenblatt::{Model, Options, Polynomial, Ties};
 use serde::{Deserialize, Serialize};
 
 use crate::error::refuse;
@@ -13,7 +14,12 @@ use crate::{Error, OtherLabels, Result, Schema, write_atomically};
 
 const FORMAT: &str = "rosenblatt-model";
 /// Raise it with any change that an older reader would misread, and keep reading the old ones.
-const VERSION: u64 = 1;
+/// A file states the lowest version that holds it: 2 is needed only for a [`SparseModel`].
+const VERSION: u64 = 2;
+/// Up to this many weights are written in full, zeros and all.
+const MOST_WRITTEN_IN_FULL: usize = 1 << 21;
+/// No run makes more weights than this, so a file that claims more is damaged.
+const MOST_WEIGHTS: usize = 250_000_000;
 
 /// A model with all that is needed to apply it to a file.
 #[derive(Debug, Clone, PartialEq)]
@@ -22,6 +28,9 @@ pub struct SavedModel {
     pub schema: Schema,
     /// The weights.
     pub model: Model,
+    /// The options that it was trained with, but for the start and the limits. Older files lack
+    /// them.
+    pub training: Option<Options>,
 }
 
 /// What every version starts with.
@@ -37,15 +46,67 @@ struct Written<'a> {
     version: u64,
     #[serde(flatten)]
     schema: &'a Schema,
-    model: &'a Model,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    training: Option<serde_json::Map<String, serde_json::Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<&'a Model>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sparse_model: Option<SparseModel>,
 }
 
 #[derive(Deserialize)]
-struct Version1 {
+struct Read {
     classes: Vec<String>,
     other_labels: OtherLabels,
     input: Input,
-    model: Model,
+    training: Option<Options>,
+    model: Option<Model>,
+    sparse_model: Option<SparseModel>,
+}
+
+/// A model of very many weights, nearly all zero. Each list has the others, by their places.
+#[derive(Serialize, Deserialize)]
+struct SparseModel {
+    inputs: usize,
+    degree: u32,
+    bias: bool,
+    ties_positive: bool,
+    weights: Vec<BTreeMap<usize, f64>>,
+}
+
+impl SparseModel {
+    /// `None` if the model is better written in full.
+    fn of(model: &Model) -> Option<Self> {
+        let all: usize = model.weights().iter().map(Vec::len).sum();
+        let used = model.weights().iter().flatten().filter(|&&weight| weight != 0.0).count();
+        let by_place = |list: &Vec<f64>| {
+            list.iter().copied().enumerate().filter(|&(_, weight)| weight != 0.0).collect()
+        };
+        (all > MOST_WRITTEN_IN_FULL && used < all / 10).then(|| Self {
+            inputs: model.inputs(),
+            degree: model.degree(),
+            bias: model.bias(),
+            ties_positive: model.ties_positive(),
+            weights: model.weights().iter().map(by_place).collect(),
+        })
+    }
+
+    fn in_full(self) -> Result<Model> {
+        let Self { inputs, degree, bias, ties_positive, weights } = self;
+        let width = Polynomial::new(inputs, degree)?.outputs().saturating_add(bias.into());
+        let outside = weights.iter().flat_map(BTreeMap::keys).any(|&place| place >= width);
+        if outside || width.saturating_mul(weights.len()) > MOST_WEIGHTS {
+            refuse!("its weights do not suit its inputs");
+        }
+        let with_zeros = |used: BTreeMap<usize, f64>| {
+            let mut list = vec![0.0; width];
+            used.into_iter().for_each(|(place, weight)| list[place] = weight);
+            list
+        };
+        let ties = if ties_positive { Ties::Positive } else { Ties::Mistake };
+        let options = Options { degree, bias, ties, ..Options::default() };
+        Ok(Model::new(weights.into_iter().map(with_zeros).collect(), inputs, &options)?)
+    }
 }
 
 impl SavedModel {
@@ -61,7 +122,14 @@ impl SavedModel {
                 model.classes()
             );
         }
-        Ok(Self { schema, model })
+        Ok(Self { schema, model, training: None })
+    }
+
+    /// Remembers how the model was trained, so that training can go on in the same way.
+    pub fn trained_with(self, options: &Options) -> Self {
+        let training =
+            Options { init: Vec::new(), max_updates: None, max_passes: None, ..options.clone() };
+        Self { training: Some(training), ..self }
     }
 
     /// Reads a model file.
@@ -97,22 +165,41 @@ impl SavedModel {
             return Err(foreign());
         }
         match stamp.version.and_then(|version| version.as_u64()) {
-            Some(VERSION) => {}
-            Some(newer @ VERSION..) => refuse!(
+            Some(1..=VERSION) => {}
+            Some(newer @ 1..) => refuse!(
                 "the model has format version {newer}, which is newer than this release reads \
                  (up to {VERSION}); upgrade Rosenblatt"
             ),
             _ => return Err(damaged(&"its version is not a whole number from 1")),
         }
-        let Version1 { classes, other_labels, input, model } =
+        let Read { classes, other_labels, input, training, model, sparse_model } =
             serde_json::from_str(&text).map_err(|error| damaged(&error))?;
-        Self::new(Schema { classes, other_labels, input }, model).map_err(|error| damaged(&error))
+        let model = match (model, sparse_model) {
+            (Some(model), None) => model,
+            (None, Some(sparse)) => sparse.in_full().map_err(|error| damaged(&error))?,
+            _ => return Err(damaged(&"it needs one of `model` and `sparse_model`")),
+        };
+        let saved = Self::new(Schema { classes, other_labels, input }, model);
+        Ok(Self { training, ..saved.map_err(|error| damaged(&error))? })
     }
 
     /// Writes the content of a model file. Every weight reads back as the same double.
     pub fn write_json(&self, out: &mut dyn Write) -> std::io::Result<()> {
-        let Self { schema, model } = self;
-        let file = Written { format: FORMAT, version: VERSION, schema, model };
+        let mut training: Option<serde_json::Map<_, _>> =
+            serde_json::from_value(serde_json::to_value(&self.training)?)?;
+        if let Some(training) = &mut training {
+            training
+                .retain(|key, _| !["init", "max_updates", "max_passes"].contains(&key.as_str()));
+        }
+        let sparse_model = SparseModel::of(&self.model);
+        let file = Written {
+            format: FORMAT,
+            version: if sparse_model.is_some() { 2 } else { 1 },
+            schema: &self.schema,
+            training,
+            model: sparse_model.is_none().then_some(&self.model),
+            sparse_model,
+        };
         serde_json::to_writer_pretty(&mut *out, &file)?;
         writeln!(out)
     }

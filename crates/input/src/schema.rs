@@ -108,6 +108,14 @@ impl Schema {
         }
     }
 
+    /// The LIBSVM index of the first feature, if the features are all the indices from there on.
+    pub fn first_index(&self) -> Option<usize> {
+        match self.input {
+            Input::Libsvm(Indices { first, only: None, .. }) => Some(first as usize),
+            _ => None,
+        }
+    }
+
     /// The names that a header is expected to hold.
     pub(crate) fn headings(&self) -> Vec<&str> {
         let Input::Table(table @ Table { header: true, .. }) = &self.input else { return vec![] };

@@ -29,7 +29,7 @@ fn applied(file: &str, schema: &Schema, fields: &str) -> Result<String> {
 
 #[test]
 fn version_1_models_still_predict() {
-    let predict = |SavedModel { schema, model }, file| {
+    let predict = |SavedModel { schema, model, .. }, file| {
         model.predict(&open(file, &schema, "").unwrap().next().unwrap().unwrap().matrix).unwrap()
     };
     assert_eq!(predict(fixture(), "size,colour\n2,red\n1,red\n6,green"), [0, 1, 0]);
@@ -186,4 +186,22 @@ fn writing_respects_permissions_and_links() {
         (mode(&file), fs::read(&file).unwrap(), link.is_symlink()),
         (0o640, b"new".into(), true)
     );
+}
+
+#[test]
+fn a_model_of_empty_columns_is_saved_small_and_remembers_its_training() {
+    let rows = b"1 1:1\n-1 3000000:1\n";
+    let data = rosenblatt_input::read_bytes("wide.svm", rows, &Default::default()).unwrap();
+    let remembered = rosenblatt::Options { step: vec![0.5], ..Default::default() };
+    let options = rosenblatt::Options { max_passes: Some(3), ..remembered.clone() };
+    let model = rosenblatt::train(&data.samples, &options).unwrap().model;
+    let saved = SavedModel::new(data.schema, model).unwrap().trained_with(&options);
+    assert_eq!(saved.training, Some(remembered));
+
+    let mut file = Vec::new();
+    saved.write_json(&mut file).unwrap();
+    assert!(file.len() < 2000);
+    assert!(SavedModel::from_json(&file).unwrap() == saved);
+    let damaged = String::from_utf8(file).unwrap().replace("\"3000000\":", "\"3000001\":");
+    assert!(SavedModel::from_json(damaged.as_bytes()).is_err());
 }
