@@ -137,8 +137,8 @@ def test_settings_drive_every_figure_and_the_arithmetic(play):
 
     page.locator("#set-decay").select_option("exp")
     page.locator("#set-min-step").fill("0.1")
-    page.locator("#set-order").select_option("reverse")
-    flags = "--rule batch --init -1,-2,0 --step 0.2 --decay exp --min-step 0.1 --order reverse"
+    expect(page.locator("#set-order")).to_be_hidden()
+    flags = "--rule batch --init -1,-2,0 --step 0.2 --decay exp --min-step 0.1"
     expect(page.locator("#command")).to_have_text(f"rosenblatt train square {flags}")
 
 

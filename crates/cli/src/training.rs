@@ -6,12 +6,10 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 use rosenblatt::{Model, Options, Ties};
 use rosenblatt_input::SavedModel;
-use rosenblatt_runner::{Data, DataSetting, Grid, Setting, Source, varying};
+use rosenblatt_runner::{Data, DataRequest, Grid, Setting};
 
 use crate::console;
-use crate::flags::Given;
-
-pub const DATA_HELP: &str = "A file, - for standard input, or square, fruit or xor";
+use crate::flags::{DATA_HELP, Flags};
 
 #[derive(Args)]
 pub struct Training {
@@ -21,9 +19,7 @@ pub struct Training {
     #[arg(long, value_name = "MODEL", conflicts_with = "init", help_heading = "Rule")]
     from: Option<PathBuf>,
     #[command(flatten)]
-    settings: Given<Setting>,
-    #[command(flatten)]
-    reading: Given<DataSetting>,
+    flags: Flags,
 }
 
 impl Training {
@@ -42,16 +38,16 @@ impl Training {
     /// Refuses to write a result over the data.
     pub fn protect(&self, output: &Path) -> Result<()> {
         let Ok(output_file) = output.canonicalize() else { return Ok(()) };
-        let source = self.source()?;
-        let inputs = [Some(&source.path), source.test.as_ref()].into_iter().flatten();
+        let request = self.request()?;
+        let inputs = [Some(&request.path), request.test.as_ref()].into_iter().flatten();
         let clash =
             inputs.filter_map(|input| input.canonicalize().ok()).any(|input| input == output_file);
         ensure!(!clash, "-o {} would overwrite the data; choose another name", output.display());
         Ok(())
     }
 
-    fn source(&self) -> Result<Source> {
-        self.reading.source(&self.data)
+    fn request(&self) -> Result<DataRequest> {
+        Ok(self.flags.request(&self.data)?)
     }
 
     /// Every flag is checked before the data, which may be large, is read.
@@ -59,27 +55,27 @@ impl Training {
         &self,
         runs: impl Fn(&Grid, &Options) -> Result<Vec<Options>>,
     ) -> Result<(Data, Vec<Options>)> {
-        let (grid, source) = (self.settings.grid()?, self.source()?);
+        let (grid, request) = (self.flags.grid()?, self.request()?);
         let saved = self.from.as_ref().map(SavedModel::load).transpose()?;
         let base = saved.as_ref().map(|saved| continuing(&saved.model)).unwrap_or_default();
         let runs = runs(&grid, &base)?;
         for setting in grid.settings() {
-            let fixed = saved.is_some() && matches!(setting, Setting::Degree | Setting::NoBias);
+            let fixed = saved.is_some() && setting.commands.contains(&"check");
             if fixed && runs.iter().any(|options| setting.text(options) != setting.text(&base)) {
                 bail!("--{setting} differs from the model that --from continues; leave it out");
             }
-            let needs: Option<Vec<_>> = runs.iter().map(|run| setting.idle_without(run)).collect();
-            console::notes(
-                needs.map(|needs| format!("--{setting} has no effect without {}", needs[0])),
-            );
+            if !runs.iter().any(setting.applies) {
+                let needs = setting.needs(&runs[0]);
+                console::notes([format!("--{setting} has no effect without {needs}")]);
+            }
         }
-        Ok((source.load(saved.as_ref().map(|saved| &saved.schema))?, runs))
+        Ok((request.load(saved.as_ref().map(|saved| &saved.schema))?, runs))
     }
 }
 
 pub fn only_run(grid: &Grid, base: &Options) -> Result<Options> {
     let mut runs = grid.combinations(base)?;
-    if let [setting, ..] = varying(&runs)[..] {
+    if let [setting, ..] = Setting::varying(&runs)[..] {
         bail!("--{setting} has several values; give one, or compare them with 'rosenblatt sweep'");
     }
     Ok(runs.swap_remove(0))

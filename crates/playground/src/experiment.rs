@@ -12,6 +12,7 @@ use rosenblatt_text::{Lang, Names, say};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::page::idle;
 use crate::table::{Table, within};
 use crate::{Refusal, Result, limits};
 
@@ -59,6 +60,13 @@ impl Experiment {
         let mut options = Options::default();
         for (name, text) in &self.settings {
             Setting::named(name)?.apply(&mut options, text)?;
+        }
+        // The page hides a setting that has no effect, so the result must not name it.
+        for name in self.settings.keys() {
+            let setting = Setting::named(name)?;
+            if !(setting.applies)(&options) {
+                setting.set(&mut options, setting.get(&Options::default()));
+            }
         }
         let terms = Polynomial::new(names.features.len(), options.degree)?.outputs();
         within(terms, limits::FEATURES, lang.pick("terms", "多项式项"), lang)?;
@@ -182,7 +190,7 @@ impl Session {
         self.run(|Prepared { table, names, options, .. }, scene| {
             let Some(Scene { recording, pinned, check }) = scene else {
                 let blank = blank_figure(names, self.window()?.unwrap_or(BLANK_WINDOW), lang);
-                return Ok(json!({ "table": table, "csv": table.csv(), "figures": blank }));
+                return Ok(json!({ "table": table, "csv": table.csv(), "figures": blank, "idle": idle(options) }));
             };
             let narrator = narrator(&recording, lang);
             let data = match (&self.current.table, &self.current.data) {
@@ -193,6 +201,7 @@ impl Session {
                 "table": table,
                 "csv": table.csv(),
                 "figures": recording.replay(&Kind::ALL, lang),
+                "idle": idle(options),
                 "separable": check.is_separable(),
                 "verdict": narrator.verdict(&check.verdicts, check.question),
                 "proof": witness(&check).map(|(class, it)| narrator.explain(it, class, check.question)),

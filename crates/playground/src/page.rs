@@ -3,7 +3,7 @@
 use rosenblatt::Options;
 use rosenblatt_figures::{FONT_FAMILY, Kind, REPLAY_CSS, REPLAY_JS};
 use rosenblatt_input::BUILT_IN;
-use rosenblatt_runner::{Setting, Shape};
+use rosenblatt_runner::{SETTINGS, Setting};
 use rosenblatt_text::Lang;
 use serde_json::{Value, json};
 
@@ -26,7 +26,8 @@ pub fn js(lang: Lang) -> String {
         "builtIn": BUILT_IN,
         "fileBytes": limits::FILE_BYTES,
         "kinds": Kind::ALL.map(|kind| json!([kind, in_both(|lang| kind.title(lang).into())])),
-        "settings": Setting::ALL.iter().copied().map(control).collect::<Value>(),
+        "idle": idle(&Options::default()),
+        "settings": SETTINGS.iter().map(control).collect::<Value>(),
     });
     let own = concat!(
         include_str!("../web/address.js"),
@@ -41,27 +42,22 @@ fn in_both(words: impl Fn(Lang) -> String) -> Value {
     json!({ "en": words(Lang::En), "zh": words(Lang::Zh) })
 }
 
-/// What the page needs to offer a setting: its title, its default, and any choices.
-fn control(setting: Setting) -> Value {
-    let usual = setting.text(&Options::default());
-    let mut texts = match setting.shape() {
-        Shape::Word(words) => words.to_vec(),
-        Shape::Switch => vec!["false", "true"],
-        Shape::Whole | Shape::Number | Shape::Numbers => Vec::new(),
-    };
-    if !texts.is_empty() && !texts.contains(&usual.as_str()) {
-        texts.insert(0, &usual);
-    }
-    let choices = texts.iter().filter_map(|text| {
-        let mut options = Options::default();
-        setting.apply(&mut options, text).ok()?;
-        Some(json!([text, in_both(|lang| setting.value(&options, lang))]))
-    });
+/// What the page needs to offer a setting: its label, its default, and any choices.
+fn control(setting: &Setting) -> Value {
+    let usual = Options::default();
+    let choice = |(text, options)| json!([text, in_both(|lang| setting.value(&options, lang))]);
     json!({
-        "name": setting.name(),
-        "title": in_both(|lang| setting.title(lang).into()),
-        "usual": usual,
-        "hint": in_both(|lang| setting.value(&Options::default(), lang)),
-        "choices": choices.collect::<Value>(),
+        "name": setting.name,
+        "title": in_both(|lang| lang.of(setting.label).into()),
+        "help": in_both(|lang| lang.of(setting.help).into()),
+        "prominent": setting.prominent,
+        "usual": setting.text(&usual),
+        "hint": in_both(|lang| setting.value(&usual, lang)),
+        "choices": setting.choices(&usual).into_iter().map(choice).collect::<Value>(),
     })
+}
+
+/// The settings that have no effect under these options, whose controls the page hides.
+pub fn idle(options: &Options) -> Value {
+    SETTINGS.iter().filter(|it| !(it.applies)(options)).map(|it| it.name).collect()
 }

@@ -6,7 +6,7 @@ use rosenblatt::{Matrix, Samples};
 use rosenblatt_input::{BUILT_IN, Dataset, ReadOptions, read_bytes};
 use rosenblatt_report::describe_notes;
 use rosenblatt_report::table::escape;
-use rosenblatt_runner::{DataSetting, Source};
+use rosenblatt_runner::{DataRequest, DataSetting, Takes};
 use rosenblatt_text::number::{count, exact};
 use rosenblatt_text::{Lang, Names, say};
 use serde::{Deserialize, Serialize};
@@ -96,26 +96,28 @@ impl Table {
     /// DATA for the command line, with the fewest flags that read the file back as this table.
     pub fn command_words(&self) -> Vec<String> {
         let classes = match &self.classes[..] {
-            [positive, _] => (DataSetting::Positive, positive.clone()),
-            several => (DataSetting::Classes, several.join(",")),
+            [positive, _] => ("positive", positive.clone()),
+            several => ("classes", several.join(",")),
         };
         let flags = [
             classes,
-            (DataSetting::Label, (self.features.len() + 1).to_string()),
-            (DataSetting::Features, format!("1-{}", self.features.len())),
-            (DataSetting::Header, "yes".into()),
+            ("label", (self.features.len() + 1).to_string()),
+            ("features", format!("1-{}", self.features.len())),
+            ("header", "yes".into()),
         ];
-        let (csv, mut source) = (self.csv(), Source::new(FILE_NAME));
-        for (setting, text) in flags {
-            let read = read_bytes(FILE_NAME, csv.as_bytes(), &source.read).ok();
+        let (csv, mut request) = (self.csv(), DataRequest::new(FILE_NAME));
+        for (setting, text) in
+            flags.iter().filter_map(|(name, text)| Some((DataSetting::named(name)?, text)))
+        {
+            let read = read_bytes(FILE_NAME, csv.as_bytes(), &request.read).ok();
             let read = read.and_then(|dataset| Self::of(&dataset, Lang::En).ok());
             if read.is_some_and(|read| read.rows == self.rows)
-                || source.set(setting, &text).is_err()
+                || request.set(setting, text).is_err()
             {
                 break;
             }
         }
-        source.words()
+        request.words()
     }
 }
 
@@ -162,7 +164,6 @@ impl Upload {
     }
 
     fn options(&self) -> Result<ReadOptions> {
-        use DataSetting::{ClassWeight, Holdout, KeepCase, Test, Weight};
         let refusal = |word: &str| {
             Refusal(say!(
                 self.lang,
@@ -171,18 +172,17 @@ impl Upload {
             ))
         };
         let mut words = shlex::split(&self.flags).ok_or_else(|| refusal(&self.flags))?.into_iter();
-        let mut source = Source::default();
+        let mut request = DataRequest::default();
         while let Some(word) = words.next() {
             let (flag, attached) =
                 word.split_once('=').map_or((&*word, None), |(a, b)| (a, Some(b)));
-            let setting = flag.strip_prefix("--").and_then(|name| name.parse().ok());
-            // A table has no place for weights or test rows.
-            let setting = setting.filter(|it| ![Weight, ClassWeight, Test, Holdout].contains(it));
+            let setting = flag.strip_prefix("--").and_then(DataSetting::named);
+            let setting = setting.filter(|it| it.commands.contains(&"play"));
             let setting = setting.ok_or_else(|| refusal(&word))?;
-            let implied = (setting == KeepCase).then_some("yes");
+            let implied = (setting.takes == Takes::Nothing).then_some("yes");
             let value = attached.or(implied).map(String::from).or_else(|| words.next());
-            source.set(setting, &value.ok_or_else(|| refusal(&word))?)?;
+            request.set(setting, &value.ok_or_else(|| refusal(&word))?)?;
         }
-        Ok(source.read)
+        Ok(request.read)
     }
 }

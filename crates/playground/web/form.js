@@ -4,15 +4,6 @@ const { clamp, element, mount, pointerPlace } = window.rosenblatt;
 const $ = (id) => document.getElementById(id);
 const say = (english, chinese) => (document.documentElement.lang === "en" ? english : chinese);
 
-const MAIN_SETTINGS = ["rule", "init", "step", "decay", "decay-rate", "min-step", "order", "seed"];
-const EXAMPLES = { init: "-1,-2,0", step: "0.2 | 100,1,1" };
-/** Settings that do nothing unless another is set. */
-const NEEDS = {
-  "decay-rate": ({ decay }) => decay === "exp",
-  "min-step": ({ decay }) => Boolean(decay),
-  seed: ({ order }) => Boolean(order?.startsWith("shuffle")),
-};
-
 /** An element that `setLanguage` keeps in the page's language. */
 function worded(name, { en, zh }, properties = {}) {
   const made = element(name, properties, en);
@@ -26,43 +17,48 @@ function setLanguage(lang) {
     node.dataset.en ??= node.textContent;
     if (node.textContent !== node.dataset[lang]) node.textContent = node.dataset[lang];
   }
-  for (const { name, hint } of PRODUCT.settings) $(`set-${name}`).placeholder = hint[lang];
+  for (const { name, hint, help } of PRODUCT.settings)
+    Object.assign($(`set-${name}`), { placeholder: hint[lang], title: help[lang] });
 }
 
 /** Makes a control for each setting. `change` gets its name and text, and whether typing ended. */
 function buildSettings(change) {
-  for (const { name, title, usual, choices } of PRODUCT.settings) {
+  for (const { name, title, usual, choices, prominent } of PRODUCT.settings) {
     const options = choices.map(([value, words]) => worded("option", words, { value }));
     const control = options.length
       ? element("select", {}, ...options)
-      : element("input", { spellcheck: false, autocomplete: "off", title: EXAMPLES[name] ?? "" });
+      : element("input", { spellcheck: false, autocomplete: "off" });
     control.id = `set-${name}`;
     const text = () => (control.value.trim() === usual ? "" : control.value.trim());
     if (!options.length) control.oninput = () => change(name, text(), false);
     control.onchange = () => change(name, text(), true);
     const label = element("label", {}, worded("span", title), control);
-    $(MAIN_SETTINGS.includes(name) ? "settings" : "more-settings").append(label);
+    $(prominent ? "settings" : "more-settings").append(label);
   }
 }
 
 function showSettings(settings) {
-  for (const { name, usual, choices } of PRODUCT.settings) {
+  for (const { name, usual, choices, prominent } of PRODUCT.settings) {
     const control = $(`set-${name}`);
     const text = settings[name] ?? (choices.length ? usual : "");
     // What is being typed may not be in its final form yet.
     const typing = !choices.length && control === document.activeElement;
     const agrees = control.value.trim() === (settings[name] ?? usual);
     if (!(typing && agrees)) control.value = text;
-    control.parentElement.hidden = NEEDS[name]?.(settings) === false;
-    if (name in settings && !MAIN_SETTINGS.includes(name)) control.closest("details").open = true;
+    if (name in settings && !prominent) control.closest("details").open = true;
   }
 }
 
-/** The settings with one changed, and without any that then do nothing. */
+/** Hides the controls of these settings, and shows the others. */
+function hideSettings(names) {
+  for (const { name } of PRODUCT.settings)
+    $(`set-${name}`).parentElement.hidden = names.includes(name);
+}
+
+/** The settings with one changed. Empty text is the default. */
 function withSetting(settings, name, text) {
-  const changed = { ...settings, [name]: text };
-  const counts = ([key, value]) => value && NEEDS[key]?.(changed) !== false;
-  return Object.fromEntries(Object.entries(changed).filter(counts));
+  const changed = Object.entries({ ...settings, [name]: text });
+  return Object.fromEntries(changed.filter(([, value]) => value));
 }
 
 /** Replaces a container's controls only when they differ, so that none loses the focus. */

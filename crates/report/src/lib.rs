@@ -17,7 +17,7 @@ pub use page::File;
 pub use report::Report;
 pub use rosenblatt_text::table::{self, Format};
 pub use trace::{Ends, Trace};
-pub use trial::{compare, mean_of_trials, trial_blocks};
+pub use trial::{compare, mean_of_trials, settings_fact, trial_blocks};
 pub use words::{
     Narrator, accuracy, confusion_blocks, data_facts, data_notes, data_summary, describe_notes,
 };

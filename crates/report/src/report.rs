@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use rosenblatt::{OnProgress, OnUpdate, Options, Outcome, Update, Watch};
 use rosenblatt_figures::{Figure, Kind, Recording};
 use rosenblatt_runner::record::Recorder;
-use rosenblatt_runner::{Data, Experiment, Result, Study, Subject, Trial, in_run, shared_settings};
+use rosenblatt_runner::{Data, Experiment, Result, Study, Subject, Trial, in_run};
 use rosenblatt_text::phrase::{comma_list, uncapitalized};
 use rosenblatt_text::{Lang, say};
 
 use crate::findings::{Findings, Motion};
 use crate::json::{self, Object};
 use crate::table::{Format, Table};
-use crate::{Block, Ends, Narrator, Trace, compare};
+use crate::{Block, Ends, Narrator, Trace, compare, settings_fact};
 
 /// How many updates a report shows at each end of a trace.
 const TRACE_ENDS: usize = 20;
@@ -137,7 +137,7 @@ impl<'a> Report<'a> {
             .map(|&at| self.subjects[at].data.name.clone())
             .collect_vec();
         let data = (self.lang.pick("Data", "数据"), comma_list(&names, self.lang));
-        [data].into_iter().chain(shared_settings(&chapter.experiment.runs, self.lang)).collect()
+        [data].into_iter().chain(settings_fact(&chapter.experiment.runs, self.lang)).collect()
     }
 
     pub(crate) fn table<'r>(

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use rosenblatt::{Options, Outcome, Question, Run};
-use rosenblatt_runner::{Data, Setting, Shape, Trial, varying};
+use rosenblatt_runner::{Data, Setting, Shape, Trial, Value, shared_settings};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::percent;
 use rosenblatt_text::{Lang, say};
@@ -34,7 +34,12 @@ pub fn mean_of_trials<'a>(
 ) -> Option<String> {
     let trials = trials.into_iter().collect_vec();
     let interrupted = trials.iter().any(|trial| trial.run.outcome == Outcome::Stopped);
-    if interrupted || varying(trials.iter().map(|trial| &trial.options)) != [Setting::Seed] {
+    if interrupted
+        || Setting::varying(trials.iter().map(|trial| &trial.options))
+            .iter()
+            .map(|it| it.name)
+            .ne(["seed"])
+    {
         return None;
     }
     let mean = |of: fn(&Trial) -> Option<f64>| {
@@ -72,9 +77,9 @@ pub fn compare(trials: &[(&Data, &Trial)], format: Format, lang: Lang) -> Table 
             Cell::from(&data.name)
         });
     }
-    for setting in varying(trials.iter().map(|(_, trial)| &trial.options)) {
-        let column = if setting.shape() == Shape::Whole { Column::number } else { Column::text };
-        let column = column(setting.title(lang)).in_csv([setting.name().replace('-', "_")]);
+    for setting in Setting::varying(trials.iter().map(|(_, trial)| &trial.options)) {
+        let column = if setting.shape == Shape::Whole { Column::number } else { Column::text };
+        let column = column(lang.of(setting.label)).in_csv([setting.name.replace('-', "_")]);
         add(column, &|_, trial| setting_cell(setting, &trial.as_run(), format, lang));
     }
     if format == Format::Csv {
@@ -126,18 +131,22 @@ pub fn compare(trials: &[(&Data, &Trial)], format: Format, lang: Lang) -> Table 
     table
 }
 
-fn setting_cell(setting: Setting, options: &Options, format: Format, lang: Lang) -> Cell {
-    match (setting, setting.shape()) {
-        (Setting::Step, _) if options.step.len() == 1 => Cell::Number(options.step[0]),
-        (_, Shape::Numbers) if format == Format::Csv => match setting.text(options) {
-            list if list.contains(',') => format!("({list})").into(),
-            single => single.into(),
-        },
-        _ if format == Format::Csv => setting.text(options).into(),
-        (Setting::Step, _) => Cell::Vector(options.step.clone()),
-        (Setting::Init, _) if !options.init.is_empty() => Cell::Vector(options.init.clone()),
+fn setting_cell(setting: &Setting, options: &Options, format: Format, lang: Lang) -> Cell {
+    match (setting.get(options), format) {
+        (Value::Numbers(numbers), _) if numbers.len() == 1 => Cell::Number(numbers[0]),
+        (Value::Numbers(_), Format::Csv) => format!("({})", setting.text(options)).into(),
+        (Value::Numbers(numbers), _) => Cell::Vector(numbers.into()),
+        (_, Format::Csv) => setting.text(options).into(),
         _ => setting.value(options, lang).into(),
     }
+}
+
+/// A labelled line for the settings that every run has, if any are worth naming.
+pub fn settings_fact(runs: &[Options], lang: Lang) -> Option<(&'static str, String)> {
+    let shared = shared_settings(runs.first()?, &Setting::varying(runs), lang);
+    let title =
+        if runs.len() == 1 { ["Settings", "设置"] } else { ["Every run", "共同设置"] };
+    (!shared.is_empty()).then(|| (lang.of(title), shared))
 }
 
 /// Headings for the weights of every trial, and the terms that they cover.

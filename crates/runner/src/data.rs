@@ -11,11 +11,10 @@ use rosenblatt_input::{Batch, Batches, Dataset, Note, ReadOptions, Schema};
 use rosenblatt_text::phrase::comma_list;
 use rosenblatt_text::{Lang, Names};
 
-use crate::setting::number;
-use crate::source::ClassWeights;
-use crate::{Confusion, Error, Result, Source};
+use crate::options::value::number;
+use crate::{Confusion, DataRequest, Error, Result};
 
-/// What a [`Source`] holds.
+/// What a [`DataRequest`] holds.
 #[derive(Debug, Clone)]
 pub struct Data {
     pub name: String,
@@ -38,7 +37,7 @@ pub struct TestRows {
     blocks: Vec<(rosenblatt::Matrix<'static>, Vec<Option<u32>>)>,
 }
 
-impl Source {
+impl DataRequest {
     /// Reads the data, with the features and classes of `like` if a model is to be trained further.
     pub fn load(&self, like: Option<&Schema>) -> Result<Data> {
         let dataset = match like {
@@ -46,7 +45,7 @@ impl Source {
             None => rosenblatt_input::read(&self.path, &self.read)?,
         };
         let mut data = Data::from(dataset);
-        data.samples = weighted(data.samples, &data.names.classes, &self.class_weights)?;
+        data.samples = weighted(data.samples, &data.names.classes, self)?;
         data.holdout = self.holdout;
         let test = self.test.as_ref().map(|path| TestRows::read(path, &data.schema, &self.read));
         data.test = test.transpose()?;
@@ -170,15 +169,15 @@ pub fn class_sizes(samples: &Samples) -> Vec<u64> {
 fn weighted(
     samples: Samples<'static>,
     classes: &[String],
-    wanted: &ClassWeights,
+    wanted: &DataRequest,
 ) -> Result<Samples<'static>> {
-    if *wanted == ClassWeights::default() {
+    if !wanted.balanced && wanted.class_weights.is_empty() {
         return Ok(samples);
     }
     let mean_size = samples.rows() as f64 / classes.len() as f64;
     let balance = |size: u64| if wanted.balanced { mean_size / size as f64 } else { 1.0 };
     let mut factors = class_sizes(&samples).into_iter().map(balance).collect_vec();
-    for (name, weight) in &wanted.named {
+    for (name, weight) in &wanted.class_weights {
         let same_number = |class: &String| number(class).is_some_and(|it| Some(it) == number(name));
         let class = classes.iter().position(|class| class == name);
         let class = class.or_else(|| {

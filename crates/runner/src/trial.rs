@@ -6,7 +6,7 @@ use rosenblatt::{Decimal, Finisher, OnProgress, Options, Outcome, Run, Separator
 use rosenblatt_text::number::short;
 use rosenblatt_text::phrase::LONGEST_LIST;
 
-use crate::{Confusion, Data, Error, Result, Setting, command_words};
+use crate::{Confusion, Data, Error, Result, command_words};
 
 /// One run, with the options that gave it and its result on any test rows.
 #[derive(Debug, Clone)]
@@ -77,17 +77,4 @@ pub fn in_run(error: Error, options: &Options) -> Error {
         words if words.is_empty() => error,
         words => error.at(format!("the run with {}", words.join(" "))),
     }
-}
-
-/// The settings on which some runs disagree.
-pub fn varying<'a>(runs: impl IntoIterator<Item = &'a Options>) -> Vec<Setting> {
-    let mut runs = runs.into_iter();
-    let Some(first) = runs.next() else { return Vec::new() };
-    let mut varying = Vec::new();
-    for options in runs {
-        varying.extend(Setting::differing(first, options));
-        varying.sort();
-        varying.dedup();
-    }
-    varying
 }

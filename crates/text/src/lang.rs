@@ -25,6 +25,11 @@ impl Lang {
         }
     }
 
+    /// The same, for a pair of wordings.
+    pub fn of<T>(self, [english, chinese]: [T; 2]) -> T {
+        self.pick(english, chinese)
+    }
+
     /// The value of a page's `lang` attribute.
     pub fn tag(self) -> &'static str {
         self.pick("en", "zh-Hans")

@@ -6,14 +6,13 @@ use anyhow::Result;
 use clap::Args;
 use rosenblatt::Options;
 use rosenblatt_report::{Format, Narrator, data_summary, json};
-use rosenblatt_runner::{DataSetting, Setting};
 use rosenblatt_text::Lang;
 
 use crate::Status;
 use crate::console::{self, Output};
-use crate::flags::{Given, OfCheck};
+use crate::flags::{DATA_HELP, Flags};
 use crate::monitor::Monitor;
-use crate::training::{DATA_HELP, only_run};
+use crate::training::only_run;
 
 /// Say whether the data is linearly separable, with proof
 #[derive(Args)]
@@ -32,17 +31,15 @@ pub struct Check {
     #[arg(long)]
     widest: bool,
     #[command(flatten)]
-    settings: Given<Setting, OfCheck>,
-    #[command(flatten)]
-    reading: Given<DataSetting, OfCheck>,
+    flags: Flags,
     #[command(flatten)]
     results: Output,
 }
 
 impl Check {
     pub fn run(self, lang: Lang) -> Result<Status> {
-        let options = only_run(&self.settings.grid()?, &Options::default())?;
-        let data = self.reading.source(&self.data)?.load(None)?;
+        let options = only_run(&self.flags.grid()?, &Options::default())?;
+        let data = self.flags.request(&self.data)?.load(None)?;
 
         let monitor = Monitor::new(1, lang);
         let progress = |progress| monitor.hear(progress);

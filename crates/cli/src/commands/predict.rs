@@ -11,13 +11,12 @@ use rosenblatt_input::{Batches, SavedModel};
 use rosenblatt_report::json::{self, Numbers, Object};
 use rosenblatt_report::table::{Cell, Column, TableWriter, escape};
 use rosenblatt_report::{Block, Format, accuracy, confusion_blocks, describe_notes, document};
-use rosenblatt_runner::{Confusion, DataSetting};
+use rosenblatt_runner::Confusion;
 use rosenblatt_text::{Lang, say};
 
 use crate::Status;
 use crate::console::{self, Output};
-use crate::flags::{Given, OfPredict};
-use crate::training::DATA_HELP;
+use crate::flags::{DATA_HELP, Flags};
 
 /// JSON's scores follow all of its labels, and wait on disk once they take more room than this.
 const SCORES_IN_MEMORY: usize = 1 << 22;
@@ -45,16 +44,16 @@ pub struct Predict {
     #[arg(long, conflicts_with = "scores")]
     summary: bool,
     #[command(flatten)]
-    reading: Given<DataSetting, OfPredict>,
+    flags: Flags,
     #[command(flatten)]
     results: Output,
 }
 
 impl Predict {
     pub fn run(self, lang: Lang) -> Result<Status> {
-        let source = self.reading.source(&self.data)?;
+        let request = self.flags.request(&self.data)?;
         let SavedModel { schema, model, .. } = SavedModel::load(&self.model)?;
-        let batches = Batches::open(&source.path, &schema, &source.read)?;
+        let batches = Batches::open(&request.path, &schema, &request.read)?;
         let confusion = Confusion::new(model.classes());
         let mut stream = Stream { model, batches, confusion, scored: self.scores, rows: 0 };
         let (classes, format) = (schema.classes(), self.results.format());

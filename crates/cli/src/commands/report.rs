@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rosenblatt::OnProgress;
-use rosenblatt_runner::{DataSetting, LAB_STUDY, Study, StudyData, Subject};
+use rosenblatt_runner::{LAB_STUDY, Study, StudyData, Subject};
 use rosenblatt_text::{Lang, say};
 
 use crate::console::{self, Output};
-use crate::flags::Given;
+use crate::flags::Flags;
 use crate::monitor::Monitor;
 use crate::{Status, folder};
 
@@ -42,7 +42,7 @@ pub struct Report {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    reading: Given<DataSetting>,
+    flags: Flags,
     #[command(flatten)]
     results: Output,
 }
@@ -54,13 +54,13 @@ impl Report {
         let study_file = self.input.as_deref().filter(is_study);
         let (text, subject) = match (&self.input, study_file) {
             (Some(path), None) => {
-                let source = self.reading.source(path)?;
-                let subject = with_progress(source.load(None)?, lang, Subject::new)?;
-                (Study::standard(&source, &subject), Some(subject))
+                let request = self.flags.request(path)?;
+                let subject = with_progress(request.load(None)?, lang, Subject::new)?;
+                (Study::standard(&request, &subject), Some(subject))
             }
             _ => {
                 ensure!(
-                    self.reading.is_empty(),
+                    self.flags.is_empty(),
                     "a study names its own data options; put them under [data] in its file"
                 );
                 (study_file.map_or(Ok(LAB_STUDY.into()), read_study)?, None)
@@ -123,7 +123,7 @@ fn read_study(path: &Path) -> Result<String> {
 
 fn load(set: &StudyData, folder: &Path, lang: Lang) -> Result<Subject> {
     let mut data =
-        set.source_in(folder).load(None).with_context(|| format!("line {}", set.line))?;
+        set.request_in(folder).load(None).with_context(|| format!("line {}", set.line))?;
     data.name.clone_from(&set.name);
     Ok(with_progress(data, lang, Subject::new)?)
 }

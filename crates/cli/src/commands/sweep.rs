@@ -4,8 +4,10 @@ use anyhow::Result;
 use clap::Args;
 use itertools::Itertools;
 use rosenblatt::Options;
-use rosenblatt_report::{Block, Format, compare, data_facts, data_notes, json, mean_of_trials};
-use rosenblatt_runner::{Data, Trial, shared_settings, sweep};
+use rosenblatt_report::{
+    Block, Format, compare, data_facts, data_notes, json, mean_of_trials, settings_fact,
+};
+use rosenblatt_runner::{Data, Trial, sweep};
 use rosenblatt_text::number::count;
 use rosenblatt_text::{Lang, say};
 
@@ -48,7 +50,7 @@ impl Sweep {
                 // The other formats are pasted elsewhere, so they hold the table alone.
                 if format == Format::Text {
                     let mut facts = data_facts(&*data.for_seed(runs[0].seed)?, lang);
-                    facts.extend(shared_settings(&runs, lang));
+                    facts.extend(settings_fact(&runs, lang));
                     blocks.insert(0, Block::Facts(facts));
                     blocks.extend(mean_of_trials(&trials, lang).map(Block::Paragraph));
                 }

@@ -5,7 +5,7 @@ mod race;
 
 use itertools::Itertools;
 use rosenblatt::{Options, Outcome, Ties, Verdict};
-use rosenblatt_runner::{Setting, Subject, Trial, varying};
+use rosenblatt_runner::{SETTINGS, Setting, Subject, Trial};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{ERRORS, UPDATES, and_list, capitalized, counted, percent};
 use rosenblatt_text::{Lang, say};
@@ -26,7 +26,7 @@ pub(crate) struct Findings<'a> {
 
 /// Runs that differ in nothing but `settings`.
 struct Comparison<'a> {
-    settings: Vec<Setting>,
+    settings: Vec<&'static Setting>,
     trials: Vec<&'a Trial>,
     lang: Lang,
 }
@@ -49,7 +49,7 @@ impl Findings<'_> {
     }
 
     fn comparisons(&self, worth_telling: fn(&Comparison) -> bool) -> Vec<String> {
-        let mut settings = varying(self.trials.iter().map(|trial| &trial.options));
+        let mut settings = Setting::varying(self.trials.iter().map(|trial| &trial.options));
         // The setting with the most values is what the experiment is about.
         let values =
             |it: &Setting| self.trials.iter().map(|trial| it.text(&trial.options)).unique().count();
@@ -64,7 +64,7 @@ impl Findings<'_> {
         }
         // A run that differs from all others in several ways is set against the first.
         for at in compared.iter().positions(|&compared| !compared).take(MOST_COMPARISONS) {
-            let settings = Setting::differing(&self.trials[0].options, &self.trials[at].options);
+            let settings = Setting::varying([0, at].map(|at| &self.trials[at].options));
             let pair = (!settings.is_empty()).then(|| self.comparison(settings, &[0, at]));
             sentences.extend(
                 pair.filter(worth_telling).map(|pair| capitalized(&pair.sentence(self.subject))),
@@ -73,7 +73,7 @@ impl Findings<'_> {
         sentences
     }
 
-    fn comparison(&self, settings: Vec<Setting>, places: &[usize]) -> Comparison<'_> {
+    fn comparison(&self, settings: Vec<&'static Setting>, places: &[usize]) -> Comparison<'_> {
         Comparison {
             settings,
             trials: places.iter().map(|&at| self.trials[at]).collect(),
@@ -82,11 +82,11 @@ impl Findings<'_> {
     }
 
     /// The places of the runs that differ in `setting` alone.
-    fn groups(&self, setting: Setting) -> Vec<Vec<usize>> {
+    fn groups(&self, setting: &Setting) -> Vec<Vec<usize>> {
         let others = |options: &Options| {
-            Setting::ALL
+            SETTINGS
                 .iter()
-                .filter(|&&other| other != setting)
+                .filter(|&other| other != setting)
                 .map(|other| other.text(options))
                 .join(" ")
         };
@@ -100,7 +100,7 @@ impl Findings<'_> {
 
     fn tell(&self, groups: &[Comparison]) -> Vec<String> {
         let lang = self.lang;
-        let context = varying(groups.iter().map(|group| &group.trials[0].options));
+        let context = Setting::varying(groups.iter().map(|group| &group.trials[0].options));
         let context =
             context.into_iter().filter(|it| !groups[0].settings.contains(it)).collect_vec();
         if let Some(tally) = race::rules_overall(groups, lang) {
@@ -155,11 +155,16 @@ impl Findings<'_> {
 }
 
 impl Comparison<'_> {
+    /// Whether the runs differ in the setting of this name alone.
+    fn is_of(&self, name: &str) -> bool {
+        matches!(self.settings[..], [only] if only.name == name)
+    }
+
     /// What sets one run apart: "step 0.2".
     fn name(&self, trial: &Trial) -> String {
         let (options, changed) = (trial.as_run(), Setting::changed(&trial.options));
         // Among several differences, those left at their defaults go without saying.
-        let telling = |it: &&Setting| changed.contains(it) || **it == self.settings[0];
+        let telling = |it: &&&Setting| changed.contains(it) || **it == self.settings[0];
         let phrases = self
             .settings
             .iter()
@@ -184,8 +189,7 @@ impl Comparison<'_> {
 
     /// Whether the runs are alike in their errors and untested, or differ only in when they stop.
     fn is_level(&self) -> bool {
-        let limits_only =
-            self.settings.iter().all(|it| matches!(it, Setting::MaxUpdates | Setting::MaxPasses));
+        let limits_only = self.settings.iter().all(|it| it.limit_of.is_some());
         let unlimited = self.trials.iter().any(|trial| !trial.options.has_limit());
         limits_only && unlimited
             || self.trials.iter().map(|it| (it.run.errors, &it.test)).all_equal()
@@ -288,7 +292,7 @@ fn winners(groups: &[Comparison], lang: Lang) -> String {
         .map(|(name, wins)| say!(lang, "{name} in {wins}", "{name}有 {wins} 组"))
         .collect_vec();
     let (all, title) =
-        (count(groups.len() as u64), groups[0].settings[0].title(lang).to_lowercase());
+        (count(groups.len() as u64), lang.of(groups[0].settings[0].label).to_lowercase());
     if ranked.is_empty() {
         return say!(
             lang,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 use rosenblatt::{Counts, Rule};
-use rosenblatt_runner::{Setting, Subject, Trial};
+use rosenblatt_runner::{Subject, Trial};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{UPDATES, and_list, capitalized, counted, measure};
 use rosenblatt_text::{Lang, say};
@@ -54,8 +54,8 @@ impl Comparison<'_> {
             ),
         };
         let reason = match self.settings[..] {
-            [Setting::Step] => self.creep_and_overshoot(quick),
-            [Setting::Init] => self.nearness(subject, quick),
+            [only] if only.name == "step" => self.creep_and_overshoot(quick),
+            [only] if only.name == "init" => self.nearness(subject, quick),
             _ => None,
         };
         lang.paragraph(&[result].into_iter().chain(reason).collect_vec())
@@ -70,7 +70,7 @@ impl Comparison<'_> {
         let from_zero = self.trials[0].options.init.iter().all(|&weight| weight == 0.0);
         let ending = match (ends.iter().all_equal(), parallel) {
             (true, _) => lang.pick("and ended at the same weights", "得到的权向量也相同"),
-            (_, true) if self.settings == [Setting::Step] && from_zero => lang.pick(
+            (_, true) if self.is_of("step") && from_zero => lang.pick(
                 "and ended at the same boundary: from zero, the step only scales the answer",
                 "得到的分界面也相同：从零向量出发时，步长只是把解向量按比例缩放",
             ),
@@ -136,7 +136,7 @@ impl Comparison<'_> {
     fn rules(&self) -> Option<[Counts; 2]> {
         let of =
             |rule| self.trials.iter().find(|trial| trial.options.rule == rule && trial.converged());
-        (self.settings == [Setting::Rule]).then_some(())?;
+        self.is_of("rule").then_some(())?;
         Some([of(Rule::Single)?.run.counts, of(Rule::Batch)?.run.counts])
     }
 }

@@ -7,7 +7,7 @@ use askama::Template;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rosenblatt_figures::{Figure, html_page};
-use rosenblatt_runner::{Data, Result, Setting, command_line, describe_options, varying};
+use rosenblatt_runner::{Data, Result, Setting, command_line, describe_options};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::capitalized;
 use rosenblatt_text::{Lang, say};
@@ -176,7 +176,11 @@ impl<'a> Binder<'a> {
         Ok(RunView {
             title: run_title(chapter, run, data, lang),
             outcome: Narrator::of(data, lang).outcome(&run.trial.run, options),
-            command: command_line("train", &report.study.data[run.subject].source.words(), options),
+            command: command_line(
+                "train",
+                &report.study.data[run.subject].request.words(),
+                options,
+            ),
             replays_html: run
                 .views
                 .iter()
@@ -246,9 +250,9 @@ fn overview(report: &Report, chapter: &Chapter, number: usize) -> [Block; 2] {
 /// What sets a run apart from the others of its experiment.
 fn run_title(chapter: &Chapter, run: &Shown, data: &Data, lang: Lang) -> String {
     let (options, changed) = (&run.trial.options, Setting::changed(&run.trial.options));
-    let varied = varying(&chapter.experiment.runs);
+    let varied = Setting::varying(&chapter.experiment.runs);
     // A default is worth naming when it is one of few things compared.
-    let telling = |it: &Setting| changed.contains(it) || varied.len() <= 2 || *it == Setting::Step;
+    let telling = |it: &&Setting| changed.contains(it) || varied.len() <= 2 || it.name == "step";
     let settings = match varied.iter().copied().filter(telling).collect_vec() {
         none if none.is_empty() => describe_options(options, lang),
         telling => Setting::phrases(&telling, &run.trial.as_run(), lang),

@@ -6,7 +6,7 @@ use rosenblatt_text::Lang;
 
 fn findings(data: &str, experiment: &str) -> String {
     let study = Study::parse(&format!("data = '{data}'\n[[experiment]]\n{experiment}")).unwrap();
-    let subjects = [Subject::new(study.data[0].source.load(None).unwrap(), None).unwrap()];
+    let subjects = [Subject::new(study.data[0].request.load(None).unwrap(), None).unwrap()];
     let report = Report::new(&study, &subjects, Lang::En, None).unwrap();
     let Some(Block::List(findings)) = report.blocks(Format::Text).pop() else { panic!() };
     findings.join("\n")

@@ -10,9 +10,9 @@ use std::path::Path;
 use rosenblatt::Options;
 use rosenblatt_text::Lang;
 
+use crate::options::value::whole;
 use crate::record::Kind;
-use crate::setting::whole;
-use crate::{Error, Result, Source};
+use crate::{DataRequest, Error, Result};
 
 /// The lab study, as a study file.
 pub const LAB_STUDY: &str = include_str!("lab.toml");
@@ -42,7 +42,7 @@ pub struct StudyData {
     /// What the experiments call it.
     pub name: String,
     pub note: Text,
-    pub source: Source,
+    pub request: DataRequest,
     /// Where the file first names it.
     pub line: usize,
 }
@@ -83,18 +83,18 @@ impl Experiment {
 }
 
 impl StudyData {
-    /// Its source, with paths taken from the study file's `folder`.
-    pub fn source_in(&self, folder: &Path) -> Source {
-        let mut source = self.source.clone();
+    /// Its request, with paths taken from the study file's `folder`.
+    pub fn request_in(&self, folder: &Path) -> DataRequest {
+        let mut request = self.request.clone();
         let special = rosenblatt_input::BUILT_IN
             .iter()
             .chain(&["-"])
-            .any(|name| source.path == Path::new(name));
+            .any(|name| request.path == Path::new(name));
         if !special {
-            source.path = folder.join(&source.path);
+            request.path = folder.join(&request.path);
         }
-        source.test = source.test.map(|test| folder.join(test));
-        source
+        request.test = request.test.map(|test| folder.join(test));
+        request
     }
 }
 

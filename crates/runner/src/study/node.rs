@@ -60,9 +60,9 @@ impl<'a> Node<'a> {
 
     pub fn unknown<T>(&self, known: &[&str]) -> Result<T> {
         let name = self.name();
-        if name.parse::<Setting>().is_ok() {
+        if Setting::named(&name).is_ok() {
             return self.refuse(format!("`{name}` belongs in an [[experiment]]"));
-        } else if name.parse::<DataSetting>().is_ok() {
+        } else if DataSetting::named(&name).is_some() {
             return self.refuse(format!("`{name}` belongs under [data]"));
         }
         let likeness = |known: &&&str| (strsim::jaro_winkler(known, &name) * 100.0) as u32;
@@ -119,7 +119,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn switch(&self) -> Result<bool> {
-        crate::setting::switch(&self.scalar()?).map_or_else(|| self.must_be("true or false"), Ok)
+        crate::options::value::switch(&self.scalar()?)
+            .map_or_else(|| self.must_be("true or false"), Ok)
     }
 
     /// Words, or a table of them by language.

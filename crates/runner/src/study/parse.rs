@@ -6,9 +6,11 @@ use toml::de::DeTable;
 
 use super::node::{Lines, Node, entries};
 use super::{Experiment, Study, StudyData, Text, parse_range};
-use crate::grid::require_few_runs;
+use crate::options::require_few_runs;
 use crate::record::Kind;
-use crate::{DataSetting, Error, Grid, Result, Setting, Source};
+use crate::{
+    DATA_SETTINGS, DataRequest, DataSetting, Error, Grid, Result, SETTINGS, Setting, Takes,
+};
 
 /// The newest version of the format. Every earlier one still reads.
 const VERSION: u64 = 1;
@@ -94,8 +96,8 @@ impl Study {
         let mut find = |node: &Node| {
             let name = node.scalar()?;
             Ok(self.data.iter().position(|data| data.name == name).unwrap_or_else(|| {
-                let (source, note) = (Source::new(&name), Text::default());
-                self.data.push(StudyData { name, note, source, line: node.line() });
+                let (request, note) = (DataRequest::new(&name), Text::default());
+                self.data.push(StudyData { name, note, request, line: node.line() });
                 self.data.len() - 1
             }))
         };
@@ -160,22 +162,22 @@ fn require_known_version(node: &Node) -> Result<()> {
 }
 
 fn declaration(table: &Node, name: Option<&str>) -> Result<StudyData> {
-    let (mut source, mut note, mut file) = (Source::default(), Text::default(), None);
+    let (mut request, mut note, mut file) = (DataRequest::default(), Text::default(), None);
     for node in table.entries()? {
         let key = node.name();
-        match (key.as_str(), key.parse::<DataSetting>()) {
+        match (key.as_str(), DataSetting::named(&key)) {
             ("file", _) => file = Some(node.scalar()?),
             ("note", _) => note = node.text()?,
-            (_, Ok(setting)) if setting.is_list() && node.is_array() => {
+            (_, Some(setting)) if setting.takes == Takes::List && node.is_array() => {
                 for item in node.items() {
-                    source.add(setting, &item.scalar()?).map_err(|error| item.blame(error))?;
+                    request.add(setting, &item.scalar()?).map_err(|error| item.blame(error))?;
                 }
             }
-            (_, Ok(setting)) => {
-                source.set(setting, &node.scalar()?).map_err(|error| node.blame(error))?
+            (_, Some(setting)) => {
+                request.set(setting, &node.scalar()?).map_err(|error| node.blame(error))?
             }
             _ => {
-                let settings = DataSetting::ALL.iter().map(|setting| setting.name());
+                let settings = DATA_SETTINGS.iter().map(|setting| setting.name);
                 return node.unknown(&["file", "note"].into_iter().chain(settings).collect_vec());
             }
         }
@@ -185,9 +187,9 @@ fn declaration(table: &Node, name: Option<&str>) -> Result<StudyData> {
         return table
             .refuse("the data has no file; add a line such as file = \"samples.csv\"".into());
     };
-    source.path = file.into();
-    let file_name = source.path.file_name().unwrap_or_default().display().to_string();
-    Ok(StudyData { name: name.map_or(file_name, String::from), note, source, line: table.line() })
+    request.path = file.into();
+    let file_name = request.path.file_name().unwrap_or_default().display().to_string();
+    Ok(StudyData { name: name.map_or(file_name, String::from), note, request, line: table.line() })
 }
 
 fn kind(node: &Node) -> Result<Kind> {
@@ -204,11 +206,11 @@ fn kind(node: &Node) -> Result<Kind> {
 /// numbers is one start, since a start is never a single number.
 fn add_setting(grid: &mut Grid, node: &Node, other_keys: &[&str]) -> Result<()> {
     let Ok(setting) = Setting::named(&node.name()) else {
-        let settings = Setting::ALL.iter().map(|setting| setting.name());
+        let settings = SETTINGS.iter().map(|setting| setting.name);
         return node.unknown(&other_keys.iter().copied().chain(settings).collect_vec());
     };
     let mut values = node.some_items()?;
-    if setting == Setting::Init && values.iter().all(Node::is_number) {
+    if setting.name == "init" && values.iter().all(Node::is_number) {
         values = vec![*node];
     }
     for value in values {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use itertools::Itertools;
 
-use crate::{Check, Source, Study, Subject};
+use crate::{Check, DataRequest, Study, Subject, Takes};
 
 /// A run gets about this many multiplications, so that the whole report takes seconds.
 const WORK: usize = 300_000_000;
@@ -18,8 +18,8 @@ const MOST_ROWS_EXPANDED: usize = 20_000;
 const MOST_ROWS_TRACED: usize = 12;
 
 impl Study {
-    /// The text of the standard study of `subject`, which was read from `source`.
-    pub fn standard(source: &Source, subject: &Subject) -> String {
+    /// The text of the standard study of `subject`, which was read from `request`.
+    pub fn standard(request: &DataRequest, subject: &Subject) -> String {
         let samples = &subject.data.samples;
         let separable = subject.check.as_ref().is_ok_and(Check::is_separable);
         let lines = if samples.classes() == 2 { 1 } else { samples.classes() };
@@ -43,7 +43,7 @@ impl Study {
             Some((key, "TITLE_ZH")) => {
                 format!("{key}{}", quoted(&format!("{name} 的感知器实验报告")))
             }
-            Some((_, "DATA")) => declaration(source),
+            Some((_, "DATA")) => declaration(request),
             Some((key, "PASSES")) => format!("{key}{passes}"),
             Some((key, "UPDATES")) => format!("{key}{}", affordable.clamp(10, MOST_POCKET_UPDATES)),
             Some((key, "TRACE")) => format!("{key}{}", samples.rows() <= MOST_ROWS_TRACED),
@@ -53,12 +53,12 @@ impl Study {
     }
 }
 
-fn declaration(source: &Source) -> String {
-    let mut lines = format!("file = {}", quoted(&source.path.display().to_string()));
-    for (setting, items) in &source.given {
+fn declaration(request: &DataRequest) -> String {
+    let mut lines = format!("file = {}", quoted(&request.path.display().to_string()));
+    for (setting, items) in &request.given {
         let items = items.iter().map(|item| quoted(item)).join(", ");
-        let value = if setting.is_list() { format!("[{items}]") } else { items };
-        let _ = write!(lines, "\n{setting} = {value}");
+        let value = if setting.takes == Takes::List { format!("[{items}]") } else { items };
+        let _ = write!(lines, "\n{} = {value}", setting.name);
     }
     lines
 }

@@ -1,14 +1,23 @@
+use std::collections::BTreeSet;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use rosenblatt::Options;
-use rosenblatt_runner::{Grid, Setting, Shape, command_line, command_words};
+use rosenblatt_runner::{
+    DATA_SETTINGS, Grid, SETTINGS, Setting, Shape, command_line, command_words,
+};
+use rosenblatt_text::Lang;
 
-fn text_for(setting: Setting) -> BoxedStrategy<String> {
+fn named(name: &str) -> &'static Setting {
+    Setting::named(name).unwrap()
+}
+
+fn text_for(setting: &Setting) -> BoxedStrategy<String> {
     let number = || prop::num::f64::NORMAL.prop_map(|value| format!("{value:e}"));
-    match setting.shape() {
+    match setting.shape {
         Shape::Word(words) => select(words).prop_map(String::from).boxed(),
         Shape::Switch => any::<bool>().prop_map(|yes| yes.to_string()).boxed(),
-        Shape::Whole => any::<u32>().prop_map(|value| value.to_string()).boxed(),
+        Shape::Whole => (1..u32::MAX).prop_map(|value| value.to_string()).boxed(),
         Shape::Number => number().boxed(),
         Shape::Numbers => {
             prop::collection::vec(number(), 1..4).prop_map(|all| all.join(",")).boxed()
@@ -21,14 +30,14 @@ proptest! {
 
     #[test]
     fn the_command_line_gives_back_the_options(
-        given in prop::collection::vec(select(Setting::ALL).prop_flat_map(|it| (Just(it), text_for(it))), 0..12)
+        given in prop::collection::vec(select(SETTINGS.iter().collect::<Vec<_>>()).prop_flat_map(|it| (Just(it), text_for(it))), 0..12)
     ) {
         let (mut options, mut again) = (Options::default(), Options::default());
         given.iter().try_for_each(|(setting, text)| setting.apply(&mut options, text)).unwrap();
         let mut words = command_words(&options).into_iter();
         while let Some(flag) = words.next() {
             let setting = Setting::named(&flag[2..]).unwrap();
-            let text = if setting.shape() == Shape::Switch { "true".into() } else { words.next().unwrap() };
+            let text = if setting.shape == Shape::Switch { "true".into() } else { words.next().unwrap() };
             setting.apply(&mut again, &text).unwrap();
         }
         prop_assert_eq!(again, options);
@@ -37,16 +46,57 @@ proptest! {
 
 #[test]
 fn every_option_has_a_setting() {
-    let fields = serde_json::to_value(Options::default()).unwrap();
-    assert_eq!(fields.as_object().unwrap().len(), Setting::ALL.len());
+    let fields = |options: &Options| serde_json::to_value(options).unwrap();
+    let usual = fields(&Options::default());
+    let field_of = |setting: &Setting| {
+        let mut other = Options::default();
+        match setting.choices(&other).pop() {
+            Some((_, last)) => other = last,
+            None => setting.apply(&mut other, "7").unwrap(),
+        }
+        let other = fields(&other);
+        usual.as_object().unwrap().keys().find(|key| usual[key] != other[key]).unwrap()
+    };
+    let reached: BTreeSet<_> = SETTINGS.iter().map(field_of).collect();
+    assert_eq!(reached, usual.as_object().unwrap().keys().collect());
+    assert_eq!(reached.len(), SETTINGS.len());
+}
+
+#[test]
+fn every_entry_is_worded_in_chinese() {
+    let helps = DATA_SETTINGS.iter().map(|it| it.help).chain(SETTINGS.iter().map(|it| it.help));
+    for [english, chinese] in helps.chain(SETTINGS.iter().map(|it| it.label)) {
+        assert!(!english.is_empty() && !chinese.is_ascii(), "{english}");
+    }
+    for setting in SETTINGS {
+        for (text, options) in setting.choices(&Options::default()) {
+            assert!(!setting.value(&options, Lang::Zh).is_ascii(), "--{setting} {text}");
+        }
+    }
+}
+
+#[test]
+fn an_idle_setting_names_what_it_needs() {
+    let mut options = Options::default();
+    named("rule").apply(&mut options, "batch").unwrap();
+    let idle = SETTINGS.iter().filter(|setting| !(setting.applies)(&options));
+    assert_eq!(
+        idle.map(|it| format!("{it}: {}", it.needs(&options))).collect::<Vec<_>>(),
+        [
+            "decay-rate: --decay exp",
+            "min-step: --decay exp or inverse",
+            "order: --rule single",
+            "restart: --rule single"
+        ]
+    );
 }
 
 #[test]
 fn a_start_may_be_pasted_from_a_table_or_typed_in_chinese() {
     for text in ["-1,-2,0", "(−1, −2, 0)", "[-1, -2, -0]", "（－1，－2，0）"] {
         let mut options = Options::default();
-        Setting::Init.apply(&mut options, text).unwrap();
-        assert_eq!(Setting::Init.text(&options), "-1,-2,0");
+        named("init").apply(&mut options, text).unwrap();
+        assert_eq!(named("init").text(&options), "-1,-2,0");
     }
 }
 
@@ -59,11 +109,11 @@ fn a_command_line_is_quoted_for_the_shell() {
 
 #[test]
 fn a_comma_within_a_number_never_makes_two_runs() {
-    assert!(Grid::default().add(Setting::Margin, "0,5").is_err());
-    assert!(Grid::default().add(Setting::MaxUpdates, "100,000").is_err());
-    assert!(Grid::default().add(Setting::MaxUpdates, "1,500").is_err());
+    assert!(Grid::default().add(named("margin"), "0,5").is_err());
+    assert!(Grid::default().add(named("max-updates"), "100,000").is_err());
+    assert!(Grid::default().add(named("max-updates"), "1,500").is_err());
     let mut grid = Grid::default();
-    grid.add(Setting::Seed, "1..3,7").unwrap();
+    grid.add(named("seed"), "1..3,7").unwrap();
     let runs = grid.combinations(&Options::default()).unwrap();
     assert_eq!(runs.iter().map(|run| run.seed).collect::<Vec<_>>(), [1, 2, 3, 7]);
 }

@@ -10,7 +10,7 @@ fn a_version_1_study_still_reads() {
     let study = Study::parse(VERSION_1).unwrap();
     assert_eq!([study.title.get(Lang::Zh), study.intro.get(Lang::Zh)], ["Petals", "两个品种。"]);
     assert_eq!(
-        study.data.iter().map(|data| data.source.words().join(" ")).collect::<Vec<_>>(),
+        study.data.iter().map(|data| data.request.words().join(" ")).collect::<Vec<_>>(),
         [
             "iris.csv --label species --features 3,4 --classes setosa,virginica --holdout 0.25",
             "xor"

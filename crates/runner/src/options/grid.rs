@@ -3,8 +3,9 @@
 use itertools::Itertools;
 use rosenblatt::Options;
 
-use crate::setting::{plain, whole};
-use crate::{Error, Result, Setting, Shape};
+use super::value::{plain, whole};
+use super::{Setting, Shape};
+use crate::{Error, Result};
 
 /// The most runs in one sweep.
 pub const MOST_RUNS: usize = 100_000;
@@ -12,13 +13,13 @@ pub const MOST_RUNS: usize = 100_000;
 /// The values that a sweep tries. The setting added first varies slowest.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Grid {
-    axes: Vec<(Setting, Vec<String>)>,
+    axes: Vec<(&'static Setting, Vec<String>)>,
 }
 
 impl Grid {
     /// Adds values to try: one, or `single,batch`, or a range of whole numbers such as `1..20`.
     /// The commas in a start or a step make one value.
-    pub fn add(&mut self, setting: Setting, text: &str) -> Result<()> {
+    pub fn add(&mut self, setting: &'static Setting, text: &str) -> Result<()> {
         let values = spell_out(setting, text)?;
         values.iter().try_for_each(|value| setting.apply(&mut Options::default(), value))?;
         match self.axes.iter_mut().find(|(known, _)| *known == setting) {
@@ -34,7 +35,7 @@ impl Grid {
     }
 
     /// The settings that have values.
-    pub fn settings(&self) -> impl Iterator<Item = Setting> {
+    pub fn settings(&self) -> impl Iterator<Item = &'static Setting> {
         self.axes.iter().map(|(setting, _)| *setting)
     }
 
@@ -52,14 +53,14 @@ impl Grid {
     }
 }
 
-fn spell_out(setting: Setting, text: &str) -> Result<Vec<String>> {
-    if setting.shape() == Shape::Numbers {
+fn spell_out(setting: &Setting, text: &str) -> Result<Vec<String>> {
+    if setting.shape == Shape::Numbers {
         return Ok(vec![text.into()]);
     }
     let list = plain(text);
     // 1,500 may be one number or two, and so may 0,5.
     let thousands = list.split(',').skip(1).all(|group| group.len() == 3 && whole(group).is_some());
-    if list.contains(',') && (thousands || setting.shape() == Shape::Number) {
+    if list.contains(',') && (thousands || setting.shape == Shape::Number) {
         return Err(Error::Refused(format!(
             "--{setting} is `{text}`, which may be one number or several; write each with no \
              comma, and repeat the option for several"
@@ -67,7 +68,7 @@ fn spell_out(setting: Setting, text: &str) -> Result<Vec<String>> {
     }
     let mut values = Vec::new();
     for value in list.split(',') {
-        match value.split_once("..").filter(|_| setting.shape() == Shape::Whole) {
+        match value.split_once("..").filter(|_| setting.shape == Shape::Whole) {
             None => values.push(value.into()),
             Some((first, last)) => {
                 let ends = whole(first).zip(whole(last)).filter(|(first, last)| first <= last);

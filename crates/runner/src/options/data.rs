@@ -1,0 +1,252 @@
+//! The table of data options.
+
+use super::Words;
+use super::value::{number, switch, whole};
+use crate::DataRequest;
+
+/// One choice about the data.
+#[derive(Debug)]
+pub struct DataSetting {
+    /// Its flag without the dashes.
+    pub name: &'static str,
+    pub takes: Takes,
+    /// Whether its value may begin with a minus sign, as a label often does.
+    pub may_be_negative: bool,
+    /// The commands that have its flag; `play` has it among its reading options.
+    pub commands: &'static [&'static str],
+    /// Its section of the help.
+    pub heading: Words,
+    /// What stands for its value in the help.
+    pub placeholder: &'static str,
+    pub help: Words,
+    /// What a refusal says that it must be.
+    pub(crate) legal: &'static str,
+    /// Stores one value, or one item of a list. `None` refuses it.
+    pub(crate) store: fn(&mut DataRequest, &str) -> Option<()>,
+}
+
+/// What follows a [`DataSetting`]'s flag.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Takes {
+    /// Nothing, or `=yes` or `=no`.
+    Nothing,
+    One,
+    /// Items with commas between them, which add to any given before.
+    List,
+}
+
+impl DataSetting {
+    /// The setting of this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        DATA_SETTINGS.iter().find(|setting| setting.name == name)
+    }
+}
+
+impl PartialEq for DataSetting {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// For an option that a model cannot settle, since it is about the file in hand.
+const ALL: &[&str] = &["train", "sweep", "plot", "report", "check", "play", "predict"];
+/// For an option that has no bearing on a verdict.
+const TRAINERS: &[&str] = &["train", "sweep", "plot", "report"];
+
+/// What an entry about the samples has unless it says otherwise.
+const DATA: DataSetting = DataSetting {
+    name: "",
+    takes: Takes::One,
+    may_be_negative: false,
+    commands: &["train", "sweep", "plot", "report", "check", "play"],
+    heading: ["Data", "数据"],
+    placeholder: "NAME",
+    help: ["", ""],
+    legal: "yes or no",
+    store: |_, _| None,
+};
+/// The same for an entry that takes columns, and for one about how the file was saved.
+const COLUMNS: DataSetting = DataSetting { takes: Takes::List, placeholder: "COLS", ..DATA };
+const FILE: DataSetting = DataSetting {
+    commands: ALL,
+    heading: ["File (each is worked out if not given)", "文件（未指定时自动判断）"],
+    ..DATA
+};
+
+/// Every data option.
+pub static DATA_SETTINGS: &[DataSetting] = &[
+    DataSetting {
+        name: "label",
+        commands: ALL,
+        placeholder: "COL",
+        help: [
+            "The column of classes, by name or by number from 1",
+            "类别所在的列：列名，或从 1 起的列号",
+        ],
+        store: |it, text| put(&mut it.read.label, Some(text.into())),
+        ..DATA
+    },
+    DataSetting {
+        name: "features",
+        help: ["Use only these columns: width,height or 2-5", "只用这些列，如 width,height 或 2-5"],
+        store: |it, text| push(&mut it.read.features, text.into()),
+        ..COLUMNS
+    },
+    DataSetting {
+        name: "ignore",
+        commands: ALL,
+        help: ["Leave these columns out", "不用这些列"],
+        store: |it, text| push(&mut it.read.ignore, text.into()),
+        ..COLUMNS
+    },
+    DataSetting {
+        name: "positive",
+        may_be_negative: true,
+        placeholder: "LABEL",
+        help: ["The positive class; all others are negative", "正类；其余各类都是负类"],
+        store: |it, text| put(&mut it.read.positive, Some(text.into())),
+        ..DATA
+    },
+    DataSetting {
+        name: "classes",
+        may_be_negative: true,
+        takes: Takes::List,
+        placeholder: "A,B",
+        help: ["Use only the rows of these classes", "只用这些类别的样本"],
+        store: |it, text| push(&mut it.read.classes, text.into()),
+        ..DATA
+    },
+    DataSetting {
+        name: "categorical",
+        help: ["Treat these columns' numbers as categories", "把这些列的数值当作离散取值"],
+        store: |it, text| push(&mut it.read.categorical, text.into()),
+        ..COLUMNS
+    },
+    DataSetting {
+        name: "keep-case",
+        takes: Takes::Nothing,
+        help: [
+            "Tell apart labels and categories that differ only in case",
+            "类别和离散取值区分大小写",
+        ],
+        store: |it, text| put(&mut it.read.keep_case, switch(text)?),
+        ..DATA
+    },
+    DataSetting {
+        name: "missing",
+        commands: ALL,
+        placeholder: "refuse|drop",
+        help: [
+            "What to do with a row that lacks a value [default: refuse]",
+            "如何处理含缺失值的行 [默认：refuse]",
+        ],
+        legal: "refuse or drop",
+        store: |it, text| put(&mut it.read.missing, text.parse().ok()?),
+        ..DATA
+    },
+    DataSetting {
+        name: "sheet",
+        help: ["The sheet of a workbook, by name or by number", "工作表的名称或序号"],
+        store: |it, text| put(&mut it.read.sheet, Some(text.into())),
+        ..FILE
+    },
+    DataSetting {
+        name: "encoding",
+        help: ["The text encoding, such as gbk or utf-16le", "文本编码，如 gbk 或 utf-16le"],
+        store: |it, text| put(&mut it.read.encoding, Some(text.into())),
+        ..FILE
+    },
+    DataSetting {
+        name: "delimiter",
+        placeholder: "D",
+        help: ["What separates the cells, such as comma, tab or |", "分隔符，如 comma、tab 或 |"],
+        legal: "comma, semicolon, tab, space or a mark such as |",
+        store: |it, text| put(&mut it.read.delimiter, Some(text.parse().ok()?)),
+        ..FILE
+    },
+    DataSetting {
+        name: "decimal",
+        placeholder: "point|comma",
+        help: ["The decimal mark", "小数点的写法"],
+        legal: "point or comma",
+        store: |it, text| put(&mut it.read.decimal, Some(text.parse().ok()?)),
+        ..FILE
+    },
+    DataSetting {
+        name: "header",
+        placeholder: "yes|no",
+        help: ["Whether the first row names the columns", "第一行是否为列名"],
+        store: |it, text| put(&mut it.read.header, Some(switch(text)?)),
+        ..FILE
+    },
+    DataSetting {
+        name: "skip",
+        placeholder: "N",
+        help: ["Lines to pass over before the table", "表格之前要跳过的行数"],
+        legal: "a number of lines",
+        store: |it, text| put(&mut it.read.skip, whole(text)?.try_into().ok()?),
+        ..FILE
+    },
+    DataSetting {
+        name: "weight",
+        commands: &["train", "sweep", "plot", "report", "check"],
+        placeholder: "COL",
+        help: ["The column of sample weights", "样本权重所在的列"],
+        store: |it, text| put(&mut it.read.weight, Some(text.into())),
+        ..DATA
+    },
+    DataSetting {
+        name: "class-weight",
+        may_be_negative: true,
+        takes: Takes::List,
+        commands: TRAINERS,
+        placeholder: "balanced|A=W,..",
+        help: ["Scale the corrections of each class", "各类别修正量的倍数"],
+        legal: "`balanced`, or labels with positive weights such as yes=5,no=1",
+        store: |it, text| match text.rsplit_once(['=', ':']) {
+            None => (text == "balanced").then(|| it.balanced = true),
+            Some((class, weight)) => {
+                let weight = number(weight).filter(|&weight| weight > 0.0)?;
+                push(&mut it.class_weights, (class.trim().into(), weight))
+            }
+        },
+        ..DATA
+    },
+    DataSetting {
+        name: "test",
+        commands: TRAINERS,
+        placeholder: "FILE",
+        help: ["Report the accuracy on this file", "报告在此文件上的正确率"],
+        store: |it, text| put(&mut it.test, Some(text.into())),
+        ..DATA
+    },
+    DataSetting {
+        name: "holdout",
+        may_be_negative: true,
+        commands: TRAINERS,
+        placeholder: "F",
+        help: [
+            "Report the accuracy on this share of each class, such as 0.25, kept out of training",
+            "从各类中留出这一比例（如 0.25）不参与训练，并报告在其上的正确率",
+        ],
+        legal: "between 0 and 1, such as 0.25",
+        store: |it, text| put(&mut it.holdout, Some(share(text)?)),
+        ..DATA
+    },
+];
+
+fn put<T>(field: &mut T, value: T) -> Option<()> {
+    *field = value;
+    Some(())
+}
+
+fn push<T>(list: &mut Vec<T>, item: T) -> Option<()> {
+    list.push(item);
+    Some(())
+}
+
+/// `0.25` or `25%`.
+fn share(text: &str) -> Option<f64> {
+    let share = text.strip_suffix('%').map_or(number(text), |rest| Some(number(rest)? / 100.0));
+    share.filter(|&share| 0.0 < share && share < 1.0)
+}

@@ -1,0 +1,329 @@
+//! The table of training options.
+
+use rosenblatt::{Arithmetic, Decay, Keep, Multiclass, Order, Rule, Ties, VariantNames};
+use rosenblatt_text::phrase::{PASSES, UPDATES};
+
+use super::Words;
+use super::setting::{Field, Setting, Shape};
+use super::value::FieldType;
+
+macro_rules! field {
+    ($name:ident) => {
+        Field {
+            get: |options| options.$name.to_value(),
+            set: |options, value| FieldType::from_value(value).map(|it| options.$name = it),
+        }
+    };
+}
+
+const STEP: Words = ["Step", "步长"];
+const LIMIT: Words = ["Limit", "上限"];
+const CLASSIFIER: Words = ["Classifier", "分类器"];
+/// For an option that changes which boundaries there are, and so the verdict.
+const WITH_CHECK: &[&str] = &["train", "sweep", "plot", "check"];
+const WHOLE_RUN: &str = "it needs the whole run, so use fit";
+
+/// What an entry has unless it says otherwise.
+const USUAL: Setting = Setting {
+    name: "",
+    python: None,
+    field: field!(rule),
+    shape: Shape::Number,
+    unset: None,
+    commands: &["train", "sweep", "plot"],
+    heading: ["Rule", "修正规则"],
+    placeholder: "N",
+    help: ["", ""],
+    label: ["", ""],
+    wordings: &[],
+    limit_of: None,
+    prominent: false,
+    applies: |_| true,
+    needs_whole_run: |_| None,
+};
+
+/// Every training option, in the order in which results name them.
+pub static SETTINGS: &[Setting] = &[
+    Setting {
+        name: "rule",
+        field: field!(rule),
+        shape: Shape::Word(Rule::VARIANTS),
+        help: [
+            "Correct at each mistake, or once a pass by the sum over all mistakes",
+            "每遇到错分样本就修正，或每轮按全部错分样本之和修正一次",
+        ],
+        label: ["Rule", "修正方法"],
+        wordings: &[
+            ("single", "单样本", ["single-sample rule", "单样本修正法"]),
+            ("batch", "全样本", ["batch rule", "全样本修正法"]),
+        ],
+        prominent: true,
+        ..USUAL
+    },
+    Setting {
+        name: "init",
+        field: field!(init),
+        shape: Shape::Numbers,
+        unset: Some("zero"),
+        placeholder: "A0,A1,..",
+        help: ["The starting weights, bias first", "初始权向量，偏置在前"],
+        label: ["Start", "初始权向量"],
+        wordings: &[("zero", "零向量", ["zero start", "零初始权向量"])],
+        prominent: true,
+        ..USUAL
+    },
+    Setting {
+        name: "step",
+        python: Some("eta0"),
+        field: field!(step),
+        shape: Shape::Numbers,
+        heading: STEP,
+        placeholder: "S",
+        help: [
+            "The step, such as 0.2, or one for each weight, bias first: 100,1,1",
+            "步长，如 0.2；也可为每个权值各给一个，偏置在前：100,1,1",
+        ],
+        label: STEP,
+        prominent: true,
+        ..USUAL
+    },
+    Setting {
+        name: "decay",
+        field: field!(decay),
+        shape: Shape::Word(Decay::VARIANTS),
+        unset: Some("none"),
+        heading: STEP,
+        help: [
+            "At update k, multiply the step by exp(-rate * k), or divide it by k",
+            "第 k 次修正时，步长乘以 exp(-衰减率 * k)，或除以 k",
+        ],
+        label: ["Decay", "步长衰减"],
+        wordings: &[
+            ("none", "无", ["a constant step", "步长不衰减"]),
+            ("exp", "指数", ["exponential decay", "步长按指数衰减"]),
+            ("inverse", "倒数", ["decay as 1/k", "步长按 1/k 衰减"]),
+        ],
+        prominent: true,
+        needs_whole_run: |it| it.decay.and(Some(WHOLE_RUN)),
+        ..USUAL
+    },
+    Setting {
+        name: "decay-rate",
+        field: field!(decay_rate),
+        heading: STEP,
+        placeholder: "R",
+        help: ["The rate of exponential decay", "指数衰减的衰减率"],
+        label: ["Decay rate", "衰减率"],
+        prominent: true,
+        applies: |it| it.decay == Some(Decay::Exp),
+        ..USUAL
+    },
+    Setting {
+        name: "min-step",
+        field: field!(min_step),
+        heading: STEP,
+        placeholder: "S",
+        help: ["The floor under a decaying step", "步长衰减的下限"],
+        label: ["Minimum step", "步长下限"],
+        prominent: true,
+        applies: |it| it.decay.is_some(),
+        ..USUAL
+    },
+    Setting {
+        name: "order",
+        field: field!(order),
+        shape: Shape::Word(Order::VARIANTS),
+        help: [
+            "The order in which the single-sample rule visits the rows",
+            "单样本修正法检查样本的顺序",
+        ],
+        label: ["Order", "样本顺序"],
+        wordings: &[
+            ("forward", "正序", ["forward order", "正序"]),
+            ("reverse", "逆序", ["reverse order", "逆序"]),
+            ("shuffle", "每轮打乱", ["a shuffle for each pass", "每轮打乱顺序"]),
+            ("shuffle-once", "打乱一次", ["one shuffle", "只打乱一次顺序"]),
+        ],
+        prominent: true,
+        applies: |it| it.rule == Rule::Single,
+        ..USUAL
+    },
+    Setting {
+        name: "restart",
+        field: field!(restart),
+        shape: Shape::Switch,
+        help: ["Go back to the first row after each update", "每次修正后回到第一个样本"],
+        label: ["Restart", "从头重查"],
+        wordings: &[
+            ("true", "是", ["restart after each update", "每次修正后从头检查"]),
+            ("false", "否", ["no restart", "修正后继续检查"]),
+        ],
+        applies: |it| it.rule == Rule::Single,
+        needs_whole_run: |it| it.restart.then_some(WHOLE_RUN),
+        ..USUAL
+    },
+    Setting {
+        name: "seed",
+        python: Some("random_state"),
+        field: field!(seed),
+        shape: Shape::Whole,
+        help: ["The seed of whatever is drawn at random", "各种随机选择所用的种子"],
+        label: ["Seed", "随机种子"],
+        prominent: true,
+        ..USUAL
+    },
+    Setting {
+        name: "ties",
+        field: field!(ties),
+        shape: Shape::Word(Ties::VARIANTS),
+        help: [
+            "What a score of exactly 0 counts as in training. It predicts the negative class \
+             unless this is positive",
+            "训练时得分恰为 0 的样本算作什么。除非取 positive，预测时都判为负类",
+        ],
+        label: ["Ties", "零分样本"],
+        wordings: &[
+            ("mistake", "错分", ["ties as mistake", "零分样本算作错分"]),
+            ("positive", "正类", ["ties as positive", "零分样本算作正类"]),
+            ("negative", "负类", ["ties as negative", "零分样本算作负类"]),
+        ],
+        ..USUAL
+    },
+    Setting {
+        name: "margin",
+        field: field!(margin),
+        placeholder: "B",
+        help: [
+            "A row is a mistake until its score is further than this on the right side",
+            "样本的得分在正确一侧超过此值，才不算错分",
+        ],
+        label: ["Margin", "余量"],
+        ..USUAL
+    },
+    Setting {
+        name: "no-bias",
+        python: Some("fit_intercept"),
+        field: field!(bias),
+        shape: Shape::Switch,
+        commands: WITH_CHECK,
+        help: ["Without a bias, the line passes through the origin", "没有偏置时，分界线经过原点"],
+        label: ["Bias", "偏置"],
+        wordings: &[("true", "否", ["no bias", "无偏置"]), ("false", "是", ["a bias", "有偏置"])],
+        ..USUAL
+    },
+    Setting {
+        name: "arithmetic",
+        field: field!(arithmetic),
+        shape: Shape::Word(Arithmetic::VARIANTS),
+        unset: Some("auto"),
+        help: [
+            "As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be",
+            "像手算一样（0.1 就是十分之一），或用浮点数。默认尽可能精确",
+        ],
+        label: ["Arithmetic", "运算方式"],
+        wordings: &[
+            ("auto", "自动", ["default arithmetic", "默认运算"]),
+            ("exact", "精确", ["exact arithmetic", "精确运算"]),
+            ("float", "浮点", ["float arithmetic", "浮点运算"]),
+        ],
+        ..USUAL
+    },
+    Setting {
+        name: "max-updates",
+        field: field!(max_updates),
+        shape: Shape::Whole,
+        unset: Some("none"),
+        heading: LIMIT,
+        help: [
+            "The most updates, for each class that is trained against the rest. With a limit, no \
+             solver runs",
+            "修正次数的上限（一对其余时按每类计）。设上限后不使用求解器",
+        ],
+        label: ["Update limit", "修正次数上限"],
+        wordings: &[("none", "无", ["no limit", "不设上限"])],
+        limit_of: Some(UPDATES),
+        ..USUAL
+    },
+    Setting {
+        name: "max-passes",
+        python: Some("max_iter"),
+        field: field!(max_passes),
+        shape: Shape::Whole,
+        unset: Some("none"),
+        heading: LIMIT,
+        help: ["The most passes over the data", "遍历样本的轮数上限"],
+        label: ["Pass limit", "轮数上限"],
+        wordings: &[("none", "无", ["no limit", "不设上限"])],
+        limit_of: Some(PASSES),
+        ..USUAL
+    },
+    Setting {
+        name: "multiclass",
+        field: field!(multiclass),
+        shape: Shape::Word(Multiclass::VARIANTS),
+        heading: CLASSIFIER,
+        help: [
+            "Each class against the rest; or one score a class, where a mistake lowers the top \
+             scorer, the classes that score at least as high as the true one, or all others",
+            "每类对其余各类；或每类一个得分，错分时惩罚最高分类别、得分不低于真实类别的类别，或其余所有类别",
+        ],
+        label: ["Multiclass", "多类方法"],
+        wordings: &[
+            ("rest", "一对其余", ["multiclass rest", "多类方法 一对其余"]),
+            ("top", "惩罚最高分类别", ["multiclass top", "多类方法 惩罚最高分类别"]),
+            ("rivals", "惩罚竞争类别", ["multiclass rivals", "多类方法 惩罚竞争类别"]),
+            ("all", "惩罚其余所有类别", ["multiclass all", "多类方法 惩罚其余所有类别"]),
+        ],
+        ..USUAL
+    },
+    Setting {
+        name: "keep",
+        field: field!(keep),
+        shape: Shape::Word(Keep::VARIANTS),
+        unset: Some("auto"),
+        heading: CLASSIFIER,
+        help: [
+            "Return the last weights, those with the fewest errors (the pocket algorithm) or the \
+             mean. By default the last under a limit, and otherwise the best available",
+            "返回最后的、错误最少的（口袋算法）或平均的权向量。默认在有上限时取最后的，否则取现有最好的",
+        ],
+        label: ["Keep", "返回权向量"],
+        wordings: &[
+            ("auto", "自动", ["the default choice of weights", "自动选择返回的权向量"]),
+            ("last", "最后", ["the last weights", "返回最后的权向量"]),
+            ("best", "最优", ["the best weights (pocket)", "返回最优权向量（口袋算法）"]),
+            ("average", "平均", ["the mean weights", "返回平均权向量"]),
+        ],
+        needs_whole_run: |it| it.keep.filter(|&keep| keep != Keep::Last).and(Some(WHOLE_RUN)),
+        ..USUAL
+    },
+    Setting {
+        name: "standardize",
+        field: field!(standardize),
+        shape: Shape::Switch,
+        heading: CLASSIFIER,
+        help: [
+            "Correct as if each feature had mean 0 and variance 1. Weights stay in the data's units",
+            "把每个特征看作均值为 0、方差为 1 来修正。权值仍用数据原来的单位",
+        ],
+        label: ["Standardized", "标准化"],
+        wordings: &[
+            ("true", "是", ["standardized features", "特征标准化"]),
+            ("false", "否", ["raw features", "原始特征"]),
+        ],
+        needs_whole_run: |it| {
+            it.standardize.then_some("use StandardScaler, which has partial_fit too")
+        },
+        ..USUAL
+    },
+    Setting {
+        name: "degree",
+        field: field!(degree),
+        shape: Shape::Whole,
+        commands: WITH_CHECK,
+        heading: CLASSIFIER,
+        help: ["Use every product of up to this many features", "使用至多这么多个特征的所有乘积"],
+        label: ["Degree", "多项式次数"],
+        ..USUAL
+    },
+];
