@@ -4,20 +4,9 @@
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The run itself was refused.
+    /// The samples do not fit the recording.
     #[error(transparent)]
     Core(#[from] rosenblatt::Error),
-    /// The chosen range holds none of the run's updates.
-    #[error(
-        "there is nothing to draw from update {first}: the run ends at update {updates}; \
-         choose a rising range that starts within it"
-    )]
-    EmptyRange {
-        /// The start of the range.
-        first: u64,
-        /// The run's last update.
-        updates: u64,
-    },
     /// A file name or a word names no [`Format`](crate::Format).
     #[error("{0:?} names no figure format; use .svg, .png, .gif or .html")]
     UnknownFormat(String),

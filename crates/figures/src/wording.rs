@@ -1,44 +1,31 @@
 //! Phrases that several figures share.
 
-use rosenblatt::{Outcome, Source};
+use rosenblatt::{Outcome, Polynomial, Source};
 use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
 use rosenblatt_text::number::{count, subscript};
-use rosenblatt_text::{Lang, say};
+use rosenblatt_text::phrase::{UPDATES, and_list, counted};
+use rosenblatt_text::say;
 
-use crate::Recording;
+use crate::Figures;
 use crate::draw::style::TEXT;
 use crate::draw::svg::shorten;
-use crate::record::Step;
+use crate::figures::Step;
 
-/// Items in a running sentence: "1, 2 and 3".
-pub fn list(items: impl IntoIterator<Item = String>, lang: Lang) -> String {
-    let items: Vec<String> = items.into_iter().collect();
-    match (&items[..], lang) {
-        ([most @ .., last], Lang::En) if !most.is_empty() => {
-            format!("{} and {last}", most.join(", "))
-        }
-        _ => items.join("、"),
-    }
-}
-
-pub fn updates(number: u64, lang: Lang) -> String {
-    let noun = lang.pick(if number == 1 { "update" } else { "updates" }, "次修正");
-    format!("{} {noun}", count(number))
-}
-
-impl Recording<'_> {
+impl Figures<'_> {
     /// A class's label, short enough for a legend.
     pub(crate) fn class_label(&self, class: usize) -> String {
         shorten(&self.names.class(class), TEXT, 170.0)
     }
 
     /// A class in a running sentence.
-    pub(crate) fn class_phrase(&self, class: usize, lang: Lang) -> String {
+    pub(crate) fn class_phrase(&self, class: usize) -> String {
+        let lang = self.lang;
         say!(lang, "class {}", "类别“{}”", self.class_label(class))
     }
 
     /// A class in a legend, where a bare number would not explain itself.
-    pub(crate) fn class_key(&self, class: usize, lang: Lang) -> String {
+    pub(crate) fn class_key(&self, class: usize) -> String {
+        let lang = self.lang;
         match self.class_label(class) {
             label if label.parse::<f64>().is_ok() => say!(lang, "Class {label}", "类别 {label}"),
             label => label,
@@ -50,9 +37,26 @@ impl Recording<'_> {
         format!("y{}", subscript(self.names.row(row)))
     }
 
-    /// What a part's returned weights are, as a short noun phrase.
-    pub(crate) fn returned_label(&self, part: usize, lang: Lang) -> &'static str {
-        let part = &self.run.parts[part];
+    /// A recorded weight's symbol, and what it multiplies.
+    pub(crate) fn weight_name(&self, weight: usize) -> [String; 2] {
+        let place = self.recording.columns.as_ref().map_or(weight, |it| it.weights[weight]);
+        let number = place + usize::from(!self.options.bias);
+        let factor = match (number, Polynomial::new(self.features, self.options.degree)) {
+            (0, _) => self.lang.pick("bias", "偏置").into(),
+            (_, Ok(all)) if number > self.features => self.names.term(&all.terms()[number - 1]),
+            _ => self.names.feature(number - 1),
+        };
+        [format!("a{}", subscript(number)), factor]
+    }
+
+    /// How many weights one class has, recorded or not.
+    pub(crate) fn weight_count(&self) -> String {
+        count(self.run.weights().len() as u64)
+    }
+
+    /// What the first part's returned weights are, as a short noun phrase.
+    pub(crate) fn returned_label(&self) -> &'static str {
+        let (part, lang) = (&self.run.parts[0], self.lang);
         match (part.source, part.outcome) {
             (Source::Solver, Outcome::Separated) => lang.pick("Solver's solution", "求解器的解"),
             (Source::Solver, _) => lang.pick("Solver's best fit", "求解器的近似解"),
@@ -65,10 +69,10 @@ impl Recording<'_> {
         }
     }
 
-    /// How a part ended, and where its returned weights come from.
-    pub(crate) fn ending(&self, part: usize, lang: Lang) -> String {
-        let part = &self.run.parts[part];
-        let done = updates(part.counts.updates, lang);
+    /// How the first part ended, and where its returned weights come from.
+    pub(crate) fn ending(&self) -> String {
+        let (part, lang) = (&self.run.parts[0], self.lang);
+        let done = counted(part.counts.updates, UPDATES, lang);
         let outcome = match (part.outcome, part.source) {
             (Outcome::Separated, Source::Solver) => say!(
                 lang,
@@ -117,9 +121,10 @@ impl Recording<'_> {
     }
 
     /// How the whole run ended.
-    pub(crate) fn run_ending(&self, lang: Lang) -> String {
+    pub(crate) fn run_ending(&self) -> String {
+        let lang = self.lang;
         if self.scheme != Scheme::Rest {
-            return self.ending(0, lang);
+            return self.ending();
         }
         let classes = |chosen: &dyn Fn(&rosenblatt::Part) -> bool| {
             let parts = self.run.parts.iter().enumerate().filter(|(_, part)| chosen(part));
@@ -128,9 +133,9 @@ impl Recording<'_> {
                 let more = labels.split_off(CLASSES_FOLLOWED).len();
                 labels.push(say!(lang, "{more} more", "另外 {more} 类"));
             }
-            (!labels.is_empty()).then(|| list(labels, lang))
+            (!labels.is_empty()).then(|| and_list(&labels, lang))
         };
-        let done = updates(self.run.counts.updates, lang);
+        let done = counted(self.run.counts.updates, UPDATES, lang);
         let sentences = [
             Some(say!(
                 lang,
@@ -159,11 +164,12 @@ impl Recording<'_> {
     }
 
     /// Says which updates were asked for, if not all.
-    pub(crate) fn range_note(&self, lang: Lang) -> Option<String> {
-        let extents = || self.tapes.iter().filter_map(|tape| tape.extent());
+    pub(crate) fn range_note(&self) -> Option<String> {
+        let lang = self.lang;
+        let extents = || self.recording.tapes.iter().filter_map(|tape| tape.extent);
         let first = count(extents().map(|[first, _]| first).min()?);
         let last = count(extents().map(|[_, last]| last).max()?);
-        self.ranged.then(|| {
+        self.recording.ranged.then(|| {
             say!(
                 lang,
                 "Updates {first} to {last} are shown.",
@@ -173,9 +179,10 @@ impl Recording<'_> {
     }
 
     /// Says that the steps, all of one part, are not all of its updates.
-    pub(crate) fn thinning_note(&self, steps: &[Step], lang: Lang) -> Option<String> {
-        let [first, last] = self.tapes[steps.first()?.part].extent()?;
-        let drawn = steps.iter().filter(|step| step.frame.update > 0).count() as u64;
+    pub(crate) fn thinning_note(&self, steps: &[Step]) -> Option<String> {
+        let lang = self.lang;
+        let [first, last] = self.recording.tapes[steps.first()?.update.part].extent?;
+        let drawn = steps.iter().filter(|step| step.update.number() > 0).count() as u64;
         let total = last + 1 - first.max(1);
         let how = match steps.iter().any(|step| step.follows) {
             true => lang.pick(

@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use resvg::usvg::roxmltree::Document;
 use rosenblatt::{Keep, Matrix, Multiclass, Options, Rule, Samples, Source};
-use rosenblatt_figures::{Error, FONT, Format, Kind, Recording, font_face};
+use rosenblatt_figures::{FONT, Figures, Format, Kind, font_face};
+use rosenblatt_runner::Error;
+use rosenblatt_runner::record::Recording;
 use rosenblatt_text::{Lang, Names};
 use serde_json::Value;
 
@@ -36,8 +38,17 @@ fn clouds(rows: usize, features: usize, classes: usize, scale: f64) -> Samples<'
     Samples::new(matrix.unwrap(), labels, classes).unwrap()
 }
 
-fn record<'a>(samples: &'a Samples, options: Options) -> Recording<'a> {
-    Recording::train(samples, &UNNAMED, &options, None, None).unwrap()
+fn record(samples: &Samples, options: Options) -> Recording {
+    Recording::train(samples, &options, None, None).unwrap()
+}
+
+/// The figures of a run. Its recording lasts as long as the tests do.
+fn named<'a>(samples: &'a Samples, options: Options, names: &'a Names, lang: Lang) -> Figures<'a> {
+    Figures::new(Box::leak(record(samples, options).into()), samples, names, lang).unwrap()
+}
+
+fn figures<'a>(samples: &'a Samples, options: Options) -> Figures<'a> {
+    named(samples, options, &UNNAMED, Lang::En)
 }
 
 fn limited(updates: u64) -> Options {
@@ -57,8 +68,8 @@ fn script(html: &str) -> Value {
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
 
-fn working(recording: &Recording, step: usize) -> Vec<String> {
-    let lines = &script(&recording.replay(&[], Lang::En))["steps"][step][4];
+fn working(drawn: &Figures, step: usize) -> Vec<String> {
+    let lines = &script(&drawn.replay(&[]))["steps"][step][4];
     serde_json::from_value(lines.clone()).unwrap()
 }
 
@@ -84,13 +95,13 @@ fn every_kind_draws_every_shape_of_run() {
     for (features, classes, scale) in sets {
         let samples = clouds(24, features, classes, scale);
         for options in &variants {
-            let recording = record(&samples, options.clone());
+            let drawn = figures(&samples, options.clone());
             for kind in Kind::ALL {
-                let svg = recording.figure(kind, Lang::En).svg;
+                let svg = drawn.figure(kind).svg;
                 assert!(texts(&svg).len() > 5, "{kind} of {features} features: {options:?}");
                 assert!(!svg.contains("NaN") && !svg.contains("inf"), "{kind}: {options:?}");
             }
-            assert!(!script(&recording.replay(&[], Lang::Zh)).to_string().contains("NaN"));
+            assert!(!script(&drawn.replay(&[])).to_string().contains("NaN"));
         }
     }
 }
@@ -100,7 +111,7 @@ fn an_update_is_written_out_as_by_hand() {
     let samples = square();
     let options = Options { init: vec![-1., -2., 0.], step: vec![0.2], ..Options::default() };
     assert_eq!(
-        working(&record(&samples, options.clone()), 2),
+        working(&figures(&samples, options.clone()), 2),
         [
             "Update 2, pass 1: row 2 is a mistake",
             "a·y₂ = (−0.8)×1 + (−2)×0 + 0×1 = −0.8 ≤ 0",
@@ -108,7 +119,7 @@ fn an_update_is_written_out_as_by_hand() {
         ]
     );
     assert_eq!(
-        working(&record(&samples, Options { rule: Rule::Batch, ..options }), 1),
+        working(&figures(&samples, Options { rule: Rule::Batch, ..options }), 1),
         [
             "Update 1, pass 1: rows 1 and 2 are mistakes",
             "a·y₁ = −1 ≤ 0,  a·y₂ = −1 ≤ 0",
@@ -121,9 +132,8 @@ fn an_update_is_written_out_as_by_hand() {
 #[test]
 fn the_history_holds_the_criterion_and_the_errors() {
     let samples = square();
-    let recording = record(&samples, Options { init: vec![-1., -2., 0.], ..Options::default() });
-    let series =
-        &script(&recording.replay(&[Kind::History], Lang::En))["figures"][0]["history"]["series"];
+    let drawn = figures(&samples, Options { init: vec![-1., -2., 0.], ..Options::default() });
+    let series = &script(&drawn.replay(&[Kind::History]))["figures"][0]["history"]["series"];
     let values = |panel: usize| series[panel]["bursts"].to_string();
     assert_eq!(values(0), "[[0,[-1,0,1,0,1]]]");
     assert_eq!(values(3), "[[0,[2,0,0,0,0]]]");
@@ -133,11 +143,11 @@ fn the_history_holds_the_criterion_and_the_errors() {
 #[test]
 fn the_solvers_line_is_never_the_perceptrons() {
     let samples = Samples::two_classes(&[[1000.0], [1000.001]], &[[1000.002], [1000.003]]).unwrap();
-    let recording = record(&samples, Options::default());
-    assert_eq!(recording.run().parts[0].source, Source::Solver);
-    let boundary = recording.figure(Kind::Boundary, Lang::En);
+    let drawn = figures(&samples, Options::default());
+    assert_eq!(record(&samples, Options::default()).run.parts[0].source, Source::Solver);
+    let boundary = drawn.figure(Kind::Boundary);
     assert!(!boundary.svg.contains(RED) && boundary.caption.contains("the solver did"));
-    for svg in [boundary.svg, recording.figure(Kind::WeightSpace, Lang::En).svg] {
+    for svg in [boundary.svg, drawn.figure(Kind::WeightSpace).svg] {
         let texts = texts(&svg);
         assert!(texts.contains(&"Solver's solution".into()) && !texts.contains(&"Solution".into()));
     }
@@ -146,10 +156,10 @@ fn the_solvers_line_is_never_the_perceptrons() {
 #[test]
 fn xor_shows_its_proof_and_then_its_curve() {
     let samples = xor();
-    let proof = texts(&record(&samples, Options::default()).figure(Kind::Boundary, Lang::En).svg);
+    let proof = texts(&figures(&samples, Options::default()).figure(Kind::Boundary).svg);
     assert!(proof.contains(&"Point in both hulls".into()));
-    let curved = record(&samples, Options { degree: 2, ..Options::default() });
-    let svg = curved.figure(Kind::Boundary, Lang::En).svg;
+    let curved = figures(&samples, Options { degree: 2, ..Options::default() });
+    let svg = curved.figure(Kind::Boundary).svg;
     let document = Document::parse(&svg).unwrap();
     let curve = document.descendants().find(|node| node.attribute("stroke") == Some(RED)).unwrap();
     assert_eq!(curve.attribute("d").unwrap().matches('M').count(), 2, "a hyperbola's branches");
@@ -158,12 +168,12 @@ fn xor_shows_its_proof_and_then_its_curve() {
 #[test]
 fn a_long_run_is_small_and_says_that_it_is_thinned() {
     let samples = xor();
-    let recording = record(&samples, limited(1_000_000));
+    let drawn = figures(&samples, limited(1_000_000));
     for kind in Kind::ALL {
-        let figure = recording.figure(kind, Lang::En);
+        let figure = drawn.figure(kind);
         assert!(figure.caption.contains("Thinned") && figure.svg.len() < 25_000, "{kind}");
     }
-    let script = script(&recording.replay(&[Kind::History], Lang::En));
+    let script = script(&drawn.replay(&[Kind::History]));
     let envelope = script["figures"][0]["history"]["series"][0]["envelope"].as_array().unwrap();
     assert!(envelope.iter().all(|stretch| stretch[2] == -1 && stretch[3] == 1));
     assert_eq!(script["steps"].as_array().unwrap().last().unwrap()[1], 1_000_000);
@@ -173,9 +183,11 @@ fn a_long_run_is_small_and_says_that_it_is_thinned() {
 fn a_range_has_each_of_its_updates_and_must_meet_the_run() {
     let samples = fruit();
     let ranged = |range: RangeInclusive<u64>| {
-        Recording::train(&samples, &UNNAMED, &Options::default(), Some(range), None)
+        Recording::train(&samples, &Options::default(), Some(range), None)
     };
-    let script = script(&ranged(40_000..=40_060).unwrap().replay(&[], Lang::En));
+    let recording = ranged(40_000..=40_060).unwrap();
+    let script =
+        script(&Figures::new(&recording, &samples, &UNNAMED, Lang::En).unwrap().replay(&[]));
     let updates = script["steps"].as_array().unwrap().iter().map(|step| step[1].as_u64().unwrap());
     assert!(updates.eq(40_000..=40_060));
     assert!(matches!(ranged(90_000..=u64::MAX), Err(Error::EmptyRange { updates: 87_776, .. })));
@@ -184,33 +196,50 @@ fn a_range_has_each_of_its_updates_and_must_meet_the_run() {
 #[test]
 fn many_samples_make_a_small_file() {
     let samples = clouds(100_000, 2, 2, 1.0);
-    let figure = record(&samples, limited(5)).figure(Kind::Boundary, Lang::En);
+    let figure = figures(&samples, limited(5)).figure(Kind::Boundary);
     assert!(figure.svg.len() < 60_000 && figure.caption.contains("of the 100,000 samples"));
 }
 
 #[test]
 fn wide_sparse_data_keeps_its_last_update() {
-    let indices: Vec<u32> = (0..40).map(|row| row * 500).collect();
-    let matrix = Matrix::sparse(Vec::from_iter(0..=40), indices, vec![1.0; 40], 20_000).unwrap();
+    let (starts, indices) =
+        (Vec::from_iter((0..=40).map(|row| row * 500)), Vec::from_iter(0..20_000));
+    let matrix = Matrix::sparse(starts, indices, vec![1.0; 20_000], 20_000).unwrap();
     let samples = Samples::new(matrix, (0..40).map(|row| row % 2).collect(), 2).unwrap();
-    let recording = record(&samples, Options::default());
-    let script = script(&recording.replay(&Kind::ALL, Lang::En));
+    let drawn = figures(&samples, Options::default());
+    let script = script(&drawn.replay(&Kind::ALL));
     assert_eq!(
         script["steps"].as_array().unwrap().last().unwrap()[1],
-        recording.run().counts.updates
+        record(&samples, Options::default()).run.counts.updates
     );
+}
+
+#[test]
+fn empty_columns_are_not_recorded_and_change_no_figure() {
+    let (indices, values) = (vec![3, 700, 900, 700, 3, 999], vec![1., 2., -1., -3., 5., 1.]);
+    let sparse = Matrix::sparse(vec![0, 2, 3, 4, 6], indices, values, 1000).unwrap();
+    let dense = Vec::from_iter((0..4000).map(|at| sparse.row(at / 1000).get(at % 1000)));
+    let both = [sparse, Matrix::dense(dense, 1000).unwrap()];
+    let [sparse, dense] = both.map(|matrix| Samples::new(matrix, vec![0, 1, 1, 0], 2).unwrap());
+    assert!(record(&sparse, limited(9)).tapes[0].kept[0].weights.len() < 20);
+    for kind in Kind::ALL {
+        let [narrow, wide] = [&sparse, &dense].map(|it| figures(it, limited(9)).figure(kind));
+        assert_eq!(narrow.caption, wide.caption);
+        // The boundary's second axis scales sparse columns from 0, and dense ones from their least.
+        assert!(kind == Kind::Boundary || narrow.svg == wide.svg, "{kind}");
+    }
 }
 
 #[test]
 fn names_stay_text() {
     let names = Names::new(&["<b>", "a&b\u{1}"], &["</script>", "<!--\"'"]);
     let samples = square();
-    let recording = Recording::train(&samples, &names, &Options::default(), None, None).unwrap();
-    let texts = texts(&recording.figure(Kind::Boundary, Lang::En).file());
+    let drawn = named(&samples, Options::default(), &names, Lang::En);
+    let texts = texts(&drawn.figure(Kind::Boundary).file());
     for name in ["<b>", "a&b ", "</script> (+)", "<!--\"' (−)"] {
         assert!(texts.contains(&name.into()), "{name} is not among {texts:?}");
     }
-    let replay = recording.replay(&Kind::ALL, Lang::En);
+    let replay = drawn.replay(&Kind::ALL);
     assert_eq!(replay.matches("</script>").count(), 1);
     assert!(!replay.contains("<!--"));
     assert_eq!(script(&replay)["figures"][1]["solid"]["axes"][1]["title"], "a₁ (<b>)");
@@ -223,9 +252,9 @@ fn the_embedded_font_has_every_character_and_only_chinese_embeds_it() {
     for (samples, lang) in
         [(xor(), Lang::Zh), (fruit(), Lang::Zh), (clouds(9, 4, 3, 1e-6), Lang::En)]
     {
-        let recording = Recording::train(&samples, &names, &limited(500), None, None).unwrap();
+        let drawn = named(&samples, limited(500), &names, lang);
         for kind in Kind::ALL {
-            let file = recording.figure(kind, lang).file();
+            let file = drawn.figure(kind).file();
             let missing: String =
                 texts(&file).concat().chars().filter(|&it| !font.contains_char(it)).collect();
             assert_eq!(missing, "");
@@ -238,10 +267,10 @@ fn the_embedded_font_has_every_character_and_only_chinese_embeds_it() {
 #[test]
 fn a_png_is_twice_the_size_and_a_gif_has_a_frame_for_each_step() {
     let samples = square();
-    let recording = record(&samples, limited(1));
-    let png = recording.render(Kind::Boundary, Format::Png, Lang::Zh).unwrap();
+    let drawn = named(&samples, limited(1), &UNNAMED, Lang::Zh);
+    let png = drawn.render(Kind::Boundary, Format::Png).unwrap();
     assert_eq!(resvg::tiny_skia::Pixmap::decode_png(&png).unwrap().width(), 1120);
-    let gif = recording.render(Kind::Boundary, Format::Gif, Lang::En).unwrap();
+    let gif = drawn.render(Kind::Boundary, Format::Gif).unwrap();
     let frames = gif::DecodeOptions::new().read_info(&gif[..]).unwrap().into_iter();
     assert_eq!(frames.map(Result::unwrap).count(), 3, "the start, one update and the result");
 }

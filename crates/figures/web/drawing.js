@@ -82,16 +82,10 @@ function moment(layers, steps, now, toPath = (shape) => shape) {
     before: [now - steps[now].follows, now],
     trail: [steps.findIndex((step) => step.part === steps[now].part), now + 1],
   };
-  const draw = ({ styles, shapes }) =>
-    styles.map(([style, span]) =>
-      path(
-        shapes
-          .slice(...spans[span])
-          .map(toPath)
-          .join(""),
-        style,
-      ),
-    );
+  const draw = ({ styles, shapes }) => {
+    const within = (span) => shapes.slice(...spans[span]).map(toPath);
+    return styles.map(([style, span]) => path(within(span).join(""), style));
+  };
   return layers.flatMap(draw).join("");
 }
 

@@ -107,18 +107,8 @@ function drawColumn(svg, { panels, series, edge, columns }, updates) {
   const drawPlot = ({ top, bottom, span: [low, high], ticks, shown }) => {
     const y = (value) => bottom - ((value - low) / (high - low)) * (bottom - top);
     const grid = [
-      ...below.map(([update]) =>
-        line([
-          [x(update), top],
-          [x(update), bottom],
-        ]),
-      ),
-      ...ticks.map(([value]) =>
-        line([
-          [left, y(value)],
-          [column.right, y(value)],
-        ]),
-      ),
+      ...below.map(([update]) => `M${x(update)} ${top}V${bottom}`),
+      ...ticks.map(([value]) => `M${left} ${y(value)}H${column.right}`),
     ];
     return [
       path(grid.join(""), GRID),

@@ -1,30 +1,18 @@
 // Weight space in three dimensions: the scene of src/weight_space, drawn from any viewpoint.
 
-const WALL = 'fill="#f8f9fa" stroke="#adb5bd"';
 const HALO = 'stroke="#fff" stroke-width="3.5" paint-order="stroke"';
-const AROUND = [
-  [0.8, -0.8],
-  [-0.8, -0.8],
-  [0.8, 0.8],
-  [-0.8, 0.8],
-  [1, 0],
-  [-1, 0],
-  [0, -1],
-  [0, 1],
-];
 
-/** The direction to the eye and the projection of a camera. */
+/** The direction to a camera's eye, and its view of points in thousandths of the cube's half side. */
 function lens({ azimuth, elevation, centre, size }) {
   const [sin, cos] = [Math.sin(azimuth), Math.cos(azimuth)];
   const [rise, run] = [Math.sin(elevation), Math.cos(elevation)];
-  return {
-    centre,
-    eye: [cos * run, sin * run, rise],
-    project: ([x, y, z]) => [
-      centre[0] + size[0] * (y * cos - x * sin),
-      centre[1] - size[1] * (z * run - (x * cos + y * sin) * rise),
-    ],
-  };
+  const project = ([x, y, z]) => [
+    centre[0] + (size[0] * (y * cos - x * sin)) / 1000,
+    centre[1] - (size[1] * (z * run - (x * cos + y * sin) * rise)) / 1000,
+  ];
+  const stroke = ([points, end]) => (points.length ? line(points.map(project)) + end : "");
+  const toPath = (strokes) => strokes.map(stroke).join("");
+  return { eye: [cos * run, sin * run, rise], project, toPath };
 }
 
 /** Keeps labels clear of each other: `claim` takes the room round a point if it is free. */
@@ -37,83 +25,35 @@ function labelRoom() {
   };
 }
 
-function drawWalls({ eye, project }, axes) {
-  let [walls, grid] = ["", ""];
-  for (const wall of [0, 1, 2]) {
-    const [first, second] = [(wall + 1) % 3, (wall + 2) % 3];
-    const far = eye[wall] < 0 ? 1 : -1;
-    const onWall = ([s, t]) => project(Object.assign([far, far, far], { [first]: s, [second]: t }));
-    const ticks = (axis) => axes[axis].ticks.map(([share]) => 2 * share - 1);
-    walls += `${line(
-      [
-        [-1, -1],
-        [1, -1],
-        [1, 1],
-        [-1, 1],
-      ].map(onWall),
-    )}z`;
-    for (const s of ticks(first))
-      grid += line(
-        [
-          [s, -1],
-          [s, 1],
-        ].map(onWall),
-      );
-    for (const t of ticks(second))
-      grid += line(
-        [
-          [-1, t],
-          [1, t],
-        ].map(onWall),
-      );
-  }
-  return path(walls, WALL) + path(grid, GRID);
-}
-
-function drawAxes(svg, { eye, project, centre }, axes, claim) {
-  const [nearX, nearY] = eye.map((value) => (value < 0 ? -1 : 1));
-  const edges = [
-    [0, nearY, -1],
-    [nearX, 0, -1],
-    [nearY, -nearX, 0],
+/** Writes an axis's labels beside an edge, on the side away from the centre. */
+function drawAxis(svg, { title, ticks }, [[x0, y0], [x1, y1]], centre, claim) {
+  const length = Math.hypot(x1 - x0, y1 - y0);
+  if (length < 30) return "";
+  const normal = [(y0 - y1) / length, (x1 - x0) / length];
+  const away = Math.sign(dot(normal, [x0 - centre[0], y0 - centre[1]]));
+  const out = (share, by) => [
+    x0 + (x1 - x0) * share + normal[0] * away * by,
+    y0 + (y1 - y0) * share + normal[1] * away * by,
   ];
-  const drawAxis = ({ title, ticks }, index) => {
-    const along = (share) => project(edges[index].with(index, 2 * share - 1));
-    const [[x0, y0], [x1, y1], middle] = [0, 1, 0.5].map(along);
-    const length = Math.hypot(x1 - x0, y1 - y0);
-    if (length < 30) return "";
-    const normal = [(y0 - y1) / length, (x1 - x0) / length];
-    const away = Math.sign(dot(normal, [middle[0] - centre[0], middle[1] - centre[1]]));
-    const out = (point, by) => point.map((value, axis) => value + normal[axis] * away * by);
-    const depth = (label) =>
-      Math.abs(normal[0]) * labelWidth(svg, label) + Math.abs(normal[1]) * SMALL;
-    const labels = ticks.map(([share, label]) => {
-      const place = out(along(share), 6 + depth(label) / 2);
-      return claim(place, labelWidth(svg, label) + 2)
-        ? text(place, label, "middle", TICK_TEXT)
-        : "";
-    });
-    const place = out(middle, 19 + Math.max(0, ...ticks.map(([, label]) => depth(label))));
-    const degrees =
-      Math.abs(x1 - x0) < 1e-6 ? -90 : (Math.atan((y1 - y0) / (x1 - x0)) * 180) / Math.PI;
-    return (
-      labels.join("") + text(place, title, "middle", `transform="rotate(${degrees} ${place})"`)
-    );
-  };
-  return axes.map(drawAxis).join("");
+  const depth = (label) =>
+    Math.abs(normal[0]) * labelWidth(svg, label) + Math.abs(normal[1]) * SMALL;
+  const labels = ticks.map(([share, label]) => {
+    const place = out(share, 6 + depth(label) / 2);
+    return claim(place, labelWidth(svg, label) + 2) ? text(place, label, "middle", TICK_TEXT) : "";
+  });
+  const place = out(0.5, 19 + Math.max(0, ...ticks.map(([, label]) => depth(label))));
+  const slope = Math.abs(x1 - x0) < 1e-6 ? -Infinity : (y1 - y0) / (x1 - x0);
+  const turn = `transform="rotate(${(Math.atan(slope) * 180) / Math.PI} ${place})"`;
+  return labels.join("") + text(place, title, "middle", turn);
 }
 
-/** Labels at some gaps from their places; a gap of 0 puts one on its place. */
-function drawLabels(svg, labels, gaps, project, claim) {
+/** Writes each label at the first of its places that has room, moved by one of some offsets. */
+function drawLabels(svg, labels, offsets, project, claim) {
   const drawLabel = ({ text: content, colour, places }) => {
     const width = labelWidth(svg, content);
-    const around = ([x, y], gap) =>
-      gap ? AROUND.map(([dx, dy]) => [x + dx * (width / 2 + gap), y + dy * (6.5 + gap)]) : [[x, y]];
-    const near = (point) => gaps.flatMap((gap) => around(point, gap));
-    const place = places
-      .map(project)
-      .flatMap(near)
-      .find((centre) => claim(centre, width + 2));
+    const near = ([x, y]) =>
+      offsets.map(([dx, dy, gap]) => [x + dx * (width / 2 + gap), y + dy * (6.5 + gap)]);
+    const place = places.flatMap((at) => near(project(at))).find((at) => claim(at, width + 2));
     const style = `font-size="${SMALL}" fill="${colour}" ${HALO}`;
     return place ? text(place, content, "middle", style) : "";
   };
@@ -129,38 +69,33 @@ function farToNear({ pieces, normals }, eye) {
   return pieces.toSorted(order);
 }
 
-function solidFigure(svg, { camera: home, axes, scene }, steps, words) {
+function solidFigure(svg, { camera: home, axes, walls, scene, around }, steps, words) {
   const groups = ["ground", "result", "top"].map((name) => svg.querySelector(`.rb-${name}`));
   const original = groups.map((group) => group.innerHTML);
   let [camera, now, finished] = [home, steps.length, original[1]];
 
-  // The scene's points come in thousandths of the cube's half side.
-  const scenePlacer = (view) => (point) => view.project(point.map((value) => value / 1000));
-  const strokesOf = (place) => (strokes) =>
-    strokes.map(([points, end]) => (points.length ? line(points.map(place)) + end : "")).join("");
-
   function show(position) {
     now = position;
-    const toPath = strokesOf(scenePlacer(lens(camera)));
+    const { toPath } = lens(camera);
     groups[1].innerHTML = now < steps.length ? moment(scene.layers, steps, now, toPath) : finished;
   }
 
   function drawTurned() {
-    const [view, claim] = [lens(camera), labelRoom()];
-    const place = scenePlacer(view);
-    const paint = (shapes) =>
-      shapes
-        .map(({ style, strokes }) => path(strokesOf(place)(strokes), scene.styles[style]))
-        .join("");
-    const box = drawWalls(view, axes) + drawAxes(svg, view, axes, claim);
+    const [{ eye, project, toPath }, claim] = [lens(camera), labelRoom()];
+    const paint = (shapes) => shapes.map((it) => path(toPath(it.strokes), it.style)).join("");
+    const { shapes, edges } = walls[(eye[0] < 0) + 2 * (eye[1] < 0)];
+    const labelled = edges.map(([ends], at) =>
+      drawAxis(svg, axes[at], ends.map(project), home.centre, claim),
+    );
     for (const [[point], mark] of scene.run.flatMap((shape) => shape.strokes)) {
       const size = mark === "h0" ? 6 : 16;
-      if (mark) claim(place(point), size, size, true);
+      if (mark) claim(project(point), size, size, true);
     }
+    const beside = [7, 13].flatMap((gap) => around.map((direction) => [...direction, gap]));
     return [
-      box + paint(farToNear(scene, view.eye)) + paint(scene.edges),
-      paint(scene.run) + drawLabels(svg, scene.run_labels, [7, 13], place, claim),
-      drawLabels(svg, scene.edge_labels, [0], place, claim),
+      paint(shapes) + labelled.join("") + paint(farToNear(scene, eye)) + paint(scene.edges),
+      paint(scene.run) + drawLabels(svg, scene.run_labels, beside, project, claim),
+      drawLabels(svg, scene.edge_labels, [[0, 0, 0]], project, claim),
     ];
   }
 
@@ -186,11 +121,8 @@ function solidFigure(svg, { camera: home, axes, scene }, steps, words) {
     Home: () => look(null),
   });
   svg.classList.add("rb-turns");
-  addTools(
-    svg,
-    words.turn,
-    button(words.reset, () => look(null)),
-  );
+  const reset = button(words.reset, () => look(null));
+  addTools(svg, words.turn, reset);
   return {
     show,
     view: () => (camera === home ? null : [camera.azimuth, camera.elevation]),

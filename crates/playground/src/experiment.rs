@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use rosenblatt::{Options, Outcome, Polynomial, Progress, Question, Samples, Verdict, Witness};
-use rosenblatt_figures::{Kind, Recording, blank_figure};
+use rosenblatt_figures::{Figures, Kind, blank_figure};
 use rosenblatt_report::Narrator;
+use rosenblatt_runner::record::Recording;
 use rosenblatt_runner::{Check, Setting, command_line, describe_options};
 use rosenblatt_text::{Lang, Names, say};
 use serde::Deserialize;
@@ -99,14 +100,13 @@ impl Prepared {
         ))
     }
 
-    fn record(&self) -> Result<Option<Recording<'_>>> {
+    fn record(&self) -> Result<Option<Recorded<'_>>> {
         let Some(samples) = &self.samples else { return Ok(None) };
         let listener = |progress| self.on_progress(progress);
-        let recording =
-            Recording::train(samples, &self.names, &self.options, None, Some(&listener))?;
-        match recording.run().outcome {
+        let recording = Recording::train(samples, &self.options, None, Some(&listener))?;
+        match recording.run.outcome {
             Outcome::Stopped => Err(self.too_slow()),
-            _ => Ok(Some(recording)),
+            _ => Ok(Some((recording, Narrator { samples, names: &self.names, lang: self.lang }))),
         }
     }
 
@@ -130,16 +130,18 @@ fn witness(check: &Check) -> Option<(usize, &Witness)> {
     })
 }
 
-fn narrator<'a>(recording: &'a Recording, lang: Lang) -> Narrator<'a> {
-    Narrator { samples: recording.samples(), names: recording.names(), lang }
+/// A run, and the words for its samples.
+type Recorded<'a> = (Recording, Narrator<'a>);
+
+fn figures_of<'a>((recording, narrator): &'a Recorded) -> Result<Figures<'a>> {
+    Ok(Figures::new(recording, narrator.samples, narrator.names, narrator.lang)?)
 }
 
 /// A run in words, to set beside another.
-fn summary(recording: &Recording, lang: Lang) -> Value {
-    let (narrator, run) = (narrator(recording, lang), recording.run());
+fn summary((Recording { run, options, .. }, narrator): &Recorded) -> Value {
     json!({
-        "settings": describe_options(recording.options(), lang),
-        "outcome": narrator.outcome(run, recording.options()),
+        "settings": describe_options(options, narrator.lang),
+        "outcome": narrator.outcome(run, options),
         "counts": narrator.counts(run),
         "rule": narrator.decision_rule(run),
     })
@@ -147,8 +149,9 @@ fn summary(recording: &Recording, lang: Lang) -> Value {
 
 /// A session that has been run.
 struct Scene<'a> {
-    recording: Recording<'a>,
-    pinned: Option<&'a Recording<'a>>,
+    recorded: &'a Recorded<'a>,
+    pinned: Option<&'a Recorded<'a>>,
+    figures: Figures<'a>,
     check: Check,
 }
 
@@ -168,31 +171,27 @@ impl Session {
     /// Runs both experiments and hands over the result, or none if there are no samples.
     fn run<T>(&self, use_result: impl FnOnce(&Prepared, Option<Scene>) -> Result<T>) -> Result<T> {
         let current = self.current.prepare(self.lang)?;
-        let Some(mut recording) = current.record()? else { return use_result(&current, None) };
-        let check = current.check(recording.samples())?;
-        recording = recording.with_witness(witness(&check).map(|(_, witness)| witness.clone()));
-        if let Some(window) = self.window()? {
-            recording = recording.with_window(window);
-        }
+        let Some(recorded) = &current.record()? else { return use_result(&current, None) };
+        let (check, window) = (current.check(recorded.1.samples)?, self.window()?);
         let pinned = self.pinned.as_ref().map(|pinned| pinned.prepare(self.lang)).transpose()?;
         let pinned = pinned.map(|pinned| Prepared { deadline: current.deadline, ..pinned });
         let pinned = pinned.as_ref().map(Prepared::record).transpose()?.flatten();
-        let recording = match &pinned {
-            Some(pinned) => recording.with_pinned(pinned),
-            None => recording,
-        };
-        use_result(&current, Some(Scene { recording, pinned: pinned.as_ref(), check }))
+        let figures = figures_of(recorded)?
+            .with_witness(witness(&check).map(|(_, witness)| witness.clone()))
+            .with_window(window)
+            .with_pinned(pinned.as_ref().map(figures_of).transpose()?);
+        use_result(&current, Some(Scene { recorded, pinned: pinned.as_ref(), figures, check }))
     }
 
     /// Everything that the page shows.
     pub fn show(&self) -> Result<Value> {
         let lang = self.lang;
         self.run(|Prepared { table, names, options, .. }, scene| {
-            let Some(Scene { recording, pinned, check }) = scene else {
+            let Some(Scene { recorded, pinned, figures, check }) = scene else {
                 let blank = blank_figure(names, self.window()?.unwrap_or(BLANK_WINDOW), lang);
                 return Ok(json!({ "table": table, "csv": table.csv(), "figures": blank, "idle": idle(options) }));
             };
-            let narrator = narrator(&recording, lang);
+            let narrator = recorded.1;
             let data = match (&self.current.table, &self.current.data) {
                 (None, Some(name)) => vec![name.clone()],
                 _ => table.command_words(),
@@ -200,13 +199,13 @@ impl Session {
             Ok(json!({
                 "table": table,
                 "csv": table.csv(),
-                "figures": recording.replay(&Kind::ALL, lang),
                 "idle": idle(options),
+                "figures": figures.replay(&Kind::ALL),
                 "separable": check.is_separable(),
                 "verdict": narrator.verdict(&check.verdicts, check.question),
                 "proof": witness(&check).map(|(class, it)| narrator.explain(it, class, check.question)),
-                "current": summary(&recording, lang),
-                "pinned": pinned.map(|pinned| summary(pinned, lang)),
+                "current": summary(recorded),
+                "pinned": pinned.map(summary),
                 "command": command_line("train", &data, options),
             }))
         })
@@ -226,7 +225,7 @@ impl Download {
     pub fn bytes(&self) -> Result<Vec<u8>> {
         let (format, lang) = (self.format.parse()?, self.session.lang);
         self.session.run(|_, scene| match scene {
-            Some(Scene { recording, .. }) => Ok(recording.render(self.kind, format, lang)?),
+            Some(Scene { figures, .. }) => Ok(figures.render(self.kind, format)?),
             None => Err(Refusal(say!(lang, "add some samples first", "请先添加样本"))),
         })
     }

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use rosenblatt::{Options, Run, Samples, Update, Watch, train_with};
-use rosenblatt_figures::{Error, Format, Kind, Recording};
-use rosenblatt_runner::record::Recorder;
+use rosenblatt::{Samples, Update, Watch, train_with};
+use rosenblatt_figures::{Error, Figures, Format, Kind};
+use rosenblatt_runner::record::{Recorder, Recording};
 use rosenblatt_text::{Lang, Names};
 
 use crate::data::Data;
@@ -16,14 +16,12 @@ use crate::options::{Settings, choose};
 use crate::threads::Threads;
 use crate::trace::{Trace, TraceArrays};
 
-/// All that a [`Recording`] borrows. The rows are a copy, since the caller may change theirs.
+/// All that [`Figures`] borrow. The rows are a copy, since the caller may change theirs.
 #[pyclass(module = "rosenblatt._native", frozen)]
 pub struct Recorded {
     samples: Samples<'static>,
     names: Names,
-    options: Options,
-    recorder: Recorder,
-    run: Run,
+    recording: Recording,
     threads: Threads,
 }
 
@@ -63,10 +61,8 @@ pub fn record<'py>(
     };
     let trace = trace.map(|trace| trace.finish(py)).transpose()?;
     let fitted = Fitted::new(py, &run, &kept)?;
-    let recorded = Recorded { samples, names, options, recorder, run, threads: n_jobs };
-    // An empty range of updates is refused now, not when a notebook first shows a figure.
-    recorded.draw(py, |_| Ok(()))?;
-    Ok((fitted, trace, recorded))
+    let recording = recorder.finish(&options, run).map_err(refusal)?;
+    Ok((fitted, trace, Recorded { samples, names, recording, threads: n_jobs }))
 }
 
 #[pymethods]
@@ -75,19 +71,19 @@ impl Recorded {
     fn render(&self, kind: &Bound<PyAny>, format: &str, lang: &str) -> PyResult<Vec<u8>> {
         let (py, kind, lang) = (kind.py(), choose("kind", kind)?, language(lang)?);
         let format: Format = format.parse().map_err(refusal)?;
-        self.draw(py, |recording| recording.render(kind, format, lang))
+        self.draw(py, lang, |figures| figures.render(kind, format))
     }
 
     fn caption(&self, kind: &Bound<PyAny>, lang: &str) -> PyResult<String> {
         let (py, kind, lang) = (kind.py(), choose("kind", kind)?, language(lang)?);
-        self.draw(py, |recording| Ok(recording.figure(kind, lang).caption))
+        self.draw(py, lang, |figures| Ok(figures.figure(kind).caption))
     }
 
     /// A whole page that replays the run in these figures.
     fn page(&self, py: Python, kinds: Vec<Bound<PyAny>>, lang: &str) -> PyResult<String> {
         let kinds = kinds.iter().map(|kind| choose("kind", kind));
         let (kinds, lang): (Vec<Kind>, _) = (kinds.collect::<PyResult<_>>()?, language(lang)?);
-        self.draw(py, |recording| Ok(recording.page(&kinds, lang)))
+        self.draw(py, lang, |figures| Ok(figures.page(&kinds)))
     }
 }
 
@@ -95,12 +91,12 @@ impl Recorded {
     fn draw<T: Send>(
         &self,
         py: Python,
-        task: impl FnOnce(&Recording) -> Result<T, Error> + Send,
+        lang: Lang,
+        task: impl FnOnce(&Figures) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        let Self { samples, names, options, recorder, run, threads } = self;
+        let Self { samples, names, recording, threads } = self;
         let drawn = threads.run(py, samples.matrix().stored(), |_| {
-            let recording = Recording::new(recorder.clone(), samples, names, options, run.clone());
-            Ok(recording.and_then(|recording| task(&recording)))
+            Ok(Figures::new(recording, samples, names, lang).and_then(|figures| task(&figures)))
         });
         drawn?.map_err(refusal)
     }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rosenblatt::{OnProgress, OnUpdate, Options, Outcome, Update, Watch};
-use rosenblatt_figures::{Figure, Kind, Recording};
+use rosenblatt_figures::{Figure, Figures, Kind};
 use rosenblatt_runner::record::Recorder;
 use rosenblatt_runner::{Data, Experiment, Result, Study, Subject, Trial, in_run};
 use rosenblatt_text::phrase::{comma_list, uncapitalized};
@@ -225,23 +225,16 @@ impl Job<'_> {
 
         let mut views = Vec::new();
         for (recorder, (range, kinds)) in recorders.into_iter().zip(&wanted) {
-            let recording =
-                match Recording::new(recorder, &data.samples, &data.names, options, run.clone()) {
-                    // In a sweep, a quick run may be over before the zoom begins.
-                    Err(rosenblatt_figures::Error::EmptyRange { .. })
-                        if self.experiment.size() > 1 =>
-                    {
-                        continue;
-                    }
-                    recording => recording?,
-                };
-            let figures =
-                kinds.iter().map(|&kind| (kind, recording.figure(kind, self.lang))).collect();
-            views.push(View {
-                zoomed: range.is_some(),
-                replay: recording.replay(kinds, self.lang),
-                figures,
-            });
+            let recording = match recorder.finish(options, run.clone()) {
+                // In a sweep, a quick run may be over before the zoom begins.
+                Err(rosenblatt_runner::Error::EmptyRange { .. }) if self.experiment.size() > 1 => {
+                    continue;
+                }
+                recording => recording?,
+            };
+            let drawn = Figures::new(&recording, &data.samples, &data.names, self.lang)?;
+            let figures = kinds.iter().map(|&kind| (kind, drawn.figure(kind))).collect();
+            views.push(View { zoomed: range.is_some(), replay: drawn.replay(kinds), figures });
         }
         let motion = motion.map_or(Vec::new(), |motion| motion.sentences(self.lang));
         Ok(Shown {

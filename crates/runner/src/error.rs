@@ -17,6 +17,12 @@ pub enum Error {
     /// A request makes no sense.
     #[error("{0}")]
     Refused(String),
+    /// The range to be recorded holds none of the run's updates.
+    #[error(
+        "there is nothing to draw from update {first}: the run ends at update {updates}; \
+         choose a rising range that starts within it"
+    )]
+    EmptyRange { first: u64, updates: u64 },
     /// Another error, and where it arose.
     #[error("{place}: {error}")]
     At {

@@ -7,10 +7,11 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rosenblatt::VariantNames;
-use rosenblatt_figures::{Format, Kind, Recording};
+use rosenblatt_figures::{Figures, Format, Kind};
 use rosenblatt_input::write_atomically;
 use rosenblatt_report::{Block, Narrator, data_summary};
-use rosenblatt_runner::{Error, parse_range};
+use rosenblatt_runner::parse_range;
+use rosenblatt_runner::record::Recording;
 use rosenblatt_text::{Lang, say};
 
 use crate::monitor::{Monitor, interrupted};
@@ -48,18 +49,17 @@ impl Plot {
 
         let monitor = Monitor::new(1, lang);
         let progress = |progress| monitor.hear(progress);
-        let recording =
-            Recording::train(&data.samples, &data.names, &options, self.range, Some(&progress));
-        let recording = recording.map_err(Error::from)?;
+        let recording = Recording::train(&data.samples, &options, self.range, Some(&progress))?;
         drop(monitor);
         ensure!(
             !(interrupted() && self.output.exists()),
             "the run was cut short, so {name} is left as it was"
         );
 
-        let bytes = recording.render(self.kind, format, lang)?;
+        let figures = Figures::new(&recording, &data.samples, &data.names, lang)?;
+        let bytes = figures.render(self.kind, format)?;
         write_atomically(&self.output, |file| file.write_all(&bytes))?;
-        let outcome = Block::Headline(Narrator::of(&data, lang).outcome(recording.run(), &options));
+        let outcome = Block::Headline(Narrator::of(&data, lang).outcome(&recording.run, &options));
         console::print_blocks(
             &[data_summary(&data, Some(&options), lang), outcome],
             Default::default(),

@@ -113,11 +113,11 @@ impl Axes {
         Self { frame, x, y }
     }
 
-    fn across(&self, share: f64) -> f64 {
+    pub fn across(&self, share: f64) -> f64 {
         self.frame.left + share * (self.frame.right - self.frame.left)
     }
 
-    fn up(&self, share: f64) -> f64 {
+    pub fn up(&self, share: f64) -> f64 {
         self.frame.bottom - share * (self.frame.bottom - self.frame.top)
     }
 
@@ -164,10 +164,10 @@ impl Axes {
     }
 
     /// Draws everything, for axes that fill a figure.
-    pub fn draw_titled(&self, svg: &mut Svg, [below, beside]: [&str; 2]) {
+    pub fn draw_titled(&self, svg: &mut Svg, titles: &[String]) {
         self.draw(svg, true);
-        self.title_below(svg, below);
-        let beside = shorten(beside, TEXT, self.frame.bottom - self.frame.top);
+        self.title_below(svg, &titles[0]);
+        let beside = shorten(&titles[1], TEXT, self.frame.bottom - self.frame.top);
         svg.turned_text([14.0, self.frame.centre()[1]], &beside, -90.0);
     }
 }

@@ -6,7 +6,7 @@ use crate::geometry::{Point, Rect};
 
 const HEIGHT: f64 = 13.0;
 /// The directions in which a label may lie from its point, best first.
-const AROUND: [Point; 8] =
+pub const AROUND: [Point; 8] =
     [[0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8], [1., 0.], [-1., 0.], [0., -1.], [0., 1.]];
 
 /// Remembers what is already on the picture.

@@ -5,9 +5,10 @@ pub mod labels;
 pub mod style;
 pub mod svg;
 
+use rosenblatt_text::{Lang, say};
 use serde::Serialize;
 
-use crate::record::Step;
+use crate::figures::Step;
 use svg::{Anchor, Path, Svg, text_width};
 
 /// The width of a figure.
@@ -16,7 +17,6 @@ pub const WIDTH: f64 = 560.0;
 /// A figure in layers. A replay hides `result` and draws the moving layers in its place.
 #[derive(Debug, Default)]
 pub struct Drawing {
-    pub width: f64,
     /// The height above the legend.
     pub height: f64,
     /// Axes, and whatever else lies under the run.
@@ -72,8 +72,8 @@ impl<Shape> Layer<Shape> {
 }
 
 impl Drawing {
-    pub fn new(width: f64, height: f64) -> Self {
-        Self { width, height, ..Self::default() }
+    pub fn new(height: f64) -> Self {
+        Self { height, ..Self::default() }
     }
 
     pub fn key_mark(&mut self, shape: &str, style: &str, label: String) {
@@ -82,6 +82,18 @@ impl Drawing {
 
     pub fn key_line(&mut self, style: &str, label: String) {
         self.key_mark("m-11 0h22", style, label);
+    }
+
+    /// Adds a line to the result, with its key unless it misses the picture.
+    pub fn keyed_line(&mut self, data: &str, style: &str, label: String) {
+        if !data.is_empty() {
+            self.result.path(data, style);
+            self.key_line(style, label);
+        }
+    }
+
+    pub fn key_pinned(&mut self, lang: Lang) {
+        self.key_line(style::PINNED, say!(lang, "Pinned run", "固定的对照"));
     }
 
     pub fn key_area(&mut self, style: &str, label: String) {
@@ -97,7 +109,8 @@ impl Drawing {
                     Span::Now => now..now + 1,
                     Span::Before => now - usize::from(steps[now].follows)..now,
                     Span::Trail => {
-                        steps.partition_point(|step| step.part < steps[now].part)..now + 1
+                        steps.partition_point(|step| step.update.part < steps[now].update.part)
+                            ..now + 1
                     }
                 };
                 svg.path(&layer.shapes[shown].concat(), style);
@@ -136,13 +149,12 @@ impl Drawing {
             rows
         };
         // The narrowest block that needs no more rows leaves no key stranded on the last.
-        let widest = fill(self.width);
-        let mut narrower =
-            (10..20).map(|twentieths| fill(self.width * f64::from(twentieths) / 20.0));
+        let widest = fill(WIDTH);
+        let mut narrower = (10..20).map(|twentieths| fill(WIDTH * f64::from(twentieths) / 20.0));
         let rows = narrower.find(|rows| rows.len() == widest.len()).unwrap_or(widest);
         let mut y = self.height + ROW / 2.0;
         for (used, row) in rows {
-            let mut x = (self.width - used + GAP) / 2.0;
+            let mut x = (WIDTH - used + GAP) / 2.0;
             for key in row {
                 svg.path(&Path::marks([[x + 12.0, y]], &key.shape), &key.style);
                 svg.text([x + SWATCH, y], &key.label, Anchor::Start, "");

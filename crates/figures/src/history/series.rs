@@ -2,16 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use rosenblatt_runner::record::tape::Tape;
-use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
+use rosenblatt_runner::record::tape::{Tape, in_order};
+use rosenblatt_runner::record::{CLASSES_FOLLOWED, KeptUpdate, Scheme};
 use rosenblatt_text::number::round;
-use rosenblatt_text::{Lang, say};
+use rosenblatt_text::say;
 use serde_json::{Value, json};
 
-use crate::Recording;
+use crate::Figures;
 use crate::draw::style::{self, BLUE, INK, RED, class_colour};
+use crate::figures::Detail;
 use crate::geometry::extent;
-use crate::record::Detail;
 
 /// Up to this many weights each have a panel.
 const ALL_WEIGHTS: usize = 6;
@@ -40,8 +40,8 @@ pub struct Series {
     /// The updates at which it is known, rising, and its values there.
     pub points: Vec<(u64, f64)>,
     pub envelope: Vec<Stretch>,
-    /// The updates that a page holds for zooming in, as indices into `points`.
-    zoomable: Vec<usize>,
+    /// Those of the points that a page holds for zooming in.
+    zoomable: Vec<(u64, f64)>,
 }
 
 pub struct Chart {
@@ -53,94 +53,90 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn of(recording: &Recording, detail: Detail, lang: Lang) -> Self {
-        let weights = charted_weights(recording);
-        let mut panels: Vec<_> =
-            weights.iter().map(|&it| recording.weight_name(it, lang)).collect();
+    pub fn of(figures: &Figures, detail: Detail) -> Self {
+        let lang = figures.lang;
+        let weights = charted_weights(figures);
+        let mut panels: Vec<_> = weights.iter().map(|&it| figures.weight_name(it)).collect();
         panels.push(["J(a)".into(), say!(lang, "criterion", "准则函数")]);
         panels.push([say!(lang, "Errors", "错误数"), String::new()]);
         let mut chart = Self { panels, series: Vec::new(), measured: None };
-        if let Some(pinned) = recording.pinned {
+        if let Some(pinned) = &figures.pinned {
             chart.add(pinned, 0, &weights, Detail::FIGURE);
             chart.measured = None;
             for series in &mut chart.series {
                 (series.colour, series.dashes) = (style::GREY, style::class_dashes(2));
             }
         }
-        (0..recording.tapes.len()).for_each(|part| chart.add(recording, part, &weights, detail));
+        (0..figures.recording.tapes.len())
+            .for_each(|part| chart.add(figures, part, &weights, detail));
         chart
     }
 
     /// Adds the series of one part.
-    fn add(&mut self, recording: &Recording, part: usize, weights: &[usize], detail: Detail) {
-        let tape = &recording.tapes[part];
-        let Some([first, last]) = tape.extent() else { return };
-        let lists = tape.frame(0).weights.len() / recording.width();
+    fn add(&mut self, figures: &Figures, part: usize, weights: &[usize], detail: Detail) {
+        let (tapes, width) = (&figures.recording.tapes, figures.width());
+        let (tape, Some([first, last])) = (&tapes[part], tapes[part].extent) else { return };
+        let lists = tape.kept[0].weights.len() / width;
         let classes = lists.min(CLASSES_FOLLOWED);
-        let series = recording.tapes.len() * (classes * weights.len() + 2);
-        let length = detail.numbers / series / (detail.bursts + 3);
-        let zoomable = tape.pick(detail.bursts, length.max(2));
-        let look = |class: Option<usize>, alone: &'static str| match class {
-            Some(class) if recording.scheme != Scheme::Two => {
-                (class_colour(class), style::class_dashes(class))
-            }
-            _ => (alone, ""),
-        };
+        let each = detail.numbers / (tapes.len() * (classes * weights.len() + 2));
+        let zoomable = tape.pick(detail.bursts, (each / (detail.bursts + 3)).max(2));
+        let wanted = in_order([&zoomable[..], &tape.pick(STRETCHES, CLOSE_UP)].concat());
+        let measured = affordable(figures, tape, lists, &wanted);
+        if measured.len() as u64 <= last - first {
+            self.measured = Some(self.measured.unwrap_or(usize::MAX).min(measured.len()));
+        }
         let mut push = |panel,
                         (colour, dashes),
-                        frames: &[usize],
-                        values: Vec<f64>,
-                        envelope: Vec<Stretch>| {
-            let known = frames.iter().zip(values).filter(|(_, value)| value.is_finite());
-            let (frames, values): (Vec<usize>, Vec<f64>) = known.unzip();
-            let points: Vec<_> =
-                frames.iter().map(|&at| tape.frame(at).update).zip(values).collect();
-            let single = |&(update, value): &(u64, f64)| Stretch {
-                updates: [update; 2],
-                values: [value; 2],
+                        mut points: Vec<(u64, f64)>,
+                        mut bands: Vec<Stretch>| {
+            points.retain(|point| point.1.is_finite());
+            if bands.is_empty() {
+                bands.extend(
+                    points.iter().map(|&(at, it)| Stretch { updates: [at; 2], values: [it; 2] }),
+                );
+            }
+            let is_held = |&(at, _): &(u64, f64)| {
+                points.len() <= zoomable.len()
+                    || zoomable.binary_search_by_key(&at, |it| it.number()).is_ok()
             };
-            let envelope =
-                if envelope.is_empty() { points.iter().map(single).collect() } else { envelope };
-            let zoomable = match frames.len() <= zoomable.len() {
-                true => (0..frames.len()).collect(),
-                false => zoomable.iter().filter_map(|at| frames.binary_search(at).ok()).collect(),
-            };
-            let envelope = coarsen(&envelope, first, last);
+            let zoomable = points.iter().copied().filter(is_held).collect();
+            let envelope = coarsen(&bands, first, last);
             self.series.push(Series { panel, colour, dashes, points, envelope, zoomable });
         };
+        let look = |class: usize, of_class: bool, colour| match of_class {
+            true => (class_colour(class), style::class_dashes(class)),
+            false => (colour, ""),
+        };
 
-        let frames = measured_frames(recording, tape, &zoomable, lists);
-        let drawn = merge(&frames, &merge(&zoomable, &tape.pick(STRETCHES, CLOSE_UP)));
+        let drawn = in_order([wanted, measured.clone()].concat());
         for (panel, weight) in weights.iter().enumerate() {
             for class in 0..classes {
-                let at = class * recording.width() + weight;
-                let values = drawn.iter().map(|&frame| tape.frame(frame).weights[at]).collect();
-                let bands = tape.bands().iter().map(|band| Stretch {
+                let at = class * width + weight;
+                let points = drawn.iter().map(|it| (it.number(), it.weights[at])).collect();
+                let bands = tape.bands.iter().map(|band| Stretch {
                     updates: [band.first, band.last],
                     values: [band.low[at], band.high[at]],
                 });
-                push(panel, look(Some(part + class), BLUE), &drawn, values, bands.collect());
+                let look = look(part + class, figures.scheme != Scheme::Two, BLUE);
+                push(panel, look, points, bands.collect());
             }
         }
-        let all_weights: Vec<&[f64]> = frames.iter().map(|&at| tape.frame(at).weights).collect();
-        let measures = recording.measure(part, &all_weights);
+        let moments: Vec<&[f64]> = measured.iter().map(|update| &update.weights[..]).collect();
+        let measures = figures.measure(part, &moments);
         for (which, colour) in [RED, INK].into_iter().enumerate() {
-            let values = measures.iter().map(|measure| measure[which]).collect();
-            let class = (recording.scheme == Scheme::Rest).then_some(part);
-            push(weights.len() + which, look(class, colour), &frames, values, Vec::new());
-        }
-        if frames.len() as u64 <= last - first {
-            self.measured = Some(self.measured.unwrap_or(usize::MAX).min(frames.len()));
+            let points = measured.iter().zip(&measures).map(|(at, it)| (at.number(), it[which]));
+            let look = look(part, figures.scheme == Scheme::Rest, colour);
+            push(weights.len() + which, look, points.collect(), Vec::new());
         }
     }
 }
 
 /// Every weight if they are few; otherwise the bias and the largest of those returned.
-fn charted_weights(recording: &Recording) -> Vec<usize> {
-    let mut weights: Vec<usize> = (0..recording.width()).collect();
+fn charted_weights(figures: &Figures) -> Vec<usize> {
+    let mut weights: Vec<usize> = (0..figures.width()).collect();
     if weights.len() > ALL_WEIGHTS {
-        let lists = recording.run.model.weights();
-        let size = |weight: usize| match weight < recording.bias_width() {
+        let lists = figures.model.weights();
+        let size = |weight: usize| match weight < figures.bias_width() {
             true => f64::INFINITY,
             false => lists.iter().map(|list| list[weight].abs()).sum(),
         };
@@ -151,31 +147,21 @@ fn charted_weights(recording: &Recording) -> Vec<usize> {
     weights
 }
 
-/// The frames at which J and the errors can be afforded.
-fn measured_frames(
-    recording: &Recording,
-    tape: &Tape,
-    zoomable: &[usize],
+/// The updates at which J and the errors can be afforded: the wanted ones, or else fewer.
+fn affordable<'a>(
+    figures: &Figures,
+    tape: &'a Tape,
     lists: usize,
-) -> Vec<usize> {
+    wanted: &[&'a KeptUpdate],
+) -> Vec<&'a KeptUpdate> {
     // A row costs something beyond its products.
-    let each = (recording.terms.stored() + 24 * recording.terms.rows()) * lists;
-    let frames_for = |work: usize| work / recording.tapes.len() / each;
-    let affordable =
-        frames_for(MEASURING_WORK).max(frames_for(MOST_MEASURING_WORK).min(FEW_BURSTS));
-    let wanted = merge(zoomable, &tape.pick(STRETCHES, CLOSE_UP));
-    match affordable {
-        _ if wanted.len() <= affordable => wanted,
-        FEW_BURSTS.. => tape.pick(affordable / CLOSE_UP - 3, CLOSE_UP),
-        _ => tape.pick(affordable.max(12) - 3, 1),
+    let each = (figures.terms().stored() + 24 * figures.samples.rows()) * lists;
+    let within = |work: usize| work / figures.recording.tapes.len() / each;
+    match within(MEASURING_WORK).max(within(MOST_MEASURING_WORK).min(FEW_BURSTS)) {
+        most if wanted.len() <= most => wanted.to_vec(),
+        most @ FEW_BURSTS.. => tape.pick(most / CLOSE_UP - 3, CLOSE_UP),
+        most => tape.pick(most.max(12) - 3, 1),
     }
-}
-
-fn merge(a: &[usize], b: &[usize]) -> Vec<usize> {
-    let mut both = [a, b].concat();
-    both.sort();
-    both.dedup();
-    both
 }
 
 /// Joins the stretches that begin in the same hundredth of a run.
@@ -197,21 +183,13 @@ impl Series {
     /// The series for a page's script: bursts as a first update and its values, and the envelope
     /// if there are gaps between them.
     pub fn script(&self) -> Value {
-        let points: Vec<(u64, f64)> = self.zoomable.iter().map(|&at| self.points[at]).collect();
-        let bursts: Vec<Value> = points
-            .chunk_by(|a, b| a.0 + 1 == b.0)
-            .map(|burst| {
-                json!([burst[0].0, burst.iter().map(|it| compact(it.1, 8)).collect::<Value>()])
-            })
-            .collect();
-        let stretch = |it: &Stretch| {
-            json!([
-                it.updates[0],
-                it.updates[1],
-                compact(it.values[0], 6),
-                compact(it.values[1], 6)
-            ])
+        let burst = |points: &[(u64, f64)]| {
+            json!([points[0].0, points.iter().map(|point| compact(point.1, 8)).collect::<Value>()])
         };
+        let stretch = |Stretch { updates: [first, last], values: [low, high] }: &Stretch| {
+            json!([first, last, compact(*low, 6), compact(*high, 6)])
+        };
+        let bursts: Vec<Value> = self.zoomable.chunk_by(|a, b| a.0 + 1 == b.0).map(burst).collect();
         let envelope: Value =
             self.envelope.iter().filter(|_| bursts.len() != 1).map(stretch).collect();
         json!({

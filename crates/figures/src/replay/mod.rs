@@ -7,8 +7,8 @@ use rosenblatt_text::{Lang, Names};
 use serde_json::{Value, json};
 
 use crate::draw::Drawing;
-use crate::record::{Detail, Step};
-use crate::{FONT_FAMILY, Figure, Kind, Recording, boundary, font_face};
+use crate::figures::{Detail, Step};
+use crate::{FONT_FAMILY, Figure, Figures, Kind, boundary, font_face};
 
 /// The style sheet of every replay on a page.
 pub const REPLAY_CSS: &str = include_str!("../../web/replay.css");
@@ -24,38 +24,39 @@ pub const REPLAY_JS: &str = concat!(
     "})();\n"
 );
 
-impl Recording<'_> {
+impl Figures<'_> {
     /// Some figures of the run as an HTML fragment. They show as they are without scripts; with
     /// [`REPLAY_CSS`] and [`REPLAY_JS`] they play, turn and zoom. A page may hold any number.
-    pub fn replay(&self, kinds: &[Kind], lang: Lang) -> String {
-        self.fragment(kinds, Detail::FIGURE, lang)
+    pub fn replay(&self, kinds: &[Kind]) -> String {
+        self.fragment(kinds, Detail::FIGURE)
     }
 
     /// A self-contained page that holds a replay, with more of a long run than a fragment has.
-    pub fn page(&self, kinds: &[Kind], lang: Lang) -> String {
+    pub fn page(&self, kinds: &[Kind]) -> String {
+        let lang = self.lang;
         let titles: Vec<&str> = kinds.iter().map(|kind| kind.title(lang)).collect();
         let style = "body{background:#fff;max-width:1280px;margin:0 auto;padding:12px}";
-        html_page(&titles.join(" · "), style, &self.fragment(kinds, Detail::PAGE, lang), "", lang)
+        html_page(&titles.join(" · "), style, &self.fragment(kinds, Detail::PAGE), "", lang)
     }
 
-    fn fragment(&self, kinds: &[Kind], detail: Detail, lang: Lang) -> String {
+    fn fragment(&self, kinds: &[Kind], detail: Detail) -> String {
+        let lang = self.lang;
         // Curves take far more room than lines.
-        let costly = self.options.degree > 1 && kinds.contains(&Kind::Boundary);
+        let costly = self.model.degree() > 1 && kinds.contains(&Kind::Boundary);
         let detail =
             if costly { Detail { numbers: detail.numbers, ..Detail::FIGURE } } else { detail };
         let steps = self.steps(detail);
         let (mut figures, mut scripts) = (String::new(), Vec::new());
         for &kind in kinds {
-            let drawing = self.drawing(kind, &steps, detail, lang);
+            let drawing = self.drawing(kind, &steps, detail);
             figures += &figure_element(&drawing, kind, lang);
             scripts.push(drawing.script.unwrap_or_else(|| json!({ "layers": drawing.layers })));
         }
-        let ending =
-            [vec![self.run_ending(lang)], self.weight_lines(&self.run.model.weights().concat())];
+        let ending = [vec![self.run_ending()], self.weight_lines(&self.model.weights().concat())];
         let data = json!({
             "words": words(lang),
-            "header": self.trace_header(lang),
-            "steps": steps.iter().map(|step| self.step_script(step, lang)).collect::<Value>(),
+            "header": self.trace_header(),
+            "steps": steps.iter().map(|step| self.step_script(step)).collect::<Value>(),
             "ending": ending.concat(),
             "figures": scripts,
         });
@@ -66,9 +67,15 @@ impl Recording<'_> {
         )
     }
 
-    fn step_script(&self, step: &Step, lang: Lang) -> Value {
-        let lines = [vec![self.headline(step, lang)], self.working(step, lang)].concat();
-        json!([step.part, step.frame.update, u8::from(step.follows), self.trace_row(step), lines])
+    fn step_script(&self, step: &Step) -> Value {
+        let lines = [vec![self.headline(step)], self.working(step)].concat();
+        json!([
+            step.update.part,
+            step.update.number(),
+            u8::from(step.follows),
+            self.trace_row(step),
+            lines
+        ])
     }
 }
 

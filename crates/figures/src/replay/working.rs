@@ -1,21 +1,21 @@
 //! Each update in words and numbers, as a student would write it out.
 
 use rosenblatt::{Arithmetic, Rule, Ties};
+use rosenblatt_runner::record::KeptUpdate;
 use rosenblatt_runner::record::Scheme;
-use rosenblatt_runner::record::tape::Frame;
 use rosenblatt_text::number::{count, exact, short, typeset};
-use rosenblatt_text::{Lang, say};
+use rosenblatt_text::say;
 
-use crate::Recording;
-use crate::record::Step;
-use crate::wording::list;
+use crate::Figures;
+use crate::figures::Step;
+use rosenblatt_text::phrase::and_list;
 
 /// Up to this many components of a vector are written.
 const COMPONENTS: usize = 6;
 /// Up to this many samples each have a column in the trace.
 const COLUMNS: usize = 8;
 
-impl Recording<'_> {
+impl Figures<'_> {
     /// A number in full if the run is the hand calculation.
     fn figures(&self, value: f64) -> String {
         typeset(&match self.run.arithmetic {
@@ -62,32 +62,33 @@ impl Recording<'_> {
         self.samples.sign(row, part) * self.written_score(weights, row)
     }
 
-    fn mistaken_rows(&self, frame: &Frame) -> Vec<String> {
-        let listed = frame.rows.iter().map(|&row| self.names.row(row as usize).to_string());
-        listed.chain((frame.mistakes > frame.rows.len()).then(|| "…".into())).collect()
+    fn mistaken_rows(&self, frame: &KeptUpdate) -> Vec<String> {
+        let listed = frame.mistakes.iter().map(|&row| self.names.row(row).to_string());
+        listed.chain((frame.mistaken > frame.mistakes.len()).then(|| "…".into())).collect()
     }
 
     /// One line that says what happened at a step.
-    pub(crate) fn headline(&self, step: &Step, lang: Lang) -> String {
-        let Step { part, frame, .. } = step;
+    pub(crate) fn headline(&self, step: &Step) -> String {
+        let lang = self.lang;
+        let (frame, part) = (step.update, &step.update.part);
         let class = match self.scheme {
             Scheme::Rest => {
                 say!(lang, "{} against the rest. ", "{} 对其余各类。", self.class_label(*part))
             }
             Scheme::Two | Scheme::Scores => String::new(),
         };
-        if frame.update == 0 {
+        if frame.number() == 0 {
             return class + lang.pick("Start", "初始状态");
         }
-        let rows = list(self.mistaken_rows(frame), lang);
-        let mistakes = match frame.mistakes {
+        let rows = and_list(&self.mistaken_rows(frame), lang);
+        let mistakes = match frame.mistaken {
             1 => say!(lang, "row {rows} is a mistake", "样本 {rows} 被错分"),
-            many if many > frame.rows.len() => {
+            many if many > frame.mistakes.len() => {
                 say!(lang, "{} rows are mistakes", "{} 个样本被错分", count(many as u64))
             }
             _ => say!(lang, "rows {rows} are mistakes", "样本 {rows} 被错分"),
         };
-        let (update, pass) = (count(frame.update), count(frame.pass));
+        let (update, pass) = (count(frame.number()), count(frame.counts.passes));
         class
             + &say!(
                 lang,
@@ -97,16 +98,16 @@ impl Recording<'_> {
     }
 
     /// The arithmetic of a step, a line at a time.
-    pub(super) fn working(&self, step: &Step, lang: Lang) -> Vec<String> {
-        let Step { part, frame, before, follows } = *step;
+    pub(super) fn working(&self, step: &Step) -> Vec<String> {
+        let lang = self.lang;
+        let Step { update: frame, before, follows } = *step;
+        let part = frame.part;
         let mut lines = match before {
-            Some(before) if self.scheme == Scheme::Scores => {
-                self.scores_working(&before, &frame, lang)
-            }
-            Some(before) => self.line_working(part, &before, &frame, lang),
-            None => self.weight_lines(frame.weights),
+            Some(before) if self.scheme == Scheme::Scores => self.scores_working(before, frame),
+            Some(before) => self.line_working(part, before, frame),
+            None => self.weight_lines(&frame.weights),
         };
-        if !follows && frame.update > 0 {
+        if !follows && frame.number() > 0 {
             lines.push(say!(
                 lang,
                 "The updates just before this one are left out.",
@@ -127,8 +128,9 @@ impl Recording<'_> {
             .collect()
     }
 
-    fn line_working(&self, part: usize, before: &Frame, frame: &Frame, lang: Lang) -> Vec<String> {
-        let rows: Vec<usize> = frame.rows.iter().map(|&row| row as usize).collect();
+    fn line_working(&self, part: usize, before: &KeptUpdate, frame: &KeptUpdate) -> Vec<String> {
+        let lang = self.lang;
+        let rows: Vec<usize> = frame.mistakes.iter().map(|&row| row).collect();
         let (equals, margin) = (self.equals(), self.figures(self.options.margin));
         let factor = |value: f64| match value < 0.0 {
             true => format!("({})", self.figures(value)),
@@ -140,15 +142,15 @@ impl Recording<'_> {
                 terms.map(|(&a, y)| format!("{}×{}", factor(a), factor(y))).collect();
             let spelt = rows.len() == 1 && self.width() <= COMPONENTS;
             let terms = if spelt { format!(" = {}", terms.join(" + ")) } else { String::new() };
-            let product = self.figures(self.product(part, before.weights, row));
+            let product = self.figures(self.product(part, &before.weights, row));
             format!("a·{}{terms} {equals} {product} ≤ {margin}", self.y_symbol(row))
         };
         let tests: Vec<String> = rows.iter().map(test).collect();
         let mut lines = vec![tests.join(",  ")];
 
-        let (old, new) = (self.tuple(before.weights), self.tuple(frame.weights));
-        if self.options.standardize || frame.mistakes > rows.len() {
-            let pairs = frame.weights.iter().zip(before.weights).take(COMPONENTS + 1);
+        let (old, new) = (self.tuple(&before.weights), self.tuple(&frame.weights));
+        if self.options.standardize || frame.mistaken > rows.len() {
+            let pairs = frame.weights.iter().zip(&before.weights).take(COMPONENTS + 1);
             let change = pairs
                 .map(|(&new, &old)| self.sum_of_products([(new, 1.0), (old, -1.0)].into_iter()));
             lines.push(format!(
@@ -184,20 +186,21 @@ impl Recording<'_> {
             1 => ["×", "×"],
             _ => ["∘", "∘"],
         };
-        let step = self.step_size(frame.step);
+        let step = self.step_size(&frame.step);
         lines.push(format!("a ← a + ρ{by}{symbol} = {old} + {step}{times}{sum} {equals} {new}"));
         lines
     }
 
     /// Under one score a class: the scores of the mistaken row, and the classes that moved.
-    fn scores_working(&self, before: &Frame, frame: &Frame, lang: Lang) -> Vec<String> {
+    fn scores_working(&self, before: &KeptUpdate, frame: &KeptUpdate) -> Vec<String> {
+        let lang = self.lang;
         let mut lines = Vec::new();
         let lists = || {
             before.weights.chunks(self.width()).zip(frame.weights.chunks(self.width())).enumerate()
         };
         let moved = || lists().filter(|(_, (old, new))| old != new).take(COMPONENTS);
-        if let [row] = *frame.rows {
-            let row = row as usize;
+        if let [row] = *frame.mistakes {
+            let row = row;
             let score = |(class, (old, _))| {
                 format!(
                     "{}: {}",
@@ -208,7 +211,7 @@ impl Recording<'_> {
             let scores = moved().map(score).collect::<Vec<_>>().join(", ");
             let (y, class) = (
                 self.tuple(&self.y(0, row)),
-                self.class_phrase(self.samples.labels()[row] as usize, lang),
+                self.class_phrase(self.samples.labels()[row] as usize),
             );
             let symbol = self.y_symbol(row);
             lines.push(say!(
@@ -228,7 +231,8 @@ impl Recording<'_> {
         0..if small && self.scheme != Scheme::Scores { self.samples.rows() } else { 0 }
     }
 
-    pub(super) fn trace_header(&self, lang: Lang) -> Vec<String> {
+    pub(super) fn trace_header(&self) -> Vec<String> {
+        let lang = self.lang;
         let weights = match self.scheme {
             Scheme::Scores => format!("a[{}]", self.class_label(0)),
             Scheme::Two | Scheme::Rest => "a".into(),
@@ -242,15 +246,16 @@ impl Recording<'_> {
     }
 
     /// A step's row of the trace, with tabs between its cells and `!` before a mistake's a·y.
-    pub(super) fn trace_row(&self, Step { part, frame, .. }: &Step) -> String {
+    pub(super) fn trace_row(&self, Step { update: frame, .. }: &Step) -> String {
+        let part = &frame.part;
         let fixed = [
-            count(frame.update),
+            count(frame.number()),
             self.mistaken_rows(frame).join(", "),
-            self.step_size(frame.step),
+            self.step_size(&frame.step),
             self.tuple(&frame.weights[..self.width()]),
         ];
         let products = self.traced_rows().map(|row| {
-            let (product, margin) = (self.product(*part, frame.weights, row), self.options.margin);
+            let (product, margin) = (self.product(*part, &frame.weights, row), self.options.margin);
             let tie_passes = match self.options.ties {
                 Ties::Positive if margin == 0.0 => self.samples.sign(row, *part) > 0.0,
                 Ties::Negative if margin == 0.0 => self.samples.sign(row, *part) < 0.0,

@@ -10,6 +10,9 @@ use crate::draw::{Drawing, Layer};
 use crate::geometry::cone::farther;
 use crate::geometry::{Point, Vector};
 
+/// From the cube to the picture.
+type Project<'a> = &'a dyn Fn(Vector) -> Point;
+
 /// A line through points of the cube, and the path data that ends it: `z`, a mark, or nothing.
 #[derive(Debug, Clone, Serialize)]
 pub struct Stroke(#[serde(serialize_with = "in_thousandths")] pub Vec<Vector>, pub &'static str);
@@ -20,12 +23,31 @@ pub fn in_thousandths<S: Serializer>(points: &[Vector], out: S) -> Result<S::Ok,
 
 #[derive(Debug, Serialize)]
 pub struct Shape {
-    /// An index into [`Scene::styles`].
-    pub style: usize,
+    pub style: String,
     pub strokes: Vec<Stroke>,
     /// The side of each of [`Scene::normals`] that a translucent shape lies on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sides: Vec<i8>,
+}
+
+impl Shape {
+    pub fn new(style: &str, strokes: impl IntoIterator<Item = Stroke>) -> Self {
+        Self { style: style.into(), strokes: strokes.into_iter().collect(), sides: Vec::new() }
+    }
+
+    pub fn piece(style: &str, corners: Vec<Vector>, sides: Vec<i8>) -> Self {
+        Self { sides, ..Self::new(style, [Stroke(corners, "z")]) }
+    }
+
+    pub fn draw(&self, svg: &mut Svg, project: Project) {
+        svg.path(&path(&self.strokes, project), &self.style);
+    }
+}
+
+fn path(strokes: &[Stroke], project: Project) -> String {
+    let line =
+        |Stroke(points, end): &Stroke| Path::line(points.iter().map(|&it| project(it))) + end;
+    strokes.iter().filter(|stroke| !stroke.0.is_empty()).map(line).collect()
 }
 
 #[derive(Debug, Serialize)]
@@ -39,7 +61,6 @@ pub struct Label {
 
 #[derive(Debug, Default, Serialize)]
 pub struct Scene {
-    pub styles: Vec<String>,
     pub normals: Vec<Vector>,
     /// Translucent pieces, to be drawn from far to near.
     pub pieces: Vec<Shape>,
@@ -53,50 +74,11 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn shape(&mut self, style: &str, strokes: Vec<Stroke>) -> Shape {
-        let known = self.styles.iter().position(|known| known == style);
-        let style = known.unwrap_or_else(|| {
-            self.styles.push(style.into());
-            self.styles.len() - 1
-        });
-        Shape { style, strokes, sides: Vec::new() }
-    }
-
-    pub fn add_piece(&mut self, style: &str, corners: Vec<Vector>, sides: Vec<i8>) {
-        let shape = self.shape(style, vec![Stroke(corners, "z")]);
-        self.pieces.push(Shape { sides, ..shape });
-    }
-
-    pub fn add_edges(&mut self, style: &str, strokes: Vec<Stroke>) {
-        let shape = self.shape(style, strokes);
-        self.edges.push(shape);
-    }
-
-    pub fn add_run(&mut self, style: &str, strokes: Vec<Stroke>) {
-        let shape = self.shape(style, strokes);
-        self.run.push(shape);
-    }
-
-    pub fn draw(
-        &self,
-        drawing: &mut Drawing,
-        labels: &mut Labels,
-        eye: Vector,
-        project: &dyn Fn(Vector) -> Point,
-    ) {
-        let path = |strokes: &Vec<Stroke>| -> String {
-            let line = |Stroke(points, end): &Stroke| {
-                Path::line(points.iter().map(|&it| project(it))) + end
-            };
-            strokes.iter().filter(|stroke| !stroke.0.is_empty()).map(line).collect()
-        };
-        let paint = |svg: &mut Svg, shape: &Shape| {
-            svg.path(&path(&shape.strokes), &self.styles[shape.style])
-        };
+    pub fn draw(&self, drawing: &mut Drawing, labels: &mut Labels, eye: Vector, project: Project) {
         let mut pieces: Vec<&Shape> = self.pieces.iter().collect();
         pieces.sort_by(|a, b| farther(&a.sides, &b.sides, &self.normals, eye));
-        pieces.into_iter().chain(&self.edges).for_each(|shape| paint(&mut drawing.ground, shape));
-        self.run.iter().for_each(|shape| paint(&mut drawing.result, shape));
+        pieces.into_iter().chain(&self.edges).for_each(|it| it.draw(&mut drawing.ground, project));
+        self.run.iter().for_each(|shape| shape.draw(&mut drawing.result, project));
 
         let marks = self.run.iter().flat_map(|shape| &shape.strokes);
         for Stroke(points, mark) in marks.filter(|stroke| !stroke.1.is_empty()) {
@@ -111,7 +93,7 @@ impl Scene {
         }
         let flatten = |layer: &Layer<Vec<Stroke>>| Layer {
             styles: layer.styles.clone(),
-            shapes: layer.shapes.iter().map(path).collect(),
+            shapes: layer.shapes.iter().map(|strokes| path(strokes, project)).collect(),
         };
         drawing.layers = self.layers.iter().map(flatten).collect();
     }

@@ -4,19 +4,18 @@ use std::borrow::Cow;
 
 use rosenblatt::Source;
 use rosenblatt_runner::record::Scheme;
-use rosenblatt_text::number::count;
-use rosenblatt_text::{Lang, say};
+use rosenblatt_text::say;
 
-use crate::Recording;
+use crate::Figures;
 use crate::draw::axes::{Scale, Ticks};
+use crate::figures::{Detail, Step};
 use crate::geometry::cone::Plane;
 use crate::geometry::{Vector, dot, extent, norm, reject, unit};
-use crate::record::Step;
 
 /// The weights of a run's first line as points of the cube [−1, 1]³, and its samples as planes.
 /// With fewer than three weights, the last coordinate is unused.
 pub struct Space<'a> {
-    recording: &'a Recording<'a>,
+    figures: &'a Figures<'a>,
     /// Orthonormal weight vectors, one for each axis.
     basis: Vec<Vec<f64>>,
     pub scales: [Scale; 3],
@@ -29,17 +28,18 @@ pub struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub fn of(recording: &'a Recording<'a>, steps: &[Step], lang: Lang) -> Self {
-        let (width, part) = (recording.width(), &recording.run.parts[0]);
-        let mut notes = Vec::from_iter(subject(recording, lang));
+    pub fn of(figures: &'a Figures<'a>, steps: &[Step]) -> Self {
+        let lang = figures.lang;
+        let (width, part) = (figures.width(), &figures.run.parts[0]);
+        let mut notes = Vec::from_iter(subject(figures));
         let path: Vec<Cow<[f64]>> =
-            steps.iter().map(|it| first_line(recording, it.frame.weights)).collect();
-        let lists = recording.run.model.weights().iter().take(2).flatten();
+            steps.iter().map(|it| first_line(figures, &it.update.weights)).collect();
+        let lists = figures.model.weights().iter().take(2).flatten();
         let lists: Vec<f64> = lists.map(|weight| weight / part.scale).collect();
-        let mut returned = first_line(recording, &lists).into_owned();
+        let mut returned = first_line(figures, &lists).into_owned();
         let reach = path.iter().map(|weights| norm(weights)).fold(0.0, f64::max) / norm(&returned);
         let far_off = reach.is_normal() && !(0.5..2.0).contains(&reach);
-        if part.source == Source::Solver && recording.options.margin == 0.0 && far_off {
+        if part.source == Source::Solver && figures.options.margin == 0.0 && far_off {
             returned.iter_mut().for_each(|weight| *weight *= reach);
             notes.push(say!(
                 lang,
@@ -50,19 +50,17 @@ impl<'a> Space<'a> {
 
         let (basis, mut titles) = if width <= 3 {
             let title = |weight: usize| {
-                let [symbol, term] = recording.weight_name(weight, lang);
+                let [symbol, term] = figures.weight_name(weight);
                 say!(lang, "{symbol} ({term})", "{symbol}（{term}）")
             };
-            (
-                (0..width).map(|axis| axis_vector(axis, width)).collect(),
-                (0..width).map(title).collect(),
-            )
+            let axes = (0..width).map(|axis| (axis_vector(axis, width), title(axis)));
+            axes.unzip()
         } else {
             notes.push(say!(
                 lang,
                 "This is the slice of the {} weights along the returned ones and the two directions in which the path strays farthest. Planes and cone are exact in it; the path is projected.",
                 "图中是 {} 维权空间的一个三维截面，由返回的权向量和路径偏离最远的两个方向张成；平面与解区是精确的截面，路径是投影。",
-                count(width as u64)
+                figures.weight_count()
             ));
             let titles = [
                 lang.pick("Along the returned weights", "返回的权向量方向"),
@@ -76,26 +74,20 @@ impl<'a> Space<'a> {
             std::array::from_fn(|axis| basis.get(axis).map_or(unused[axis], |it| dot(it, weights)))
         };
         let path =
-            path.iter().zip(steps).map(|(weights, it)| coordinates(weights, it.frame.update));
+            path.iter().zip(steps).map(|(weights, it)| coordinates(weights, it.update.number()));
         let path: Vec<Vector> = path.collect();
         let returned = coordinates(&returned, part.counts.updates);
-        let pinned = recording.pinned.map(|it| it.steps(crate::record::Detail::FIGURE));
+        let pinned = figures.pinned.iter().flat_map(|pinned| pinned.steps(Detail::FIGURE));
         let pinned =
-            pinned.iter().flatten().map(|it| coordinates(it.frame.weights, it.frame.update));
-        let pinned: Vec<Vector> = pinned.collect();
+            Vec::from_iter(pinned.map(|it| coordinates(&it.update.weights, it.update.number())));
 
         // Beyond the returned weights there is room for the cone to open.
         let landmarks = [[0.0; 3], returned, returned.map(|value| value * 1.3)];
-        let landmarks = &landmarks[..if recording.ranged {
-            0
-        } else if width == 1 {
-            2
-        } else {
-            3
-        }];
+        let shown = if width == 1 { &landmarks[..2] } else { &landmarks };
+        let landmarks = if figures.recording.ranged { &[] } else { shown };
         let mut scales = fit(&[&path, &pinned, landmarks].concat());
         if width == 1 {
-            let updates = extent(steps.iter().map(|step| step.frame.update as f64));
+            let updates = extent(steps.iter().map(|step| step.update.number() as f64));
             scales[1] = Scale::around(updates, 0.05).with(Ticks::Counts);
             titles.push(say!(lang, "Update", "修正次数"));
         }
@@ -106,7 +98,7 @@ impl<'a> Space<'a> {
             path: path.into_iter().map(cubed).collect(),
             pinned: pinned.into_iter().map(cubed).collect(),
             returned: Some(cubed(returned)).filter(inside),
-            recording,
+            figures,
             basis,
             scales,
             titles,
@@ -120,13 +112,13 @@ impl<'a> Space<'a> {
 
     /// The plane on whose positive side a row is no mistake, if the row constrains this line.
     pub fn plane(&self, row: usize) -> Option<Plane> {
-        let recording = self.recording;
-        if recording.scheme == Scheme::Scores && recording.samples.labels()[row] > 1 {
+        let figures = self.figures;
+        if figures.scheme == Scheme::Scores && figures.samples.labels()[row] > 1 {
             return None;
         }
-        let (mut normal, mut offset) = ([0.0; 3], -recording.options.margin);
+        let (mut normal, mut offset) = ([0.0; 3], -figures.options.margin);
         for ((vector, scale), normal) in self.basis.iter().zip(&self.scales).zip(&mut normal) {
-            let y = recording.samples.sign(row, 0) * recording.score(vector, row);
+            let y = figures.samples.sign(row, 0) * figures.score(vector, row);
             *normal = y * (scale.high - scale.low) / 2.0;
             offset += y * scale.value(0.5);
         }
@@ -134,18 +126,19 @@ impl<'a> Space<'a> {
     }
 }
 
-/// The one line that is drawn: the first class's, or its lead over the second class's score.
-fn first_line<'w>(recording: &Recording, weights: &'w [f64]) -> Cow<'w, [f64]> {
-    let (first, rest) = weights.split_at(recording.width());
-    match recording.scheme {
+/// The one line that is drawn: the first class's, or its difference from the second class's.
+fn first_line<'w>(figures: &Figures, weights: &'w [f64]) -> Cow<'w, [f64]> {
+    let (first, rest) = weights.split_at(figures.width());
+    match figures.scheme {
         Scheme::Scores => first.iter().zip(rest).map(|(a, b)| a - b).collect(),
         Scheme::Two | Scheme::Rest => first.into(),
     }
 }
 
-fn subject(recording: &Recording, lang: Lang) -> Option<String> {
-    let [first, second] = [0, 1].map(|class| recording.class_phrase(class, lang));
-    match recording.scheme {
+fn subject(figures: &Figures) -> Option<String> {
+    let lang = figures.lang;
+    let [first, second] = [0, 1].map(|class| figures.class_phrase(class));
+    match figures.scheme {
         Scheme::Two => None,
         Scheme::Rest => Some(say!(
             lang,

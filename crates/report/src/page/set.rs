@@ -1,9 +1,9 @@
 //! The report's account of one set of data: its samples, its picture and its verdict.
 
 use itertools::Itertools;
-use rosenblatt::{Model, Options, Outcome, Source, Update, Verdict};
-use rosenblatt_figures::{Figure, Kind, Recording};
-use rosenblatt_runner::record::Recorder;
+use rosenblatt::{Model, Options, Outcome, Source, Verdict};
+use rosenblatt_figures::{Figure, Figures, Kind};
+use rosenblatt_runner::record::Recording;
 use rosenblatt_runner::{Data, Result, Subject};
 use rosenblatt_text::{Lang, say};
 
@@ -85,7 +85,8 @@ fn picture(subject: &Subject, lang: Lang) -> Result<Option<Figure>> {
     else {
         return Ok(None);
     };
-    let mut run = rosenblatt::train(samples, &options)?;
+    let mut recording = Recording::train(samples, &options, None, None)?;
+    let run = &mut recording.run;
     let part = &mut run.parts[0];
     let caption = match (verdict, subject.widest(&options)) {
         (Verdict::NotSeparable(witness), _) => {
@@ -103,16 +104,7 @@ fn picture(subject: &Subject, lang: Lang) -> Result<Option<Figure>> {
         _ => return Ok(None),
     };
     run.outcome = part.outcome;
-    let mut recorder = Recorder::new(samples, &options, None);
-    recorder.record(&Update {
-        part: 0,
-        counts: run.counts,
-        mistakes: &[],
-        step: &[],
-        weights: &[0.0; 3],
-    });
-    let mut figure =
-        Recording::new(recorder, samples, names, &options, run)?.figure(Kind::Boundary, lang);
+    let mut figure = Figures::new(&recording, samples, names, lang)?.figure(Kind::Boundary);
     figure.caption = caption.into();
     Ok(Some(figure))
 }

@@ -1,22 +1,27 @@
 //! Watching a run, and keeping its updates for figures.
 
+mod columns;
+mod kept;
 mod kind;
 pub mod tape;
 
-use std::ops::RangeInclusive;
+use std::ops::{ControlFlow, RangeInclusive};
 
-use rosenblatt::{Multiclass, Options, Samples, Update};
+use rosenblatt::{Multiclass, OnProgress, Options, Run, Samples, Source, Update, Watch};
 
+use crate::{Error, Result};
+pub use columns::UsedColumns;
+pub use kept::KeptUpdate;
 pub use kind::Kind;
 use tape::Tape;
 
 /// How many classes have their updates drawn; more could not be told apart.
 pub const CLASSES_FOLLOWED: usize = 10;
 /// The most updates and the most weights that a recording holds.
-const MOST_FRAMES: usize = 1 << 17;
+const MOST_UPDATES: usize = 1 << 17;
 const MOST_WEIGHTS: usize = 1 << 24;
 /// Past this width, reading every weight would cost far more than a sparse update does.
-const WIDEST_FOLLOWED: usize = 4096;
+const WIDEST_READ: usize = 4096;
 
 /// How the classes are trained.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,45 +45,97 @@ impl Scheme {
     }
 }
 
-/// Keeps a run's updates in bounded memory. Feed it from [`rosenblatt::Watch::on_update`].
+/// A finished run, and as many of its updates as fit in bounded memory.
 #[derive(Debug, Clone)]
-pub struct Recorder {
-    /// The updates that were asked for, if not all.
-    pub range: Option<RangeInclusive<u64>>,
-    /// How many of the run's parts are followed.
-    pub parts: usize,
-    sparse: bool,
-    /// One for each part that is followed, once an update has come.
+pub struct Recording {
+    pub options: Options,
+    pub run: Run,
+    /// One for each part that is followed.
     pub tapes: Vec<Tape>,
+    /// Whether only a range of the updates was asked for.
+    pub ranged: bool,
+    /// The columns whose weights the tapes hold, if not all.
+    pub columns: Option<UsedColumns>,
+}
+
+impl Recording {
+    /// Trains, and records every update or a range of them.
+    pub fn train(
+        samples: &Samples,
+        options: &Options,
+        range: Option<RangeInclusive<u64>>,
+        on_progress: Option<OnProgress>,
+    ) -> Result<Self> {
+        let mut recorder = Recorder::new(samples, options, range);
+        let mut on_update = |update: &Update| {
+            recorder.record(update);
+            ControlFlow::Continue(())
+        };
+        let on_progress = on_progress.map(|listener| listener as OnProgress);
+        let watch = Watch { on_update: Some(&mut on_update), on_progress };
+        let run = rosenblatt::train_with(samples, options, watch)?;
+        recorder.finish(options, run)
+    }
+}
+
+/// Makes a [`Recording`] of a run that is watched in other ways too.
+#[derive(Debug)]
+pub struct Recorder {
+    range: Option<RangeInclusive<u64>>,
+    /// How many of the run's parts are followed.
+    parts: usize,
+    sparse: bool,
+    columns: Option<UsedColumns>,
+    /// Empty until the first update shows how many weights there are.
+    tapes: Vec<Tape>,
 }
 
 impl Recorder {
     /// A recorder for a whole run, or for a range of its updates, 0 being the start.
-    pub fn new(samples: &Samples, options: &Options, updates: Option<RangeInclusive<u64>>) -> Self {
+    pub fn new(samples: &Samples, options: &Options, range: Option<RangeInclusive<u64>>) -> Self {
         let parts = match Scheme::of(samples, options) {
             Scheme::Rest => samples.classes().min(CLASSES_FOLLOWED),
             Scheme::Two | Scheme::Scores => 1,
         };
-        Self { range: updates, parts, sparse: samples.matrix().is_sparse(), tapes: Vec::new() }
+        let columns = UsedColumns::of(samples.matrix(), options);
+        Self { range, parts, sparse: samples.matrix().is_sparse(), columns, tapes: Vec::new() }
     }
 
-    /// Takes note of one update.
+    /// Takes note of one update, from [`Watch::on_update`].
     pub fn record(&mut self, update: &Update) {
-        let wanted = self.range.as_ref().is_none_or(|range| range.contains(&update.counts.updates));
-        if !wanted || update.part >= self.parts {
+        let (number, columns) = (update.counts.updates, self.columns.as_ref());
+        if update.part >= self.parts || self.range.as_ref().is_some_and(|it| !it.contains(&number))
+        {
             return;
         }
         if self.tapes.is_empty() {
-            let width = update.weights.len();
-            let capacity = MOST_FRAMES.min(MOST_WEIGHTS / width) / self.parts;
-            let follows_all = !self.sparse || width <= WIDEST_FOLLOWED;
-            self.tapes = vec![Tape::new(width, self.first(), capacity, follows_all); self.parts];
+            let width = columns.map_or(update.weights.len(), |it| it.pick(update.weights).count());
+            let capacity = MOST_UPDATES.min(MOST_WEIGHTS / width) / self.parts;
+            let reads_all = !self.sparse || width <= WIDEST_READ;
+            self.tapes = vec![Tape::new(number, capacity, reads_all); self.parts];
         }
-        self.tapes[update.part].record(update);
+        self.tapes[update.part].record(update, columns);
     }
 
-    /// The first update that was asked for.
-    pub fn first(&self) -> u64 {
-        self.range.as_ref().map_or(0, |range| *range.start())
+    /// Joins the updates to the run that they came from.
+    pub fn finish(self, options: &Options, run: Run) -> Result<Recording> {
+        let Self { range, parts, columns, mut tapes, .. } = self;
+        if tapes.is_empty() {
+            let updates = run.parts[..parts].iter().map(|part| part.counts.updates).max();
+            let first = range.map_or(0, |range| *range.start());
+            return Err(Error::EmptyRange { first, updates: updates.unwrap_or(0) });
+        }
+        let lists = run.model.weights().chunks(run.model.weights().len() / run.parts.len());
+        for ((tape, part), lists) in tapes.iter_mut().zip(&run.parts).zip(lists) {
+            let recorded = |list: &Vec<f64>| match &columns {
+                Some(columns) => columns.pick(list).collect(),
+                None => list.clone(),
+            };
+            let unscaled = || lists.iter().flat_map(recorded).map(|it| it / part.scale).collect();
+            tape.close(|number| {
+                (part.source == Source::Last && number == part.counts.updates).then(unscaled)
+            });
+        }
+        Ok(Recording { options: options.clone(), run, tapes, ranged: range.is_some(), columns })
     }
 }

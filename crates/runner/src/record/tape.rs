@@ -5,23 +5,9 @@
 //! and beside them the lowest and highest value of each weight over *every* update.
 
 use rosenblatt::Update;
+use rosenblatt_text::phrase::LONGEST_LIST;
 
-/// How many of an update's mistaken rows, and of its step's components, are kept.
-pub const LISTED: usize = 8;
-
-/// One kept update, or the start.
-#[derive(Debug, Clone, Copy)]
-pub struct Frame<'a> {
-    pub update: u64,
-    pub pass: u64,
-    /// How many rows were corrected for.
-    pub mistakes: usize,
-    /// The first few of them.
-    pub rows: &'a [u32],
-    /// The step, or the first few of its components.
-    pub step: &'a [f64],
-    pub weights: &'a [f64],
-}
+use super::{KeptUpdate, UsedColumns};
 
 /// The extremes of each weight over a stretch of updates.
 #[derive(Debug, Clone)]
@@ -40,77 +26,9 @@ impl Band {
     }
 }
 
-/// All of a frame but its weights.
-#[derive(Debug, Clone, Copy)]
-struct Header {
-    update: u64,
-    pass: u64,
-    mistakes: u32,
-    steps: u32,
-    rows: [u32; LISTED],
-    step: [f64; LISTED],
-}
-
-impl Header {
-    fn of(Update { counts, mistakes, step, .. }: &Update) -> Self {
-        Self {
-            update: counts.updates,
-            pass: counts.passes,
-            mistakes: mistakes.len() as u32,
-            steps: step.len().min(LISTED) as u32,
-            rows: std::array::from_fn(|at| mistakes.get(at).map_or(0, |&row| row as u32)),
-            step: std::array::from_fn(|at| step.get(at).copied().unwrap_or(0.0)),
-        }
-    }
-}
-
-/// Frames side by side, so that keeping one allocates nothing.
-#[derive(Debug, Clone)]
-struct Frames {
-    width: usize,
-    headers: Vec<Header>,
-    weights: Vec<f64>,
-}
-
-impl Frames {
-    fn new(width: usize) -> Self {
-        Self { width, headers: Vec::new(), weights: Vec::new() }
-    }
-
-    fn span(&self, index: usize) -> std::ops::Range<usize> {
-        index * self.width..(index + 1) * self.width
-    }
-
-    /// Writes over a frame, or adds one at the end.
-    fn set(&mut self, index: usize, header: Header, weights: &[f64]) {
-        if index == self.headers.len() {
-            self.headers.push(header);
-            self.weights.extend(weights);
-        } else {
-            let span = self.span(index);
-            self.headers[index] = header;
-            self.weights[span].copy_from_slice(weights);
-        }
-    }
-
-    fn retain(&mut self, keep: impl Fn(u64) -> bool) {
-        let mut kept = 0;
-        for index in 0..self.headers.len() {
-            if keep(self.headers[index].update) {
-                let (from, to) = (self.span(index), self.span(kept).start);
-                self.headers[kept] = self.headers[index];
-                self.weights.copy_within(from, to);
-                kept += 1;
-            }
-        }
-        self.headers.truncate(kept);
-        self.weights.truncate(self.span(kept).start);
-    }
-}
-
 /// Which updates are kept: the head of the run, and then one burst in every `stride`.
 #[derive(Debug, Clone, Copy)]
-struct Sieve {
+struct Thinning {
     first: u64,
     head: u64,
     /// A power of two, as is `stride`.
@@ -118,7 +36,7 @@ struct Sieve {
     stride: u64,
 }
 
-impl Sieve {
+impl Thinning {
     fn keeps(self, update: u64) -> bool {
         let since = update - self.first;
         since < self.head || since & (self.burst * self.stride - 1) < self.burst
@@ -127,154 +45,124 @@ impl Sieve {
 
 #[derive(Debug, Clone)]
 pub struct Tape {
-    frames: Frames,
+    /// In the order of the run.
+    pub kept: Vec<KeptUpdate>,
+    pub bands: Vec<Band>,
+    /// The first and the last update that the tape saw, kept or not.
+    pub extent: Option<[u64; 2]>,
     capacity: usize,
-    sieve: Sieve,
-    /// The latest updates, as a ring, until [`Tape::close`].
-    tail: Frames,
-    bands: Vec<Band>,
+    thinning: Thinning,
+    /// The latest burst's worth of updates as a ring, since any of them may be the end of the run.
+    latest: Vec<KeptUpdate>,
     band_length: u64,
-    /// Whether the tail and the bands are kept, which reads every weight at every update.
-    follows_all: bool,
-    last: Option<Header>,
+    /// Whether the weights are read at every update, for the bands and the end of the run.
+    reads_all: bool,
 }
 
 impl Tape {
-    /// A tape for the updates from `first` on, with room for `capacity` frames.
-    pub fn new(width: usize, first: u64, capacity: usize, follows_all: bool) -> Self {
+    /// A tape for the updates from `first` on, with room for `capacity` of them.
+    pub(super) fn new(first: u64, capacity: usize, reads_all: bool) -> Self {
         let capacity = capacity.max(6);
         let burst = (capacity as u64 / 128).next_power_of_two().min(256);
-        Self {
-            frames: Frames::new(width),
-            capacity,
-            sieve: Sieve { first, head: capacity as u64 / 16 + 1, burst, stride: 1 },
-            tail: Frames::new(width),
-            bands: Vec::new(),
-            band_length: 1,
-            follows_all,
-            last: None,
+        let thinning = Thinning { first, head: capacity as u64 / 16 + 1, burst, stride: 1 };
+        let (kept, bands, latest) = Default::default();
+        Self { kept, bands, extent: None, capacity, thinning, latest, band_length: 1, reads_all }
+    }
+
+    pub(super) fn record(&mut self, update: &Update, columns: Option<&UsedColumns>) {
+        let (number, Thinning { first, burst, .. }) = (update.counts.updates, self.thinning);
+        self.extent = Some([first, number]);
+        while self.thinning.keeps(number) && self.kept.len() == self.capacity {
+            self.thinning.stride *= 2;
+            self.kept.retain(|kept| self.thinning.keeps(kept.number()));
+        }
+        let (slot, keeps) =
+            (((number - first) & (burst - 1)) as usize, self.thinning.keeps(number));
+        self.latest.resize_with(self.latest.len().max(slot + 1), KeptUpdate::default);
+        let latest = &mut self.latest[slot];
+        // One more than is ever written out shows that a list goes on.
+        latest.copy_outline(update, LONGEST_LIST + 1);
+        match columns {
+            _ if !(keeps || self.reads_all) => {}
+            Some(columns) => latest.weights.extend(columns.pick(update.weights)),
+            None => latest.weights.extend_from_slice(update.weights),
+        }
+        if keeps {
+            self.kept.push(latest.clone());
+        }
+        if self.reads_all {
+            self.widen_bands(number, slot);
         }
     }
 
-    pub fn record(&mut self, update: &Update) {
-        let (header, number) = (Header::of(update), update.counts.updates);
-        self.last = Some(header);
-        while self.sieve.keeps(number) && self.len() == self.capacity {
-            self.sieve.stride *= 2;
-            let sieve = self.sieve;
-            self.frames.retain(|kept| sieve.keeps(kept));
+    fn widen_bands(&mut self, number: u64, slot: usize) {
+        let weights = &self.latest[slot].weights[..];
+        if let Some(band) = self.bands.last_mut().filter(|it| number - it.first < self.band_length)
+        {
+            return band.widen(number, weights, weights);
         }
-        if self.sieve.keeps(number) {
-            self.frames.set(self.len(), header, update.weights);
+        if self.bands.len() == (self.capacity / 4).next_power_of_two().clamp(2, 512) {
+            let joined = self.bands.chunks_exact(2).map(|pair| {
+                let mut band = pair[0].clone();
+                band.widen(pair[1].last, &pair[1].low, &pair[1].high);
+                band
+            });
+            self.bands = joined.collect();
+            self.band_length *= 2;
         }
-        if self.follows_all {
-            let slot = (number - self.sieve.first) & (self.sieve.burst - 1);
-            self.tail.set(slot as usize, header, update.weights);
-            self.widen_bands(number, update.weights);
-        }
+        let (low, high) = (weights.to_vec(), weights.to_vec());
+        self.bands.push(Band { first: number, last: number, low, high });
     }
 
-    fn widen_bands(&mut self, number: u64, weights: &[f64]) {
-        match self.bands.last_mut() {
-            Some(band) if number - band.first < self.band_length => {
-                band.widen(number, weights, weights);
+    /// Keeps the end of the run. `unread` may supply the weights of an update that were not read.
+    pub(super) fn close(&mut self, unread: impl Fn(u64) -> Option<Vec<f64>>) {
+        for mut update in std::mem::take(&mut self.latest) {
+            if update.weights.is_empty() {
+                update.weights = unread(update.number()).unwrap_or_default().into();
             }
-            _ => {
-                if self.bands.len() == (self.capacity / 4).next_power_of_two().clamp(2, 512) {
-                    let merged = self.bands.chunks_exact(2).map(|pair| {
-                        let mut band = pair[0].clone();
-                        band.widen(pair[1].last, &pair[1].low, &pair[1].high);
-                        band
-                    });
-                    self.bands = merged.collect();
-                    self.band_length *= 2;
-                }
-                let (low, high) = (weights.to_vec(), weights.to_vec());
-                self.bands.push(Band { first: number, last: number, low, high });
-            }
+            self.kept.extend((!update.weights.is_empty()).then_some(update));
         }
-    }
-
-    /// Adds the end of the run to the frames.
-    pub fn close(&mut self) {
-        let tail = std::mem::replace(&mut self.tail, Frames::new(0));
-        let mut slots: Vec<usize> = (0..tail.headers.len()).collect();
-        slots.sort_by_key(|&slot| tail.headers[slot].update);
-        let Some(&oldest) = slots.first() else { return };
-        self.frames.retain(|kept| kept < tail.headers[oldest].update);
-        for slot in slots {
-            self.frames.set(self.len(), tail.headers[slot], &tail.weights[tail.span(slot)]);
-        }
-    }
-
-    /// Supplies the weights of the last update seen, if it is this one and was not kept.
-    pub fn end_with(&mut self, update: u64, weights: impl FnOnce() -> Vec<f64>) {
-        let kept = self.frames.headers.last().is_some_and(|header| header.update == update);
-        if let Some(header) = self.last.filter(|header| header.update == update && !kept) {
-            self.frames.set(self.len(), header, &weights());
-        }
-    }
-
-    #[expect(clippy::len_without_is_empty, reason = "a tape begins with its first frame")]
-    pub fn len(&self) -> usize {
-        self.frames.headers.len()
-    }
-
-    /// The first and the last update that the tape saw, kept or not.
-    pub fn extent(&self) -> Option<[u64; 2]> {
-        self.last.map(|last| [self.sieve.first, last.update])
+        // Only the last two bursts can be out of order, and a run may have kept many.
+        let end = self.kept.len().saturating_sub(2 * self.thinning.burst as usize);
+        self.kept[end..].sort_by_key(KeptUpdate::number);
+        self.kept.dedup_by_key(|kept| kept.number());
     }
 
     pub fn is_thinned(&self) -> bool {
-        self.sieve.stride > 1
+        self.thinning.stride > 1
     }
 
-    pub fn bands(&self) -> &[Band] {
-        &self.bands
+    /// The update just before one, if that was kept too.
+    pub fn before(&self, update: &KeptUpdate) -> Option<&KeptUpdate> {
+        let number = update.number().checked_sub(1)?;
+        Some(&self.kept[self.kept.binary_search_by_key(&number, KeptUpdate::number).ok()?])
     }
 
-    pub fn frame(&self, index: usize) -> Frame<'_> {
-        let header = &self.frames.headers[index];
-
-        let mistakes = header.mistakes as usize;
-        Frame {
-            update: header.update,
-            pass: header.pass,
-            mistakes,
-            rows: &header.rows[..mistakes.min(LISTED)],
-            step: &header.step[..header.steps as usize],
-            weights: &self.frames.weights[self.frames.span(index)],
+    /// At most `(bursts + 3) * length` updates, in order: the start, the end, and evenly spaced
+    /// bursts, which begin at the same updates whatever their length.
+    pub fn pick(&self, bursts: usize, length: usize) -> Vec<&KeptUpdate> {
+        let kept = &self.kept;
+        if kept.len() <= (bursts + 3) * length {
+            return kept.iter().collect();
         }
-    }
-
-    /// The update just before a frame, if that was kept too.
-    pub fn before(&self, index: usize) -> Option<Frame<'_>> {
-        let previous = self.frame(index.checked_sub(1)?);
-        (previous.update + 1 == self.frame(index).update).then_some(previous)
-    }
-
-    /// The rising indices of at most `(bursts + 3) * length` frames: the start, the end, and evenly
-    /// spaced bursts, which begin at the same updates whatever their length.
-    pub fn pick(&self, bursts: usize, length: usize) -> Vec<usize> {
-        let headers = &self.frames.headers;
-        if headers.len() <= (bursts + 3) * length {
-            return (0..headers.len()).collect();
-        }
-        let (first, last) = (headers[0].update, headers[headers.len() - 1].update);
+        let (first, last) = (kept[0].number(), kept[kept.len() - 1].number());
         let starts = (1..=bursts as u64).map(|burst| {
-            let update = first + (last - first) * burst / (bursts as u64 + 1);
-            let start = headers.partition_point(|header| header.update < update);
+            let number = first + (last - first) * burst / (bursts as u64 + 1);
+            let start = kept.partition_point(|update| update.number() < number);
             // Near the end of a kept burst, begin with that burst instead of running off it.
-            let offset = (headers[start].update - first) % self.sieve.burst;
-            if self.sieve.stride > 1 { start.saturating_sub(offset as usize) } else { start }
+            let offset = (kept[start].number() - first) % self.thinning.burst;
+            if self.is_thinned() { start.saturating_sub(offset as usize) } else { start }
         });
-        let starts = [0, length, headers.len() - length].into_iter().chain(starts);
-        let mut picked: Vec<usize> =
-            starts.flat_map(|start| start..(start + length).min(headers.len())).collect();
-        picked.sort_unstable();
-        picked.dedup();
-        picked
+        let starts = [0, length, kept.len() - length].into_iter().chain(starts);
+        in_order(starts.flat_map(|start| kept[start..].iter().take(length)).collect())
     }
+}
+
+/// Updates of one part in the order of the run, each once.
+pub fn in_order(mut updates: Vec<&KeptUpdate>) -> Vec<&KeptUpdate> {
+    updates.sort_by_key(|update| update.number());
+    updates.dedup_by_key(|update| update.number());
+    updates
 }
 
 #[cfg(test)]
@@ -290,45 +178,44 @@ mod tests {
     }
 
     fn tape_of(first: u64, last: u64, capacity: usize) -> Tape {
-        let mut tape = Tape::new(2, first, capacity, true);
+        let mut tape = Tape::new(first, capacity, true);
         for updates in first..=last {
             let counts = Counts { updates, ..Counts::default() };
             let weights = &weights_at(updates);
-            tape.record(&Update { part: 0, counts, mistakes: &[0], step: &[1.0], weights });
+            tape.record(&Update { part: 0, counts, mistakes: &[0], step: &[1.0], weights }, None);
         }
-        tape.close();
+        tape.close(|_| None);
         tape
     }
 
     #[test]
     fn a_long_run_keeps_its_cycle_and_its_one_spike() {
         let tape = tape_of(0, 300_000, 1024);
-        assert!(tape.len() <= 1024 + 8 && tape.bands().len() <= 512);
+        assert!(tape.kept.len() <= 1024 + 8 && tape.bands.len() <= 512);
         let middle = tape.pick(1, 8)[16..24].to_vec();
-        assert_eq!(middle.iter().map(|&at| tape.frame(at).weights[1]).sum::<f64>(), 12.0);
-        assert_eq!(tape.bands()[0].high[1], 99.0);
+        assert_eq!(middle.iter().map(|update| update.weights[1]).sum::<f64>(), 12.0);
+        assert_eq!(tape.bands[0].high[1], 99.0);
     }
 
     proptest! {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn frames_and_bands_are_true(
+        fn updates_and_bands_are_true(
             first in 0..50u64,
             length in 0..3000u64,
             capacity in 0..700usize,
         ) {
             let last = first + length;
             let tape = tape_of(first, last, capacity);
-            let frames: Vec<Frame> = (0..tape.len()).map(|index| tape.frame(index)).collect();
-            prop_assert!(frames.windows(2).all(|pair| pair[0].update < pair[1].update));
-            prop_assert!(frames.iter().all(|frame| frame.weights == weights_at(frame.update)));
+            prop_assert!(tape.kept.windows(2).all(|pair| pair[0].number() < pair[1].number()));
+            prop_assert!(tape.kept.iter().all(|it| it.weights[..] == weights_at(it.number())));
             let picked = tape.pick(3, 4);
             prop_assert!(picked.len() <= 24);
-            prop_assert_eq!(frames[picked[0]].update, first);
-            prop_assert_eq!(frames[picked[picked.len() - 1]].update, last);
+            prop_assert_eq!(picked[0].number(), first);
+            prop_assert_eq!(picked[picked.len() - 1].number(), last);
             let mut next = first;
-            for band in tape.bands() {
+            for band in &tape.bands {
                 let values = (next..=band.last).map(|update| weights_at(update)[1]);
                 prop_assert_eq!(band.high[1], values.fold(0.0, f64::max));
                 prop_assert_eq!(band.low[0], next as f64);

@@ -2,41 +2,30 @@
 
 use rosenblatt::{Arithmetic, Decimal, Model, Options};
 use rosenblatt_runner::record::Scheme;
-use rosenblatt_text::number::subscript;
-use rosenblatt_text::{Lang, say};
 
-use super::Recording;
+use crate::Figures;
 
 /// How many scores are held at once.
 const SCORES_AT_ONCE: usize = 1 << 22;
 
-impl Recording<'_> {
+impl Figures<'_> {
     /// How many weights one class has.
     pub(crate) fn width(&self) -> usize {
-        self.terms.columns() + self.bias_width()
+        self.terms().columns() + self.bias_width()
     }
 
     pub(crate) fn bias_width(&self) -> usize {
         usize::from(self.options.bias)
     }
 
-    pub(crate) fn term_name(&self, term: usize) -> String {
-        self.products.get(term).map_or_else(|| self.names.feature(term), |it| self.names.term(it))
-    }
-
-    /// A weight's symbol, and what it multiplies.
-    pub(crate) fn weight_name(&self, weight: usize, lang: Lang) -> [String; 2] {
-        let symbol = format!("a{}", subscript(weight + 1 - self.bias_width()));
-        match weight.checked_sub(self.bias_width()) {
-            Some(term) => [symbol, self.term_name(term)],
-            None => [symbol, say!(lang, "bias", "偏置")],
-        }
+    pub(crate) fn terms(&self) -> &rosenblatt::Matrix<'_> {
+        self.expanded.as_ref().unwrap_or(self.samples.matrix())
     }
 
     /// The stored components of a row's augmented sample, before any negation.
     pub(crate) fn augmented(&self, row: usize) -> impl Iterator<Item = (usize, f64)> + '_ {
         let shift = self.bias_width();
-        let terms = self.terms.row(row).entries().map(move |(term, value)| (term + shift, value));
+        let terms = self.terms().row(row).entries().map(move |(term, value)| (term + shift, value));
         self.options.bias.then_some((0, 1.0)).into_iter().chain(terms)
     }
 
@@ -91,7 +80,21 @@ impl Recording<'_> {
             lists.push(lists[1].clone());
         }
         let options = Options { bias: self.options.bias, ..Options::default() };
-        Model::new(lists, self.terms.columns(), &options)?.scores(&self.terms)
+        Model::new(lists, self.terms().columns(), &options)?.scores(self.terms())
+    }
+
+    pub(crate) fn scores_under(
+        &self,
+        lists: &[&[f64]],
+        rows: &rosenblatt::Matrix,
+    ) -> rosenblatt::Result<Vec<f64>> {
+        let mut all: Vec<Vec<f64>> = lists.iter().map(|it| it.to_vec()).collect();
+        if lists.len() == 2 {
+            all.push(all[1].clone());
+        }
+        let n = all.len();
+        let scores = Model::new(all, rows.columns(), self.options)?.scores(rows)?;
+        Ok(scores.chunks(n).flat_map(|it| &it[..lists.len()]).copied().collect())
     }
 
     /// A row's a·y, or its lead over the best other class, and whether it is classified rightly.
@@ -105,7 +108,7 @@ impl Recording<'_> {
             return (earlier.min(later), earlier > 0.0 && later >= 0.0);
         }
         let sign = self.samples.sign(row, part);
-        let positive = scores[0] > 0.0 || (scores[0] == 0.0 && self.run.model.ties_positive());
+        let positive = scores[0] > 0.0 || (scores[0] == 0.0 && self.model.ties_positive());
         (sign * scores[0], positive == (sign > 0.0))
     }
 }

@@ -1,0 +1,101 @@
+//! Two classes: the line after each update in blue, and the returned one over them.
+
+use rosenblatt::{Outcome, Source};
+use rosenblatt_text::phrase::number;
+use rosenblatt_text::say;
+
+use super::regions::Probes;
+use super::{Plot, borders, region_style};
+use crate::draw::labels::merged;
+use crate::draw::style::{self, BLUE, RED, SOLVER_LINE};
+use crate::geometry::{Point, between};
+
+/// Up to this many lines carry their update's number; more are drawn faintly.
+const NUMBERED: usize = 16;
+
+impl Plot<'_> {
+    pub fn draw_lines(&mut self, probes: &Probes) {
+        let Self { figures, steps, lang, drawing, .. } = self;
+        let (part, lang) = (&figures.run.parts[0], *lang);
+        let returned = probes.regions(&figures.model, 0.0);
+        returned.iter().for_each(|side| drawing.result.path(&side.area, &region_style(0, 0.07)));
+        if let Some(pinned) = &figures.pinned {
+            drawing.ground.path(&borders(&probes.regions(&pinned.model, 0.0)), style::PINNED);
+            drawing.key_pinned(lang);
+        }
+
+        let lines: Vec<String> = self.regions.iter().map(|regions| borders(regions)).collect();
+        let mut distinct = lines.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let (thin, faint) = (style::line(BLUE, 1.0), style::faint(style::line(BLUE, 0.6), 0.45));
+        drawing
+            .result
+            .path(&distinct.concat(), if lines.len() <= NUMBERED { &thin } else { &faint });
+        if part.counts.updates > 0 {
+            drawing.key_line(&thin, say!(lang, "After each update", "每次修正后"));
+        }
+        let at_end = steps.last().is_some_and(|step| step.update.number() == part.counts.updates);
+        if let Some(last) = lines.last().filter(|_| at_end && part.source != Source::Last) {
+            let label = say!(lang, "After the last update", "最后一次修正后");
+            drawing.keyed_line(last, &style::line(BLUE, 2.2), label);
+        }
+
+        let (stroke, label) = match (part.source, part.outcome) {
+            (Source::Solver, _) => (SOLVER_LINE.into(), figures.returned_label()),
+            (Source::Last, Outcome::Separated) => {
+                (style::line(RED, 2.8), lang.pick("Final boundary", "最终分界线"))
+            }
+            _ => (style::line(RED, 2.8), figures.returned_label()),
+        };
+        drawing.keyed_line(&borders(&returned), &stroke, label.into());
+        if borders(&returned).is_empty() {
+            drawing.caption.push(say!(
+                lang,
+                "The returned weights draw no boundary inside the frame.",
+                "返回的权向量在图框内没有分界线。"
+            ));
+        }
+        let margin = figures.options.margin;
+        if margin > 0.0 {
+            let sides = [margin, -margin].map(|it| borders(&probes.regions(&figures.model, it)));
+            let label = format!("a·y = {}", number(margin));
+            drawing.keyed_line(&sides.concat(), &style::dashed(style::INK, 0.9), label);
+        }
+
+        drawing.caption.extend(figures.range_note());
+        drawing.caption.extend(figures.thinning_note(steps));
+        let updates = steps.iter().zip(&lines).filter(|(step, _)| step.update.number() > 0);
+        let absent = updates.filter(|(_, line)| line.is_empty()).count();
+        if absent > 0 {
+            drawing.caption.push(say!(
+                lang,
+                "For {absent} of the updates the boundary misses the frame or does not exist.",
+                "其中 {absent} 次修正后的分界线在图框之外或不存在。"
+            ));
+        }
+        if lines.len() <= NUMBERED {
+            self.number_lines();
+        }
+    }
+
+    fn number_lines(&mut self) {
+        let lines = self.steps.iter().zip(&self.regions).filter_map(|(step, regions)| {
+            let longest = regions.first()?.borders.iter().max_by_key(|border| border.len())?;
+            // Whole pixels in one direction, so that a line and its negation count as one.
+            let mut line: Vec<Point> = longest.iter().map(|at| at.map(f64::round)).collect();
+            if line[0] > line[line.len() - 1] {
+                line.reverse();
+            }
+            Some((line, step.update.number().to_string()))
+        });
+        for (line, text) in merged(lines) {
+            let along = |share: f64| {
+                let at = share * (line.len() - 1) as f64;
+                between(line[at as usize], line[at as usize + 1], at.fract())
+            };
+            let places = [0.95, 0.05, 0.88, 0.12, 0.8, 0.2, 0.5].map(along);
+            self.labels.on(&mut self.drawing.result, &places, &text, BLUE);
+        }
+    }
+}

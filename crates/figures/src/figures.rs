@@ -1,0 +1,131 @@
+//! A recorded run, set beside its samples to be drawn.
+
+use std::borrow::Cow;
+
+use rosenblatt::{Matrix, Model, Options, Polynomial, Run, Samples, Witness};
+use rosenblatt_runner::record::{KeptUpdate, Recording, Scheme};
+use rosenblatt_text::{Lang, Names};
+
+use crate::Error;
+
+/// The figures of one run, in one language.
+#[derive(Debug)]
+pub struct Figures<'a> {
+    pub(crate) recording: &'a Recording,
+    pub(crate) run: &'a Run,
+    pub(crate) options: &'a Options,
+    pub(crate) names: &'a Names,
+    pub(crate) lang: Lang,
+    pub(crate) scheme: Scheme,
+    /// The samples and the returned model, in the columns that were recorded.
+    pub(crate) samples: Samples<'a>,
+    pub(crate) model: Cow<'a, Model>,
+    /// How many features there are, recorded or not.
+    pub(crate) features: usize,
+    pub(crate) expanded: Option<Matrix<'a>>,
+    /// The proof that the first class cannot be separated by one list of weights.
+    pub(crate) witness: Option<Witness>,
+    pub(crate) window: Option<[[f64; 2]; 2]>,
+    pub(crate) pinned: Option<Box<Figures<'a>>>,
+}
+
+/// An update that is drawn.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Step<'a> {
+    pub update: &'a KeptUpdate,
+    /// The update just before, if it was kept.
+    pub before: Option<&'a KeptUpdate>,
+    /// Whether that update is also the step before this one.
+    pub follows: bool,
+}
+
+/// How much of a long run is drawn.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Detail {
+    /// Up to this many steps are all drawn.
+    pub whole: usize,
+    /// How many bursts of consecutive updates lie between the start and the end.
+    pub bursts: usize,
+    /// The length of a burst in the replay.
+    pub length: usize,
+    /// How many numbers the zoomable history may hold.
+    pub numbers: usize,
+}
+
+impl Detail {
+    pub const FIGURE: Self = Self { whole: 256, bursts: 5, length: 16, numbers: 2560 };
+    pub const ANIMATION: Self = Self { whole: 64, length: 8, ..Self::FIGURE };
+    pub const PAGE: Self = Self { whole: 1200, bursts: 35, length: 16, numbers: 660_000 };
+}
+
+impl<'a> Figures<'a> {
+    /// The figures of a recording that was made on these samples.
+    pub fn new(
+        recording: &'a Recording,
+        samples: &'a Samples<'a>,
+        names: &'a Names,
+        lang: Lang,
+    ) -> Result<Self, Error> {
+        let Recording { run, options, columns, .. } = recording;
+        let (scheme, features) = (Scheme::of(samples, options), samples.features());
+        let (samples, model) =
+            match columns.as_ref().map(|it| it.narrow(samples, &run.model)).transpose()? {
+                Some((samples, model)) => (samples, Cow::Owned(model)),
+                None => (samples.clone(), Cow::Borrowed(&run.model)),
+            };
+        let expanded = (options.degree > 1)
+            .then(|| Polynomial::new(features, options.degree)?.expand(samples.matrix()))
+            .transpose()?;
+        Ok(Self {
+            witness: run.parts[0].witness.clone().filter(|_| scheme != Scheme::Scores),
+            recording,
+            run,
+            options,
+            names,
+            lang,
+            scheme,
+            samples,
+            model,
+            features,
+            expanded,
+            window: None,
+            pinned: None,
+        })
+    }
+
+    /// Fixes the low and high end of each axis of a boundary figure of two features.
+    pub fn with_window(self, window: Option<[[f64; 2]; 2]>) -> Self {
+        Self { window, ..self }
+    }
+
+    /// Draws another run in grey behind this one, if both have two classes and the same weights.
+    pub fn with_pinned(self, other: Option<Self>) -> Self {
+        let shape = |of: &Self| {
+            let whole = of.scheme == Scheme::Two && of.recording.columns.is_none();
+            whole.then_some((of.features, of.options.degree, of.options.bias))
+        };
+        let pinned = other.filter(|other| shape(other).is_some() && shape(other) == shape(&self));
+        Self { pinned: pinned.map(Box::new), ..self }
+    }
+
+    /// Adds a proof from `rosenblatt::check` to a two-class run that a limit kept from finding it.
+    pub fn with_witness(self, witness: Option<Witness>) -> Self {
+        Self { witness: self.witness.or(witness.filter(|_| self.scheme == Scheme::Two)), ..self }
+    }
+
+    /// The updates to draw, part after part.
+    pub(crate) fn steps(&self, detail: Detail) -> Vec<Step<'a>> {
+        let tapes = &self.recording.tapes;
+        let kept: usize = tapes.iter().map(|tape| tape.kept.len()).sum();
+        let length = if kept <= detail.whole { kept } else { (detail.length / tapes.len()).max(2) };
+        let mut steps = Vec::new();
+        for tape in tapes {
+            let picked = tape.pick(detail.bursts, length);
+            steps.extend(picked.iter().enumerate().map(|(place, &update)| {
+                let follows = place > 0 && picked[place - 1].number() + 1 == update.number();
+                Step { update, before: tape.before(update), follows }
+            }));
+        }
+        steps
+    }
+}

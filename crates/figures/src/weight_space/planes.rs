@@ -1,0 +1,164 @@
+//! The samples' planes, and the cone of solutions that they bound.
+
+use rosenblatt::Outcome;
+use rosenblatt_runner::record::Scheme;
+use rosenblatt_text::number::count;
+use rosenblatt_text::phrase::number;
+use rosenblatt_text::say;
+
+use super::Plot;
+use super::scene::{Label, Shape, Stroke};
+use crate::draw::style::{self, class_colour, class_dashes};
+use crate::geometry::cone::{Cone, Plane, pieces};
+use crate::geometry::{Vector, between, distance, sides};
+
+/// More translucent planes than this cannot be told apart.
+const MOST_PLANES: usize = 8;
+/// How many are chosen when there are more.
+const CHOSEN_PLANES: usize = 6;
+const GOLD: &str = "#fcc419";
+const DARK_GOLD: &str = "#a67c00";
+
+impl Plot<'_> {
+    fn planes(&self) -> impl Iterator<Item = (usize, Plane)> + '_ {
+        (0..self.figures.samples.rows()).filter_map(|row| Some((row, self.space.plane(row)?)))
+    }
+
+    /// The part of the solution cone that lies in the box, if there is any to see.
+    pub fn cone(&self) -> Option<Cone> {
+        if self.figures.witness.is_some() {
+            return None;
+        }
+        let mut cone = Cone::cube();
+        self.planes().for_each(|(row, plane)| cone.cut(plane, row));
+        (cone.volume() > 1e-7).then_some(cone)
+    }
+
+    /// Every plane if they are few, and otherwise those that matter most.
+    fn choose_planes(&mut self, cone: Option<&Cone>) -> Vec<(usize, Plane)> {
+        let (lang, margin) = (self.lang, number(self.figures.options.margin));
+        let shape = match self.space.is_flat() {
+            true => lang.pick("line", "直线"),
+            false => lang.pick("plane", "平面"),
+        };
+        self.drawing.caption.push(say!(
+            lang,
+            "Each augmented sample y gives the {shape} a·y = {margin}.",
+            "每个增广样本 y 对应{shape} a·y = {margin}。"
+        ));
+        let few: Vec<(usize, Plane)> = self.planes().take(MOST_PLANES + 1).collect();
+        if few.len() <= MOST_PLANES {
+            return few;
+        }
+        let (rows, which): (Vec<usize>, _) = match (cone, &self.figures.witness) {
+            (Some(cone), _) => {
+                let mut faces: Vec<_> =
+                    cone.faces.iter().filter(|face| face.area() > 1e-7).collect();
+                faces.sort_by(|a, b| b.area().total_cmp(&a.area()));
+                let rows = faces.iter().filter_map(|face| face.row).collect();
+                (rows, lang.pick("that bound the solution cone", "围成解区的"))
+            }
+            (None, Some(witness)) => {
+                (witness.rows.clone(), lang.pick("of the witness", "作为证据的"))
+            }
+            (None, None) => {
+                let rows = self.steps.iter().rev().flat_map(|step| &step.update.mistakes);
+                (rows.copied().collect(), lang.pick("that were last mistaken", "最近被错分的"))
+            }
+        };
+        let mut chosen: Vec<(usize, Plane)> = Vec::new();
+        for row in rows {
+            if chosen.len() < CHOSEN_PLANES && chosen.iter().all(|&(known, _)| known != row) {
+                chosen.extend(self.space.plane(row).map(|plane| (row, plane)));
+            }
+        }
+        let (drawn, all) = (chosen.len(), count(self.figures.samples.rows() as u64));
+        self.drawing.caption.push(say!(
+            lang,
+            "Of the {all} samples, only {drawn} {which} are drawn.",
+            "{all} 个样本中只画出{which} {drawn} 个。"
+        ));
+        chosen
+    }
+
+    /// What is drawn of a polygon: itself, or in a flat figure its edge on the cube's top.
+    pub fn outline(&self, corners: Vec<Vector>) -> Stroke {
+        match self.space.is_flat() {
+            true => Stroke(corners.into_iter().filter(|corner| corner[2] > 0.0).collect(), ""),
+            false => Stroke(corners, "z"),
+        }
+    }
+
+    pub fn add_planes(&mut self, cone: Option<&Cone>) {
+        let chosen = self.choose_planes(cone);
+        let (figures, flat) = (self.figures, self.space.is_flat());
+        let side_of = |row: usize| usize::from(figures.samples.labels()[row] != 0);
+        let opacity = if chosen.len() > 4 { 0.045 } else { 0.1 };
+        let width = if flat { 1.5 } else { 0.9 };
+        let edge = |side: usize| style::line(class_colour(side), width) + class_dashes(side);
+        let planes: Vec<Plane> = chosen.iter().map(|&(_, plane)| plane).collect();
+        for (index, &(row, plane)) in chosen.iter().enumerate() {
+            let colour = class_colour(side_of(row));
+            let outline = self.outline(plane.section());
+            let mut edges: Vec<(Vector, Vector)> = sides(&outline.0).collect();
+            let prominence = |&(a, b): &(Vector, Vector)| a[2] + b[2] + distance(a, b);
+            edges.sort_by(|a, b| prominence(b).total_cmp(&prominence(a)));
+            let along =
+                |&(a, b): &(Vector, Vector)| [0.1, 0.9, 0.3, 0.7, 0.5].map(|it| between(a, b, it));
+            let places = edges.iter().take(2).flat_map(along).collect();
+            self.scene.edge_labels.push(Label { text: figures.y_symbol(row), colour, places });
+            self.scene.edges.push(Shape::new(&edge(side_of(row)), vec![outline]));
+            if !flat {
+                self.scene.normals.push(plane.normal);
+                for (corners, sides) in pieces(plane, &planes[..index]) {
+                    self.scene.pieces.push(Shape::piece(
+                        &style::tint(colour, opacity),
+                        corners,
+                        sides,
+                    ));
+                }
+            }
+        }
+        for side in (0..2).filter(|&side| chosen.iter().any(|&(row, _)| side_of(row) == side)) {
+            let label = match (figures.scheme, side) {
+                (Scheme::Rest, 1) => say!(self.lang, "The rest", "其余各类"),
+                _ => figures.class_key(side),
+            };
+            if flat {
+                self.drawing.key_line(&edge(side), label);
+            } else {
+                let colour = class_colour(side);
+                let swatch = style::patch(colour, 0.15, colour, width) + class_dashes(side);
+                self.drawing.key_area(&swatch, label);
+            }
+        }
+    }
+
+    pub fn add_cone(&mut self, cone: Option<&Cone>) {
+        let lang = self.lang;
+        let Some(cone) = cone else {
+            let note = match self.figures.run.parts[0].outcome {
+                _ if self.figures.witness.is_some() => lang.pick(
+                    "No point is on the positive side of them all, so there is no solution cone.",
+                    "不存在位于所有平面正侧的点，因此没有解区。",
+                ),
+                Outcome::Separated if self.space.returned.is_some() => {
+                    lang.pick("The solution cone is too thin to see.", "解区太窄，图中无法显示。")
+                }
+                _ => {
+                    lang.pick("No solution cone can be seen in this range.", "此范围内看不到解区。")
+                }
+            };
+            self.drawing.caption.push(note.into());
+            return;
+        };
+        let flat = self.space.is_flat();
+        let fill = style::patch(GOLD, if flat { 0.4 } else { 0.27 }, DARK_GOLD, 1.1);
+        for face in cone.faces.iter().filter(|face| !flat || face.plane.normal[2] < -0.5) {
+            let inside_all = vec![1; self.scene.normals.len()];
+            self.scene.pieces.push(Shape::piece(&fill, face.corners.clone(), inside_all));
+        }
+        let swatch = style::patch(GOLD, 0.45, DARK_GOLD, 1.1);
+        self.drawing.key_area(&swatch, say!(lang, "Solution cone", "解区"));
+    }
+}
