@@ -225,8 +225,7 @@ fn empty_columns_are_not_recorded_and_change_no_figure() {
     for kind in Kind::ALL {
         let [narrow, wide] = [&sparse, &dense].map(|it| figures(it, limited(9)).figure(kind));
         assert_eq!(narrow.caption, wide.caption);
-        // The boundary's second axis scales sparse columns from 0, and dense ones from their least.
-        assert!(kind == Kind::Boundary || narrow.svg == wide.svg, "{kind}");
+        assert_eq!(narrow.svg, wide.svg);
     }
 }
 
