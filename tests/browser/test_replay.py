@@ -40,7 +40,7 @@ def zoomed_updates(page):
 
 def test_stepping_moves_the_line_the_sample_and_the_trace_together(plot):
     page = plot("boundary", *SQUARE)
-    expect(page.locator(".rb-headline")).to_have_text("The classes are separated after 4 updates.")
+    expect(page.locator(".rb-headline")).to_contain_text("separated the data after 4 updates.")
     for _ in range(3):
         page.get_by_label("Step forward").click()
     expect(page.locator(".rb-working p")).to_have_text(
@@ -123,7 +123,7 @@ def test_weight_space_turns_by_pointer_and_by_keyboard(plot):
     assert picture.inner_html() == views[0]
 
 
-def test_the_script_projects_and_orders_as_the_static_figure_does(plot):
+def test_the_script_projects_as_the_static_figure_does(plot):
     page = plot("weight-space", *SQUARE)
     shapes = """paths => paths.map((path) => {
         const { x, y, width, height } = path.getBBox();

@@ -75,7 +75,7 @@ impl Figure {
     fn captioned(&self, more: &str) -> String {
         let (mut height, mut lines) = (self.height, Svg::default());
         for line in wrap(&self.caption, SMALL, WIDTH - 28.0) {
-            lines.text([14.0, height + 9.0], line.trim_end(), Anchor::Start, "");
+            lines.text([14.0, height + 9.0], &line, Anchor::Start, "");
             height += 16.0;
         }
         let mut body = self.body.clone();

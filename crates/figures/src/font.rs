@@ -5,8 +5,7 @@ use std::collections::BTreeSet;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use font_subset::Font;
-
-use crate::draw::svg::is_wide;
+use unicode_width::UnicodeWidthChar;
 
 /// A TrueType subset of Noto Sans CJK SC under the SIL Open Font License; see `font/`. It is
 /// stored unpacked, so the system reads none of it until a glyph is needed.
@@ -19,7 +18,7 @@ pub const FONT_FAMILY: &str = "'Rosenblatt Sans','Helvetica Neue',Arial,'Liberat
 
 /// A CSS rule that embeds the Chinese characters of a text, or nothing if it has none.
 pub fn font_face(text: &str) -> String {
-    let wanted: BTreeSet<char> = text.chars().filter(|&character| is_wide(character)).collect();
+    let wanted: BTreeSet<char> = text.chars().filter(|it| it.width() == Some(2)).collect();
     if wanted.is_empty() {
         return String::new();
     }

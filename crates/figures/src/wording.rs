@@ -1,7 +1,8 @@
 //! Phrases that several figures share.
 
-use rosenblatt::{Outcome, Polynomial, Source};
-use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
+use rosenblatt::{Outcome, Part, Polynomial, Source};
+use rosenblatt_runner::record::Scheme;
+use rosenblatt_runner::{describe_ending, describe_source};
 use rosenblatt_text::number::{count, subscript};
 use rosenblatt_text::phrase::{UPDATES, and_list, counted};
 use rosenblatt_text::say;
@@ -72,52 +73,16 @@ impl Figures<'_> {
     /// How the first part ended, and where its returned weights come from.
     pub(crate) fn ending(&self) -> String {
         let (part, lang) = (&self.run.parts[0], self.lang);
-        let done = counted(part.counts.updates, UPDATES, lang);
-        let outcome = match (part.outcome, part.source) {
-            (Outcome::Separated, Source::Solver) => say!(
-                lang,
-                "The perceptron had not separated the classes after {done}; the solver did.",
-                "感知器经过 {done}仍未分开各类，最终由求解器分开。"
-            ),
-            (Outcome::Separated, _) => {
-                say!(
-                    lang,
-                    "The classes are separated after {done}.",
-                    "经过 {done}，样本全部分类正确。"
-                )
-            }
-            (Outcome::NotSeparable, _) => say!(
-                lang,
-                "The classes are not linearly separable; the perceptron was stopped after {done}.",
-                "样本线性不可分，感知器在 {done}后停止。"
-            ),
-            (Outcome::Limit, _) => {
-                say!(lang, "The run reached its limit after {done}.", "经过 {done}，达到上限。")
-            }
-            (Outcome::Stopped, _) => {
-                say!(lang, "The run was stopped after {done}.", "训练在 {done}后被中止。")
-            }
-        };
-        let source = match (part.source, part.outcome) {
-            (Source::Last, _) | (Source::Solver, Outcome::Separated) => return outcome,
-            (Source::Solver, _) => lang.pick(
-                "The returned weights are the solver's, not the perceptron's.",
-                "返回的权向量来自求解器，而非感知器。",
-            ),
-            (Source::Best, _) => lang.pick(
-                "The returned weights are those that made the fewest errors.",
-                "返回的是错误数最少的权向量（口袋算法）。",
-            ),
-            (Source::Average, _) => lang.pick(
-                "The returned weights are the average over the run.",
-                "返回的是整个过程的平均权向量。",
-            ),
-            (Source::ShuffledAverage, _) => lang.pick(
-                "The returned weights are the average over a second, shuffled run, which is not drawn.",
-                "返回的是打乱顺序重新训练所得的平均权向量，那次训练未画出。",
-            ),
-        };
-        lang.paragraph(&[outcome, source.into()])
+        let Part { outcome, finished_by, counts, source, .. } = *part;
+        let mut sentences =
+            vec![describe_ending(outcome, finished_by, counts.updates, self.options, lang)];
+        let is_said =
+            matches!((source, outcome), (Source::Last, _) | (Source::Solver, Outcome::Separated));
+        let source = describe_source(part, lang).filter(|_| !is_said);
+        sentences.extend(
+            source.map(|it| say!(lang, "The returned weights are {it}.", "返回的是{it}。")),
+        );
+        lang.paragraph(&sentences)
     }
 
     /// How the whole run ended.
@@ -126,41 +91,32 @@ impl Figures<'_> {
         if self.scheme != Scheme::Rest {
             return self.ending();
         }
-        let classes = |chosen: &dyn Fn(&rosenblatt::Part) -> bool| {
-            let parts = self.run.parts.iter().enumerate().filter(|(_, part)| chosen(part));
-            let mut labels: Vec<String> = parts.map(|(class, _)| self.class_label(class)).collect();
-            if labels.len() > CLASSES_FOLLOWED {
-                let more = labels.split_off(CLASSES_FOLLOWED).len();
-                labels.push(say!(lang, "{more} more", "另外 {more} 类"));
-            }
-            (!labels.is_empty()).then(|| and_list(&labels, lang))
-        };
         let done = counted(self.run.counts.updates, UPDATES, lang);
-        let sentences = [
-            Some(say!(
-                lang,
-                "Each class was trained against the rest, with {done} in all.",
-                "每一类分别对其余各类训练，共 {done}。"
-            )),
-            classes(&|part| part.outcome == Outcome::NotSeparable).map(|it| {
-                say!(lang, "Not separable from the rest: {it}.", "与其余各类线性不可分：{it}。")
-            }),
-            classes(&|part| part.source == Source::Solver).map(|it| {
-                say!(
-                    lang,
-                    "Weights from the solver, not the perceptron: {it}.",
-                    "权向量来自求解器而非感知器：{it}。"
-                )
-            }),
-            classes(&|part| !matches!(part.source, Source::Solver | Source::Last)).map(|it| {
-                say!(
-                    lang,
-                    "Best or averaged weights, not the last: {it}.",
-                    "返回最优或平均权向量而非最后的权向量：{it}。"
-                )
-            }),
-        ];
-        lang.paragraph(&sentences.into_iter().flatten().collect::<Vec<_>>())
+        let mut sentences = vec![say!(
+            lang,
+            "Each class was trained against the rest, with {done} in all.",
+            "每一类分别对其余各类训练，共 {done}。"
+        )];
+        let mut name_those = |heading: [&str; 2], chosen: fn(&Part) -> bool| {
+            let parts = self.run.parts.iter().enumerate().filter(|(_, part)| chosen(part));
+            let labels: Vec<String> = parts.map(|(class, _)| self.class_label(class)).collect();
+            let (heading, all) = (lang.pick(heading[0], heading[1]), and_list(&labels, lang));
+            sentences.extend(
+                labels.first().map(|_| say!(lang, "{heading}: {all}.", "{heading}：{all}。")),
+            );
+        };
+        name_those(["Not separable from the rest", "与其余各类线性不可分"], |part| {
+            part.outcome == Outcome::NotSeparable
+        });
+        name_those(
+            ["Weights from the solver, not the perceptron", "权向量来自求解器而非感知器"],
+            |part| part.source == Source::Solver,
+        );
+        name_those(
+            ["Best or averaged weights, not the last", "返回最优或平均权向量而非最后的权向量"],
+            |part| !matches!(part.source, Source::Solver | Source::Last),
+        );
+        lang.paragraph(&sentences)
     }
 
     /// Says which updates were asked for, if not all.

@@ -146,7 +146,7 @@ fn the_solvers_line_is_never_the_perceptrons() {
     let drawn = figures(&samples, Options::default());
     assert_eq!(record(&samples, Options::default()).run.parts[0].source, Source::Solver);
     let boundary = drawn.figure(Kind::Boundary);
-    assert!(!boundary.svg.contains(RED) && boundary.caption.contains("the solver did"));
+    assert!(!boundary.svg.contains(RED) && boundary.caption.contains("The solver separated"));
     for svg in [boundary.svg, drawn.figure(Kind::WeightSpace).svg] {
         let texts = texts(&svg);
         assert!(texts.contains(&"Solver's solution".into()) && !texts.contains(&"Solution".into()));

@@ -60,15 +60,6 @@ function drawLabels(svg, labels, offsets, project, claim) {
   return labels.map(drawLabel).join("");
 }
 
-/** Translucent pieces from far to near, by the side of each plane that they lie on. */
-function farToNear({ pieces, normals }, eye) {
-  const towards = normals.map((normal) => (dot(normal, eye) < 0 ? -1 : 1));
-  const order = (a, b) =>
-    towards.map((side, at) => side * ((a.sides?.[at] ?? 0) - (b.sides?.[at] ?? 0))).find(Boolean) ??
-    0;
-  return pieces.toSorted(order);
-}
-
 function solidFigure(svg, { camera: home, axes, walls, scene, around }, steps, words) {
   const groups = ["ground", "result", "top"].map((name) => svg.querySelector(`.rb-${name}`));
   const original = groups.map((group) => group.innerHTML);
@@ -93,9 +84,9 @@ function solidFigure(svg, { camera: home, axes, walls, scene, around }, steps, w
     }
     const beside = [7, 13].flatMap((gap) => around.map((direction) => [...direction, gap]));
     return [
-      paint(shapes) + labelled.join("") + paint(farToNear(scene, eye)) + paint(scene.edges),
+      paint(shapes) + labelled.join("") + paint(scene.ground),
       paint(scene.run) + drawLabels(svg, scene.run_labels, beside, project, claim),
-      drawLabels(svg, scene.edge_labels, [[0, 0, 0]], project, claim),
+      drawLabels(svg, scene.ground_labels, [[0, 0, 0]], project, claim),
     ];
   }
 

@@ -6,6 +6,7 @@
 mod check;
 mod confusion;
 mod data;
+mod ending;
 mod error;
 mod options;
 pub mod record;
@@ -17,6 +18,7 @@ mod trial;
 pub use check::Check;
 pub use confusion::Confusion;
 pub use data::{Data, class_sizes};
+pub use ending::{describe_ending, describe_source};
 pub use error::{Error, Result};
 pub use options::{
     DATA_SETTINGS, DataSetting, Grid, SETTINGS, Setting, Shape, Takes, Value, Words, command_line,

@@ -6,7 +6,7 @@ use super::view::{Layout, View};
 use crate::Figures;
 use crate::draw::svg::Path;
 use crate::figures::Step;
-use crate::geometry::contour::{Grid, outlines};
+use crate::geometry::contour::Grid;
 use crate::geometry::{Point, Rect, clip, dot};
 
 /// The side in pixels of the cells on which curves are traced.
@@ -57,8 +57,7 @@ impl Probes {
             (_, true) => (at(&corners), Reading::Corners),
             (_, false) => {
                 let grid = Grid::new(frame, cell);
-                let points: Vec<Point> =
-                    grid.places().into_iter().map(|it| axes.values(it)).collect();
+                let points: Vec<Point> = grid.places().map(|it| axes.values(it)).collect();
                 (at(&points), Reading::Grid(grid))
             }
         };
@@ -115,7 +114,7 @@ impl Probes {
         let outlines = if let Reading::Grid(grid) = &self.reading {
             let least_gap =
                 |at: usize| others.clone().map(|it| field[at] - it[at]).fold(f64::MAX, f64::min);
-            outlines(grid, &Vec::from_iter((0..field.len()).map(least_gap)))
+            grid.outlines(&Vec::from_iter((0..field.len()).map(least_gap)))
         } else {
             let Rect { left, top, right, bottom } = self.frame;
             let beat = |kept: Vec<Point>, other: &Vec<f64>| {

@@ -1,29 +1,22 @@
 //! Writing SVG compactly. It uses plain attributes and no ids, so that any number of figures can
 //! share a page and any editor can open one.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
 use rosenblatt_text::table::escape;
+use textwrap::{Options, WordSeparator};
+use unicode_width::UnicodeWidthStr;
 
 use crate::geometry::Point;
 
-/// Whether a character is set on a full square, as Chinese is.
-pub fn is_wide(character: char) -> bool {
-    character >= '\u{2e80}'
-}
-
 /// About how wide a text is. It errs on the wide side, since the reader's font is unknown.
 pub fn text_width(text: &str, size: f64) -> f64 {
-    let ems = text.chars().map(|character| match character {
-        ' ' | '.' | ',' | ':' | ';' | '\'' | '·' | 'i' | 'j' | 'l' => 0.29,
-        '(' | ')' | 'f' | 'r' | 't' | '-' | '₀'..='₉' => 0.39,
-        'm' | 'w' | 'M' | 'W' | '%' | '@' => 0.9,
-        '×' | '…' | '≤' | '≈' | '←' | '“' | '”' => 1.0,
-        'A'..='Z' | '&' => 0.69,
-        _ if is_wide(character) => 1.0,
-        _ => 0.58,
-    });
-    ems.sum::<f64>() * size
+    // A column is half the square of a Chinese character; digits and capitals need more.
+    let count = |kind: fn(char) -> bool| text.matches(kind).count() as f64;
+    size * (0.5 * text.width() as f64
+        + 0.08 * count(char::is_numeric)
+        + 0.25 * count(char::is_uppercase))
 }
 
 /// A text cut short, if need be, to fit a width.
@@ -39,29 +32,13 @@ pub fn shorten(text: &str, size: f64, width: f64) -> String {
     text.chars().take_while(fits).chain(['…']).collect()
 }
 
-/// A paragraph as lines, broken at spaces and between Chinese characters.
-pub fn wrap(text: &str, size: f64, width: f64) -> Vec<String> {
-    let mut words: Vec<String> = Vec::new();
-    let mut previous = ' ';
-    for character in text.chars() {
-        let may_break = previous == ' ' || is_wide(previous) || is_wide(character);
-        let clings = "，。；：、）” ".contains(character) || "（“".contains(previous);
-        match words.last_mut() {
-            Some(word) if clings || !may_break => word.push(character),
-            _ => words.push(character.into()),
-        }
-        previous = character;
-    }
-    let mut lines: Vec<String> = Vec::new();
-    for word in words {
-        match lines.last_mut() {
-            Some(line) if text_width(line, size) + text_width(&word, size) <= width => {
-                *line += &word
-            }
-            _ => lines.push(word),
-        }
-    }
-    lines
+/// A paragraph as lines that fit a width.
+pub fn wrap(text: &str, size: f64, width: f64) -> Vec<Cow<'_, str>> {
+    let columns = (text.width() as f64 * width / text_width(text, size)) as usize;
+    textwrap::wrap(
+        text,
+        Options::new(columns).word_separator(WordSeparator::UnicodeBreakProperties),
+    )
 }
 
 /// A length in tenths of a pixel.
@@ -95,14 +72,14 @@ impl Path {
         let mut points = points.into_iter().map(|point| point.map(Tenths::of));
         let Some(mut last) = points.next() else { return data };
         let _ = write!(data, "M{} {}", last[0], last[1]);
-        let mut lead = "l";
+        let mut separator = "l";
         for point in points {
             if point != last {
                 for axis in 0..2 {
                     let change = Tenths(point[axis].0 - last[axis].0);
-                    let gap = if lead == " " && change.0 < 0 { "" } else { lead };
+                    let gap = if separator == " " && change.0 < 0 { "" } else { separator };
                     let _ = write!(data, "{gap}{change}");
-                    lead = " ";
+                    separator = " ";
                 }
                 last = point;
             }
@@ -180,7 +157,7 @@ mod tests {
 
     #[test]
     fn lines_break_at_spaces_and_never_before_chinese_punctuation() {
-        assert_eq!(wrap("one two three", 10.0, 50.0), ["one two ", "three"]);
+        assert_eq!(wrap("one two three", 10.0, 50.0), ["one two", "three"]);
         assert_eq!(wrap("权向量，解区。", 10.0, 30.0), ["权向", "量，解", "区。"]);
     }
 }

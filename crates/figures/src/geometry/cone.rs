@@ -1,6 +1,4 @@
-//! Planes in the cube [−1, 1]³: the solid that they bound, and their order from far to near.
-
-use std::cmp::Ordering;
+//! Planes in the cube [−1, 1]³, and the solid that they bound.
 
 use super::{Vector, between, clip, distance, dot, extent, norm, sides};
 
@@ -109,44 +107,9 @@ impl Cone {
 }
 
 /// The mean of some points.
-pub fn centre(points: &[Vector]) -> Vector {
+fn centre(points: &[Vector]) -> Vector {
     let places = points.iter().zip(1..);
     places.fold([0.0; 3], |mean, (&point, place)| between(mean, point, 1.0 / f64::from(place)))
-}
-
-/// Cuts the last plane's section along the planes before it, and gives each piece the side of
-/// each of them that it lies on. This is a binary space partition, with the sides as the route to
-/// a piece, so that [`farther`] can order pieces for any viewpoint.
-pub fn pieces(last: Plane, earlier: &[Plane]) -> Vec<(Vec<Vector>, Vec<i8>)> {
-    let mut pieces = vec![(last.section(), Vec::new())];
-    for plane in earlier {
-        let mut cut = Vec::new();
-        for (corners, sides) in pieces {
-            let reaches = |side: i8| {
-                corners.iter().any(|&corner| f64::from(side) * plane.value(corner) > 100.0 * FLAT)
-            };
-            let extended = |side: i8| [&sides[..], &[side]].concat();
-            match (reaches(1), reaches(-1)) {
-                (true, true) => cut.extend([1, -1].map(|side| {
-                    (clip(&corners, |at| f64::from(side) * plane.value(at)), extended(side))
-                })),
-                (above, below) => cut.push((corners, extended(i8::from(above) - i8::from(below)))),
-            }
-        }
-        pieces = cut;
-    }
-    pieces.retain(|(corners, _)| corners.len() > 2);
-    pieces
-}
-
-/// Orders two pieces, the farther from the eye first. A missing side means "in that plane".
-pub fn farther(a: &[i8], b: &[i8], normals: &[Vector], eye: Vector) -> Ordering {
-    let depth = |sides: &[i8], plane: usize| {
-        let side = sides.get(plane).copied().unwrap_or(0);
-        if dot(&normals[plane], &eye) < 0.0 { -side } else { side }
-    };
-    let planes = 0..normals.len();
-    planes.clone().map(|plane| depth(a, plane)).cmp(planes.map(|plane| depth(b, plane)))
 }
 
 #[cfg(test)]
@@ -176,38 +139,12 @@ mod tests {
         assert!(cone.volume().abs() < 1e-8);
     }
 
-    /// How far along a ray it passes through a piece.
-    fn hit(plane: &Plane, corners: &[Vector], origin: Vector, eye: Vector) -> Option<f64> {
-        let along = -plane.value(origin) / dot(&plane.normal, &eye);
-        let from_hit = |at: Vector| std::array::from_fn(|i| at[i] - origin[i] - along * eye[i]);
-        let turn = |(a, b)| dot(&cross(from_hit(a), from_hit(b)), &plane.normal);
-        let turns: Vec<f64> = sides(corners).map(turn).filter(|it| it.abs() > 1e-12).collect();
-        (turns.iter().all(|&it| it > 0.0) || turns.iter().all(|&it| it < 0.0)).then_some(along)
-    }
-
     fn vector() -> impl Strategy<Value = Vector> {
         prop::array::uniform3(-1.0..1.0f64)
     }
 
     proptest! {
         #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn a_ray_to_the_eye_meets_the_pieces_in_drawing_order(
-            given in prop::collection::vec((vector(), -0.3..0.3f64), 2..7),
-            eye in vector(),
-            origin in vector(),
-        ) {
-            let planes: Vec<Plane> = given.iter().flat_map(|&(n, at)| Plane::new(n, at)).collect();
-            let normals: Vec<Vector> = planes.iter().map(|plane| plane.normal).collect();
-            let mut all = Vec::new();
-            for (index, &plane) in planes.iter().enumerate() {
-                all.extend(pieces(plane, &planes[..index]).into_iter().map(|piece| (plane, piece)));
-            }
-            all.sort_by(|(_, a), (_, b)| farther(&a.1, &b.1, &normals, eye));
-            let hits = all.iter().filter_map(|(plane, piece)| hit(plane, &piece.0, origin, eye));
-            prop_assert!(hits.is_sorted());
-        }
 
         #[test]
         fn every_corner_of_the_cone_passes_every_plane(

@@ -1,94 +1,52 @@
-//! The outline of the region where a curved function is positive, by marching squares.
+//! The outline of the region where a curved function is positive.
 
-use std::collections::BTreeMap;
+use contour::ContourBuilder;
 
-use super::{Point, Rect, between, simplify};
-
-/// A node of the grid, by column and row.
-type Node = [usize; 2];
+use super::{Point, Rect, simplify};
 
 /// Evenly spaced places that cover a frame, at which a function is sampled.
 pub struct Grid {
     frame: Rect,
-    /// About how wide a cell is.
-    cell: f64,
-    xs: Vec<f64>,
-    ys: Vec<f64>,
+    /// How many cells lie across and down, and the width and height of one.
+    cells: [usize; 2],
+    cell: Point,
 }
 
 impl Grid {
-    pub fn new(frame: Rect, cell: f64) -> Self {
-        let spaced = |low: f64, high: f64| {
-            let cells = ((high - low) / cell).ceil();
-            (0..=cells as usize).map(|at| low + (high - low) * at as f64 / cells).collect()
+    pub fn new(frame: Rect, widest_cell: f64) -> Self {
+        let size = [frame.right - frame.left, frame.bottom - frame.top];
+        let cells = size.map(|side| (side / widest_cell).ceil() as usize);
+        Self { frame, cells, cell: [0, 1].map(|axis| size[axis] / cells[axis] as f64) }
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = Point> {
+        let &Self { frame, cells: [across, down], cell: [width, height] } = self;
+        let place = move |x: usize, y: usize| {
+            [frame.left + x as f64 * width, frame.top + y as f64 * height]
         };
-        Self {
-            frame,
-            cell,
-            xs: spaced(frame.left, frame.right),
-            ys: spaced(frame.top, frame.bottom),
-        }
+        (0..=down).flat_map(move |y| (0..=across).map(move |x| place(x, y)))
     }
 
-    pub fn places(&self) -> Vec<Point> {
-        self.xs.iter().flat_map(|&x| self.ys.iter().map(move |&y| [x, y])).collect()
+    /// Closed outlines, to be filled by the even-odd rule, from a value for each place.
+    pub fn outlines(&self, values: &[f64]) -> Vec<Vec<Point>> {
+        let &Self { frame, cells: [across, down], cell: [width, height] } = self;
+        // The library takes each value as a pixel, so its outlines reach half a cell too far.
+        let place = |x: f64, y: f64| {
+            let (x, y) = ((x - 0.5).clamp(0.0, across as f64), (y - 0.5).clamp(0.0, down as f64));
+            [frame.left + x * width, frame.top + y * height]
+        };
+        let lines =
+            ContourBuilder::new(across + 1, down + 1, true).lines(values, &[f64::MIN_POSITIVE]);
+        let rings = lines.iter().flatten().flat_map(|line| line.geometry());
+        let rings = rings.map(|ring| Vec::from_iter(ring.coords().map(|it| place(it.x, it.y))));
+        rings.map(|ring| simplify_inside(frame, &ring, width / 40.0)).collect()
     }
-}
-
-/// Closed outlines, to be filled by the even-odd rule, from a value for each of a grid's places.
-pub fn outlines(Grid { frame, cell, xs, ys }: &Grid, given: &[f64]) -> Vec<Vec<Point>> {
-    // The outermost nodes are doubled and the copies count as outside, which closes each outline
-    // along the frame.
-    let mut values = vec![vec![0.0; ys.len() + 2]; xs.len() + 2];
-    for (column, given) in values[1..].iter_mut().zip(given.chunks(ys.len())) {
-        column[1..=ys.len()].copy_from_slice(given);
-    }
-    let place =
-        |[column, row]: Node| [xs[column.clamp(1, xs.len()) - 1], ys[row.clamp(1, ys.len()) - 1]];
-    let at = |[column, row]: Node| values[column][row];
-    let inside = |node: Node| at(node) > 0.0;
-
-    // Each crossing of a cell's side, named by its inner and outer node, leads to the next.
-    let mut next: BTreeMap<[Node; 2], [Node; 2]> = BTreeMap::new();
-    for column in 0..=xs.len() {
-        for row in 0..=ys.len() {
-            let corners =
-                [[column, row], [column + 1, row], [column + 1, row + 1], [column, row + 1]];
-            let corner = |index: usize| corners[index % 4];
-            for exit in (0..4).filter(|&side| inside(corner(side)) && !inside(corner(side + 1))) {
-                if let Some(entry) = (exit + 2..=exit + 4).find(|&index| inside(corner(index))) {
-                    next.insert(
-                        [corner(exit), corner(exit + 1)],
-                        [corner(entry), corner(entry - 1)],
-                    );
-                }
-            }
-        }
-    }
-
-    let crossing = |[inner, outer]: [Node; 2]| {
-        between(place(inner), place(outer), at(inner) / (at(inner) - at(outer)))
-    };
-    let mut outlines = Vec::new();
-    while let Some((start, mut side)) = next.pop_first() {
-        let mut outline = vec![crossing(start), crossing(side)];
-        while let Some(following) = next.remove(&side) {
-            outline.push(crossing(following));
-            side = following;
-        }
-        outlines.push(simplify_inside(*frame, &outline, cell / 40.0));
-    }
-    outlines
 }
 
 /// Simplifies an outline, but keeps the points at which it meets and leaves the frame.
 fn simplify_inside(frame: Rect, outline: &[Point], tolerance: f64) -> Vec<Point> {
-    let on_frame = |[x, y]: Point| {
-        [x - frame.left, x - frame.right, y - frame.top, y - frame.bottom]
-            .iter()
-            .any(|gap| gap.abs() < 1e-6)
-    };
-    let stretches = outline.chunk_by(|a, b| on_frame(*a) == on_frame(*b));
+    let stretches =
+        outline.chunk_by(|a, b| frame.has_on_a_side(&[*a]) == frame.has_on_a_side(&[*b]));
     let mut kept: Vec<Point> = stretches.flat_map(|line| simplify(line, tolerance)).collect();
     kept.dedup();
     kept
@@ -103,7 +61,7 @@ mod tests {
 
     fn traced(value: impl Fn(Point) -> f64) -> Vec<Vec<Point>> {
         let grid = Grid::new(FRAME, 2.0);
-        outlines(&grid, &Vec::from_iter(grid.places().into_iter().map(value)))
+        grid.outlines(&Vec::from_iter(grid.places().map(value)))
     }
 
     #[test]

@@ -155,17 +155,16 @@ impl Rect {
             && (self.top < other.bottom && other.top < self.bottom)
     }
 
-    /// The stretches of a region's outline that do not run along this rectangle's sides.
+    /// Whether some points all lie on one of the sides.
+    pub fn has_on_a_side(self, points: &[Point]) -> bool {
+        let sides = [(0, self.left), (0, self.right), (1, self.top), (1, self.bottom)];
+        sides.iter().any(|&(axis, side)| points.iter().all(|it| (it[axis] - side).abs() < 1e-6))
+    }
+
+    /// The stretches of a region's outline that do not run along the sides.
     pub fn inner_edges(self, outline: &[Point]) -> Vec<Vec<Point>> {
-        let walls = [(0, self.left), (0, self.right), (1, self.top), (1, self.bottom)];
         let mut edges: Vec<Vec<Point>> = Vec::new();
-        for (from, to) in sides(outline) {
-            let on = |&(axis, wall): &(usize, f64)| {
-                (from[axis] - wall).abs() < 1e-6 && (to[axis] - wall).abs() < 1e-6
-            };
-            if walls.iter().any(on) {
-                continue;
-            }
+        for (from, to) in sides(outline).filter(|&(from, to)| !self.has_on_a_side(&[from, to])) {
             match edges.last_mut() {
                 Some(edge) if edge.last() == Some(&from) => edge.push(to),
                 _ => edges.push(vec![from, to]),

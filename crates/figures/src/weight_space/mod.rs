@@ -37,7 +37,8 @@ pub fn draw(figures: &Figures, all_steps: &[Step]) -> Drawing {
     let mut plot =
         Plot { figures, steps, space, lang: figures.lang, scene: Scene::default(), drawing };
     let cone = plot.cone();
-    plot.add_planes(cone.as_ref());
+    let planes = plot.choose_planes(cone.as_ref());
+    plot.add_planes(&planes);
     plot.drawing.caption.append(&mut plot.space.notes);
     plot.add_cone(cone.as_ref());
     plot.add_path();
@@ -52,17 +53,18 @@ pub fn draw(figures: &Figures, all_steps: &[Step]) -> Drawing {
         let axes = Axes::filling(space.scales[0], space.scales[1]);
         axes.draw_titled(&mut drawing.ground, &space.titles);
         let project = |[x, y, _]: Vector| [axes.across((x + 1.0) / 2.0), axes.up((y + 1.0) / 2.0)];
-        scene.draw(&mut drawing, &mut Labels::within(axes.frame), [0.0, 0.0, 1.0], &project);
+        scene.draw(&mut drawing, &mut Labels::within(axes.frame), &project);
         return drawing;
     }
     let faces = cone.iter().flat_map(|cone| &cone.faces);
     let corners: Vec<Vector> = faces.flat_map(|face| face.corners.clone()).collect();
-    let camera = Camera::best(&scene.normals, &space.path, &corners);
+    let normals: Vec<Vector> = planes.iter().map(|(_, plane)| plane.normal).collect();
+    let camera = Camera::best(&normals, &space.path, &corners);
     let axes = [0, 1, 2].map(|axis| Axis::new(&space.titles[axis], space.scales[axis]));
     let mut labels =
         Labels::within(Rect { left: 0.0, top: 0.0, right: WIDTH, bottom: Axes::HEIGHT });
     Walls::seen_from(camera.eye(), &axes).draw(&mut drawing.ground, &mut labels, &camera, &axes);
-    scene.draw(&mut drawing, &mut labels, camera.eye(), &|point| camera.project(point));
+    scene.draw(&mut drawing, &mut labels, &|point| camera.project(point));
 
     // A page can be turned to look from any quarter, and its script picks that quarter's walls.
     let eyes = [[1., 1., 1.], [-1., 1., 1.], [1., -1., 1.], [-1., -1., 1.]];

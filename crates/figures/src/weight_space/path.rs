@@ -25,7 +25,7 @@ impl Plot<'_> {
         let (path, steps, lang) = (self.space.path.clone(), self.steps, self.lang);
         if !self.space.pinned.is_empty() {
             self.scene
-                .edges
+                .ground
                 .push(Shape::new(style::PINNED, vec![Stroke(self.space.pinned.clone(), "")]));
             self.drawing.key_pinned(lang);
         }

@@ -9,7 +9,7 @@ use rosenblatt_text::say;
 use super::Plot;
 use super::scene::{Label, Shape, Stroke};
 use crate::draw::style::{self, class_colour, class_dashes};
-use crate::geometry::cone::{Cone, Plane, pieces};
+use crate::geometry::cone::{Cone, Plane};
 use crate::geometry::{Vector, between, distance, sides};
 
 /// More translucent planes than this cannot be told apart.
@@ -35,7 +35,7 @@ impl Plot<'_> {
     }
 
     /// Every plane if they are few, and otherwise those that matter most.
-    fn choose_planes(&mut self, cone: Option<&Cone>) -> Vec<(usize, Plane)> {
+    pub fn choose_planes(&mut self, cone: Option<&Cone>) -> Vec<(usize, Plane)> {
         let (lang, margin) = (self.lang, number(self.figures.options.margin));
         let shape = match self.space.is_flat() {
             true => lang.pick("line", "直线"),
@@ -89,15 +89,17 @@ impl Plot<'_> {
         }
     }
 
-    pub fn add_planes(&mut self, cone: Option<&Cone>) {
-        let chosen = self.choose_planes(cone);
+    pub fn add_planes(&mut self, chosen: &[(usize, Plane)]) {
         let (figures, flat) = (self.figures, self.space.is_flat());
         let side_of = |row: usize| usize::from(figures.samples.labels()[row] != 0);
         let opacity = if chosen.len() > 4 { 0.045 } else { 0.1 };
         let width = if flat { 1.5 } else { 0.9 };
-        let edge = |side: usize| style::line(class_colour(side), width) + class_dashes(side);
-        let planes: Vec<Plane> = chosen.iter().map(|&(_, plane)| plane).collect();
-        for (index, &(row, plane)) in chosen.iter().enumerate() {
+        let look = |side: usize, opacity: f64| {
+            let colour = class_colour(side);
+            style::patch(colour, if flat { 0.0 } else { opacity }, colour, width)
+                + class_dashes(side)
+        };
+        for &(row, plane) in chosen {
             let colour = class_colour(side_of(row));
             let outline = self.outline(plane.section());
             let mut edges: Vec<(Vector, Vector)> = sides(&outline.0).collect();
@@ -106,30 +108,17 @@ impl Plot<'_> {
             let along =
                 |&(a, b): &(Vector, Vector)| [0.1, 0.9, 0.3, 0.7, 0.5].map(|it| between(a, b, it));
             let places = edges.iter().take(2).flat_map(along).collect();
-            self.scene.edge_labels.push(Label { text: figures.y_symbol(row), colour, places });
-            self.scene.edges.push(Shape::new(&edge(side_of(row)), vec![outline]));
-            if !flat {
-                self.scene.normals.push(plane.normal);
-                for (corners, sides) in pieces(plane, &planes[..index]) {
-                    self.scene.pieces.push(Shape::piece(
-                        &style::tint(colour, opacity),
-                        corners,
-                        sides,
-                    ));
-                }
-            }
+            self.scene.ground_labels.push(Label { text: figures.y_symbol(row), colour, places });
+            self.scene.ground.push(Shape::new(&look(side_of(row), opacity), [outline]));
         }
         for side in (0..2).filter(|&side| chosen.iter().any(|&(row, _)| side_of(row) == side)) {
             let label = match (figures.scheme, side) {
                 (Scheme::Rest, 1) => say!(self.lang, "The rest", "其余各类"),
                 _ => figures.class_key(side),
             };
-            if flat {
-                self.drawing.key_line(&edge(side), label);
-            } else {
-                let colour = class_colour(side);
-                let swatch = style::patch(colour, 0.15, colour, width) + class_dashes(side);
-                self.drawing.key_area(&swatch, label);
+            match flat {
+                true => self.drawing.key_line(&look(side, 0.0), label),
+                false => self.drawing.key_area(&look(side, 0.15), label),
             }
         }
     }
@@ -155,8 +144,8 @@ impl Plot<'_> {
         let flat = self.space.is_flat();
         let fill = style::patch(GOLD, if flat { 0.4 } else { 0.27 }, DARK_GOLD, 1.1);
         for face in cone.faces.iter().filter(|face| !flat || face.plane.normal[2] < -0.5) {
-            let inside_all = vec![1; self.scene.normals.len()];
-            self.scene.pieces.push(Shape::piece(&fill, face.corners.clone(), inside_all));
+            // Under the planes, whose edges it would dim.
+            self.scene.ground.insert(0, Shape::new(&fill, [Stroke(face.corners.clone(), "z")]));
         }
         let swatch = style::patch(GOLD, 0.45, DARK_GOLD, 1.1);
         self.drawing.key_area(&swatch, say!(lang, "Solution cone", "解区"));

@@ -7,7 +7,6 @@ use crate::draw::labels::Labels;
 use crate::draw::style::DOT;
 use crate::draw::svg::{Path, Svg};
 use crate::draw::{Drawing, Layer};
-use crate::geometry::cone::farther;
 use crate::geometry::{Point, Vector};
 
 /// From the cube to the picture.
@@ -25,18 +24,11 @@ pub fn in_thousandths<S: Serializer>(points: &[Vector], out: S) -> Result<S::Ok,
 pub struct Shape {
     pub style: String,
     pub strokes: Vec<Stroke>,
-    /// The side of each of [`Scene::normals`] that a translucent shape lies on.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub sides: Vec<i8>,
 }
 
 impl Shape {
     pub fn new(style: &str, strokes: impl IntoIterator<Item = Stroke>) -> Self {
-        Self { style: style.into(), strokes: strokes.into_iter().collect(), sides: Vec::new() }
-    }
-
-    pub fn piece(style: &str, corners: Vec<Vector>, sides: Vec<i8>) -> Self {
-        Self { sides, ..Self::new(style, [Stroke(corners, "z")]) }
+        Self { style: style.into(), strokes: strokes.into_iter().collect() }
     }
 
     pub fn draw(&self, svg: &mut Svg, project: Project) {
@@ -61,12 +53,9 @@ pub struct Label {
 
 #[derive(Debug, Default, Serialize)]
 pub struct Scene {
-    pub normals: Vec<Vector>,
-    /// Translucent pieces, to be drawn from far to near.
-    pub pieces: Vec<Shape>,
-    /// The planes' edges, over the pieces.
-    pub edges: Vec<Shape>,
-    pub edge_labels: Vec<Label>,
+    /// The planes and the cone. They are so faint that their order from far to near cannot be seen.
+    pub ground: Vec<Shape>,
+    pub ground_labels: Vec<Label>,
     /// The path and its ends.
     pub run: Vec<Shape>,
     pub run_labels: Vec<Label>,
@@ -74,10 +63,8 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn draw(&self, drawing: &mut Drawing, labels: &mut Labels, eye: Vector, project: Project) {
-        let mut pieces: Vec<&Shape> = self.pieces.iter().collect();
-        pieces.sort_by(|a, b| farther(&a.sides, &b.sides, &self.normals, eye));
-        pieces.into_iter().chain(&self.edges).for_each(|it| it.draw(&mut drawing.ground, project));
+    pub fn draw(&self, drawing: &mut Drawing, labels: &mut Labels, project: Project) {
+        self.ground.iter().for_each(|shape| shape.draw(&mut drawing.ground, project));
         self.run.iter().for_each(|shape| shape.draw(&mut drawing.result, project));
 
         let marks = self.run.iter().flat_map(|shape| &shape.strokes);
@@ -88,7 +75,7 @@ impl Scene {
         for Label { text, colour, places } in &self.run_labels {
             labels.beside(&mut drawing.result, &seen(places), text, colour);
         }
-        for Label { text, colour, places } in &self.edge_labels {
+        for Label { text, colour, places } in &self.ground_labels {
             labels.on(&mut drawing.top, &seen(places), text, colour);
         }
         let flatten = |layer: &Layer<Vec<Stroke>>| Layer {

@@ -1,7 +1,8 @@
 //! How a run ended, and whose work that was.
 
 use itertools::Itertools;
-use rosenblatt::{Counts, Finisher, Inexact, Options, Outcome, Part, Run, Source};
+use rosenblatt::{Counts, Finisher, Inexact, Options, Outcome, Part, Run};
+use rosenblatt_runner::{describe_ending, describe_source};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
 use rosenblatt_text::{Lang, say};
@@ -36,57 +37,11 @@ pub(crate) fn count_cells(counts: Counts) -> [Cell; 3] {
 impl Narrator<'_> {
     /// How the run ended, in one sentence.
     pub fn outcome(&self, run: &Run, options: &Options) -> String {
-        let (lang, updates) = (self.lang, counted(run.counts.updates, UPDATES, self.lang));
-        match (run.outcome, run.finished_by) {
-            (Outcome::Separated, Finisher::Perceptron) if run.counts.updates == 0 => {
-                say!(
-                    lang,
-                    "The starting weights already separate the data.",
-                    "初始权向量已能分开数据。"
-                )
-            }
-            (Outcome::Separated, Finisher::Perceptron) => say!(
-                lang,
-                "The perceptron separated the data after {updates}.",
-                "感知器经过 {updates}，分开了数据。"
-            ),
-            (Outcome::Separated, Finisher::Solver) => say!(
-                lang,
-                "The solver separated the data; the perceptron had not finished after {updates}.",
-                "数据由求解器分开；感知器经过 {updates}仍未完成。"
-            ),
-            (Outcome::NotSeparable, _) if run.parts.len() > 1 => {
-                let classes = run.parts.iter().positions(|part| part.witness.is_some());
-                self.inseparable_classes(&classes.collect_vec())
-            }
-            (Outcome::NotSeparable, _) => say!(
-                lang,
-                "The data is not linearly separable, so the perceptron was stopped after {updates}.",
-                "数据线性不可分，因此感知器在 {updates}后停止。"
-            ),
-            (Outcome::Limit, _) if options.has_limit() => say!(
-                lang,
-                "The perceptron reached its limit after {updates}.",
-                "感知器经过 {updates}，达到了上限。"
-            ),
-            (Outcome::Limit, Finisher::Perceptron) => say!(
-                lang,
-                "No verdict after {updates}: on data this large, the proof needs more work than a \
-                 run allows.",
-                "经过 {updates}仍无结论：数据太大，证明所需的计算量超出了一次训练的限额。"
-            ),
-            (Outcome::Limit, Finisher::Solver) => say!(
-                lang,
-                "The solver found the data separable, but only by weights with more digits than a \
-                 model holds.",
-                "求解器判定数据线性可分，但所需权值的位数超出了模型的精度。"
-            ),
-            (Outcome::Stopped, _) => say!(
-                lang,
-                "Interrupted after {updates}; this is the state reached.",
-                "训练在 {updates}后被中断，以下是当时的状态。"
-            ),
+        if run.outcome == Outcome::NotSeparable && run.parts.len() > 1 {
+            let classes = run.parts.iter().positions(|part| part.witness.is_some());
+            return self.inseparable_classes(&classes.collect_vec());
         }
+        describe_ending(run.outcome, run.finished_by, run.counts.updates, options, self.lang)
     }
 
     pub(super) fn inseparable_classes(&self, classes: &[usize]) -> String {
@@ -108,26 +63,6 @@ impl Narrator<'_> {
         [(updates, UPDATES), (passes, PASSES), (checks, CHECKS), (run.errors as u64, ERRORS)]
             .map(|(amount, unit)| counted(amount, unit, self.lang))
             .join(self.lang.pick(", ", "，"))
-    }
-
-    /// Where the weights come from, unless they are simply the rule's last.
-    pub fn source(&self, part: &Part) -> Option<&'static str> {
-        let (english, chinese) = match part.source {
-            Source::Last if part.outcome == Outcome::Separated => return None,
-            Source::Last => ("the perceptron's last weights", "感知器最后的权向量"),
-            Source::Best => {
-                ("the perceptron's best weights (pocket)", "感知器的最优权向量（口袋算法）")
-            }
-            Source::Average => ("the mean of the perceptron's weights", "感知器权向量的平均"),
-            Source::ShuffledAverage => {
-                ("the mean over a second, shuffled run", "打乱顺序另行训练所得的平均")
-            }
-            Source::Solver if part.outcome == Outcome::Separated => {
-                ("the solver, not the perceptron", "求解器，而非感知器")
-            }
-            Source::Solver => ("the solver's least-squares fit", "求解器的最小二乘拟合"),
-        };
-        Some(self.lang.pick(english, chinese))
     }
 
     /// Whether the run is the hand calculation, and if not, why.
@@ -162,7 +97,9 @@ impl Narrator<'_> {
         facts.extend(more);
         facts.push((lang.pick("Arithmetic", "运算方式"), self.arithmetic(run)));
         if let [part] = &run.parts[..] {
-            facts.extend(self.source(part).map(|source| (source_title(lang), source.into())));
+            facts.extend(
+                describe_source(part, lang).map(|source| (source_title(lang), source.into())),
+            );
         }
         let (model, weights) = self.model(run);
         facts.extend(model);
@@ -184,13 +121,14 @@ impl Narrator<'_> {
         let titles = [lang.pick("Class", "类别"), lang.pick("Against the rest", "对其余各类")];
         let mut columns = titles.map(Column::text).to_vec();
         columns.extend(count_columns(lang));
-        let with_sources = run.parts.iter().any(|part| self.source(part).is_some());
+        let with_sources = run.parts.iter().any(|part| describe_source(part, lang).is_some());
         columns.extend(with_sources.then(|| Column::text(source_title(lang))));
         let row = |(class, part): (usize, &Part)| {
             let outcome = outcome_label(part.outcome, part.finished_by, lang);
             let mut cells = vec![self.names.class(class).into(), outcome.into()];
             cells.extend(count_cells(part.counts));
-            let source = self.source(part).unwrap_or(lang.pick("the perceptron", "感知器"));
+            let source =
+                describe_source(part, lang).unwrap_or(lang.pick("the perceptron", "感知器"));
             cells.extend(with_sources.then(|| source.into()));
             cells
         };
