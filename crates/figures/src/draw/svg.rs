@@ -12,11 +12,14 @@ use crate::geometry::Point;
 
 /// About how wide a text is. It errs on the wide side, since the reader's font is unknown.
 pub fn text_width(text: &str, size: f64) -> f64 {
-    // A column is half the square of a Chinese character; digits and capitals need more.
-    let count = |kind: fn(char) -> bool| text.matches(kind).count() as f64;
-    size * (0.5 * text.width() as f64
-        + 0.08 * count(char::is_numeric)
-        + 0.25 * count(char::is_uppercase))
+    // A column is half the square of a Chinese character, which suits small letters.
+    let beyond_its_column = |character: char| match character {
+        '.' | ',' => -0.21,
+        '0'..='9' | '−' => 0.08,
+        _ if character.is_uppercase() => 0.25,
+        _ => 0.0,
+    };
+    size * (0.5 * text.width() as f64 + text.chars().map(beyond_its_column).sum::<f64>())
 }
 
 /// A text cut short, if need be, to fit a width.
