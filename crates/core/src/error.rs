@@ -65,6 +65,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// Rows have other numbers of features and classes than those that training began with.
+    pub(crate) fn other_shape(given: (usize, usize), wanted: (usize, usize)) -> Self {
+        Self::Shape(format!(
+            "the rows have {} features and {} classes, but training began with {} and {}",
+            given.0, given.1, wanted.0, wanted.1
+        ))
+    }
+
     pub(crate) fn bad_option(
         option: &'static str,
         value: impl ToString,

@@ -16,7 +16,8 @@
 //! ```
 //!
 //! [`train`] and [`train_with`] run the rule that [`Options`] describe, and give a [`Model`] that
-//! predicts. [`check`] and [`widest`] answer for the data alone.
+//! predicts. A [`Trainer`] takes rows a batch at a time. [`check`] and [`widest`] answer for the
+//! data alone. With the `ndarray` feature, a [`Matrix`] can be made from an array view.
 //!
 //! A sample x becomes y = (1, x₁ … x_d), negated in the negative class, and is a mistake for the
 //! weights a, bias first, while a·y ≤ 0. Numbers mean the decimals they print as: 0.1 is one tenth.
@@ -24,40 +25,35 @@
 
 #![warn(missing_docs)]
 
-mod answer;
-pub mod blocks;
-mod calibrate;
-mod columns;
-mod decimal;
+mod accelerator;
+mod data;
 mod error;
-mod kernel;
-mod matrix;
+mod fast;
+mod inspect;
+mod methods;
 mod model;
 mod options;
-mod polynomial;
+mod parallel;
 mod proof;
 mod rule;
 mod run;
-mod samples;
-mod score;
-mod scoring;
 mod solver;
-mod survey;
-mod team;
-mod train;
-mod verdict;
+mod training;
 mod watch;
 
-pub use decimal::Decimal;
+pub use data::decimal::Decimal;
+pub use data::matrix::{Matrix, Row};
+pub use data::polynomial::Polynomial;
+pub use data::samples::Samples;
 pub use error::{Error, Result};
-pub use matrix::{Matrix, Row};
+pub use inspect::{Inspector, Measure, Standing};
+pub use methods::Supports;
 pub use model::Model;
-pub use options::{Arithmetic, Decay, Keep, Multiclass, Options, Order, Rule, Ties};
-pub use polynomial::Polynomial;
+pub use options::{Arithmetic, Decay, Keep, Multiclass, Options, Order, Rule, Ties, VariantNames};
+pub use proof::verdict::{Natural, Question, Separator, Verdict, Witness};
+pub use proof::verify;
 pub use run::{Counts, Finisher, Inexact, Outcome, Part, Run, Source};
-pub use samples::Samples;
-pub use solver::{Widest, widest};
-pub use strum::VariantNames;
-pub use train::{train, train_with};
-pub use verdict::{Question, Separator, Verdict, Witness, check, check_with, verify};
+pub use solver::{Widest, check, check_for, check_with, widest};
+pub use training::trainer::{OnPass, Stop, Trainer};
+pub use training::{blocks, train, train_with};
 pub use watch::{OnProgress, OnUpdate, Progress, Update, Watch};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Arithmetic, Model, Witness};
+use crate::{Arithmetic, Keep, Model, Options, Witness};
 
 /// Why a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -43,8 +43,20 @@ pub enum Source {
     Average,
     /// The mean over a second, shuffled run, because the rows came grouped by class.
     ShuffledAverage,
-    /// The solver: a separator, or else a least-squares fit to the mistakes.
+    /// The solver: a separator, or else a soft-margin fit.
     Solver,
+    /// The last weights of that second run, which separated the data.
+    ShuffledLast,
+}
+
+impl From<Keep> for Source {
+    fn from(keep: Keep) -> Self {
+        match keep {
+            Keep::Last => Self::Last,
+            Keep::Best => Self::Best,
+            Keep::Average => Self::Average,
+        }
+    }
 }
 
 /// Why a run was in floating point although that was not asked for.
@@ -76,8 +88,28 @@ pub struct Counts {
     pub checks: u64,
 }
 
+impl Counts {
+    /// Parts are trained side by side, so their passes do not add up.
+    pub(crate) fn over_parts(parts: impl Iterator<Item = Self>) -> Self {
+        let add = |all: Self, part: Self| Self {
+            passes: all.passes.max(part.passes),
+            ..all.followed_by(part)
+        };
+        parts.fold(Self::default(), add)
+    }
+
+    pub(crate) fn followed_by(self, later: Self) -> Self {
+        Self {
+            updates: self.updates + later.updates,
+            passes: self.passes + later.passes,
+            checks: self.checks + later.checks,
+        }
+    }
+}
+
 /// The training of one line, or of all the scores of a one-score-a-class rule.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Part {
     /// Why it ended.
     pub outcome: Outcome,
@@ -93,8 +125,20 @@ pub struct Part {
     pub scale: f64,
 }
 
+impl Part {
+    pub(crate) fn new(
+        outcome: Outcome,
+        finished_by: Finisher,
+        source: Source,
+        counts: Counts,
+    ) -> Self {
+        Self { outcome, finished_by, source, counts, witness: None, scale: 1.0 }
+    }
+}
+
 /// The result of [`train`](crate::train).
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Run {
     /// Why the run ended: the last of its parts' outcomes in the order of [`Outcome`].
     pub outcome: Outcome,
@@ -115,6 +159,26 @@ pub struct Run {
 }
 
 impl Run {
+    pub(crate) fn new(
+        parts: Vec<Part>,
+        model: Model,
+        errors: usize,
+        options: &Options,
+        inexact: Option<Inexact>,
+    ) -> Self {
+        let exact = inexact.is_none() && options.arithmetic != Some(Arithmetic::Float);
+        Self {
+            outcome: parts.iter().map(|part| part.outcome).max().expect("a part"),
+            finished_by: parts.iter().map(|part| part.finished_by).max().expect("a part"),
+            arithmetic: if exact { Arithmetic::Exact } else { Arithmetic::Float },
+            inexact,
+            counts: Counts::over_parts(parts.iter().map(|part| part.counts)),
+            errors,
+            model,
+            parts,
+        }
+    }
+
     /// The weights of a two-class run, bias first; with more classes, the first class's.
     pub fn weights(&self) -> &[f64] {
         &self.model.weights()[0]

@@ -1,10 +1,12 @@
 //! Observers: trace, progress and cancellation.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::Counts;
+use crate::{Counts, Decimal, Error, Inspector, Result, Standing};
 
-/// One update, or with `counts.updates == 0` the start.
+/// One update, or with `counts.updates == 0` the start. What its methods tell is worked out only if
+/// they are called. To ask again later, keep the fields and an [`Inspector`].
 #[derive(Debug, Clone, Copy)]
 pub struct Update<'a> {
     /// The index of the [`Part`](crate::Part) being trained: the class, against the rest.
@@ -15,9 +17,31 @@ pub struct Update<'a> {
     pub mistakes: &'a [usize],
     /// The step used: one number, or one for each weight. Empty at the start.
     pub step: &'a [f64],
+    /// The weights beforehand. Empty at the start.
+    pub before: &'a [f64],
     /// The weights afterwards in the data's units, bias first. Under a one-score-a-class rule, each
     /// class's list in turn.
     pub weights: &'a [f64],
+    /// The run's samples and rule.
+    pub inspector: &'a Inspector<'a>,
+}
+
+impl Update<'_> {
+    /// The a·y of each row in `mistakes`, which called for this update.
+    pub fn products(&self) -> impl Iterator<Item = f64> {
+        self.mistakes.iter().map(|&row| self.inspector.product(self.part, self.before, row))
+    }
+
+    /// What was added to each weight.
+    pub fn correction(&self) -> impl Iterator<Item = f64> {
+        let change = |(&new, &old)| (&Decimal::of(new) - &Decimal::of(old)).to_f64();
+        self.weights.iter().zip(self.before).map(change)
+    }
+
+    /// Every row's a·y afterwards, the mistakes that are left, and the criterion.
+    pub fn standing(&self) -> Standing {
+        self.inspector.standing(self.part, self.weights)
+    }
 }
 
 /// A sign of life, sent every few milliseconds' worth of work.
@@ -44,6 +68,39 @@ pub type OnProgress<'a> = &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync);
 pub struct Watch<'a> {
     /// Called on the calling thread; parts are then trained one after another.
     pub on_update: Option<OnUpdate<'a>>,
-    /// Once it has asked to stop it should keep asking, since several threads may be listening.
+    /// Called from any thread. Asking once is enough to stop them all.
     pub on_progress: Option<OnProgress<'a>>,
+}
+
+/// Carries progress out of a run, and a request to stop into all of its threads.
+pub(crate) struct Pulse<'a> {
+    listener: Option<OnProgress<'a>>,
+    stopped: AtomicBool,
+}
+
+impl<'a> Pulse<'a> {
+    pub fn new(listener: Option<OnProgress<'a>>) -> Self {
+        Self { listener, stopped: AtomicBool::new(false) }
+    }
+
+    /// Returns whether to go on.
+    pub fn report(&self, progress: Progress) -> bool {
+        if self.listener.is_some_and(|listener| listener(progress).is_break()) {
+            self.stop();
+        }
+        !self.is_stopped()
+    }
+
+    /// A report from the solver, which has nothing to show if it is stopped.
+    pub fn searching(&self) -> Result<()> {
+        if self.report(Progress::Solver) { Ok(()) } else { Err(Error::Stopped) }
+    }
+
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
 }

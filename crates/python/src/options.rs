@@ -38,6 +38,7 @@ impl<'py> Settings<'py> {
             keep: self.choice("keep")?,
             standardize: self.get("standardize", FLAG)?.unwrap_or(default.standardize),
             degree: self.get("degree", "a whole number from 1")?.unwrap_or(default.degree),
+            ..Options::default()
         })
     }
 

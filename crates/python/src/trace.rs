@@ -38,7 +38,7 @@ impl Trace {
     }
 
     pub fn record(&mut self, update: &Update, kept: &Kept) -> ControlFlow<()> {
-        let &Update { part, counts, mistakes, step, weights } = update;
+        let &Update { part, counts, mistakes, step, weights, .. } = update;
         let counts: [u64; COUNTS] =
             [part as u64, counts.updates, counts.passes, counts.checks, mistakes.len() as u64];
         self.counts.extend(counts.map(|count| count as i64));

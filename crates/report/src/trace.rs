@@ -221,11 +221,21 @@ impl Ends {
 
     /// The two ends, with a row of dots for any gap.
     pub fn table(&self, trace: &Trace, format: Format) -> Table {
+        let inspector =
+            &rosenblatt::Inspector::new(trace.narrator.samples, trace.options).expect("it has run");
         let row = |Kept { part, counts, mistakes, step, weights }: &Kept| {
             let mut cells = Vec::new();
             trace.fill(
                 &mut cells,
-                &Update { part: *part, counts: *counts, mistakes, step, weights },
+                &Update {
+                    part: *part,
+                    counts: *counts,
+                    mistakes,
+                    step,
+                    before: &[],
+                    weights,
+                    inspector,
+                },
                 format,
             );
             cells

@@ -73,6 +73,7 @@ pub fn describe_source(part: &Part, lang: Lang) -> Option<&'static str> {
         Source::ShuffledAverage => {
             ("the mean over a second, shuffled run", "打乱顺序另行训练所得的平均")
         }
+        Source::ShuffledLast => ("a second, shuffled run", "打乱顺序后的另一次训练"),
         Source::Solver if part.outcome == Outcome::Separated => {
             ("the solver, not the perceptron", "求解器，而非感知器")
         }

@@ -1,17 +1,9 @@
-//! The perceptron rule: the one training loop and its parts.
+//! The arithmetic under a method: the weights, what a correction does to them, and what a·y is.
 
-mod batch;
-mod errors;
-mod judge;
-mod learner;
-mod plan;
-mod pocket;
-mod referee;
-mod schedule;
-mod shortcuts;
-mod step;
-mod sweep;
-mod weights;
-
-pub(crate) use learner::{Learner, Observer};
-pub(crate) use plan::Plan;
+pub(crate) mod by_hand;
+pub(crate) mod change;
+mod definition;
+pub(crate) mod layout;
+pub(crate) mod plan;
+pub(crate) mod units;
+pub(crate) mod weights;

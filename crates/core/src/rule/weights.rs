@@ -1,188 +1,181 @@
 //! The weights while they are being trained, and the bounds that keep their arithmetic honest.
 
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::AtomicBool;
 
-use fearless_simd::Simd;
+use super::change::{Change, Values};
+use super::plan::Plan;
+use super::units::{Units, in_units};
+use crate::data::survey::SHORT;
+use crate::fast::{Aligned, rounding_bound};
+use crate::methods::{Correction, Trainable};
+use crate::model::exact::ExactScorer;
+use crate::model::line::largest;
+use crate::{Arithmetic, Error, Inexact, Result, Row};
 
-use super::Plan;
-use super::plan::{Units, in_units};
-use super::referee::Referee;
-use super::step::{Correction, Values};
-use crate::kernel::{Aligned, Coarse, Sketch, rounding_bound, vectorised};
-use crate::score::largest;
-use crate::survey::SHORT;
-use crate::{Arithmetic, Error, Inexact, Result, Row, Rule};
+/// The bounds are renewed at most once in this many checks.
+const CHECKS_PER_RENEWAL: usize = 1024;
 
-const NO_UNITS: Units = Units { data: 1.0, sample_weight: 1.0, step: 1.0, weight: 1.0 };
-/// The bounds are renewed at most once in this many updates.
-const UPDATES_PER_REVIEW: usize = 1024;
-
-pub(super) struct Weights {
-    /// The lists in turn, each with its bias first, in the unit `units().weight`.
+pub(crate) struct Weights<'a> {
+    pub plan: &'a Plan<'a>,
+    pub part: usize,
+    /// The lists in turn, in the unit `units.weight`.
     pub values: Aligned,
     /// Σ (visits before a change) × (the change), from which the mean weights follow.
     pub lag: Option<Aligned>,
-    /// The next update's step, in the unit `units().step`.
+    /// Visits made before the present stretch of rows.
+    pub clock: u64,
+    /// The next update's step, in the unit `units.step`.
     pub step: Vec<f64>,
-    pub referee: Referee,
-    /// A score further than this from the margin needs no referee.
+    /// In the unit `units.weight`.
+    pub margin: f64,
+    pub units: Units,
+    pub is_exact: bool,
+    pub inexact: Option<Inexact>,
+    /// No way of summing a·y in doubles errs by more than this.
     pub doubt: f64,
     /// For how many more updates `doubt` holds and no weight can outgrow its arithmetic.
     pub headroom: u64,
-    pub inexact: Option<Inexact>,
-    /// Each list rounded for the sketch, while that is in use.
-    pub coarse: Vec<Coarse>,
-    /// How many rows the sketch has failed to settle lately.
-    pub left_open: AtomicU64,
+    /// Set once floating point has passed a row by so little that rounding may be the cause.
+    pub passed_narrowly: AtomicBool,
+    /// Whether a row must also pass exactly, because rounding has faked a clean pass.
+    pub strict: bool,
+    pub exact: ExactScorer<'a>,
     /// The most that one update at step 1 can move a weight, in the data's units.
     reach: f64,
+    rows_are_weighted: bool,
 }
 
-impl Weights {
-    pub fn new(plan: &Plan, part: usize, average: bool) -> Self {
-        let Plan { samples, options, units, inexact, .. } = *plan;
-        let unit = units.unwrap_or(NO_UNITS);
-        let mut values = Aligned::zeros(plan.lines * plan.width());
+impl<'a> Weights<'a> {
+    pub fn new(plan: &'a Plan<'a>, part: usize, keeps_mean: bool) -> Self {
+        let (samples, options) = (plan.samples(), plan.options);
+        let units = plan.units.unwrap_or(Units::ONES);
+        let mut values = Aligned::zeros(plan.layout.lines * plan.width());
+        let start = plan.layout.lists_of(part, &options.init).flat_map(|list| plan.inner(list));
         values
             .iter_mut()
-            .zip(plan.start(part))
-            .for_each(|(value, start)| *value = in_units(start, unit.weight));
-        let referee = Referee {
-            units,
-            margin: in_units(options.margin, unit.weight),
-            ties: options.ties,
-            passed_narrowly: AtomicBool::new(false),
-            strict: false,
+            .zip(start)
+            .for_each(|(value, start)| *value = in_units(start, units.weight));
+
+        let per_update = |weights: &[f64]| match plan.rows_per_update() {
+            1 => largest(weights),
+            _ => weights.iter().sum(),
         };
-        let row_weights = match (options.rule, samples.weights()) {
-            (Rule::Single, weights) => weights.map_or(1.0, largest),
-            (Rule::Batch, weights) => weights.map_or(samples.rows() as f64, |all| all.iter().sum()),
-        };
+        let unweighted = plan.rows_per_update() as f64;
+        let row_weights = samples.all_weights().map(per_update).sum::<f64>().max(unweighted);
         let row_reach = match &plan.standardizer {
             Some(standardizer) => standardizer.reach(samples.survey.largest),
             None => samples.survey.largest.max(options.bias.into()),
         };
         Self {
-            lag: average.then(|| Aligned::zeros(values.len())),
+            plan,
+            part,
+            lag: keeps_mean.then(|| Aligned::zeros(values.len())),
             values,
-            step: plan.step_at(1).map(|step| in_units(step, unit.step)).collect(),
-            referee,
+            clock: 0,
+            step: Vec::new(),
+            margin: in_units(options.margin, units.weight),
+            units,
+            is_exact: plan.units.is_some(),
+            inexact: plan.inexact,
             doubt: 0.0,
             headroom: 0,
-            inexact,
-            coarse: Vec::new(),
-            left_open: AtomicU64::new(0),
+            passed_narrowly: AtomicBool::new(false),
+            strict: false,
+            exact: ExactScorer::new(samples.matrix()),
             reach: row_weights * row_reach,
+            rows_are_weighted: samples.all_weights().next().is_some(),
         }
     }
 
-    #[inline(always)]
-    pub fn units(&self) -> Units {
-        self.referee.units.unwrap_or(NO_UNITS)
+    /// Takes up the step that follows so many updates.
+    pub fn set_step(&mut self, updates: u64) {
+        let steps = self.plan.options.decayed(&self.plan.step, updates + 1);
+        self.step.clear();
+        self.step.extend(steps.map(|step| in_units(step, self.units.step)));
     }
 
     /// Renews `doubt` and `headroom`. Leaves exact arithmetic if the next update could outgrow it.
-    pub fn review(&mut self, plan: &Plan, updates: u64) -> Result<()> {
-        let matrix = plan.samples.matrix();
-        let step = plan.step_at(updates + 1).fold(0.0, f64::max);
-        let growth = 1.001 * self.reach * step * self.units().weight;
+    pub fn renew_bounds(&mut self, updates: u64) -> Result<()> {
+        let (plan, matrix) = (self.plan, self.plan.samples().matrix());
+        self.set_step(updates);
+        let growth = 1.001 * self.reach * largest(&self.step) / self.units.step * self.units.weight;
         let now = largest(&self.values);
         let row_size = 1.0 + plan.row_size();
-        let ceiling = if self.referee.units.is_some() { SHORT } else { f64::MAX / 8.0 / row_size };
+        let ceiling = if self.is_exact { SHORT } else { f64::MAX / 8.0 / row_size };
         let room = ((ceiling - now) / growth) as u64;
         if room == 0 && now + growth >= ceiling || now.is_nan() {
-            return self.leave_exact(plan, updates, now + growth);
+            return self.leave_exact(updates, now + growth);
         }
-        let between_reviews = match plan.options.rule {
-            Rule::Single => {
-                UPDATES_PER_REVIEW.max(8 * matrix.columns() / matrix.mean_stored().max(1))
-            }
-            Rule::Batch => UPDATES_PER_REVIEW / matrix.rows(),
-        };
-        self.headroom = room.min(between_reviews as u64).max(1);
+        // Renewing reads every weight, which should cost less than the updates in between do.
+        let checks = CHECKS_PER_RENEWAL.max(8 * matrix.columns() / matrix.mean_stored().max(1));
+        self.headroom = room.min((checks / plan.rows_per_update()) as u64).max(1);
         let bound = now + self.headroom as f64 * growth + f64::MIN_POSITIVE;
-        self.doubt = rounding_bound(matrix.columns(), bound * row_size + self.referee.margin);
+        self.doubt = rounding_bound(matrix.columns(), bound * row_size + self.margin);
         Ok(())
     }
 
-    fn leave_exact(&mut self, plan: &Plan, updates: u64, weight: f64) -> Result<()> {
-        let Some(units) = self.referee.units.take() else {
-            return Err(Error::Overflow { value: plan.samples.survey.largest, weight });
-        };
+    fn leave_exact(&mut self, updates: u64, weight: f64) -> Result<()> {
+        if !self.is_exact {
+            return Err(Error::Overflow { value: self.plan.samples().survey.largest, weight });
+        }
         let why = if updates == 0 { Inexact::LongDecimals } else { Inexact::Outgrown(updates) };
-        if plan.options.arithmetic == Some(Arithmetic::Exact) {
+        if self.plan.options.arithmetic == Some(Arithmetic::Exact) {
             return Err(Error::NotExact(why));
         }
-        self.inexact = Some(why);
-        let scaled =
-            self.values.iter_mut().chain(self.lag.iter_mut().flat_map(|lag| lag.iter_mut()));
-        scaled.for_each(|value| *value /= units.weight);
-        self.referee.margin = plan.options.margin;
-        self.step.clone_from(&plan.step);
-        self.use_sketch(plan, !self.coarse.is_empty());
-        self.review(plan, updates)
-    }
-
-    pub fn use_sketch(&mut self, plan: &Plan, wanted: bool) {
-        self.coarse.resize(if wanted { plan.lines } else { 0 }, Coarse::default());
-        vectorised!(simd => for line in 0..self.coarse.len() {
-            self.round_line(simd, plan, line);
-        });
-    }
-
-    /// Brings a list's rounded form up to date, if there is one.
-    #[inline(always)]
-    pub fn round_line<S: Simd>(&mut self, simd: S, plan: &Plan, line: usize) {
-        if let Some(coarse) = self.coarse.get_mut(line) {
-            let weights = &self.values[line * plan.width()..][..plan.width()];
-            coarse.set(simd, weights[0], &weights[1..]);
-        }
+        let lag = self.lag.iter_mut().flat_map(|lag| lag.iter_mut());
+        self.values.iter_mut().chain(lag).for_each(|value| *value /= self.units.weight);
+        (self.is_exact, self.inexact) = (false, Some(why));
+        (self.units, self.margin) = (Units::ONES, self.plan.options.margin);
+        self.renew_bounds(updates)
     }
 
     #[inline(always)]
-    pub fn sketch<'p>(&self, plan: &'p Plan) -> Option<&'p Sketch> {
-        if self.coarse.is_empty() { None } else { plan.sketch() }
+    pub fn line(&self, line: usize) -> &[f64] {
+        &self.values[line * self.plan.width()..][..self.plan.width()]
     }
 
-    /// The correction for a mistake on one row, whose class has this `sign`.
+    /// So many times a row's (1, x), and times its weight.
     #[inline(always)]
-    pub fn correction<'r>(
-        &self,
-        plan: &Plan,
-        index: usize,
-        row: Row<'r>,
-        sign: f64,
-    ) -> Correction<'r> {
-        let units = self.units();
-        let factor = match plan.samples.weights() {
-            Some(weights) => sign * in_units(weights[index], units.sample_weight),
-            None => sign,
+    pub fn change<'r>(&self, row: usize, values: Row<'r>, times: f64) -> Change<'r> {
+        let factor = match self.rows_are_weighted {
+            true => {
+                times * in_units(self.plan.row_weight(row, self.part), self.units.sample_weight)
+            }
+            false => times,
         };
-        let lead = if plan.options.bias { units.data } else { 0.0 };
-        Correction { lead, row: Values::Stored(row), unit: units.data, factor }
+        let bias_input = if self.plan.options.bias { self.units.data } else { 0.0 };
+        Change { bias_input, row: Values::Stored(values), unit: self.units.data, factor }
     }
 
+    /// a ← a + ρ∘change, after so many visits of the present stretch.
     #[inline(always)]
-    pub fn add(&mut self, plan: &Plan, line: usize, correction: Correction, visits_before: u64) {
-        let span = line * plan.width()..(line + 1) * plan.width();
-        let lag = self.lag.as_deref_mut().map(|lag| (lag, visits_before as f64));
+    pub fn add(&mut self, line: usize, change: Change, place: usize) {
+        let span = line * self.plan.width()..(line + 1) * self.plan.width();
+        let lag = self.lag.as_deref_mut().map(|lag| (lag, (self.clock + place as u64) as f64));
         for (list, times) in [(&mut *self.values, 1.0)].into_iter().chain(lag) {
-            let correction = Correction { factor: correction.factor * times, ..correction };
-            correction.add_to(&mut list[span.clone()], &self.step, plan.standardizer.as_ref());
+            let change = Change { factor: change.factor * times, ..change };
+            change.add_to(&mut list[span.clone()], &self.step, self.plan.standardizer.as_ref());
         }
     }
 
     /// The weights in the data's units.
     pub fn current(&self) -> impl Iterator<Item = f64> {
-        let unit = self.units().weight;
-        self.values.iter().map(move |weight| weight / unit + 0.0)
+        self.values.iter().map(|weight| weight / self.units.weight + 0.0)
     }
 
     /// The mean of the weights held after each of `visits` visits, if it was kept.
-    pub fn mean(&self, visits: u64) -> Option<Vec<f64>> {
-        let (visits, unit) = (visits.max(1) as f64, self.units().weight);
-        let mean = |(weight, lag): (&f64, &f64)| (weight * visits - lag) / (visits * unit);
-        let means: Vec<f64> = self.values.iter().zip(self.lag.as_deref()?).map(mean).collect();
-        largest(&means).is_finite().then_some(means)
+    pub fn mean(&self, visits: u64) -> Option<impl Iterator<Item = f64>> {
+        let (visits, unit) = (visits.max(1) as f64, self.units.weight);
+        let mean = move |(weight, lag): (&f64, &f64)| (weight * visits - lag) / (visits * unit);
+        Some(self.values.iter().zip(self.lag.as_deref()?).map(mean))
+    }
+}
+
+impl Trainable for Weights<'_> {
+    fn correct(&mut self, row: usize, correction: impl Correction, place: usize) {
+        let samples = self.plan.samples();
+        for (line, times) in correction.by_line(samples.sign(row, self.part)) {
+            self.add(line, self.change(row, samples.matrix().row(row), times), place);
+        }
     }
 }

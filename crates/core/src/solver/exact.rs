@@ -1,33 +1,34 @@
 //! The algorithm of `nearest` in integers, for the cases that floating point cannot settle. It
 //! always ends, since the distance falls at every step, and it starts where floating point stopped.
 
-use dashu_base::UnsignedAbs;
+use dashu_base::{Gcd, UnsignedAbs};
 use dashu_int::IBig;
 
 use super::frame::Frame;
 use super::nullspace::first_dependence;
 use super::{Goal, Solution, Solver, shortened};
-use crate::proof::Problem;
-use crate::{Decimal, Result, Verdict};
+use crate::proof::checker::Problem;
+use crate::{Decimal, Result, Separator, Ties, Verdict};
 
 /// The rows in use. Shares matter only in proportion, so they need no denominator.
 #[derive(Default)]
 struct Support {
     rows: Vec<usize>,
+    /// Each y, followed by a 1 unless the row may tie.
     samples: Vec<Vec<Decimal>>,
-    /// y·y′ + 1 for each pair.
+    /// The product of each pair of samples.
     gram: Vec<Vec<Decimal>>,
     shares: Vec<IBig>,
 }
 
 impl Support {
-    fn push(&mut self, row: usize, sample: Vec<Decimal>) {
+    fn push(&mut self, problem: Problem, frame: &Frame, row: usize) {
+        let mut sample = frame.exact_sample(problem, row);
+        sample.push(Decimal::of((!problem.may_tie(row)).into()));
         self.rows.push(row);
         self.shares.push(IBig::ZERO);
         self.samples.push(sample.clone());
-        let product = |other: &Vec<Decimal>| {
-            sample.iter().zip(other).map(|(a, b)| a * b).chain([Decimal::of(1.0)]).sum()
-        };
+        let product = |other: &Vec<Decimal>| sample.iter().zip(other).map(|(a, b)| a * b).sum();
         let products: Vec<Decimal> = self.samples.iter().map(product).collect();
         self.gram.iter_mut().zip(&products).for_each(|(row, product)| row.push(product.clone()));
         self.gram.push(products);
@@ -45,12 +46,13 @@ impl Support {
     /// returns the shares' denominator. From a standing start, any rows may simply be dropped.
     fn settle(&mut self, solver: &Solver) -> Result<IBig> {
         loop {
-            let equation = |row: &Vec<Decimal>| {
-                Decimal::to_integers(&[row, &[Decimal::of(-1.0)][..]].concat()).0
+            let equation = |(row, sample): (&Vec<Decimal>, &Vec<Decimal>)| {
+                Decimal::to_integers(&[row, &[-&sample[sample.len() - 1]][..]].concat()).0
             };
-            let equations: Vec<_> = self.gram.iter().map(equation).collect();
-            let mut target = first_dependence(&equations, self.rows.len() + 1, &|| solver.pulse())?
-                .expect("more unknowns than equations");
+            let equations: Vec<_> = self.gram.iter().zip(&self.samples).map(equation).collect();
+            let mut target =
+                first_dependence(&equations, self.rows.len() + 1, &|| solver.pulse.searching())?
+                    .expect("more unknowns than equations");
             let denominator = target.pop().expect("a dependent column");
             if target.len() < self.rows.len() {
                 self.remove(target.len());
@@ -85,13 +87,15 @@ impl Solver<'_> {
     ) -> Result<Solution> {
         let mut support = Support::default();
         for &row in start {
-            self.pulse()?;
-            support.push(row, frame.exact_sample(problem, row));
+            self.pulse.searching()?;
+            support.push(problem, frame, row);
         }
         loop {
             let denominator = support.settle(self)?;
-            // What each row of the support scores under a = Σ share·y.
-            let level = Decimal::new(denominator - support.shares.iter().sum::<IBig>(), 0);
+            // What each row of the support scores under a = Σ share·y, unless it ties.
+            let strict =
+                support.rows.iter().zip(&support.shares).filter(|(row, _)| !problem.may_tie(**row));
+            let level = Decimal::new(denominator - strict.map(|(_, share)| share).sum::<IBig>(), 0);
             if level.is_zero() {
                 let mut parts: Vec<_> = support.rows.iter().copied().zip(support.shares).collect();
                 parts.sort_unstable();
@@ -108,8 +112,13 @@ impl Solver<'_> {
             let weights = frame.visible(frame.exact_weights(&direction));
             let failures = problem.failures(&weights, &(&level * &Decimal::of(goal.floor)));
             if let Some(&(row, _)) = failures.iter().min_by(|a, b| a.1.total_cmp(&b.1)) {
-                support.push(row, frame.exact_sample(problem, row));
+                support.push(problem, frame, row);
                 continue;
+            }
+            // Rounding would break the ties.
+            if problem.ties != Ties::Mistake {
+                let weights = smallest_integers(&weights);
+                return Ok((Verdict::Separable(Separator { weights }), support.rows));
             }
             let inverse = level.rough_inverse();
             let weights: Vec<Decimal> = weights.iter().map(|weight| weight * &inverse).collect();
@@ -118,4 +127,11 @@ impl Solver<'_> {
             return Ok((Verdict::Separable(separator), support.rows));
         }
     }
+}
+
+fn smallest_integers(weights: &[Decimal]) -> Vec<Decimal> {
+    let integers = Decimal::to_integers(weights).0;
+    let used = integers.iter().filter(|integer| !integer.is_zero()).cloned();
+    let divisor = used.reduce(|a, b| a.gcd(b).into()).map_or(1u8.into(), IBig::unsigned_abs);
+    integers.iter().map(|integer| Decimal::new(integer / &divisor, 0)).collect()
 }

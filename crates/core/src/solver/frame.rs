@@ -1,8 +1,8 @@
 //! The coordinates in which the solver works. Origins and scales are read as decimals, so floating
 //! point and exact arithmetic work on the very same problem.
 
-use crate::columns::{Columns, Sample};
-use crate::proof::Problem;
+use crate::data::columns::{Columns, Glimpse};
+use crate::proof::checker::Problem;
 use crate::{Decimal, Matrix};
 
 /// A column has wild values if its range is this many times its usual spread.
@@ -10,10 +10,10 @@ const WILD: f64 = 300.0;
 /// The range of a well-behaved column, in the same unit.
 const TAME: f64 = 10.0;
 
-/// A sample is y = ±(`lead`, (x − origin) × scale), over the columns that matter.
+/// A sample is y = ±(`bias_input`, (x − origin) × scale), over the columns that matter.
 pub(super) struct Frame {
     /// The bias's input, or 0 with no bias.
-    pub lead: f64,
+    pub bias_input: f64,
     pub axes: Vec<Axis>,
     pub features: usize,
 }
@@ -30,12 +30,16 @@ impl Frame {
     /// Wild values, such as 999999 for "unknown", are left outside that range.
     pub fn balanced(matrix: &Matrix, bias: bool) -> Self {
         let Columns { low, high, mean } = Columns::of(matrix);
-        let mut sample = Sample::of(matrix);
+        let mut glimpse = Glimpse::of(matrix);
         let axis = |column: usize| {
             let (low, high) = (low[column], high[column]);
-            let range = if bias { high - low } else { high.max(-low) };
+            let mut range = if bias { high - low } else { high.max(-low) };
+            // Values that round alike need not be equal.
+            if range == 0.0 && matrix.is_rounded() {
+                range = high.abs();
+            }
             (range > 0.0).then(|| {
-                let (centre, range) = match sample.median_and_spread(column, bias) {
+                let (centre, range) = match glimpse.median_and_spread(column, bias) {
                     Some((median, spread)) if range > WILD * spread => (median, TAME * spread),
                     _ => (mean[column], range),
                 };
@@ -44,7 +48,7 @@ impl Frame {
             })
         };
         let axes = (0..matrix.columns()).filter_map(axis).collect();
-        Self { lead: bias.into(), axes, features: matrix.columns() }
+        Self { bias_input: bias.into(), axes, features: matrix.columns() }
     }
 
     /// The length of a sample, which always has a place for the bias.
@@ -59,16 +63,18 @@ impl Frame {
             let half = row.get(axis.column) / 2.0 - axis.origin / 2.0;
             sign * half * axis.scale * 2.0
         };
-        std::iter::once(sign * self.lead).chain(self.axes.iter().map(coordinate))
+        std::iter::once(sign * self.bias_input).chain(self.axes.iter().map(coordinate))
     }
 
     pub fn exact_sample(&self, problem: Problem, index: usize) -> Vec<Decimal> {
-        let (row, sign) = (problem.samples.matrix().row(index), problem.sign(index));
+        let (mut values, sign) = (Decimal::zeros(self.features), problem.sign(index));
+        for (column, value) in problem.samples.matrix().exact_row(index) {
+            values[column] = value;
+        }
         let coordinate = |axis: &Axis| {
-            let offset = &Decimal::of(row.get(axis.column)) - &Decimal::of(axis.origin);
-            &offset * &Decimal::of(sign * axis.scale)
+            &(&values[axis.column] - &Decimal::of(axis.origin)) * &Decimal::of(sign * axis.scale)
         };
-        std::iter::once(Decimal::of(sign * self.lead))
+        std::iter::once(Decimal::of(sign * self.bias_input))
             .chain(self.axes.iter().map(coordinate))
             .collect()
     }
@@ -77,7 +83,7 @@ impl Frame {
     /// bias.
     pub fn weights(&self, direction: &[f64]) -> Vec<f64> {
         let mut weights = vec![0.0; self.features + 1];
-        weights[0] = direction[0] * self.lead;
+        weights[0] = direction[0] * self.bias_input;
         for (axis, component) in self.axes.iter().zip(&direction[1..]) {
             weights[axis.column + 1] = component * axis.scale;
             weights[0] -= component * axis.scale * axis.origin;
@@ -87,7 +93,7 @@ impl Frame {
 
     pub fn exact_weights(&self, direction: &[Decimal]) -> Vec<Decimal> {
         let mut weights = vec![Decimal::ZERO; self.features + 1];
-        weights[0] = &direction[0] * &Decimal::of(self.lead);
+        weights[0] = &direction[0] * &Decimal::of(self.bias_input);
         for (axis, component) in self.axes.iter().zip(&direction[1..]) {
             let weight = component * &Decimal::of(axis.scale);
             weights[0] = &weights[0] - &(&weight * &Decimal::of(axis.origin));
@@ -99,12 +105,12 @@ impl Frame {
     /// A weighted sum of vectors (1, x), in this frame.
     pub fn sum(&self, raw: &[f64]) -> Vec<f64> {
         let coordinate = |axis: &Axis| (raw[axis.column + 1] - axis.origin * raw[0]) * axis.scale;
-        std::iter::once(raw[0] * self.lead).chain(self.axes.iter().map(coordinate)).collect()
+        std::iter::once(raw[0] * self.bias_input).chain(self.axes.iter().map(coordinate)).collect()
     }
 
     /// Weights as users see them: with no place for a bias that is not there.
     pub fn visible<T>(&self, mut weights: Vec<T>) -> Vec<T> {
-        weights.drain(..usize::from(self.lead == 0.0));
+        weights.drain(..usize::from(self.bias_input == 0.0));
         weights
     }
 }

@@ -5,31 +5,40 @@
 //! widest-margin a, or the origin itself as a mixture of at most d + 2 samples. `nearest` finds it
 //! in floating point. When that gives no proof, `recast` tries again on better columns, and then
 //! `exact` carries on in integers. Nothing leaves this module without passing the checker in `proof`.
+//!
+//! If some rows may score exactly 0, the theorem is Motzkin's: the mixture must then hold a row that
+//! may not.
 
-mod basis;
+mod check;
 mod exact;
-mod fit;
 mod frame;
 mod kesler;
 mod nearest;
 mod nullspace;
+mod qr;
 mod recast;
+mod soft_margin;
 mod widest;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use dashu_base::UnsignedAbs;
 use dashu_int::IBig;
 use fearless_simd::Simd;
 use rayon::prelude::*;
 
-pub(crate) use kesler::Kesler;
+pub use check::{check, check_for, check_with};
 pub use widest::{Widest, widest};
 
-use crate::kernel::{dot_row, map_blocks, vectorised};
-use crate::proof::Problem;
-use crate::{Decimal, Error, OnProgress, Progress, Result, Samples, Separator, Verdict, Witness};
+use crate::fast::{dot_row, vectorised};
+use crate::methods::one_score_a_class::OneScoreAClass;
+use crate::parallel::map_blocks;
+use crate::proof::checker::Problem;
+use crate::rule::layout::Layout;
+use crate::watch::Pulse;
+use crate::{Decimal, Error, Options, Result, Samples, Separator, Ties, Verdict, Witness};
 use frame::Frame;
+use kesler::Demand;
 use nearest::Search;
 
 /// The search keeps min(rows, columns) dense vectors: at most 200 MB.
@@ -57,15 +66,43 @@ const ANY_SEPARATOR: Goal = Goal { aim: 0.7, floor: 0.0, slack: 0.05 };
 type Solution = (Verdict, Vec<usize>);
 
 pub(crate) struct Solver<'a> {
-    samples: &'a Samples<'a>,
+    samples: Samples<'a>,
     bias: bool,
-    on_progress: Option<OnProgress<'a>>,
+    ties: Ties,
+    /// What each sample stands for, if they are Kesler's.
+    demands: Option<Arc<[Demand]>>,
+    pulse: &'a Pulse<'a>,
     frame: OnceLock<Frame>,
 }
 
 impl<'a> Solver<'a> {
-    pub fn new(samples: &'a Samples<'a>, bias: bool, on_progress: Option<OnProgress<'a>>) -> Self {
-        Self { samples, bias, on_progress, frame: OnceLock::new() }
+    pub fn new(samples: &Samples<'a>, bias: bool, pulse: &'a Pulse<'a>) -> Self {
+        let (samples, frame) = (samples.clone(), OnceLock::new());
+        Self { samples, bias, ties: Ties::Mistake, demands: None, pulse, frame }
+    }
+
+    /// For the very question that a run of these options is set.
+    pub fn for_run(
+        samples: &Samples<'a>,
+        options: &Options,
+        layout: Layout,
+        pulse: &'a Pulse<'a>,
+    ) -> Result<Self> {
+        let mut solver = Self { ties: options.ties, ..Self::new(samples, options.bias, pulse) };
+        if layout.lines > 1 {
+            let (samples, demands) = kesler::construct(samples, options.bias)?;
+            let ties = if OneScoreAClass::new(options).gives_ties() {
+                Ties::Negative
+            } else {
+                Ties::Mistake
+            };
+            solver = Self { samples, bias: false, ties, demands: Some(demands), ..solver };
+        }
+        // A bias can always be nudged to break the ties, and a margin leaves none.
+        if options.bias || options.margin > 0.0 {
+            solver.ties = Ties::Mistake;
+        }
+        Ok(solver)
     }
 
     /// Whether so many searches on data of this shape take no more than a few seconds.
@@ -76,7 +113,44 @@ impl<'a> Solver<'a> {
 
     /// The verdict on one class against the rest.
     pub fn decide(&self, class: usize) -> Result<Verdict> {
-        let (problem, frame) = (self.problem(class), self.frame());
+        let (problem, mut verdict) = (self.problem(class), self.decide_strictly(class)?);
+        if let Verdict::NotSeparable(witness) = &verdict
+            && witness.rows.iter().all(|&row| problem.may_tie(row))
+        {
+            verdict = self.decide_with_ties(problem)?;
+        }
+        Ok(match (verdict, &self.demands) {
+            (Verdict::NotSeparable(witness), Some(demands)) => {
+                Verdict::NotSeparable(kesler::translate(witness, demands))
+            }
+            (verdict, _) => verdict,
+        })
+    }
+
+    /// For when no weights give every row a·y > 0, but only for the sake of rows that may tie.
+    fn decide_with_ties(&self, problem: Problem) -> Result<Verdict> {
+        // The usual cause is a row of zeros, which ties under any weights.
+        let is_zero = |row: usize| self.samples.matrix().row(row).entries().all(|(_, x)| x == 0.0);
+        let rows = Vec::from_iter(
+            (0..self.samples.rows()).filter(|&row| !(problem.may_tie(row) && is_zero(row))),
+        );
+        if rows.is_empty() || rows.len() == self.samples.rows() {
+            return Ok(self.solve(problem, self.frame(), ANY_SEPARATOR)?.0);
+        }
+        let others = Solver {
+            ties: self.ties,
+            ..Solver::new(&self.samples.subset(&rows)?, self.bias, self.pulse)
+        };
+        let mut verdict = others.decide(problem.class)?;
+        if let Verdict::NotSeparable(witness) = &mut verdict {
+            witness.rows.iter_mut().for_each(|row| *row = rows[*row]);
+        }
+        Ok(verdict)
+    }
+
+    fn decide_strictly(&self, class: usize) -> Result<Verdict> {
+        let (problem, frame) =
+            (Problem { ties: Ties::Mistake, ..self.problem(class) }, self.frame());
         if !Self::is_quick(1, self.samples.rows(), frame.width()) {
             if let Some(witness) = identical_pair(problem) {
                 return Ok(Verdict::NotSeparable(witness));
@@ -108,19 +182,12 @@ impl<'a> Solver<'a> {
         })
     }
 
-    fn problem(&self, class: usize) -> Problem<'a> {
-        Problem { samples: self.samples, class, bias: self.bias }
+    fn problem(&self, class: usize) -> Problem<'_> {
+        Problem { samples: &self.samples, class, bias: self.bias, ties: self.ties }
     }
 
     fn frame(&self) -> &Frame {
         self.frame.get_or_init(|| Frame::balanced(self.samples.matrix(), self.bias))
-    }
-
-    fn pulse(&self) -> Result<()> {
-        match self.on_progress {
-            Some(listener) if listener(Progress::Solver).is_break() => Err(Error::Stopped),
-            _ => Ok(()),
-        }
     }
 
     fn solve(&self, problem: Problem, frame: &Frame, goal: Goal) -> Result<Solution> {
@@ -150,8 +217,9 @@ impl<'a> Solver<'a> {
                 break;
             }
         }
-        // Recasting changes what is widest.
+        // Recasting changes what is widest, and cannot hit a tie.
         if goal == ANY_SEPARATOR
+            && problem.ties == Ties::Mistake
             && let Some(verdict) = self.solve_recast(problem, &mut support)?
         {
             return Ok((verdict, support));
@@ -162,11 +230,12 @@ impl<'a> Solver<'a> {
     /// The witness among these rows, if their first linear dependence has weights of one sign.
     fn circuit(&self, problem: Problem, mut rows: Vec<usize>) -> Result<Option<Witness>> {
         rows.sort_unstable();
-        let columns = problem.used_columns(&rows).into_iter();
-        let features = columns.map(|column| problem.whole_column(&rows, column).0);
+        let (columns, whole_column) = (problem.used_columns(&rows), problem.whole_columns(&rows));
+        let features = columns.into_iter().map(move |column| whole_column(column).0);
         let ones = problem.bias.then(|| vec![IBig::ONE; rows.len()]);
         let equations: Vec<_> = ones.into_iter().chain(features).collect();
-        let Some(solution) = nullspace::first_dependence(&equations, rows.len(), &|| self.pulse())?
+        let Some(solution) =
+            nullspace::first_dependence(&equations, rows.len(), &|| self.pulse.searching())?
         else {
             return Ok(None);
         };
@@ -179,7 +248,7 @@ impl<'a> Solver<'a> {
 
 /// a·y in doubles, for weights with a place for the bias.
 #[inline(always)]
-fn rough_lead<S: Simd>(simd: S, problem: Problem, weights: &[f64], row: usize) -> f64 {
+fn rough_product<S: Simd>(simd: S, problem: Problem, weights: &[f64], row: usize) -> f64 {
     problem.sign(row)
         * (weights[0] + dot_row(simd, problem.samples.matrix().row(row), &weights[1..]))
 }
@@ -196,7 +265,8 @@ fn shortened(
     goal: Goal,
     most_digits: usize,
 ) -> Option<Separator> {
-    let holding = problem.samples.select(support).ok();
+    let holding = Vec::from_iter(support.iter().copied().filter(|&row| !problem.may_tie(row)));
+    let holding = problem.samples.subset(&holding).ok();
     let failures = |samples: &Samples, weights: &[Decimal], floor: f64| {
         Problem { samples, ..problem }.failures(weights, &Decimal::of(floor)).len()
     };

@@ -4,14 +4,17 @@
 //! minimise ‖Σλy‖² + (Σλ − 1)² over λ ≥ 0. With residual r = (−Σλy, 1 − Σλ), the rows in use score
 //! exactly 1 under a = Σλy / ‖r‖². A row that scores less is brought in; rows whose λ would turn
 //! negative go out. Rows come from a small pool, refilled by an occasional pass over the data.
+//!
+//! A row that may tie is left out of Σλ. In use it then scores 0, and it comes in if it scores less.
 
-use super::basis::Basis;
 use super::frame::Frame;
-use super::{Goal, Solver, rough_lead};
+use super::qr::Qr;
+use super::{Goal, Solver, rough_product};
 use crate::Result;
-use crate::kernel::{dot, map_blocks, vectorised};
-use crate::proof::Problem;
-use crate::score::largest;
+use crate::fast::{dot, vectorised};
+use crate::model::line::largest;
+use crate::parallel::map_blocks;
+use crate::proof::checker::Problem;
 
 /// A squared residual below this is indistinguishable from zero.
 const CONTACT: f64 = 1e-29;
@@ -21,6 +24,8 @@ const DEPENDENT: f64 = 1e-14;
 const STEPS_PER_COLUMN: usize = 200;
 /// A share below this part of the mean share is too faint for doubles to resolve what it does.
 const FAINT: f64 = 1e-4;
+/// A row that may tie is taken to do so if it scores no less than this.
+const TIED: f64 = -1e-9;
 
 /// What floating point finds. It proves nothing.
 pub(super) struct Search<'a> {
@@ -28,7 +33,7 @@ pub(super) struct Search<'a> {
     problem: Problem<'a>,
     frame: &'a Frame,
     aim: f64,
-    basis: Basis,
+    qr: Qr,
     pub support: Vec<usize>,
     shares: Vec<f64>,
     /// Rows that may come in, each with its column (y, 1).
@@ -39,10 +44,10 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(solver: &'a Solver, problem: Problem<'a>, frame: &'a Frame, goal: Goal) -> Self {
-        let basis = Basis::new(frame.width() + 1);
+        let qr = Qr::new(frame.width() + 1);
         let (support, shares, pool, barred) = Default::default();
         let mut search =
-            Self { solver, problem, frame, aim: goal.aim, basis, support, shares, pool, barred };
+            Self { solver, problem, frame, aim: goal.aim, qr, support, shares, pool, barred };
         let (rows, count) = (problem.samples.rows(), search.pool_size());
         search.fill_pool((0..count).map(|at| at * rows / count));
         search
@@ -56,17 +61,17 @@ impl<'a> Search<'a> {
         let mut steps_at_refill = None;
         loop {
             while steps_left > 0 && self.admit_worst() {
-                self.solver.pulse()?;
+                self.solver.pulse.searching()?;
                 steps_left -= 1;
-                if self.basis.gap() < 1e-6 * refined_at {
-                    self.basis.refine();
-                    refined_at = self.basis.gap();
+                if self.qr.gap() < 1e-6 * refined_at {
+                    self.qr.refine();
+                    refined_at = self.qr.gap();
                 }
-                if self.basis.gap() < CONTACT || self.support.len() > self.frame.width() {
+                if self.qr.gap() < CONTACT || self.support.len() > self.frame.width() {
                     return Ok(None);
                 }
             }
-            self.basis.refine();
+            self.qr.refine();
             let weights = self.weights();
             let entrants = self.worst_rows(&weights);
             if entrants.is_empty() || steps_at_refill.replace(steps_left) == Some(steps_left) {
@@ -101,34 +106,44 @@ impl<'a> Search<'a> {
 
     fn remove(&mut self, at: usize) -> usize {
         self.shares.remove(at);
-        self.basis.remove(at);
+        self.qr.remove(at);
         self.support.remove(at)
     }
 
     fn column(&self, row: usize) -> Vec<f64> {
-        self.frame.sample(self.problem, row).chain([1.0]).collect()
+        self.frame
+            .sample(self.problem, row)
+            .chain([f64::from(!self.problem.may_tie(row))])
+            .collect()
+    }
+
+    /// What to add to a row's score before holding it to the aim.
+    #[inline(always)]
+    fn handicap(&self, row: usize) -> f64 {
+        if self.problem.may_tie(row) { self.aim - TIED } else { 0.0 }
     }
 
     /// The present a, in the data's units.
     fn weights(&self) -> Vec<f64> {
-        let residual = &self.basis.residual[..self.frame.width()];
-        let (gap, noise) = (self.basis.gap(), 4.0 * f64::EPSILON * largest(residual));
+        let residual = &self.qr.residual[..self.frame.width()];
+        let (gap, noise) = (self.qr.gap(), 4.0 * f64::EPSILON * largest(residual));
         let component = |&value: &f64| if value.abs() > noise { -value / gap } else { 0.0 };
         self.frame.weights(&residual.iter().map(component).collect::<Vec<_>>())
     }
 
     /// Brings in the pool's lowest scorer, if it scores below the aim and rounding allows.
     fn admit_worst(&mut self) -> bool {
-        let residual = &self.basis.residual[..self.frame.width()];
-        let (mut worst, mut lowest) = (None, self.aim * self.basis.gap());
-        vectorised!(simd => for (at, (_, column)) in self.pool.iter().enumerate() {
-            let score = -dot(simd, residual, column);
+        let residual = &self.qr.residual[..self.frame.width()];
+        let gap = self.qr.gap();
+        let (mut worst, mut lowest) = (None, self.aim * gap);
+        vectorised!(simd => for (at, (row, column)) in self.pool.iter().enumerate() {
+            let score = self.handicap(*row) * gap - dot(simd, residual, column);
             if score < lowest {
                 (worst, lowest) = (Some(at), score);
             }
         });
         let Some((row, column)) = worst.map(|at| self.pool.swap_remove(at)) else { return false };
-        if self.basis.push(column, DEPENDENT).is_err() {
+        if self.qr.push(column, DEPENDENT).is_err() {
             return false;
         }
         self.support.push(row);
@@ -140,7 +155,7 @@ impl<'a> Search<'a> {
     /// Moves the shares toward the least-squares solution, dropping each that reaches zero.
     fn settle(&mut self) {
         loop {
-            let target = self.basis.solve();
+            let target = self.qr.solve();
             let falling =
                 target.iter().zip(&self.shares).enumerate().filter(|(_, (to, _))| **to <= 0.0);
             let stops = falling.map(|(at, (to, from))| (at, (from / (from - to)).max(0.0)));
@@ -170,9 +185,9 @@ impl<'a> Search<'a> {
         let blocks = map_blocks(matrix.rows(), matrix.mean_stored(), |rows| {
             let mut found = Vec::new();
             vectorised!(simd => for row in rows {
-                let lead = rough_lead(simd, self.problem, weights, row);
-                if lead < aim && excluded.binary_search(&row).is_err() {
-                    found.push((lead, row));
+                let product = self.handicap(row) + rough_product(simd, self.problem, weights, row);
+                if product < aim && excluded.binary_search(&row).is_err() {
+                    found.push((product, row));
                 }
             });
             lowest(found)

@@ -7,7 +7,7 @@ use dashu_int::fast_div::ConstDivisor;
 use dashu_int::{IBig, UBig};
 
 use crate::Result;
-use crate::kernel::map_blocks;
+use crate::parallel::map_blocks;
 
 /// Primes are just below 2⁵⁶, so that 2¹⁵ products of digits add up within an `i128`.
 const DIGIT_BITS: usize = 56;

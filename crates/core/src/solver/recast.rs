@@ -5,12 +5,12 @@
 //! alone, at full precision. That costs a lot for each row, so rows are taken only as they are
 //! needed. Scaling by medians also keeps a few huge values from flattening the rest.
 
-use super::basis::Basis;
 use super::nearest::Search;
+use super::qr::Qr;
 use super::{ANY_SEPARATOR, Solver, shortened};
-use crate::kernel::map_blocks;
-use crate::proof::Problem;
-use crate::score::largest;
+use crate::model::line::largest;
+use crate::parallel::map_blocks;
+use crate::proof::checker::Problem;
 use crate::{Decimal, Matrix, Result, Samples, Verdict};
 
 /// A column with less than this share of its length outside the others' span is recast.
@@ -49,7 +49,7 @@ impl Solver<'_> {
             let samples = Matrix::from_rows(&table)
                 .and_then(|table| Samples::new(table, vec![0; rows.len()], 2));
             let Ok(samples) = samples else { break };
-            let inner = Solver::new(&samples, false, self.on_progress);
+            let inner = Solver::new(&samples, false, self.pulse);
             let mut search = Search::new(&inner, inner.problem(0), inner.frame(), ANY_SEPARATOR);
             let Some(direction) = search.run()?.as_deref().and_then(Decimal::all_of) else {
                 *support = search.support.iter().map(|&at| rows[at]).collect();
@@ -86,11 +86,10 @@ impl Solver<'_> {
             normalised(row.iter().zip(&scales).map(|(x, scale)| x * scale).collect())
         };
         let table: Vec<Vec<f64>> = table.iter().map(scaled).collect();
-        let (mut basis, mut spanning) = (Basis::new(rows.len()), Vec::new());
+        let (mut qr, mut spanning) = (Qr::new(rows.len()), Vec::new());
         for (at, recipe) in recipes.iter_mut().enumerate() {
-            self.pulse()?;
-            let Err(combination) = basis.push(table.iter().map(|row| row[at]).collect(), THIN)
-            else {
+            self.pulse.searching()?;
+            let Err(combination) = qr.push(table.iter().map(|row| row[at]).collect(), THIN) else {
                 spanning.push(at);
                 continue;
             };
@@ -108,14 +107,16 @@ impl Solver<'_> {
 /// The samples y of these rows in the new columns, calculated exactly and rounded once.
 fn recast(problem: Problem, rows: &[usize], recipes: &[Recipe]) -> Vec<Vec<f64>> {
     let sample = |&index: &usize| {
-        let (row, sign) = (problem.samples.matrix().row(index), problem.sign(index));
-        let value = |old: usize| {
-            Decimal::of(sign * old.checked_sub(1).map_or(1.0, |column| row.get(column)))
-        };
+        let (mut values, sign) =
+            (Decimal::zeros(1 + problem.samples.features()), problem.sign(index));
+        values[0] = Decimal::of(1.0);
+        for (column, value) in problem.samples.matrix().exact_row(index) {
+            values[1 + column] = value;
+        }
         let mix = |recipe: &Recipe| {
-            recipe.iter().map(|(old, factor)| factor * &value(*old)).sum::<Decimal>()
+            recipe.iter().map(|(old, factor)| factor * &values[*old]).sum::<Decimal>()
         };
-        recipes.iter().map(|recipe| mix(recipe).to_f64()).collect()
+        recipes.iter().map(|recipe| sign * mix(recipe).to_f64()).collect()
     };
     let work = 200 * recipes.iter().map(Vec::len).sum::<usize>();
     map_blocks(rows.len(), work, |span| rows[span].iter().map(sample).collect::<Vec<_>>()).concat()

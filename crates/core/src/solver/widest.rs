@@ -2,7 +2,8 @@
 
 use super::frame::{Axis, Frame, short_inverse};
 use super::{Goal, Solver};
-use crate::polynomial::expanded;
+use crate::data::terms::Terms;
+use crate::watch::Pulse;
 use crate::{OnProgress, Question, Result, Samples, Separator, Verdict};
 
 const WIDEST: Goal = Goal { aim: 1.0 - 1e-9, floor: 1.0 - 1e-6, slack: 1e-7 };
@@ -44,27 +45,28 @@ pub fn widest(
     question: Question,
     on_progress: Option<OnProgress>,
 ) -> Result<Option<Widest>> {
-    let samples = expanded(samples, question.degree)?;
-    let solver = Solver::new(&samples, question.bias, on_progress);
+    let (terms, pulse) = (Terms::new(samples, question.degree, [])?, &Pulse::new(on_progress));
+    let solver = Solver::new(&terms.samples, question.bias, pulse);
     if !solver.decide(class)?.is_separable() {
         return Ok(None);
     }
-    let (problem, matrix) = (solver.problem(class), samples.matrix());
-    let solve = |lead: f64, axes: Vec<Axis>| -> Result<_> {
-        let frame = Frame { lead, axes, features: matrix.columns() };
+    let (problem, matrix) = (solver.problem(class), terms.samples.matrix());
+    let solve = |bias_input: f64, axes: Vec<Axis>| -> Result<_> {
+        let frame = Frame { bias_input, axes, features: matrix.columns() };
         match solver.solve(problem, &frame, WIDEST)? {
             (Verdict::Separable(separator), rows) => Ok((separator, rows)),
             (Verdict::NotSeparable(_), _) => unreachable!("two proofs cannot disagree"),
         }
     };
 
-    let lead = f64::from(question.bias);
-    let row_length = |row: usize| length(matrix.row(row).entries().map(|(_, x)| x).chain([lead]));
+    let bias_input = f64::from(question.bias);
+    let row_length =
+        |row: usize| length(matrix.row(row).entries().map(|(_, x)| x).chain([bias_input]));
     let radius = (0..matrix.rows()).map(row_length).fold(0.0, f64::max);
     let scale = short_inverse(radius);
     let used = problem.used_columns(&(0..matrix.rows()).collect::<Vec<_>>());
     let axes = used.into_iter().map(|column| Axis { column, origin: 0.0, scale }).collect();
-    let (mut separator, mut rows) = solve(lead * scale, axes)?;
+    let (mut separator, mut rows) = solve(bias_input * scale, axes)?;
     let gamma = 1.0 / length(separator.to_f64().into_iter());
 
     if question.bias {
@@ -81,7 +83,7 @@ pub fn widest(
     rows.sort_unstable();
     let margin = 1.0 / length(separator.to_f64().into_iter().skip(question.bias.into()));
     Ok(Some(Widest {
-        separator,
+        separator: separator.widened(&terms),
         margin,
         rows,
         radius,

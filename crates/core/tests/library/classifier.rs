@@ -37,8 +37,8 @@ fn a_joint_rule_ends_with_an_answer() {
     for ((&row, &rival), part) in witness.rows.iter().zip(&witness.rivals).zip(&witness.multipliers)
     {
         for (at, x) in rows[row].iter().enumerate() {
-            sums[mixed.labels()[row] as usize][at] += x * RBig::from(part.clone());
-            sums[rival][at] -= x * RBig::from(part.clone());
+            sums[mixed.labels()[row] as usize][at] += x * naive::fraction(&part.to_string());
+            sums[rival][at] -= x * naive::fraction(&part.to_string());
         }
     }
     assert!(!witness.rows.is_empty() && sums.concat().iter().all(|sum| *sum == RBig::ZERO));

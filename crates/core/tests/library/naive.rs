@@ -176,15 +176,39 @@ pub fn train<N: Number>(samples: &Samples, options: &Options, class: usize) -> N
         };
         let means: Vec<Vec<N>> =
             (0..lines.len()).map(|l| (0..width).map(|at| mean(l, at)).collect()).collect();
-        if !separated || errors(&means) == 0.0 {
+        if !separated || passes_exactly(samples, options, class, &doubles(&means)) {
             lines = means;
         }
     }
-    Naive {
-        separated,
-        counts,
-        weights: lines.iter().map(|line| line.iter().map(N::double).collect()).collect(),
-    }
+    Naive { separated, counts, weights: doubles(&lines) }
+}
+
+fn doubles<N: Number>(lines: &[Vec<N>]) -> Vec<Vec<f64>> {
+    lines.iter().map(|line| line.iter().map(N::double).collect()).collect()
+}
+
+/// Whether the weights, as they print, leave the rule nothing to correct.
+pub fn passes_exactly(
+    samples: &Samples,
+    options: &Options,
+    class: usize,
+    lines: &[Vec<f64>],
+) -> bool {
+    let lines: Vec<Vec<_>> =
+        lines.iter().map(|l| l.iter().map(|&w| RBig::of(w)).collect()).collect();
+    passes(&augmented(samples, options.bias), samples.labels(), options, class, &lines)
+}
+
+pub fn passes(
+    rows: &[Vec<RBig>],
+    labels: &[u32],
+    options: &Options,
+    class: usize,
+    lines: &[Vec<RBig>],
+) -> bool {
+    rows.iter()
+        .zip(labels)
+        .all(|(row, &label)| blame(lines, row, label as usize, class, options).is_empty())
 }
 
 /// The lines to correct for a row, each with the sign of its correction.

@@ -111,7 +111,7 @@ proptest! {
             Verdict::NotSeparable(witness) => {
                 let at = choice % witness.rows.len();
                 match choice % 5 {
-                    0 => witness.multipliers[at] += 1u8,
+                    0 => witness.multipliers[at] = 987_654_321.into(),
                     1 => witness.weights[at] = witness.weights[at].next_up(),
                     2 => witness.point[0] = witness.point[0].next_up(),
                     3 => witness.rows[at] = samples.rows(),

@@ -16,7 +16,6 @@ use serde::{Deserialize, Serialize};
     Deserialize,
     strum::Display,
     strum::EnumString,
-    strum::VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -28,6 +27,10 @@ pub enum Kind {
     WeightSpace,
     /// The weights, the criterion and the errors against the update number.
     History,
+}
+
+impl rosenblatt::VariantNames for Kind {
+    const VARIANTS: &[&str] = &["boundary", "weight-space", "history"];
 }
 
 impl Kind {

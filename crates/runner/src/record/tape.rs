@@ -168,7 +168,7 @@ pub fn in_order(mut updates: Vec<&KeptUpdate>) -> Vec<&KeptUpdate> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use rosenblatt::Counts;
+    use rosenblatt::{Counts, Inspector, Samples};
 
     use super::*;
 
@@ -179,10 +179,23 @@ mod tests {
 
     fn tape_of(first: u64, last: u64, capacity: usize) -> Tape {
         let mut tape = Tape::new(first, capacity, true);
+        let samples = Samples::two_classes(&[[0.0]], &[[1.0]]).unwrap();
+        let inspector = &Inspector::new(&samples, &Default::default()).unwrap();
         for updates in first..=last {
             let counts = Counts { updates, ..Counts::default() };
             let weights = &weights_at(updates);
-            tape.record(&Update { part: 0, counts, mistakes: &[0], step: &[1.0], weights }, None);
+            tape.record(
+                &Update {
+                    part: 0,
+                    counts,
+                    mistakes: &[0],
+                    step: &[1.0],
+                    before: &[],
+                    weights,
+                    inspector,
+                },
+                None,
+            );
         }
         tape.close(|_| None);
         tape

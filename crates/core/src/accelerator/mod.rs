@@ -1,0 +1,165 @@
+//! The loops of `methods`, made fast: vector sums, the sketch and the anchor.
+//!
+//! None of this can change a run, since it only spares work on rows whose verdict it has proved. So
+//! the rules of thumb here, about when each shortcut pays, affect speed alone.
+
+mod batch;
+#[cfg(test)]
+mod tests;
+mod views;
+
+pub(crate) use views::Stretch;
+
+use crate::fast::{Anchor, Level, add_scaled};
+use crate::methods::passes::{Term, Visits};
+use crate::rule::plan::FITS_IN_CACHE;
+use crate::rule::weights::Weights;
+use crate::{Counts, Order};
+use views::Sketched;
+
+/// The fewest checks on which a rate is judged.
+const WINDOW: u64 = 4096;
+/// A shortcut costs most of a pass to set up, so this many must lie ahead.
+const PASSES_AHEAD: u64 = 3;
+/// Above this share of mistakes, the weights move too much for an anchor.
+const SETTLED: f64 = 0.03;
+/// An anchor is used if it leaves at most this share of the rows to be scored.
+const WORTHWHILE: f64 = 0.45;
+/// About a tenth more drift, so that a shortlist outlasts several updates.
+const DRIFT_ALLOWED: Level = 14;
+
+#[derive(Default)]
+pub(crate) struct Accelerator<'a> {
+    /// The counts when the shortcuts were last chosen.
+    chosen_at: Counts,
+    sketched: Sketched<'a>,
+    /// The share of rows that the sketch last left open, which is forgotten by halves.
+    open_rate: f64,
+    anchor: Option<Anchor>,
+    /// The sum of some recent weights: a better anchor than any one of them.
+    recent: Vec<f64>,
+    /// When to add the weights to that sum again.
+    next_glance: u64,
+    /// The rows scored since the anchor was set.
+    scored: u64,
+    /// The drift that shortlists currently allow for.
+    drift: Level,
+    /// The rows that the anchor cannot vouch for, and their places in the stretch.
+    shortlist: Vec<u32>,
+    places: Vec<u32>,
+}
+
+impl<'a> Accelerator<'a> {
+    /// Chooses anew from time to time. `ahead` is the most checks that may still be made.
+    pub fn choose_shortcuts(&mut self, weights: &Weights<'a>, counts: Counts, ahead: u64) {
+        let (plan, samples) = (weights.plan, weights.plan.samples());
+        let (rows, matrix, lines) = (samples.rows() as u64, samples.matrix(), plan.layout.lines);
+        let checks = counts.checks - self.chosen_at.checks;
+        if matrix.stored() < FITS_IN_CACHE || checks < WINDOW.max(self.chosen_at.checks / 2) {
+            return;
+        }
+        let update_rate = (counts.updates - self.chosen_at.updates) as f64 / checks as f64;
+        self.chosen_at = counts;
+        let worth_setting_up = ahead.saturating_mul(lines as u64) >= PASSES_AHEAD * rows;
+
+        let left_open = std::mem::take(self.sketched.left_open.get_mut());
+        self.open_rate = match self.sketched.sketch {
+            Some(_) => left_open as f64 / checks as f64,
+            None => self.open_rate / 2.0,
+        };
+        // An open row costs a wait for memory, which weighs less on a long row. So does an update,
+        // unless the sketch is lossless, as it may be for whole numbers.
+        let (width, whole) = (matrix.columns() as f64, samples.survey.places == Some(0));
+        let misses = self.open_rate + update_rate * if whole { 0.5 } else { 1.0 };
+        let pays = misses / (lines as f64).sqrt() < width / (2.0 * width + 500.0);
+        self.sketched.sketch = match (pays, worth_setting_up) {
+            (true, true) => plan.make_sketch(),
+            (true, false) => plan.sketch(),
+            (false, _) => None,
+        };
+        self.catch_up(weights);
+
+        let visits_in_turn = plan.options.supports().row_order && !plan.options.restart;
+        let affordable =
+            lines == 1 && !matrix.is_sparse() && 2 * plan.layout.parts <= matrix.columns();
+        let is_stale = self.anchor.is_none() || self.scored > 2 * rows;
+        if !(visits_in_turn && affordable && update_rate < SETTLED) {
+            self.anchor = None;
+        } else if worth_setting_up && counts.checks >= rows && is_stale {
+            self.set_anchor(weights);
+        }
+        self.recent.clear();
+        self.recent.resize(if affordable { plan.width() } else { 0 }, 0.0);
+    }
+
+    /// To be called when anything but [`single_sample`](Self::single_sample) has changed the weights.
+    pub fn catch_up(&mut self, weights: &Weights) {
+        self.sketched.round_all(weights);
+    }
+
+    fn set_anchor(&mut self, weights: &Weights) {
+        let (samples, sketch) = (weights.plan.samples(), self.sketched.sketch);
+        let at_stride = |stride| Anchor::new(samples, sketch, weights.part, &self.recent, stride);
+        let pays = at_stride((samples.rows() / 500).max(1)).is_some_and(|trial| {
+            trial.share_within(drift(&trial, weights) + DRIFT_ALLOWED) < WORTHWHILE
+        });
+        self.anchor = if pays { at_stride(1) } else { None };
+        (self.scored, self.drift) = (0, 0);
+    }
+
+    /// The single-sample loop, on only the rows that the anchor cannot vouch for.
+    pub fn single_sample(&mut self, weights: &mut Weights, stretch: Stretch) -> Visits {
+        if !self.recent.is_empty() && weights.clock >= self.next_glance {
+            self.next_glance = weights.clock + WINDOW / 4;
+            add_scaled(&mut self.recent, &weights.values, 1.0);
+        }
+        let Some(anchor) = &self.anchor else {
+            return views::single_sample(weights, &mut self.sketched, stretch);
+        };
+        let in_order = weights.plan.options.order == Order::Forward;
+        let mut visits = Visits::default();
+        self.drift = self.drift.saturating_sub(2);
+        'shortlist: loop {
+            let first = visits.at_last_update;
+            self.drift = self.drift.max(drift(anchor, weights) + DRIFT_ALLOWED);
+            anchor.shortlist(&stretch.rows[first..], in_order, self.drift, &mut self.places);
+            self.places.iter_mut().for_each(|place| *place += first as u32);
+            self.shortlist.clear();
+            self.shortlist.extend(self.places.iter().map(|&place| stretch.rows[place as usize]));
+            self.scored += self.shortlist.len() as u64;
+            self.sketched.prefetch_first(weights, &self.shortlist);
+            let mut done = 0;
+            // One update at a time, since any of them may move the weights too far for the list.
+            loop {
+                let (rows, places) = (&self.shortlist[done..], Some(&self.places[done..]));
+                let rest = Stretch { rows, places, most_updates: 1, scattered: true };
+                let one = views::single_sample(weights, &mut self.sketched, rest);
+                if one.updates == 0 {
+                    return visits;
+                }
+                done += one.at_last_update;
+                let at_last_update = self.places[done - 1] as usize + 1;
+                visits = Visits { updates: visits.updates + 1, at_last_update };
+                if visits.updates == stretch.most_updates {
+                    return visits;
+                }
+                if drift(anchor, weights) > self.drift {
+                    continue 'shortlist;
+                }
+            }
+        }
+    }
+
+    /// The batch loop over all the rows, in blocks.
+    pub fn batch(&self, weights: &Weights) -> Vec<Vec<Term>> {
+        batch::terms(weights, &self.sketched)
+    }
+
+    pub fn sum(&self, weights: &Weights, terms: &[Vec<Term>]) -> Vec<f64> {
+        batch::sum(weights, self.sketched.sketch, terms)
+    }
+}
+
+fn drift(anchor: &Anchor, weights: &Weights) -> Level {
+    anchor.drift(&weights.values, weights.margin + weights.doubt)
+}

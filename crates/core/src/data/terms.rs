@@ -1,0 +1,121 @@
+//! What the weights multiply: the features and their products, less the columns that are empty.
+
+use crate::{Matrix, Polynomial, Result, Row, Samples};
+
+/// Up to this width, empty columns cost too little to be worth leaving out.
+pub(crate) const ALWAYS_KEPT: usize = 10_000;
+/// Leaving them out copies the column indices, which pays if at most one in this many is in use.
+const SPARSENESS: usize = 4;
+
+/// The samples as the rule and the solver see them.
+pub(crate) struct Terms<'a> {
+    /// With only the columns in use.
+    pub samples: Samples<'a>,
+    /// With every column.
+    pub all: Matrix<'a>,
+    /// The place in `all` of each column of `samples`, if some were left out.
+    kept: Option<Vec<u32>>,
+}
+
+impl<'a> Terms<'a> {
+    /// Columns in `wanted` are kept even if they are empty.
+    pub fn new(
+        samples: &Samples<'a>,
+        degree: u32,
+        wanted: impl IntoIterator<Item = usize>,
+    ) -> Result<Self> {
+        let polynomial = Polynomial::new(samples.features(), degree)?;
+        let mut samples = match degree {
+            1 => samples.clone(),
+            _ => samples.with_matrix(polynomial.expand(samples.matrix())?)?,
+        };
+        let all = samples.matrix().clone();
+        let kept = few_columns_in_use(&all, wanted).map(|used| {
+            let kept = used.members();
+            samples.matrix = all.with_columns_renumbered(kept.len(), used.ranks());
+            kept
+        });
+        Ok(Self { samples, all, kept })
+    }
+
+    /// The place among all the columns of one that is in use.
+    #[inline(always)]
+    pub fn original(&self, column: usize) -> usize {
+        self.kept.as_ref().map_or(column, |kept| kept[column] as usize)
+    }
+
+    /// Of a list that ends with a value for every column, the values for those in use. Whatever
+    /// comes before them, such as a bias, stays.
+    pub fn narrowed<T: Clone>(&self, list: &[T]) -> Vec<T> {
+        let (head, values) = list.split_at(list.len() - self.all.columns());
+        let used = (0..self.samples.features()).map(|column| &values[self.original(column)]);
+        head.iter().chain(used).cloned().collect()
+    }
+
+    /// The reverse of [`narrowed`](Self::narrowed). Memory that `zeros` provides is left untouched
+    /// for the empty columns, so the system need not back it.
+    pub fn widened<T>(&self, mut list: Vec<T>, zeros: fn(usize) -> Vec<T>) -> Vec<T> {
+        let Some(kept) = &self.kept else { return list };
+        let head = list.len() - kept.len();
+        let mut wide = zeros(head + self.all.columns());
+        let places = (0..head).chain(kept.iter().map(|&column| head + column as usize));
+        places.zip(list.drain(..)).for_each(|(place, value)| wide[place] = value);
+        wide
+    }
+}
+
+/// Zeros, for [`Terms::widened`].
+pub(crate) fn zeros(length: usize) -> Vec<f64> {
+    vec![0.0; length]
+}
+
+fn few_columns_in_use(matrix: &Matrix, wanted: impl IntoIterator<Item = usize>) -> Option<BitSet> {
+    if !matrix.is_sparse() || matrix.columns() <= ALWAYS_KEPT {
+        return None;
+    }
+    let mut used = BitSet { words: vec![0; matrix.columns().div_ceil(64)], count: 0 };
+    // A matrix needs one column at least.
+    wanted.into_iter().chain([0]).for_each(|column| used.insert(column as u32));
+    for row in 0..matrix.rows() {
+        if let Row::Sparse(columns, _) = matrix.row(row) {
+            columns.iter().for_each(|&column| used.insert(column));
+        }
+        if used.count > matrix.columns() / SPARSENESS {
+            return None;
+        }
+    }
+    Some(used)
+}
+
+struct BitSet {
+    words: Vec<u64>,
+    count: usize,
+}
+
+impl BitSet {
+    fn insert(&mut self, number: u32) {
+        let (word, bit) = (&mut self.words[number as usize / 64], 1 << (number % 64));
+        self.count += usize::from(*word & bit == 0);
+        *word |= bit;
+    }
+
+    fn members(&self) -> Vec<u32> {
+        let filled = (0u32..).zip(&self.words).filter(|(_, word)| **word != 0);
+        let bits = |(at, word): (u32, &u64)| {
+            let word = *word;
+            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| 64 * at + bit)
+        };
+        filled.flat_map(bits).collect()
+    }
+
+    /// Tells how many members are below a number.
+    fn ranks(&self) -> impl Fn(u32) -> u32 {
+        let running =
+            |sum: &mut u32, word: &u64| Some(std::mem::replace(sum, *sum + word.count_ones()));
+        let before: Vec<u32> = self.words.iter().scan(0, running).collect();
+        move |number| {
+            let at = number as usize / 64;
+            before[at] + (self.words[at] & ((1 << (number % 64)) - 1)).count_ones()
+        }
+    }
+}

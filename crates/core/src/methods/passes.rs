@@ -1,0 +1,65 @@
+//! The two ways to take a method through the rows. All training runs these loops.
+
+use std::ops::Range;
+
+use super::{Correction, Method, Trainable};
+
+/// What a stretch of visits did.
+#[derive(Default)]
+pub(crate) struct Visits {
+    pub updates: u64,
+    /// How many rows had been visited at the last update.
+    pub at_last_update: usize,
+}
+
+/// The single-sample rule: visit the rows in turn, and correct for each one at once. It stops early
+/// after `most_updates`.
+#[inline(always)]
+pub(crate) fn single_sample<W: Trainable>(
+    method: &impl Method<W>,
+    weights: &mut W,
+    rows: &[u32],
+    most_updates: u64,
+) -> Visits {
+    let mut visits = Visits::default();
+    for (place, &row) in rows.iter().enumerate() {
+        weights.expect(&rows[place..]);
+        if let Some(correction) = method.correction(weights, row as usize) {
+            weights.correct(row as usize, correction, place);
+            visits = Visits { updates: visits.updates + 1, at_last_update: place + 1 };
+            if visits.updates == most_updates {
+                break;
+            }
+        }
+    }
+    visits
+}
+
+/// One term of a batch correction: so many times a row's (1, x), for one line.
+#[derive(Clone, Copy)]
+pub(crate) struct Term {
+    pub row: usize,
+    pub line: usize,
+    pub times: f64,
+}
+
+/// The batch rule: find what every row calls for under the same weights. The update is their sum.
+#[inline(always)]
+pub(crate) fn batch<W>(
+    method: &impl Method<W>,
+    weights: &W,
+    rows: Range<usize>,
+    sign: impl Fn(usize) -> f64,
+) -> Vec<Term> {
+    let mut terms = Vec::new();
+    for row in rows {
+        if let Some(correction) = method.correction(weights, row) {
+            terms.extend(correction.by_line(sign(row)).map(|(line, times)| Term {
+                row,
+                line,
+                times,
+            }));
+        }
+    }
+    terms
+}

@@ -1,0 +1,187 @@
+//! What training leaves behind, and prediction.
+
+mod basis;
+pub(crate) mod exact;
+pub(crate) mod line;
+pub(crate) mod predict;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::{Error, Matrix, Options, Result, Samples, Ties};
+use basis::Basis;
+use exact::ExactScorer;
+use line::{Line, largest};
+use predict::Predictor;
+
+/// Gives a row one score for two classes, or one for each class. A score is a list of weights times
+/// terms that the model makes of the row, so ask the model for it instead of working it out.
+///
+/// Weights and values mean the decimals they print as, so a score that is 0 by hand is 0 here.
+///
+/// ```
+/// use rosenblatt::{Matrix, Model, Options};
+///
+/// let model = Model::new(vec![vec![-0.3, 0.1, 0.2]], 2, &Options::default())?;
+/// let rows = Matrix::from_rows(&[[1.0, 1.0], [2.0, 1.0]])?;
+/// assert_eq!(model.scores(&rows)?[0], 0.0);
+/// assert_eq!(model.predict(&rows)?, [1, 0]);
+/// # Ok::<(), rosenblatt::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Model {
+    basis: Basis,
+    bias: bool,
+    ties_positive: bool,
+    weights: Vec<Vec<f64>>,
+}
+
+/// A model as files hold it.
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    inputs: usize,
+    degree: u32,
+    bias: bool,
+    ties_positive: bool,
+    weights: Cow<'a, [Vec<f64>]>,
+}
+
+impl Serialize for Model {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let &Self { bias, ties_positive, ref weights, .. } = self;
+        let (inputs, degree) = (self.inputs(), self.degree());
+        Stored { inputs, degree, bias, ties_positive, weights: weights.into() }
+            .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Model {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        let Stored { inputs, degree, bias, ties_positive, weights } =
+            Stored::deserialize(deserializer)?;
+        let ties = if ties_positive { Ties::Positive } else { Ties::Mistake };
+        let options = Options { degree, bias, ties, ..Options::default() };
+        Self::new(weights.into_owned(), inputs, &options).map_err(de::Error::custom)
+    }
+}
+
+impl Model {
+    /// A model of rows with `inputs` values, taking its bias, degree and ties from `options`.
+    pub fn new(weights: Vec<Vec<f64>>, inputs: usize, options: &Options) -> Result<Self> {
+        let basis = Basis::new(inputs, options.degree)?;
+        let ties_positive = options.ties == Ties::Positive;
+        Self { basis, bias: options.bias, ties_positive, weights }.checked()
+    }
+
+    /// The same kind of model with the weights of an [`Update`](crate::Update): one line, which
+    /// calls its class 0 and the rest 1, or each class's list in turn.
+    pub fn with_weights(&self, weights: &[f64]) -> Result<Self> {
+        let weights = weights.chunks(self.width()).map(<[f64]>::to_vec).collect();
+        Self { basis: self.basis.clone(), weights, ..*self }.checked()
+    }
+
+    fn width(&self) -> usize {
+        self.basis.terms().saturating_add(self.bias.into())
+    }
+
+    fn checked(mut self) -> Result<Self> {
+        let (lists, width) = (self.weights.len(), self.width());
+        if matches!(lists, 0 | 2) {
+            let legal = "1 for two classes, or else one for each class";
+            return Err(Error::bad_option("the number of weight lists", lists, legal));
+        }
+        for list in &mut self.weights {
+            if list.len() != width {
+                return Err(Error::bad_option("the number of weights", list.len(), width));
+            }
+            if !largest(list).is_finite() {
+                return Err(Error::bad_option("a weight", largest(list), "finite"));
+            }
+            // Only a −0 is written over, so that the zeros of empty columns stay untouched memory.
+            let is_negative_zero = |weight: &&mut f64| weight.to_bits() == (-0f64).to_bits();
+            list.iter_mut().filter(is_negative_zero).for_each(|weight| *weight = 0.0);
+        }
+        Ok(self)
+    }
+
+    /// Whether the boundary between two classes is flat, with a weight for each input.
+    pub fn is_linear(&self) -> bool {
+        matches!(self.basis, Basis::Inputs(_))
+    }
+
+    /// The lists of weights, each with its bias first if there is one.
+    pub fn weights(&self) -> &[Vec<f64>] {
+        &self.weights
+    }
+
+    /// How many values a row has, before any polynomial features.
+    pub fn inputs(&self) -> usize {
+        self.basis.inputs()
+    }
+
+    /// How many classes there are.
+    pub fn classes(&self) -> usize {
+        self.weights.len().max(2)
+    }
+
+    /// Whether each list begins with a bias.
+    pub fn bias(&self) -> bool {
+        self.bias
+    }
+
+    /// The degree of the polynomial features; 1 for none.
+    pub fn degree(&self) -> u32 {
+        match self.basis {
+            Basis::Products(polynomial) => polynomial.degree,
+            Basis::Inputs(_) => 1,
+        }
+    }
+
+    /// Whether a score of exactly 0 means the positive class.
+    pub fn ties_positive(&self) -> bool {
+        self.ties_positive
+    }
+
+    /// Each row's class: 0 for a positive score, or with several classes the highest scorer, the
+    /// first on a tie.
+    pub fn predict(&self, matrix: &Matrix) -> Result<Vec<u32>> {
+        self.map_rows(matrix, |predictor, rows| predictor.classes(rows))
+    }
+
+    /// Each row's score under each list of weights, in row order. Signs are exact.
+    pub fn scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
+        self.map_rows(matrix, |predictor, rows| predictor.scores(rows))
+    }
+
+    /// As [`scores`](Self::scores), but calculated exactly and rounded once. Far slower.
+    pub fn exact_scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
+        self.map_rows(matrix, |predictor, rows| predictor.exact_scores(rows))
+    }
+
+    /// How many samples get the wrong class.
+    pub fn errors(&self, samples: &Samples) -> Result<usize> {
+        let predicted = self.predict(samples.matrix())?;
+        Ok(predicted.iter().zip(samples.labels()).filter(|(got, want)| got != want).count())
+    }
+
+    fn map_rows<T: Clone + Send>(
+        &self,
+        matrix: &Matrix,
+        task: impl Fn(&Predictor, Range<usize>) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>> {
+        let (given, wanted) = (matrix.columns(), self.inputs());
+        if given != wanted {
+            return Err(Error::Shape(format!(
+                "the rows have {given} features, but the model was trained on {wanted}"
+            )));
+        }
+        let lines: Vec<_> = self.weights.iter().map(|list| Line::new(list, self.bias)).collect();
+        self.basis.map(matrix, |terms| {
+            let exact = &ExactScorer::new(terms);
+            let predictor = Predictor { lines: &lines, ties_positive: self.ties_positive, exact };
+            predictor.map_rows(&task)
+        })
+    }
+}

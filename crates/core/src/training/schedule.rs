@@ -1,0 +1,93 @@
+//! Which row comes next.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64Mcg;
+
+use crate::Order;
+
+/// Rows are handed out in stretches of about this many, long enough to pay for a call.
+const STRETCH: usize = 2048;
+
+pub(super) struct Schedule {
+    order: Order,
+    rows: usize,
+    /// The rows visited from position `first` of a pass on. Short passes follow one another in it,
+    /// so that one call can visit many.
+    window: Vec<u32>,
+    first: usize,
+    /// How many passes have been shuffled. The window holds the last of them.
+    shuffled: u64,
+    random: Pcg64Mcg,
+}
+
+impl Schedule {
+    /// Training that is resumed after `earlier_passes` does not repeat its first shuffles.
+    pub fn new(order: Order, rows: usize, seed: u64, earlier_passes: u64) -> Self {
+        let seed = if order == Order::Shuffle { seed ^ (earlier_passes << 8) } else { seed };
+        let random = Pcg64Mcg::seed_from_u64(seed);
+        let mut schedule = Self { order, rows, window: Vec::new(), first: 0, shuffled: 0, random };
+        match order {
+            Order::Forward | Order::Reverse => schedule.slide_to(0),
+            Order::Shuffle => schedule.window.extend(0..rows as u32),
+            Order::ShuffleOnce => {
+                schedule.window.extend(0..rows as u32);
+                schedule.window.shuffle(&mut schedule.random);
+            }
+        }
+        if 2 * rows <= STRETCH {
+            schedule.window = schedule.window.repeat(STRETCH / rows);
+        }
+        schedule
+    }
+
+    /// Whether every pass has the same order.
+    pub fn is_fixed(&self) -> bool {
+        self.order != Order::Shuffle
+    }
+
+    /// Whether the processor could not foresee the rows, and might not have them at hand.
+    pub fn is_scattered(&self) -> bool {
+        matches!(self.order, Order::Shuffle | Order::ShuffleOnce) && self.rows > 64
+    }
+
+    /// At least one of the rows to visit from `position` in `pass` on, both counted from 0.
+    pub fn upcoming(&mut self, pass: u64, position: usize) -> &[u32] {
+        let start = if self.is_fixed() {
+            if !(self.first..self.first + self.window.len()).contains(&position) {
+                self.slide_to(position);
+            }
+            position - self.first
+        } else {
+            while self.shuffled <= pass {
+                self.shuffle_window();
+            }
+            self.window.len() - (self.shuffled - pass) as usize * self.rows + position
+        };
+        &self.window[start..self.window.len().min(start + STRETCH)]
+    }
+
+    /// Each pass is a shuffle of the one before.
+    fn shuffle_window(&mut self) {
+        let mut previous = self.window.len() - self.rows;
+        for start in (0..self.window.len()).step_by(self.rows) {
+            if start != previous {
+                self.window.copy_within(previous..previous + self.rows, start);
+            }
+            self.window[start..][..self.rows].shuffle(&mut self.random);
+            previous = start;
+            self.shuffled += 1;
+        }
+    }
+
+    fn slide_to(&mut self, position: usize) {
+        let last = self.rows as u32 - 1;
+        let positions = position as u32..self.rows.min(position + STRETCH) as u32;
+        self.first = position;
+        self.window.clear();
+        match self.order {
+            Order::Reverse => self.window.extend(positions.map(|at| last - at)),
+            _ => self.window.extend(positions),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Running learners side by side, with progress reports.
+
+use rayon::prelude::*;
+
+use super::ending::Ending;
+use super::learner::{Learner, Until};
+use super::observer::Observer;
+use crate::parallel::PARALLEL_WORK;
+use crate::rule::plan::{FITS_IN_CACHE, Plan};
+use crate::watch::Pulse;
+use crate::{Counts, Keep, Outcome, Progress, Result};
+
+/// Multiply-adds between two progress reports.
+const PULSE_WORK: f64 = 8e6;
+/// Learners that are alive together hold about this many weights at most.
+const WEIGHTS_AT_ONCE: usize = 1 << 22;
+
+/// Trains each of these parts from the start to `limit`. Unless the options say what to keep, a
+/// part that has not separated its data by then keeps `otherwise`.
+pub(crate) fn train_parts(
+    plan: &Plan,
+    parts: &[usize],
+    limit: Until,
+    otherwise: Keep,
+    mut observer: Option<&mut Observer>,
+    pulse: &Pulse,
+) -> Result<Vec<Ending>> {
+    let keeps_mean = plan.options.keep.is_none() && otherwise == Keep::Average;
+    let mut endings = Vec::new();
+    for group in parts.chunks((WEIGHTS_AT_ONCE / plan.width()).max(rayon::current_num_threads())) {
+        let learner = |&part| Learner::new(plan, part, limit, keeps_mean, Counts::default());
+        let mut learners: Vec<_> = group.iter().map(learner).collect();
+        advance(&mut learners, Until::NEVER, observer.as_deref_mut(), pulse)?;
+        endings.extend(learners.iter().map(|learner| Ending::of(learner, otherwise)));
+    }
+    Ok(endings)
+}
+
+/// Advances every learner to its outcome, its limit or the pause.
+pub(crate) fn advance(
+    learners: &mut [Learner],
+    pause: Until,
+    mut observer: Option<&mut Observer>,
+    pulse: &Pulse,
+) -> Result<()> {
+    if observer.is_some() {
+        return learners
+            .chunks_mut(1)
+            .try_for_each(|one| take_turns(one, pause, observer.as_deref_mut(), pulse));
+    }
+    let values: usize =
+        learners.iter().map(|learner| learner.plan.samples().matrix().stored()).sum();
+    if learners.len() == 1 || values < PARALLEL_WORK / 8 {
+        return take_turns(learners, pause, None, pulse);
+    }
+    let share = learners.len().div_ceil(rayon::current_num_threads());
+    learners.par_chunks_mut(share).try_for_each(|group| take_turns(group, pause, None, pulse))
+}
+
+/// The learners take turns on a few rows at a time, which stay in the cache for all of them.
+fn take_turns(
+    learners: &mut [Learner],
+    pause: Until,
+    mut observer: Option<&mut Observer>,
+    pulse: &Pulse,
+) -> Result<()> {
+    let Some(plan) = learners.first().map(|learner| learner.plan) else { return Ok(()) };
+    let between_pulses = (PULSE_WORK / plan.work_per_check()) as u64 + 1;
+    let tile = (FITS_IN_CACHE / plan.samples().matrix().mean_stored().max(1)).max(16) as u64;
+    let turn = if learners.len() > 1 { tile.min(between_pulses) } else { between_pulses };
+    let work = |learner: &Learner| {
+        learner.counts().checks as f64 * plan.work_per_check() + learner.exact_work() as f64
+    };
+    let (mut turn_ends, mut unreported) = (turn, 0.0);
+    loop {
+        for learner in learners.iter_mut().filter(|learner| learner.outcome.is_none()) {
+            if pulse.is_stopped() && learner.can_advance(pause) {
+                learner.outcome = Some(Outcome::Stopped);
+                continue;
+            }
+            let exact_work = learner.exact_work() + PULSE_WORK as u64;
+            unreported -= work(learner);
+            let turn = Until { checks: turn_ends, exact_work, ..Until::NEVER };
+            learner.advance(pause.or(turn), observer.as_deref_mut())?;
+            unreported += work(learner);
+            if learner.outcome == Some(Outcome::Stopped) {
+                pulse.stop();
+            } else if unreported >= PULSE_WORK {
+                unreported = 0.0;
+                pulse.report(Progress::Rule { part: learner.part(), counts: learner.counts() });
+            }
+        }
+        let running = learners.iter().filter(|learner| learner.can_advance(pause));
+        let Some(slowest) = running.map(|learner| learner.counts().checks).min() else {
+            return Ok(());
+        };
+        turn_ends = slowest + turn;
+    }
+}
