@@ -181,11 +181,16 @@ def test_names_stay_text(plot, tmp_path, kind):
     expect(page.locator("i, svg b")).to_have_count(0)
 
 
-def test_a_chinese_page_fits_a_phone_and_carries_its_own_font(plot):
+def test_a_chinese_page_fits_a_phone_and_carries_its_own_font(plot, tmp_path):
     page = plot("weight-space", "fruit", "--lang", "zh", viewport={"width": 360, "height": 700})
     page.get_by_role("slider").fill("1")
     expect(page.locator(".rb-headline")).to_have_text("第 1 次修正（第 1 轮）：样本 1 被错分")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    # The developer tools fetch the page's address again, which Chromium refuses for a file.
+    html = (tmp_path / "weight-space.html").read_text("utf-8")
+    page.goto("about:blank")
+    page.set_content(html)
+    page.evaluate("document.fonts.ready")
     devtools = page.context.new_cdp_session(page)
     root = devtools.send("DOM.getDocument")["root"]["nodeId"]
     devtools.send("CSS.enable")

@@ -113,6 +113,13 @@ impl<'a> Figures<'a> {
         Self { witness: self.witness.or(witness.filter(|_| self.scheme == Scheme::Two)), ..self }
     }
 
+    /// The first and the last update of any part, in this run or the pinned one.
+    pub(crate) fn extent(&self) -> [u64; 2] {
+        let ends = self.recording.tapes.iter().filter_map(|tape| tape.extent);
+        let ends = ends.chain(self.pinned.as_ref().map(|pinned| pinned.extent()));
+        ends.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+    }
+
     /// The updates to draw, part after part.
     pub(crate) fn steps(&self, detail: Detail) -> Vec<Step<'a>> {
         let tapes = &self.recording.tapes;

@@ -1,5 +1,6 @@
 //! Phrases that several figures share.
 
+use itertools::Itertools;
 use rosenblatt::{Outcome, Part, Polynomial, Source};
 use rosenblatt_runner::record::Scheme;
 use rosenblatt_runner::{describe_ending, describe_source};
@@ -20,8 +21,7 @@ impl Figures<'_> {
 
     /// A class in a running sentence.
     pub(crate) fn class_phrase(&self, class: usize) -> String {
-        let lang = self.lang;
-        say!(lang, "class {}", "类别“{}”", self.class_label(class))
+        say!(self.lang, "class {}", "类别“{}”", self.class_label(class))
     }
 
     /// A class in a legend, where a bare number would not explain itself.
@@ -73,16 +73,16 @@ impl Figures<'_> {
     /// How the first part ended, and where its returned weights come from.
     pub(crate) fn ending(&self) -> String {
         let (part, lang) = (&self.run.parts[0], self.lang);
-        let Part { outcome, finished_by, counts, source, .. } = *part;
-        let mut sentences =
-            vec![describe_ending(outcome, finished_by, counts.updates, self.options, lang)];
-        let is_said =
-            matches!((source, outcome), (Source::Last, _) | (Source::Solver, Outcome::Separated));
-        let source = describe_source(part, lang).filter(|_| !is_said);
-        sentences.extend(
-            source.map(|it| say!(lang, "The returned weights are {it}.", "返回的是{it}。")),
-        );
-        lang.paragraph(&sentences)
+        let (updates, options) = (part.counts.updates, self.options);
+        let ending = describe_ending(part.outcome, part.finished_by, updates, options, lang);
+        let source = match (part.source, part.outcome) {
+            (Source::Last, _) | (Source::Solver, Outcome::Separated) => return ending,
+            _ => describe_source(part, lang).unwrap_or_default(),
+        };
+        lang.paragraph(&[
+            ending,
+            say!(lang, "The returned weights are {source}.", "返回的是{source}。"),
+        ])
     }
 
     /// How the whole run ended.
@@ -92,46 +92,37 @@ impl Figures<'_> {
             return self.ending();
         }
         let done = counted(self.run.counts.updates, UPDATES, lang);
-        let mut sentences = vec![say!(
-            lang,
-            "Each class was trained against the rest, with {done} in all.",
-            "每一类分别对其余各类训练，共 {done}。"
-        )];
-        let mut name_those = |heading: [&str; 2], chosen: fn(&Part) -> bool| {
-            let parts = self.run.parts.iter().enumerate().filter(|(_, part)| chosen(part));
-            let labels: Vec<String> = parts.map(|(class, _)| self.class_label(class)).collect();
-            let (heading, all) = (lang.pick(heading[0], heading[1]), and_list(&labels, lang));
-            sentences.extend(
-                labels.first().map(|_| say!(lang, "{heading}: {all}.", "{heading}：{all}。")),
-            );
+        let classes = |chosen: fn(&Part) -> bool| {
+            let labels = self.run.parts.iter().positions(chosen).map(|it| self.class_label(it));
+            Some(and_list(&labels.collect_vec(), lang)).filter(|list| !list.is_empty())
         };
-        name_those(["Not separable from the rest", "与其余各类线性不可分"], |part| {
-            part.outcome == Outcome::NotSeparable
-        });
-        name_those(
-            ["Weights from the solver, not the perceptron", "权向量来自求解器而非感知器"],
-            |part| part.source == Source::Solver,
-        );
-        name_those(
-            ["Best or averaged weights, not the last", "返回最优或平均权向量而非最后的权向量"],
-            |part| !matches!(part.source, Source::Solver | Source::Last),
-        );
-        lang.paragraph(&sentences)
+        let sentences = [
+            Some(say!(
+                lang,
+                "Each class was trained against the rest, with {done} in all.",
+                "每一类分别对其余各类训练，共 {done}。"
+            )),
+            classes(|part| part.outcome == Outcome::NotSeparable).map(|it| {
+                say!(lang, "Not separable from the rest: {it}.", "与其余各类线性不可分：{it}。")
+            }),
+            classes(|part| part.source == Source::Solver)
+                .map(|it| say!(lang, "Weights from the solver: {it}.", "权向量来自求解器：{it}。")),
+            classes(|part| !matches!(part.source, Source::Solver | Source::Last)).map(|it| {
+                say!(lang, "Best or averaged weights: {it}.", "返回最优或平均权向量：{it}。")
+            }),
+        ];
+        lang.paragraph(&sentences.into_iter().flatten().collect_vec())
     }
 
     /// Says which updates were asked for, if not all.
     pub(crate) fn range_note(&self) -> Option<String> {
-        let lang = self.lang;
-        let extents = || self.recording.tapes.iter().filter_map(|tape| tape.extent);
-        let first = count(extents().map(|[first, _]| first).min()?);
-        let last = count(extents().map(|[_, last]| last).max()?);
-        self.recording.ranged.then(|| {
-            say!(
-                lang,
-                "Updates {first} to {last} are shown.",
-                "图中是第 {first} 至 {last} 次修正。"
-            )
-        })
+        let [first, last] = self.extent().map(count);
+        let note = say!(
+            self.lang,
+            "Updates {first} to {last} are shown.",
+            "图中是第 {first} 至 {last} 次修正。"
+        );
+        self.recording.ranged.then_some(note)
     }
 
     /// Says that the steps, all of one part, are not all of its updates.

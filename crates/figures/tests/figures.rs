@@ -69,7 +69,7 @@ fn script(html: &str) -> Value {
 }
 
 fn working(drawn: &Figures, step: usize) -> Vec<String> {
-    let lines = &script(&drawn.replay(&[]))["steps"][step][4];
+    let lines = &script(&drawn.replay(&[]))["steps"][step]["lines"];
     serde_json::from_value(lines.clone()).unwrap()
 }
 
@@ -176,7 +176,7 @@ fn a_long_run_is_small_and_says_that_it_is_thinned() {
     let script = script(&drawn.replay(&[Kind::History]));
     let envelope = script["figures"][0]["history"]["series"][0]["envelope"].as_array().unwrap();
     assert!(envelope.iter().all(|stretch| stretch[2] == -1 && stretch[3] == 1));
-    assert_eq!(script["steps"].as_array().unwrap().last().unwrap()[1], 1_000_000);
+    assert_eq!(script["steps"].as_array().unwrap().last().unwrap()["update"], 1_000_000);
 }
 
 #[test]
@@ -188,7 +188,8 @@ fn a_range_has_each_of_its_updates_and_must_meet_the_run() {
     let recording = ranged(40_000..=40_060).unwrap();
     let script =
         script(&Figures::new(&recording, &samples, &UNNAMED, Lang::En).unwrap().replay(&[]));
-    let updates = script["steps"].as_array().unwrap().iter().map(|step| step[1].as_u64().unwrap());
+    let updates =
+        script["steps"].as_array().unwrap().iter().map(|step| step["update"].as_u64().unwrap());
     assert!(updates.eq(40_000..=40_060));
     assert!(matches!(ranged(90_000..=u64::MAX), Err(Error::EmptyRange { updates: 87_776, .. })));
 }
@@ -209,7 +210,7 @@ fn wide_sparse_data_keeps_its_last_update() {
     let drawn = figures(&samples, Options::default());
     let script = script(&drawn.replay(&Kind::ALL));
     assert_eq!(
-        script["steps"].as_array().unwrap().last().unwrap()[1],
+        script["steps"].as_array().unwrap().last().unwrap()["update"],
         record(&samples, Options::default()).run.counts.updates
     );
 }

@@ -51,15 +51,7 @@ function animateFigure(svg, script, steps, words) {
  * that one's viewpoint and speed.
  */
 function mount(root, previous) {
-  const data = JSON.parse(root.querySelector("script").textContent);
-  const { words } = data;
-  const steps = data.steps.map(([part, update, follows, cells, lines]) => ({
-    part,
-    update,
-    follows,
-    cells,
-    lines,
-  }));
+  const { words, steps, ...data } = JSON.parse(root.querySelector("script").textContent);
   const pictures = [...root.querySelectorAll(".rb-figure > svg")];
   const figures = pictures.map((svg, at) => animateFigure(svg, data.figures[at], steps, words));
   let [now, timer] = [steps.length, null];

@@ -1,5 +1,6 @@
 //! Two classes: the line after each update in blue, and the returned one over them.
 
+use itertools::Itertools;
 use rosenblatt::{Outcome, Source};
 use rosenblatt_text::phrase::number;
 use rosenblatt_text::say;
@@ -25,13 +26,9 @@ impl Plot<'_> {
         }
 
         let lines: Vec<String> = self.regions.iter().map(|regions| borders(regions)).collect();
-        let mut distinct = lines.clone();
-        distinct.sort_unstable();
-        distinct.dedup();
+        let distinct = lines.iter().sorted().dedup().join("");
         let (thin, faint) = (style::line(BLUE, 1.0), style::faint(style::line(BLUE, 0.6), 0.45));
-        drawing
-            .result
-            .path(&distinct.concat(), if lines.len() <= NUMBERED { &thin } else { &faint });
+        drawing.result.path(&distinct, if lines.len() <= NUMBERED { &thin } else { &faint });
         if part.counts.updates > 0 {
             drawing.key_line(&thin, say!(lang, "After each update", "每次修正后"));
         }

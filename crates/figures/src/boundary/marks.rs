@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use itertools::Itertools;
 use rosenblatt::Witness;
 use rosenblatt_runner::record::Scheme;
 use rosenblatt_text::number::count;
@@ -41,9 +42,7 @@ impl<'a> Plot<'a> {
         shown.extend(self.witness().iter().flat_map(|witness| &witness.rows));
         let mut covered: HashSet<_> = shown.iter().map(|&row| patch(row)).collect();
         shown.extend((0..rows).filter(|&row| covered.insert(patch(row))));
-        shown.sort_unstable();
-        shown.dedup();
-        shown
+        shown.into_iter().sorted().dedup().collect()
     }
 
     pub fn draw_samples(&mut self) {

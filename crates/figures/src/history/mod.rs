@@ -16,7 +16,6 @@ use crate::draw::style::{self, SMALL, class_colour, class_dashes};
 use crate::draw::svg::{Svg, shorten};
 use crate::draw::{Drawing, Layer, Span, WIDTH};
 use crate::figures::{Detail, Step};
-use crate::geometry::extent;
 use column::{Column, GAP, PANEL, is_dense};
 use series::{CLOSE_UP, Chart, Series};
 
@@ -26,13 +25,8 @@ const TITLES: f64 = 36.0;
 pub fn draw(figures: &Figures, steps: &[Step], detail: Detail) -> Drawing {
     let lang = figures.lang;
     let chart = Chart::of(figures, detail);
-    let tapes = figures
-        .recording
-        .tapes
-        .iter()
-        .chain(figures.pinned.iter().flat_map(|it| &it.recording.tapes));
-    let [first, last] = extent(tapes.filter_map(|tape| tape.extent).flatten().map(|it| it as f64));
-    let whole = first as u64..=last as u64;
+    let [first, last] = figures.extent();
+    let whole = first..=last;
     let close_up = close_up(&chart).filter(|_| is_dense(&whole));
 
     let divide = if close_up.is_some() { 322.0 } else { WIDTH - 24.0 };

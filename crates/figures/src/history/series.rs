@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use rosenblatt_runner::record::tape::{Tape, in_order};
 use rosenblatt_runner::record::{CLASSES_FOLLOWED, KeptUpdate, Scheme};
 use rosenblatt_text::number::round;
@@ -133,18 +134,13 @@ impl Chart {
 
 /// Every weight if they are few; otherwise the bias and the largest of those returned.
 fn charted_weights(figures: &Figures) -> Vec<usize> {
-    let mut weights: Vec<usize> = (0..figures.width()).collect();
-    if weights.len() > ALL_WEIGHTS {
-        let lists = figures.model.weights();
-        let size = |weight: usize| match weight < figures.bias_width() {
-            true => f64::INFINITY,
-            false => lists.iter().map(|list| list[weight].abs()).sum(),
-        };
-        weights.select_nth_unstable_by(4, |&a, &b| size(b).total_cmp(&size(a)).then(a.cmp(&b)));
-        weights.truncate(4);
-        weights.sort_unstable();
-    }
-    weights
+    let (width, lists) = (figures.width(), figures.model.weights());
+    let size = |weight: usize| match weight == 0 && figures.options.bias {
+        true => f64::INFINITY,
+        false => lists.iter().map(|list| list[weight].abs()).sum(),
+    };
+    let larger = |&a: &usize, &b: &usize| size(a).total_cmp(&size(b)).then(b.cmp(&a));
+    (0..width).k_largest_by(if width <= ALL_WEIGHTS { width } else { 4 }, larger).sorted().collect()
 }
 
 /// The updates at which J and the errors can be afforded: the wanted ones, or else fewer.

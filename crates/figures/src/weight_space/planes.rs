@@ -1,5 +1,6 @@
 //! The samples' planes, and the cone of solutions that they bound.
 
+use itertools::Itertools;
 use rosenblatt::Outcome;
 use rosenblatt_runner::record::Scheme;
 use rosenblatt_text::number::count;
@@ -20,8 +21,8 @@ const GOLD: &str = "#fcc419";
 const DARK_GOLD: &str = "#a67c00";
 
 impl Plot<'_> {
-    fn planes(&self) -> impl Iterator<Item = (usize, Plane)> + '_ {
-        (0..self.figures.samples.rows()).filter_map(|row| Some((row, self.space.plane(row)?)))
+    fn planes(&self, rows: impl Iterator<Item = usize>) -> impl Iterator<Item = (usize, Plane)> {
+        rows.filter_map(|row| Some((row, self.space.plane(row)?)))
     }
 
     /// The part of the solution cone that lies in the box, if there is any to see.
@@ -30,7 +31,7 @@ impl Plot<'_> {
             return None;
         }
         let mut cone = Cone::cube();
-        self.planes().for_each(|(row, plane)| cone.cut(plane, row));
+        self.planes(0..self.figures.samples.rows()).for_each(|(row, plane)| cone.cut(plane, row));
         (cone.volume() > 1e-7).then_some(cone)
     }
 
@@ -46,16 +47,15 @@ impl Plot<'_> {
             "Each augmented sample y gives the {shape} a·y = {margin}.",
             "每个增广样本 y 对应{shape} a·y = {margin}。"
         ));
-        let few: Vec<(usize, Plane)> = self.planes().take(MOST_PLANES + 1).collect();
+        let few = self.planes(0..self.figures.samples.rows()).take(MOST_PLANES + 1).collect_vec();
         if few.len() <= MOST_PLANES {
             return few;
         }
         let (rows, which): (Vec<usize>, _) = match (cone, &self.figures.witness) {
             (Some(cone), _) => {
-                let mut faces: Vec<_> =
-                    cone.faces.iter().filter(|face| face.area() > 1e-7).collect();
-                faces.sort_by(|a, b| b.area().total_cmp(&a.area()));
-                let rows = faces.iter().filter_map(|face| face.row).collect();
+                let faces = cone.faces.iter().filter(|face| face.area() > 1e-7);
+                let largest_first = faces.sorted_by(|a, b| b.area().total_cmp(&a.area()));
+                let rows = largest_first.filter_map(|face| face.row).collect();
                 (rows, lang.pick("that bound the solution cone", "围成解区的"))
             }
             (None, Some(witness)) => {
@@ -66,12 +66,7 @@ impl Plot<'_> {
                 (rows.copied().collect(), lang.pick("that were last mistaken", "最近被错分的"))
             }
         };
-        let mut chosen: Vec<(usize, Plane)> = Vec::new();
-        for row in rows {
-            if chosen.len() < CHOSEN_PLANES && chosen.iter().all(|&(known, _)| known != row) {
-                chosen.extend(self.space.plane(row).map(|plane| (row, plane)));
-            }
-        }
+        let chosen = self.planes(rows.into_iter().unique()).take(CHOSEN_PLANES).collect_vec();
         let (drawn, all) = (chosen.len(), count(self.figures.samples.rows() as u64));
         self.drawing.caption.push(say!(
             lang,
@@ -111,7 +106,7 @@ impl Plot<'_> {
             self.scene.ground_labels.push(Label { text: figures.y_symbol(row), colour, places });
             self.scene.ground.push(Shape::new(&look(side_of(row), opacity), [outline]));
         }
-        for side in (0..2).filter(|&side| chosen.iter().any(|&(row, _)| side_of(row) == side)) {
+        for side in chosen.iter().map(|&(row, _)| side_of(row)).sorted().dedup() {
             let label = match (figures.scheme, side) {
                 (Scheme::Rest, 1) => say!(self.lang, "The rest", "其余各类"),
                 _ => figures.class_key(side),
