@@ -34,6 +34,7 @@ pub struct Inspector<'a> {
     samples: Samples<'a>,
     options: Options,
     layout: Layout,
+    in_doubles: bool,
 }
 
 /// How some weights stand with every row.
@@ -72,7 +73,13 @@ impl<'a> Inspector<'a> {
     fn with(terms: &Terms<'a>, options: &Options, layout: Layout) -> Self {
         let mut samples = terms.samples.clone();
         samples.matrix = terms.all.clone();
-        Self { samples, options: options.clone(), layout }
+        Self { samples, options: options.clone(), layout, in_doubles: false }
+    }
+
+    /// The same, but with scores that are only as close as doubles make them. Their signs are still
+    /// exact, and on long rows they cost far less.
+    pub fn in_doubles(self) -> Self {
+        Self { in_doubles: true, ..self }
     }
 
     /// What the weights after the bias multiply: the features, and any products of them.
@@ -104,6 +111,23 @@ impl<'a> Inspector<'a> {
         augmented.map(move |(at, x)| (at, sign * x + 0.0))
     }
 
+    /// Up to `length` components of the sum of some rows' y, each times a factor. They are
+    /// calculated exactly and rounded once.
+    pub fn sum_of_samples(
+        &self,
+        part: usize,
+        rows: impl IntoIterator<Item = (usize, f64)>,
+        length: usize,
+    ) -> Vec<f64> {
+        let mut sum = vec![Decimal::of(0.0); length.min(self.width())];
+        for (row, factor) in rows {
+            for (at, y) in self.sample(part, row).take_while(|&(at, _)| at < length) {
+                sum[at] = &sum[at] + &(&Decimal::of(factor) * &Decimal::of(y));
+            }
+        }
+        sum.iter().map(Decimal::to_f64).collect()
+    }
+
     /// The factor on a row's corrections.
     pub fn row_weight(&self, part: usize, row: usize) -> f64 {
         match self.lists() {
@@ -115,7 +139,8 @@ impl<'a> Inspector<'a> {
     /// A row's score under each list, calculated exactly and rounded once.
     pub fn scores(&self, weights: &[f64], row: usize) -> Vec<f64> {
         let exact = ExactScorer::new(self.terms());
-        self.parts_of(weights).map(|line| exact.rounded_once(line, row)).collect()
+        let score = if self.in_doubles { ExactScorer::signed } else { ExactScorer::rounded_once };
+        self.parts_of(weights).map(|line| score(&exact, line, row)).collect()
     }
 
     /// A row's a·y, or under a rule with one score a class how far its own class's score is above

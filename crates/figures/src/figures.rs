@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use rosenblatt::{Matrix, Model, Options, Polynomial, Run, Samples, Witness};
-use rosenblatt_runner::record::{KeptUpdate, Recording, Scheme};
+use rosenblatt::{Arithmetic, Inspector, Model, Options, Run, Samples, Witness};
+use rosenblatt_runner::record::{KeptUpdate, Recording, Scheme, UsedColumns};
 use rosenblatt_text::{Lang, Names};
 
 use crate::Error;
@@ -22,7 +22,7 @@ pub struct Figures<'a> {
     pub(crate) model: Cow<'a, Model>,
     /// How many features there are, recorded or not.
     pub(crate) features: usize,
-    pub(crate) expanded: Option<Matrix<'a>>,
+    pub(crate) inspector: Inspector<'a>,
     /// The proof that the first class cannot be separated by one list of weights.
     pub(crate) witness: Option<Witness>,
     pub(crate) window: Option<[[f64; 2]; 2]>,
@@ -66,17 +66,19 @@ impl<'a> Figures<'a> {
         names: &'a Names,
         lang: Lang,
     ) -> Result<Self, Error> {
-        let Recording { run, options, columns, .. } = recording;
+        let Recording { run, options, .. } = recording;
         let (scheme, features) = (Scheme::of(samples, options), samples.features());
-        let (samples, model) =
-            match columns.as_ref().map(|it| it.narrow(samples, &run.model)).transpose()? {
-                Some((samples, model)) => (samples, Cow::Owned(model)),
-                None => (samples.clone(), Cow::Borrowed(&run.model)),
-            };
-        let expanded = (options.degree > 1)
-            .then(|| Polynomial::new(features, options.degree)?.expand(samples.matrix()))
-            .transpose()?;
+        let (samples, model) = match UsedColumns::of(samples, options) {
+            Some((columns, narrow)) => (narrow, Cow::Owned(columns.narrow(&run.model, options)?)),
+            None => (samples.clone(), Cow::Borrowed(&run.model)),
+        };
+        let inspector = Inspector::new(&samples, options)?;
         Ok(Self {
+            inspector: if run.arithmetic == Arithmetic::Exact {
+                inspector
+            } else {
+                inspector.in_doubles()
+            },
             witness: run.parts[0].witness.clone().filter(|_| scheme != Scheme::Scores),
             recording,
             run,
@@ -87,7 +89,6 @@ impl<'a> Figures<'a> {
             samples,
             model,
             features,
-            expanded,
             window: None,
             pinned: None,
         })

@@ -140,8 +140,8 @@ impl Figures<'_> {
             figure.captioned("")
         };
         let moments = steps.iter().enumerate();
-        let moments =
-            moments.map(|(now, step)| frame(&drawing.moment(&steps, now), &self.headline(step)));
+        let moments = moments
+            .map(|(now, step)| frame(&drawing.moment(&steps, now), &self.headline(step.update)));
         let finished = frame(&drawing.result, lang.pick("Result", "结果"));
         raster::gif(&moments.collect::<Vec<_>>(), &finished)
     }

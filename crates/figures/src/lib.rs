@@ -27,7 +27,6 @@ mod geometry;
 mod history;
 mod raster;
 mod replay;
-mod scoring;
 mod weight_space;
 mod wording;
 

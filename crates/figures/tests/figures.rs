@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use resvg::usvg::roxmltree::Document;
-use rosenblatt::{Keep, Matrix, Multiclass, Options, Rule, Samples, Source};
+use rosenblatt::{Keep, Matrix, Multiclass, Options, Rule, Samples, Source, Ties};
 use rosenblatt_figures::{FONT, Figures, Format, Kind, font_face};
 use rosenblatt_runner::Error;
 use rosenblatt_runner::record::Recording;
@@ -130,6 +130,17 @@ fn an_update_is_written_out_as_by_hand() {
 }
 
 #[test]
+fn the_trace_marks_what_the_rule_calls_a_mistake() {
+    let samples = square();
+    let start = |ties| {
+        let figures = figures(&samples, Options { ties, ..limited(0) });
+        script(&figures.replay(&[]))["steps"][0]["cells"].as_str().unwrap().replace('\t', "|")
+    };
+    assert_eq!(start(Ties::Mistake), "0|||(0, 0, 0)|!0|!0|!0|!0");
+    assert_eq!(start(Ties::Positive), "0|||(0, 0, 0)|0|0|!0|!0");
+}
+
+#[test]
 fn the_history_holds_the_criterion_and_the_errors() {
     let samples = square();
     let drawn = figures(&samples, Options { init: vec![-1., -2., 0.], ..Options::default() });
@@ -218,9 +229,9 @@ fn wide_sparse_data_keeps_its_last_update() {
 #[test]
 fn empty_columns_are_not_recorded_and_change_no_figure() {
     let (indices, values) = (vec![3, 700, 900, 700, 3, 999], vec![1., 2., -1., -3., 5., 1.]);
-    let sparse = Matrix::sparse(vec![0, 2, 3, 4, 6], indices, values, 1000).unwrap();
-    let dense = Vec::from_iter((0..4000).map(|at| sparse.row(at / 1000).get(at % 1000)));
-    let both = [sparse, Matrix::dense(dense, 1000).unwrap()];
+    let sparse = Matrix::sparse(vec![0, 2, 3, 4, 6], indices, values, 20_000).unwrap();
+    let dense = Vec::from_iter((0..80_000).map(|at| sparse.row(at / 20_000).get(at % 20_000)));
+    let both = [sparse, Matrix::dense(dense, 20_000).unwrap()];
     let [sparse, dense] = both.map(|matrix| Samples::new(matrix, vec![0, 1, 1, 0], 2).unwrap());
     assert!(record(&sparse, limited(9)).tapes[0].kept[0].weights.len() < 20);
     for kind in Kind::ALL {

@@ -16,7 +16,7 @@ pub use document::Block;
 pub use page::File;
 pub use report::Report;
 pub use rosenblatt_text::table::{self, Format};
-pub use trace::{Ends, Trace};
+pub use trace::trace_entry;
 pub use trial::{compare, mean_of_trials, settings_fact, trial_blocks};
 pub use words::{
     Narrator, accuracy, confusion_blocks, data_facts, data_notes, data_summary, describe_notes,

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use rosenblatt::{OnProgress, OnUpdate, Options, Outcome, Update, Watch};
 use rosenblatt_figures::{Figure, Figures, Kind};
-use rosenblatt_runner::record::Recorder;
+use rosenblatt_runner::record::{Ends, Recorder, Trace};
 use rosenblatt_runner::{Data, Experiment, Result, Study, Subject, Trial, in_run};
 use rosenblatt_text::phrase::{comma_list, uncapitalized};
 use rosenblatt_text::{Lang, say};
@@ -14,10 +14,7 @@ use rosenblatt_text::{Lang, say};
 use crate::findings::{Findings, Motion};
 use crate::json::{self, Object};
 use crate::table::{Format, Table};
-use crate::{Block, Ends, Narrator, Trace, compare, settings_fact};
-
-/// How many updates a report shows at each end of a trace.
-const TRACE_ENDS: usize = 20;
+use crate::{Block, compare, settings_fact};
 
 /// A study with all of its runs made. [`files`](Self::files) gives the page and what goes with it.
 pub struct Report<'a> {
@@ -153,7 +150,10 @@ impl<'a> Report<'a> {
         let Some(ends) = &run.trace else { return Ok(None) };
         let data = self.subjects[run.subject].data.for_seed(run.trial.options.seed)?;
         Ok(Some(
-            ends.table(&Trace::new(Narrator::of(&data, self.lang), &run.trial.options), format),
+            ends.table(
+                &Trace::new(&data.samples, &data.names, &run.trial.options, self.lang),
+                format,
+            ),
         ))
     }
 }
@@ -205,7 +205,7 @@ impl Job<'_> {
             .iter()
             .map(|(range, _)| Recorder::new(&data.samples, options, range.clone()))
             .collect_vec();
-        let mut trace = self.experiment.trace.then(|| Ends::new(TRACE_ENDS));
+        let mut trace = self.experiment.trace.then(Ends::default);
         let follows_motion = !wanted.is_empty() && options.bias && data.samples.classes() == 2;
         let mut motion = follows_motion.then(|| Motion::new(zoom.clone()));
         let mut observe = |update: &Update| {

@@ -10,8 +10,9 @@ use rosenblatt::{OnUpdate, Options, Outcome, Run, Update, Watch};
 use rosenblatt_input::SavedModel;
 use rosenblatt_report::table::TableWriter;
 use rosenblatt_report::{
-    Block, Ends, Format, Narrator, Trace, compare, data_summary, document, json, trial_blocks,
+    Block, Format, Narrator, compare, data_summary, document, json, trace_entry, trial_blocks,
 };
+use rosenblatt_runner::record::{Ends, KeptUpdate, Trace};
 use rosenblatt_runner::{Data, Trial};
 use rosenblatt_text::number::count;
 use rosenblatt_text::{Lang, say};
@@ -20,9 +21,6 @@ use crate::Status;
 use crate::console::{self, Output, forgive_closed_pipe};
 use crate::monitor::{Monitor, unless_interrupted};
 use crate::training::Training;
-
-/// How many updates a terminal shows at each end of a trace.
-const TRACE_ENDS: usize = 20;
 
 /// Train a perceptron: one run
 #[derive(Args)]
@@ -121,11 +119,11 @@ impl Job<'_> {
     }
 
     fn trace(&self) -> Trace<'_> {
-        Trace::new(Narrator::of(self.data, self.lang), self.options)
+        Trace::new(&self.data.samples, &self.data.names, self.options, self.lang)
     }
 
     fn preamble(&self) -> Vec<Block> {
-        [self.summary()].into_iter().chain(self.trace().legend()).collect()
+        [self.summary()].into_iter().chain(self.trace().legend().map(Block::Paragraph)).collect()
     }
 
     fn train(
@@ -143,7 +141,7 @@ impl Job<'_> {
     }
 
     fn trace_ends(&self, blocks: &mut Vec<Block>) -> Result<Run> {
-        let mut ends = Ends::new(TRACE_ENDS);
+        let mut ends = Ends::default();
         let mut record = |update: &Update| {
             ends.record(update);
             ControlFlow::Continue(())
@@ -163,8 +161,8 @@ impl Job<'_> {
             blocks.extend(self.preamble());
             blocks.push(Block::Table(table));
         }
-        if ends.left_out() > 0 {
-            let left_out = count(ends.left_out());
+        if ends.left_out > 0 {
+            let left_out = count(ends.left_out);
             blocks.push(Block::Paragraph(say!(
                 self.lang,
                 "The table skips {left_out} of its rows; a file or a pipe gets them all.",
@@ -181,11 +179,11 @@ impl Job<'_> {
             document::write(&mut out, &self.preamble(), format, None)?;
             writeln!(out)?;
         }
-        let (mut table, mut cells) =
-            (TableWriter::new(&mut out, format, trace.columns()), Vec::new());
+        let (mut table, mut kept) =
+            (TableWriter::new(&mut out, format, trace.columns(format)), KeptUpdate::default());
         let run = self.stream(|update| {
-            trace.fill(&mut cells, update, format);
-            table.row(&cells)
+            kept.copy(update);
+            table.row(&trace.row(&kept, format))
         });
         let Ok(run) = run else {
             // A refused run prints nothing: what waits in the buffer is dropped.
@@ -204,7 +202,7 @@ impl Job<'_> {
         let (trace, mut out, mut before) = (self.trace(), console::stdout(), "{\n  \"trace\": [");
         let run = self.stream(|update| {
             write!(out, "{}\n    ", std::mem::replace(&mut before, ","))?;
-            trace.write_json(&mut out, update)
+            out.write_all(&trace_entry(&trace, &self.data.names, update)?)
         })?;
         forgive_closed_pipe(out.flush())?;
         Ok(run)

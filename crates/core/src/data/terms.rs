@@ -64,6 +64,18 @@ impl<'a> Terms<'a> {
     }
 }
 
+impl Samples<'_> {
+    /// Wide sparse samples with only the columns that hold a value or are `wanted`, and those
+    /// columns. None if too few are empty for that to pay.
+    pub fn without_empty_columns(
+        &self,
+        wanted: impl IntoIterator<Item = usize>,
+    ) -> Option<(Self, Vec<u32>)> {
+        let Terms { samples, kept, .. } = Terms::new(self, 1, wanted).ok()?;
+        Some((samples, kept?))
+    }
+}
+
 /// Zeros, for [`Terms::widened`].
 pub(crate) fn zeros(length: usize) -> Vec<f64> {
     vec![0.0; length]

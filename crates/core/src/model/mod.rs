@@ -93,12 +93,7 @@ impl Model {
             return Err(Error::bad_option("the number of weight lists", lists, legal));
         }
         for list in &mut self.weights {
-            if list.len() != width {
-                return Err(Error::bad_option("the number of weights", list.len(), width));
-            }
-            if !largest(list).is_finite() {
-                return Err(Error::bad_option("a weight", largest(list), "finite"));
-            }
+            check_list(list, width)?;
             // Only a −0 is written over, so that the zeros of empty columns stay untouched memory.
             let is_negative_zero = |weight: &&mut f64| weight.to_bits() == (-0f64).to_bits();
             list.iter_mut().filter(is_negative_zero).for_each(|weight| *weight = 0.0);
@@ -155,6 +150,14 @@ impl Model {
         self.map_rows(matrix, |predictor, rows| predictor.scores(rows))
     }
 
+    /// As [`scores`](Self::scores), but under each list of each of many
+    /// [`Update`](crate::Update)s' weights in turn. The rows' terms are made only once.
+    pub fn scores_under(&self, all: &[&[f64]], matrix: &Matrix) -> Result<Vec<f64>> {
+        let lists = || all.iter().flat_map(|weights| weights.chunks(self.width()));
+        lists().try_for_each(|list| check_list(list, self.width()))?;
+        self.map_rows_under(lists(), matrix, |predictor, rows| predictor.scores(rows))
+    }
+
     /// As [`scores`](Self::scores), but calculated exactly and rounded once. Far slower.
     pub fn exact_scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
         self.map_rows(matrix, |predictor, rows| predictor.exact_scores(rows))
@@ -171,17 +174,36 @@ impl Model {
         matrix: &Matrix,
         task: impl Fn(&Predictor, Range<usize>) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<T>> {
+        self.map_rows_under(self.weights.iter().map(Vec::as_slice), matrix, task)
+    }
+
+    fn map_rows_under<'w, T: Clone + Send>(
+        &self,
+        lists: impl Iterator<Item = &'w [f64]>,
+        matrix: &Matrix,
+        task: impl Fn(&Predictor, Range<usize>) -> Result<Vec<T>> + Sync,
+    ) -> Result<Vec<T>> {
         let (given, wanted) = (matrix.columns(), self.inputs());
         if given != wanted {
             return Err(Error::Shape(format!(
                 "the rows have {given} features, but the model was trained on {wanted}"
             )));
         }
-        let lines: Vec<_> = self.weights.iter().map(|list| Line::new(list, self.bias)).collect();
+        let lines: Vec<_> = lists.map(|list| Line::new(list, self.bias)).collect();
         self.basis.map(matrix, |terms| {
             let exact = &ExactScorer::new(terms);
             let predictor = Predictor { lines: &lines, ties_positive: self.ties_positive, exact };
             predictor.map_rows(&task)
         })
+    }
+}
+
+fn check_list(list: &[f64], width: usize) -> Result<()> {
+    if list.len() != width {
+        return Err(Error::bad_option("the number of weights", list.len(), width));
+    }
+    match largest(list) {
+        largest if largest.is_finite() => Ok(()),
+        largest => Err(Error::bad_option("a weight", largest, "finite")),
     }
 }

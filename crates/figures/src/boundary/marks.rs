@@ -104,7 +104,7 @@ impl<'a> Plot<'a> {
         self.drawing.key_mark(style::RING, &ring, say!(lang, "Witness rows", "证据样本"));
         let projected = matches!(self.view.layout, Layout::Projected(_));
         let model = &self.figures.model;
-        if !model.bias() || (model.degree() > 1 && !projected) {
+        if !model.bias() || (!model.is_linear() && !projected) {
             self.drawing.caption.push(say!(
                 lang,
                 "No weights can put all the ringed samples on their own sides.",

@@ -91,7 +91,7 @@ fn score_axes(
     let second = principal(&gaps, &alike, Some(times(&gaps, &first)));
     let (mixtures, mut axes) = ([first, second].map(centred), vec![Vec::new(); 2]);
     for rows in Vec::from_iter(0..matrix.rows()).chunks((SCORES_AT_ONCE / classes).max(1)) {
-        let scores = model.scores(&matrix.select(rows))?;
+        let scores = model.scores(&matrix.subset(rows))?;
         for (axis, mixture) in axes.iter_mut().zip(&mixtures) {
             axis.extend(scores.chunks(classes).map(|scores| dot(scores, mixture)));
         }

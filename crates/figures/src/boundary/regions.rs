@@ -46,7 +46,7 @@ impl Probes {
         let at = |points: &[Point]| {
             dense(points.iter().flat_map(|it| &it[..features]).copied().collect())
         };
-        let (rows, reading) = match (layout, figures.model.degree() == 1) {
+        let (rows, reading) = match (layout, figures.model.is_linear()) {
             // A linear score of a mixture of rows is the mixture of their scores, and far cheaper.
             (Layout::Projected(plane), true) => {
                 (dense(corners.map(|it| plane.mean_row(it)).concat()), Reading::Corners)
@@ -72,11 +72,11 @@ impl Probes {
 
     /// The regions of the model at each step.
     pub fn regions_at(&self, figures: &Figures, steps: &[Step]) -> Vec<Vec<Region>> {
-        let each = steps.first().map_or(1, |step| step.update.weights.len() / figures.width());
+        let each = figures.inspector.lists();
         let mut regions = Vec::new();
         for steps in steps.chunks((SCORES_AT_ONCE / (each * self.rows.rows())).max(1)) {
-            let lists = steps.iter().flat_map(|step| step.update.weights.chunks(figures.width()));
-            let scores = figures.scores_under(&Vec::from_iter(lists), &self.rows);
+            let moments = Vec::from_iter(steps.iter().map(|step| &step.update.weights[..]));
+            let scores = figures.model.scores_under(&moments, &self.rows);
             let fields = self.fields(&scores.unwrap_or_default());
             let mut fields = fields.chunks(each);
             regions.extend(steps.iter().map(|_| self.divide(fields.next().unwrap_or(&[]), 0.0)));

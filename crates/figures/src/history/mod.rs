@@ -112,7 +112,7 @@ fn caption(figures: &Figures, chart: &Chart, overview: &Column, has_close_up: bo
             "恰在分界线上或余量之内的样本可能不计入错误数，但仍需修正。"
         ));
     }
-    if chart.panels.len() - 2 < figures.width() {
+    if chart.panels.len() - 2 < figures.inspector.width() {
         let (shown, width) = (chart.panels.len() - 2, figures.weight_count());
         let (bias, largest) = match figures.options.bias {
             true => (lang.pick("the bias and ", "偏置和"), shown - 1),

@@ -75,14 +75,13 @@ impl Chart {
 
     /// Adds the series of one part.
     fn add(&mut self, figures: &Figures, part: usize, weights: &[usize], detail: Detail) {
-        let (tapes, width) = (&figures.recording.tapes, figures.width());
+        let (tapes, width) = (&figures.recording.tapes, figures.inspector.width());
         let (tape, Some([first, last])) = (&tapes[part], tapes[part].extent) else { return };
-        let lists = tape.kept[0].weights.len() / width;
-        let classes = lists.min(CLASSES_FOLLOWED);
+        let classes = figures.inspector.lists().min(CLASSES_FOLLOWED);
         let each = detail.numbers / (tapes.len() * (classes * weights.len() + 2));
         let zoomable = tape.pick(detail.bursts, (each / (detail.bursts + 3)).max(2));
         let wanted = in_order([&zoomable[..], &tape.pick(STRETCHES, CLOSE_UP)].concat());
-        let measured = affordable(figures, tape, lists, &wanted);
+        let measured = affordable(figures, tape, &wanted);
         if measured.len() as u64 <= last - first {
             self.measured = Some(self.measured.unwrap_or(usize::MAX).min(measured.len()));
         }
@@ -123,9 +122,10 @@ impl Chart {
             }
         }
         let moments: Vec<&[f64]> = measured.iter().map(|update| &update.weights[..]).collect();
-        let measures = figures.measure(part, &moments);
+        let measures = figures.inspector.measure(part, &moments);
         for (which, colour) in [RED, INK].into_iter().enumerate() {
-            let points = measured.iter().zip(&measures).map(|(at, it)| (at.number(), it[which]));
+            let values = measures.iter().map(|it| [it.criterion, it.errors as f64][which]);
+            let points = measured.iter().map(|update| update.number()).zip(values);
             let look = look(part, figures.scheme == Scheme::Rest, colour);
             push(weights.len() + which, look, points.collect(), Vec::new());
         }
@@ -134,7 +134,7 @@ impl Chart {
 
 /// Every weight if they are few; otherwise the bias and the largest of those returned.
 fn charted_weights(figures: &Figures) -> Vec<usize> {
-    let (width, lists) = (figures.width(), figures.model.weights());
+    let (width, lists) = (figures.inspector.width(), figures.model.weights());
     let size = |weight: usize| match weight == 0 && figures.options.bias {
         true => f64::INFINITY,
         false => lists.iter().map(|list| list[weight].abs()).sum(),
@@ -147,11 +147,11 @@ fn charted_weights(figures: &Figures) -> Vec<usize> {
 fn affordable<'a>(
     figures: &Figures,
     tape: &'a Tape,
-    lists: usize,
     wanted: &[&'a KeptUpdate],
 ) -> Vec<&'a KeptUpdate> {
     // A row costs something beyond its products.
-    let each = (figures.terms().stored() + 24 * figures.samples.rows()) * lists;
+    let each = (figures.inspector.terms().stored() + 24 * figures.samples.rows())
+        * figures.inspector.lists();
     let within = |work: usize| work / figures.recording.tapes.len() / each;
     match within(MEASURING_WORK).max(within(MOST_MEASURING_WORK).min(FEW_BURSTS)) {
         most if wanted.len() <= most => wanted.to_vec(),

@@ -2,7 +2,10 @@
 
 mod working;
 
-use rosenblatt_text::table::escape;
+use itertools::Itertools;
+use rosenblatt_runner::record::{Scheme, Trace};
+use rosenblatt_text::number::typeset;
+use rosenblatt_text::table::{self, Cell, Table, escape};
 use rosenblatt_text::{Lang, Names};
 use serde_json::{Value, json};
 
@@ -42,7 +45,7 @@ impl Figures<'_> {
     fn fragment(&self, kinds: &[Kind], detail: Detail) -> String {
         let lang = self.lang;
         // Curves take far more room than lines.
-        let costly = self.model.degree() > 1 && kinds.contains(&Kind::Boundary);
+        let costly = !self.model.is_linear() && kinds.contains(&Kind::Boundary);
         let detail =
             if costly { Detail { numbers: detail.numbers, ..Detail::FIGURE } } else { detail };
         let steps = self.steps(detail);
@@ -52,12 +55,20 @@ impl Figures<'_> {
             figures += &figure_element(&drawing, kind, lang);
             scripts.push(drawing.script.unwrap_or_else(|| json!({ "layers": drawing.layers })));
         }
-        let ending = [vec![self.run_ending()], self.weight_lines(&self.model.weights().concat())];
+        let mut ending = vec![self.run_ending()];
+        ending.extend(self.weight_lines(&self.model.weights().concat()));
+        let Table { columns, rows } = self.trace(&steps);
+        let step = |(step, cells): (&Step, &Vec<Cell>)| {
+            let (part, update, follows) = (step.update.part, step.update.number(), step.follows);
+            let cells = cells.iter().map(cell_text).join("\t");
+            let lines = self.working(step);
+            json!({ "part": part, "update": update, "follows": follows, "cells": cells, "lines": lines })
+        };
         let data = json!({
             "words": words(lang),
-            "header": self.trace_header(),
-            "steps": steps.iter().map(|step| self.step_script(step)).collect::<Value>(),
-            "ending": ending.concat(),
+            "header": columns.iter().map(|column| &column.title).collect_vec(),
+            "steps": steps.iter().zip(&rows).map(step).collect::<Value>(),
+            "ending": ending,
             "figures": scripts,
         });
         // With no "<" in it, no name can end the script or open a comment.
@@ -67,16 +78,25 @@ impl Figures<'_> {
         )
     }
 
-    fn step_script(&self, step: &Step) -> Value {
-        let lines = [vec![self.headline(step)], self.working(step)].concat();
-        json!([
-            step.update.part,
-            step.update.number(),
-            u8::from(step.follows),
-            self.trace_row(step),
-            lines
-        ])
+    /// The trace of the steps, less what a narrow panel can do without.
+    fn trace(&self, steps: &[Step]) -> Table {
+        let trace = Trace::new(&self.samples, self.names, self.options, self.lang);
+        let rows = steps.iter().map(|step| trace.row(step.update, table::Format::Html));
+        let mut table = Table::new(trace.columns(table::Format::Html), rows);
+        ["class", "pass", "J(a)"].into_iter().for_each(|field| table.remove(field));
+        if self.scheme == Scheme::Scores {
+            // Up to the first class's weights.
+            table.columns.truncate(4);
+            table.rows.iter_mut().for_each(|row| row.truncate(4));
+        }
+        table
     }
+}
+
+/// A cell for the script, with `!` before a mistake's a·y.
+fn cell_text(cell: &Cell) -> String {
+    let mark = if matches!(cell, Cell::Mistake(_)) { "!" } else { "" };
+    format!("{mark}{}", typeset(&cell.digits()))
 }
 
 /// A self-contained page round some HTML that holds replays, with their style, script and font,

@@ -30,7 +30,7 @@ pub struct Space<'a> {
 impl<'a> Space<'a> {
     pub fn of(figures: &'a Figures<'a>, steps: &[Step]) -> Self {
         let lang = figures.lang;
-        let (width, part) = (figures.width(), &figures.run.parts[0]);
+        let (width, part) = (figures.inspector.width(), &figures.run.parts[0]);
         let mut notes = Vec::from_iter(subject(figures));
         let path: Vec<Cow<[f64]>> =
             steps.iter().map(|it| first_line(figures, &it.update.weights)).collect();
@@ -113,12 +113,15 @@ impl<'a> Space<'a> {
     /// The plane on whose positive side a row is no mistake, if the row constrains this line.
     pub fn plane(&self, row: usize) -> Option<Plane> {
         let figures = self.figures;
-        if figures.scheme == Scheme::Scores && figures.samples.labels()[row] > 1 {
-            return None;
-        }
+        let side = match (figures.scheme, figures.samples.labels()[row]) {
+            (Scheme::Scores, 2..) => return None,
+            (Scheme::Scores, 1) => -1.0,
+            _ => 1.0,
+        };
         let (mut normal, mut offset) = ([0.0; 3], -figures.options.margin);
         for ((vector, scale), normal) in self.basis.iter().zip(&self.scales).zip(&mut normal) {
-            let y = figures.samples.sign(row, 0) * figures.score(vector, row);
+            let y: f64 =
+                figures.inspector.sample(0, row).map(|(at, it)| side * it * vector[at]).sum();
             *normal = y * (scale.high - scale.low) / 2.0;
             offset += y * scale.value(0.5);
         }
@@ -128,7 +131,7 @@ impl<'a> Space<'a> {
 
 /// The one line that is drawn: the first class's, or its difference from the second class's.
 fn first_line<'w>(figures: &Figures, weights: &'w [f64]) -> Cow<'w, [f64]> {
-    let (first, rest) = weights.split_at(figures.width());
+    let (first, rest) = weights.split_at(figures.inspector.width());
     match figures.scheme {
         Scheme::Scores => first.iter().zip(rest).map(|(a, b)| a - b).collect(),
         Scheme::Two | Scheme::Rest => first.into(),

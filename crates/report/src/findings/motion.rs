@@ -39,7 +39,7 @@ impl Motion {
         if now == 0 {
             self.start = weights.to_vec();
         }
-        for (index, (before, after)) in self.latest.iter().zip(weights).enumerate() {
+        for (index, (before, after)) in update.before.iter().zip(weights).enumerate() {
             let (moved, stride) = ((after - before).abs(), &mut self.strides[index.min(1)]);
             *stride = stride.max(moved);
             self.travel += if index > 0 { moved } else { 0.0 };

@@ -169,8 +169,8 @@ impl<'a> Binder<'a> {
             )?);
         }
         let mut trace = trace(Format::Html)?;
-        trace.extend(run.trace.iter().filter(|ends| ends.left_out() > 0).map(|ends| {
-            let rows = count(ends.left_out());
+        trace.extend(run.trace.iter().filter(|ends| ends.left_out > 0).map(|ends| {
+            let rows = count(ends.left_out);
             Block::Paragraph(say!(lang, "The table skips {rows} of its rows; the command below with --trace prints them all.", "表中省略了 {rows} 行；在下面的命令后加 --trace 可输出全部。"))
         }));
         Ok(RunView {

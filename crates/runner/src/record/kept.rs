@@ -1,6 +1,6 @@
 //! An update that outlives the call that showed it.
 
-use rosenblatt::{Counts, Update};
+use rosenblatt::{Counts, Inspector, Update};
 use smallvec::SmallVec;
 
 /// A copy of an [`Update`]. A small one needs no allocation, since a run may keep 100,000.
@@ -33,6 +33,12 @@ impl KeptUpdate {
     pub fn copy(&mut self, update: &Update) {
         self.copy_outline(update, usize::MAX);
         self.weights.extend_from_slice(update.weights);
+    }
+
+    /// The update again, to be asked about itself.
+    pub fn revived<'a>(&'a self, before: &'a Self, inspector: &'a Inspector<'a>) -> Update<'a> {
+        let &Self { part, counts, ref mistakes, ref step, ref weights, .. } = self;
+        Update { part, counts, mistakes, step, before: &before.weights, weights, inspector }
     }
 
     /// How many updates its part had made by then; 0 is the start.

@@ -1,9 +1,10 @@
-//! Watching a run, and keeping its updates for figures.
+//! Watching a run, and keeping its updates for figures and traces.
 
 mod columns;
 mod kept;
 mod kind;
 pub mod tape;
+mod trace;
 
 use std::ops::{ControlFlow, RangeInclusive};
 
@@ -14,6 +15,7 @@ pub use columns::UsedColumns;
 pub use kept::KeptUpdate;
 pub use kind::Kind;
 use tape::Tape;
+pub use trace::{Ends, Trace};
 
 /// How many classes have their updates drawn; more could not be told apart.
 pub const CLASSES_FOLLOWED: usize = 10;
@@ -97,7 +99,7 @@ impl Recorder {
             Scheme::Rest => samples.classes().min(CLASSES_FOLLOWED),
             Scheme::Two | Scheme::Scores => 1,
         };
-        let columns = UsedColumns::of(samples.matrix(), options);
+        let columns = UsedColumns::of(samples, options).map(|(columns, _)| columns);
         Self { range, parts, sparse: samples.matrix().is_sparse(), columns, tapes: Vec::new() }
     }
 

@@ -16,8 +16,8 @@ pub enum Cell {
     Count(u64),
     /// A number.
     Number(f64),
-    /// A product a·y, which a page marks unless it is positive.
-    Score(f64),
+    /// The product a·y of a mistaken row, which a page marks.
+    Mistake(f64),
     /// A fraction of 1, shown as a percentage.
     Share(f64),
     /// A number written out already, and not to be rounded.
@@ -63,7 +63,7 @@ impl Cell {
             Self::Text(text) | Self::Link { text, .. } => line.push_str(&escape::csv(text)),
             Self::Count(value) => line.push_str(itoa::Buffer::new().format(*value)),
             Self::Digits(digits) => line.push_str(digits),
-            Self::Number(value) | Self::Score(value) | Self::Share(value) => {
+            Self::Number(value) | Self::Mistake(value) | Self::Share(value) => {
                 push_number(line, *value, exact);
             }
             Self::Vector(values) | Self::WholeVector(values) => {
@@ -91,7 +91,7 @@ impl Cell {
         match self {
             Self::Text(text) | Self::Link { text, .. } | Self::Digits(text) => line.push_str(text),
             Self::Count(value) => line.push_str(&count(*value)),
-            Self::Number(value) | Self::Score(value) => push_number(line, *value, short),
+            Self::Number(value) | Self::Mistake(value) => push_number(line, *value, short),
             Self::Share(value) => line.push_str(&percent(*value)),
             Self::Vector(values) => push_vector(line, values, short),
             Self::WholeVector(values) => push_vector(line, values, exact),

@@ -30,7 +30,7 @@ pub enum Format {
 /// The heading of a column.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Column {
-    title: String,
+    pub title: String,
     numeric: bool,
     /// What CSV has in its place: a column of vectors is spread over several.
     fields: Vec<String>,

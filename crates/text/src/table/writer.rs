@@ -162,7 +162,7 @@ impl<'a> TableWriter<'a> {
         self.line = "<tr>".into();
         for (cell, column) in cells.iter().zip(&self.columns) {
             let class = match cell {
-                Cell::Score(score) if *score <= 0.0 => r#" class="number wrong""#,
+                Cell::Mistake(_) => r#" class="number wrong""#,
                 Cell::Vector(_) | Cell::WholeVector(_) => r#" class="vector""#,
                 _ if column.numeric => r#" class="number""#,
                 _ => "",
