@@ -83,6 +83,17 @@ fn large_data_grouped_by_class_still_gets_good_weights() {
 }
 
 #[test]
+fn wide_data_that_only_a_shuffle_separates_is_called_separated() {
+    let (rows, columns) = (2000, 1100);
+    let mut values = vec![0.0; rows * columns];
+    (0..rows).for_each(|row| values[row * columns] = if row < rows / 2 { 101.0 } else { 100.0 });
+    let labels = (0..rows).map(|row| (row >= rows / 2).into()).collect();
+    let samples = Samples::new(Matrix::dense(values, columns).unwrap(), labels, 2).unwrap();
+    let run = train(&samples, &Options::default()).unwrap();
+    assert_eq!((run.outcome, run.model.errors(&samples)), (Outcome::Separated, Ok(0)));
+}
+
+#[test]
 fn standardizing_is_the_rule_on_z_scores() {
     let options = Options { standardize: true, ..Options::default() };
     let run = train(&fruit(), &options).unwrap();

@@ -2,10 +2,12 @@
 
 mod blocks;
 mod classifier;
+mod costs;
 mod lab;
 mod naive;
 mod proofs;
+mod questions;
 mod refusals;
 mod rules;
 mod sets;
-mod shortcuts;
+mod trainer;

@@ -1,6 +1,7 @@
 //! The method as the textbook states it, in fractions or in plain doubles. It shares no code with
 //! the library.
 
+use std::cmp::Ordering;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use dashu_int::IBig;
@@ -88,8 +89,7 @@ pub fn train<N: Number>(samples: &Samples, options: &Options, class: usize) -> N
     let weight = |row: usize| samples.weights().map_or(1.0, |weights| weights[row]);
     let exact_rows = augmented::<RBig>(samples, options.bias);
     let errors = |lines: &[Vec<N>]| {
-        let lines: Vec<Vec<_>> =
-            lines.iter().map(|l| l.iter().map(|w| RBig::of(w.double())).collect()).collect();
+        let lines = fractions(&doubles(lines));
         let wanted = |row| if joint { label(row) } else { usize::from(label(row) != class) };
         let wrong = (0..rows.len())
             .filter(|&row| predict(&lines, &exact_rows[row], options.ties) != wanted(row));
@@ -114,6 +114,8 @@ pub fn train<N: Number>(samples: &Samples, options: &Options, class: usize) -> N
     let (mut counts, mut separated) = (Counts::default(), false);
     let mut pocket = (errors(&lines), lines.clone());
     let mut held = Vec::new();
+    // Once doubles have faked a clean pass, a row has to pass in fractions too.
+    let mut strict = false;
     let at_limit = |counts: &Counts| Some(counts.updates) == options.max_updates;
     while !separated && Some(counts.passes) != options.max_passes && !at_limit(&counts) {
         counts.passes += 1;
@@ -128,7 +130,16 @@ pub fn train<N: Number>(samples: &Samples, options: &Options, class: usize) -> N
         for group in groups {
             counts.checks += group.len() as u64;
             let blame = |row: usize| {
-                let blamed = blame(&lines, &rows[row], label(row), class, options);
+                let exact_lines = if strict { fractions(&doubles(&lines)) } else { Vec::new() };
+                let order = |pair, bar| {
+                    let order = compare(&lines, &rows[row], pair, bar);
+                    if strict {
+                        order.min(compare(&exact_lines, &exact_rows[row], pair, bar))
+                    } else {
+                        order
+                    }
+                };
+                let blamed = blame(order, lines.len(), label(row), class, options);
                 blamed.into_iter().map(move |(line, sign)| (row, line, N::of(sign * weight(row))))
             };
             let mistakes: Vec<_> = group.into_iter().flat_map(blame).collect();
@@ -164,6 +175,9 @@ pub fn train<N: Number>(samples: &Samples, options: &Options, class: usize) -> N
                 break;
             }
         }
+        if separated && !passes_exactly(samples, options, class, &doubles(&lines)) {
+            (separated, strict) = (false, true);
+        }
     }
 
     if options.keep == Some(Keep::Best) && !separated {
@@ -187,6 +201,10 @@ fn doubles<N: Number>(lines: &[Vec<N>]) -> Vec<Vec<f64>> {
     lines.iter().map(|line| line.iter().map(N::double).collect()).collect()
 }
 
+fn fractions(lines: &[Vec<f64>]) -> Vec<Vec<RBig>> {
+    lines.iter().map(|line| line.iter().map(|&weight| RBig::of(weight)).collect()).collect()
+}
+
 /// Whether the weights, as they print, leave the rule nothing to correct.
 pub fn passes_exactly(
     samples: &Samples,
@@ -194,9 +212,7 @@ pub fn passes_exactly(
     class: usize,
     lines: &[Vec<f64>],
 ) -> bool {
-    let lines: Vec<Vec<_>> =
-        lines.iter().map(|l| l.iter().map(|&w| RBig::of(w)).collect()).collect();
-    passes(&augmented(samples, options.bias), samples.labels(), options, class, &lines)
+    passes(&augmented(samples, options.bias), samples.labels(), options, class, &fractions(lines))
 }
 
 pub fn passes(
@@ -206,43 +222,51 @@ pub fn passes(
     class: usize,
     lines: &[Vec<RBig>],
 ) -> bool {
-    rows.iter()
-        .zip(labels)
-        .all(|(row, &label)| blame(lines, row, label as usize, class, options).is_empty())
+    rows.iter().zip(labels).all(|(row, &label)| {
+        let order = |pair, bar| compare(lines, row, pair, bar);
+        blame(order, lines.len(), label as usize, class, options).is_empty()
+    })
+}
+
+/// How one line's score, less another's, compares with `bar`. A line past the last scores 0.
+fn compare<N: Number>(lines: &[Vec<N>], row: &[N], pair: [usize; 2], bar: f64) -> Ordering {
+    let [first, second] = pair.map(|at| lines.get(at).map_or(N::of(0.0), |line| dot(line, row)));
+    (first - second).partial_cmp(&N::of(bar)).unwrap()
 }
 
 /// The lines to correct for a row, each with the sign of its correction.
-fn blame<N: Number>(
-    lines: &[Vec<N>],
-    row: &[N],
+fn blame(
+    order: impl Fn([usize; 2], f64) -> Ordering,
+    lines: usize,
     label: usize,
     class: usize,
     options: &Options,
 ) -> Vec<(usize, f64)> {
-    let scores: Vec<N> = lines.iter().map(|line| dot(line, row)).collect();
-    let fails = |lead: N, wins_tie: bool| match wins_tie && options.margin == 0.0 {
-        true => lead < N::of(0.0),
-        false => lead <= N::of(options.margin),
+    let fails = |pair, wins_tie: bool| match wins_tie && options.margin == 0.0 {
+        true => order(pair, 0.0).is_lt(),
+        false => order(pair, options.margin).is_le(),
     };
-    if let [score] = &scores[..] {
-        let (sign, own_ties) =
-            if label == class { (1.0, Ties::Positive) } else { (-1.0, Ties::Negative) };
-        let wrong = fails(N::of(sign) * score.clone(), options.ties == own_ties);
-        return if wrong { vec![(0, sign)] } else { vec![] };
+    if lines == 1 {
+        let (pair, sign, own_ties) = if label == class {
+            ([0, 1], 1.0, Ties::Positive)
+        } else {
+            ([1, 0], -1.0, Ties::Negative)
+        };
+        return if fails(pair, options.ties == own_ties) { vec![(0, sign)] } else { vec![] };
     }
-    let others: Vec<usize> = (0..lines.len()).filter(|&other| other != label).collect();
-    let lead = |other: usize| scores[label].clone() - scores[other].clone();
-    let top = *others
-        .iter()
-        .find(|&&one| others.iter().all(|&other| scores[one] >= scores[other]))
-        .unwrap();
-    let lowered: Vec<usize> = match options.multiclass {
-        Multiclass::Top => [top].into_iter().filter(|&top| fails(lead(top), label < top)).collect(),
-        Multiclass::Rivals => {
-            others.into_iter().filter(|&other| fails(lead(other), false)).collect()
-        }
-        _ => others.into_iter().filter(|_| fails(lead(top), false)).collect(),
-    };
-    let raised = (!lowered.is_empty()).then_some((label, 1.0));
-    lowered.into_iter().map(|other| (other, -1.0)).chain(raised).collect()
+    let top = options.multiclass == Multiclass::Top;
+    let others: Vec<usize> = (0..lines).filter(|&other| other != label).collect();
+    let mut lowered = others.clone();
+    lowered.retain(|&other| fails([label, other], top && label < other));
+    if lowered.is_empty() {
+        return vec![];
+    }
+    if top {
+        let unbeaten =
+            |&&one: &&usize| lowered.iter().all(|&other| order([other, one], 0.0).is_le());
+        lowered = vec![*lowered.iter().find(unbeaten).unwrap()];
+    } else if options.multiclass == Multiclass::All {
+        lowered = others;
+    }
+    lowered.into_iter().map(|other| (other, -1.0)).chain([(label, 1.0)]).collect()
 }

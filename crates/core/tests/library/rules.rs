@@ -9,7 +9,7 @@ use proptest::sample::select;
 use proptest::{collection::vec, option};
 use rosenblatt::{
     Arithmetic, Decay, Inexact, Keep, Matrix, Multiclass, Options, Order, Outcome, Rule, Run,
-    Samples, Ties, Update, Watch, train, train_with,
+    Samples, Source, Ties, Update, Watch, train, train_with,
 };
 
 use crate::naive::{self, Number};
@@ -112,14 +112,7 @@ proptest! {
         let options = Options { arithmetic: Some(Arithmetic::Float), decay, min_step: 0.05, keep, ..options };
         let run = train(&samples, &options).unwrap();
         prop_assert_eq!(run.errors, exact_errors(&samples, &options, &run));
-        // The two part only where doubles fake a clean pass, and then ours goes on.
-        let goes_on = |(class, part): (usize, &rosenblatt::Part)| {
-            let naive = naive::train::<f64>(&samples, &options, class);
-            naive.separated && (part.counts.passes > naive.counts.passes || part.outcome == Outcome::Limit)
-        };
-        if !run.parts.iter().enumerate().any(goes_on) {
-            assert_as_naive::<f64>(&samples, &options, &run);
-        }
+        assert_as_naive::<f64>(&samples, &options, &run);
     }
 
     #[test]
@@ -142,6 +135,66 @@ fn long_passes_equal_plain_doubles() {
             assert_as_naive::<f64>(&samples, &options, &train(&samples, &options).unwrap());
         }
     }
+}
+
+#[test]
+fn a_long_settled_run_equals_plain_doubles() {
+    let samples = cloud(7, 4000, 18, 2, 0.0);
+    let options = Options { max_passes: Some(40), ..Options::default() };
+    assert_as_naive::<f64>(&samples, &options, &train(&samples, &options).unwrap());
+}
+
+/// The naive loop shuffles with the same library, so only this would notice a change in it.
+#[test]
+fn a_seed_always_gives_the_same_shuffles() {
+    // Rows of zeros with no bias are mistakes for ever, so every visit shows.
+    let samples = labelled(&[[0.0]; 6], &[0, 1, 0, 1, 0, 1]);
+    let visits = |order| {
+        let mut rows = Vec::new();
+        let mut note = |update: &Update| {
+            rows.extend_from_slice(update.mistakes);
+            ControlFlow::Continue(())
+        };
+        let options =
+            Options { order, seed: 7, bias: false, max_passes: Some(2), ..Options::default() };
+        train_with(&samples, &options, Watch { on_update: Some(&mut note), ..Watch::default() })
+            .unwrap();
+        rows
+    };
+    assert_eq!(visits(Order::Shuffle), [3, 2, 0, 1, 4, 5, 5, 3, 2, 4, 1, 0]);
+    assert_eq!(visits(Order::ShuffleOnce), [3, 2, 0, 1, 4, 5, 3, 2, 0, 1, 4, 5]);
+}
+
+#[test]
+fn mean_weights_that_miss_the_margin_are_not_called_separated() {
+    let samples = labelled(&[[1.0], [-1.0]], &[0, 1]);
+    let options = Options { keep: Some(Keep::Average), margin: 10.0, ..Options::default() };
+    let run = train(&samples, &options).unwrap();
+    assert_eq!((run.outcome, run.parts[0].source), (Outcome::Separated, Source::Last));
+    assert!(naive::passes_exactly(&samples, &options, 0, run.model.weights()));
+}
+
+#[test]
+fn against_the_rest_a_class_weight_acts_on_its_own_line() {
+    let (samples, factors) = (cloud(5, 60, 3, 3, 0.2), [2.0, 0.5, 7.0]);
+    let options = Options { max_passes: Some(4), ..Options::default() };
+    let weighted = samples.clone().with_class_weights(factors.to_vec()).unwrap();
+    let by_rows = |factor: &dyn Fn(usize) -> f64| {
+        samples
+            .clone()
+            .with_weights(samples.labels().iter().map(|&label| factor(label as usize)).collect())
+            .unwrap()
+    };
+    for (class, line) in train(&weighted, &options).unwrap().model.weights().iter().enumerate() {
+        let own = by_rows(&|label| if label == class { factors[class] } else { 1.0 });
+        assert_eq!(*line, naive::train::<f64>(&own, &options, class).weights[0]);
+    }
+    let joint = Options { multiclass: Multiclass::Top, ..options };
+    assert_as_naive::<f64>(
+        &by_rows(&|label| factors[label]),
+        &joint,
+        &train(&weighted, &joint).unwrap(),
+    );
 }
 
 #[test]
@@ -183,7 +236,7 @@ fn rounding_cannot_fake_a_solution() {
         arithmetic: Some(Arithmetic::Float),
         ..Options::default()
     };
-    assert_eq!(naive::train::<f64>(&samples, &options, 0).counts.updates, 0);
+    assert!(naive::dot(&options.init, &[1.0; 3]) > 0.0);
     let run = train(&samples, &options).unwrap();
     assert!(run.counts.updates > 0);
     assert_eq!((run.outcome, exact_errors(&samples, &options, &run)), (Outcome::Separated, 0));
