@@ -4,6 +4,7 @@ import http.client
 import json
 import shlex
 import subprocess
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -185,6 +186,25 @@ def test_the_command_repeats_the_run_on_the_downloaded_data(play, rosenblatt, tm
     written = ", ".join(f"{weight:g}" for weight in weights).replace("-", "−")
     expect(page.locator(".rb-working")).to_contain_text(f"({written})")
     expect(page.locator("#verdict span")).to_contain_text(f"{result['updates']} updates")
+
+
+RELEASED = json.loads(Path(__file__).with_name("addresses-0.1.0.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("saved", RELEASED)
+def test_an_address_of_the_first_release_gives_the_run_that_it_gave(play, saved):
+    page = play(saved["address"])
+    expect(page.locator("#command")).to_have_text(saved["command"])
+    cells = page.locator("#runs tr:nth-last-child(-n+2) td")
+    expect(cells).to_have_text(saved["counts and decisions"])
+
+
+def test_the_verdict_and_the_weights_are_those_of_the_run(play):
+    # The origin can only score 0, which passes if ties go its way.
+    rows = "feature=u&feature=v&class=a&class=b&rows=1,0,0;0,0,1&no-bias=true"
+    expect(play(rows).locator("#verdict b")).to_contain_text("No line")
+    expect(play(f"{rows}&ties=negative").locator("#verdict b")).to_contain_text("A line")
+    expect(play("data=fruit&keep=average").locator("#runs")).to_contain_text("last weights, since")
 
 
 def test_figures_download(play, tmp_path):

@@ -4,10 +4,11 @@ use std::io::{self, BufWriter, ErrorKind, IsTerminal, StdoutLock, Write};
 
 use clap::{Args, ValueEnum};
 use rosenblatt_report::document::{self, Screen};
-use rosenblatt_report::table::escape;
-use rosenblatt_report::{Block, Format, data_notes};
+use rosenblatt_report::table::{Table, escape};
+use rosenblatt_report::{Block, Format, data_notes, json};
 use rosenblatt_runner::Data;
 use rosenblatt_text::Lang;
+use serde::Serialize;
 
 /// Longer lines are hard to read, however wide the terminal.
 const WIDEST_TEXT: usize = 100;
@@ -71,6 +72,31 @@ pub fn forgive_closed_pipe(written: io::Result<()>) -> io::Result<()> {
 
 pub fn print_blocks(blocks: &[Block], format: Format) -> io::Result<()> {
     print(|out| document::write(out, blocks, format, screen()))
+}
+
+pub fn print_table(table: &Table, format: Format) -> io::Result<()> {
+    print(|out| table.write(out, format))
+}
+
+pub fn print_json(object: &impl Serialize) -> io::Result<()> {
+    print(|out| json::write(out, object).and_then(|()| writeln!(out)))
+}
+
+/// Writes results as they are made. If that fails, whatever waits in the buffer is dropped, so
+/// that a job refused at its start prints nothing.
+pub fn stream<T>(write: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>) -> anyhow::Result<T> {
+    let mut out = stdout();
+    let written = write(&mut out);
+    match written {
+        Ok(_) => forgive_closed_pipe(out.flush())?,
+        Err(_) => drop(out.into_parts()),
+    }
+    written
+}
+
+/// Whether results go to a file. A pipe may lead to a pager, which has the screen.
+pub fn is_file() -> bool {
+    std::fs::metadata("/dev/stdout").is_ok_and(|target| target.is_file())
 }
 
 pub fn terminal_width() -> Option<usize> {

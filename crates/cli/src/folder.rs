@@ -11,14 +11,17 @@ use anyhow::{Context, Result, bail};
 use rosenblatt_input::write_atomically;
 use rosenblatt_report::File;
 
+use crate::output::is_among;
+
 const LIST: &str = ".rosenblatt-files";
 
 fn entry(path: &str, content: &[u8]) -> String {
     format!("{:08x} {path}", crc32fast::hash(content))
 }
 
-/// Unless `force` is set, writes nothing if a file of the user's is in the way.
-pub fn write(folder: &Path, files: &[File], force: bool) -> Result<()> {
+/// Unless `force` is set, writes nothing if a file of the user's is in the way. The report's
+/// `inputs` are never touched.
+pub fn write(folder: &Path, files: &[File], inputs: &[&Path], force: bool) -> Result<()> {
     let earlier = fs::read_to_string(folder.join(LIST)).unwrap_or_default();
     let listed: HashSet<&str> = earlier.lines().collect();
     let is_ours = |path: &str, content: &[u8]| listed.contains(entry(path, content).as_str());
@@ -28,6 +31,10 @@ pub fn write(folder: &Path, files: &[File], force: bool) -> Result<()> {
         let path = folder.join(&file.path);
         match fs::read(&path) {
             Ok(content) if content == file.content => {}
+            Ok(_) if is_among(&path, inputs) => bail!(
+                "the report would overwrite its input {}; choose another folder with -o",
+                path.display()
+            ),
             Ok(content) if is_ours(&file.path, &content) => changed.push(file),
             _ if force || !path.exists() => changed.push(file),
             _ => bail!(
@@ -56,8 +63,8 @@ pub fn write(folder: &Path, files: &[File], force: bool) -> Result<()> {
     for (_, stale) in listed.iter().filter_map(|line| line.split_once(' ')) {
         let inside = Path::new(stale).components().all(|part| matches!(part, Component::Normal(_)));
         let path = folder.join(stale);
-        if inside && !current.contains(stale) && fs::read(&path).is_ok_and(|it| is_ours(stale, &it))
-        {
+        let unwanted = inside && !current.contains(stale) && !is_among(&path, inputs);
+        if unwanted && fs::read(&path).is_ok_and(|it| is_ours(stale, &it)) {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
         }
     }

@@ -5,6 +5,7 @@ mod console;
 mod flags;
 mod folder;
 mod monitor;
+mod output;
 mod training;
 
 use std::io::ErrorKind;
@@ -63,6 +64,7 @@ enum Status {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
+    monitor::handle_interrupts();
     let lang = cli.lang.or_else(|| sys_locale::get_locale()?.parse().ok()).unwrap_or_default();
     let ended = match cli.command {
         Command::Train(command) => command.run(lang),

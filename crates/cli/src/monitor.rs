@@ -1,23 +1,38 @@
 //! Shows that a long job is alive, and lets Ctrl-C stop it.
 
-use std::io::IsTerminal;
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, Once};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use console::Term;
+use indicatif::{ProgressBar, ProgressStyle};
 use rosenblatt::Progress;
 use rosenblatt_text::number::count;
 use rosenblatt_text::{Lang, say};
 
 /// A job that ends sooner shows nothing.
 const PATIENCE: Duration = Duration::from_millis(300);
-const TICK: Duration = Duration::from_millis(100);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-/// Whether a job is under way that can stop by itself.
+/// Whether a job is under way that has something to show if it is stopped.
 static LISTENING: AtomicBool = AtomicBool::new(false);
+/// It is drawn only on a terminal.
+static LINE: LazyLock<ProgressBar> = LazyLock::new(|| {
+    let style = ProgressStyle::with_template("{msg}").expect("a valid template");
+    ProgressBar::no_length().with_style(style)
+});
+
+/// From now on Ctrl-C asks a job that is listening to stop. Otherwise, or the second time, it ends
+/// the process at once.
+pub fn handle_interrupts() {
+    // Without the handler Ctrl-C still ends the process, only less tidily.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Relaxed) || !LISTENING.load(Relaxed) {
+            LINE.finish_and_clear();
+            rosenblatt_input::exit_without_drafts(crate::Status::Interrupted as i32);
+        }
+    });
+}
 
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Relaxed)
@@ -30,55 +45,40 @@ pub fn unless_interrupted() -> ControlFlow<()> {
 /// A line on the terminal, gone when this is dropped.
 pub struct Monitor {
     lang: Lang,
-    began: Instant,
-    visible: bool,
+    /// False when other output is under way on the same screen.
+    pub visible: bool,
     runs: usize,
     finished: AtomicUsize,
-    /// How long after the beginning the line is next due.
-    next_line: Mutex<Duration>,
 }
 
 impl Monitor {
-    /// For a job of so many runs. While it lasts Ctrl-C asks it to stop, and a second insists.
-    pub fn new(runs: usize, lang: Lang) -> Self {
-        static HANDLER: Once = Once::new();
-        LISTENING.store(true, Relaxed);
-        HANDLER.call_once(|| {
-            // Without the handler Ctrl-C still ends the process, only with nothing printed.
-            let _ = ctrlc::set_handler(|| {
-                if INTERRUPTED.swap(true, Relaxed) || !LISTENING.load(Relaxed) {
-                    std::process::exit(crate::Status::Interrupted as i32);
-                }
-            });
-        });
-        let (finished, next_line) = (AtomicUsize::new(0), Mutex::new(PATIENCE));
-        Self {
-            lang,
-            began: Instant::now(),
-            visible: std::io::stderr().is_terminal(),
-            runs,
-            finished,
-            next_line,
-        }
+    /// For a job that has nothing to show unless it finishes.
+    pub fn new(lang: Lang) -> Self {
+        LINE.set_message("");
+        LINE.reset();
+        Self { lang, visible: true, runs: 0, finished: AtomicUsize::new(0) }
     }
 
-    /// For when other output is under way on the same screen.
-    pub fn hide(&mut self) {
-        self.visible = false;
+    /// For so many runs, which after Ctrl-C give the state that they have reached.
+    pub fn of_runs(runs: usize, lang: Lang) -> Self {
+        LISTENING.store(true, Relaxed);
+        let mut monitor = Self::new(lang);
+        monitor.runs = runs;
+        monitor
     }
 
     pub fn finish_run(&self) {
         self.finished.fetch_add(1, Relaxed);
     }
 
+    pub fn runs_left(&self) -> usize {
+        self.runs - self.finished.load(Relaxed)
+    }
+
     pub fn hear(&self, progress: Progress) -> ControlFlow<()> {
-        if self.visible
-            && let Ok(mut next) = self.next_line.try_lock()
-            && self.began.elapsed() > *next
-        {
-            *next = self.began.elapsed() + TICK;
-            let (doing, seconds) = (self.describe(progress), self.began.elapsed().as_secs());
-            show(&say!(
+        if self.visible && !LINE.is_hidden() && LINE.elapsed() > PATIENCE {
+            let (doing, seconds) = (self.describe(progress), LINE.elapsed().as_secs());
+            LINE.set_message(say!(
                 self.lang,
                 "{doing} ({seconds} s; Ctrl-C stops)",
                 "{doing}（{seconds} 秒；按 Ctrl-C 停止）"
@@ -108,17 +108,6 @@ impl Monitor {
 impl Drop for Monitor {
     fn drop(&mut self) {
         LISTENING.store(false, Relaxed);
-        if self.next_line.get_mut().is_ok_and(|next| *next > PATIENCE) {
-            show("");
-        }
+        LINE.finish_and_clear();
     }
-}
-
-/// Replaces the line. It stops short of the edge, or an echoed ^C would wrap and strand it.
-fn show(text: &str) {
-    let terminal = Term::stderr();
-    let room = usize::from(terminal.size().1).saturating_sub(4);
-    let _ = terminal
-        .clear_line()
-        .and_then(|()| terminal.write_str(&console::truncate_str(text, room, "…")));
 }

@@ -4,72 +4,84 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use rosenblatt::{Model, Options, Ties};
+use itertools::Itertools;
+use rosenblatt::{Options, Question, Ties};
 use rosenblatt_input::SavedModel;
-use rosenblatt_runner::{Data, DataRequest, Grid, Setting};
+use rosenblatt_runner::{Data, Grid, Setting};
+use rosenblatt_text::{Lang, say};
 
-use crate::console;
 use crate::flags::{DATA_HELP, Flags};
+use crate::{console, output};
 
 #[derive(Args)]
 pub struct Training {
     #[arg(help = DATA_HELP)]
     data: PathBuf,
-    /// Continue from the weights of a saved model
+    /// Continue from a saved model, with its options unless others are given
     #[arg(long, value_name = "MODEL", conflicts_with = "init", help_heading = "Rule")]
-    from: Option<PathBuf>,
+    pub from: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
 }
 
+/// The options of each run. A saved model's weights, which may be many, are held only once.
+pub struct Runs {
+    pub options: Vec<Options>,
+    pub saved_start: Option<Vec<f64>>,
+}
+
+impl Runs {
+    /// Each run's options, with its start.
+    pub fn iter(&self) -> impl Iterator<Item = Options> {
+        self.options.iter().map(|options| match &self.saved_start {
+            Some(start) => Options { init: start.clone(), ..options.clone() },
+            None => options.clone(),
+        })
+    }
+}
+
 impl Training {
     /// The data, and the options of each run.
-    pub fn many(&self) -> Result<(Data, Vec<Options>)> {
-        self.load(|grid, base| Ok(grid.combinations(base)?))
+    pub fn many(&self, lang: Lang) -> Result<(Data<'static>, Runs)> {
+        self.load(lang, |grid, base| Ok(grid.combinations(base)?))
     }
 
     /// The options of the only run, and the data as it sees it.
-    pub fn one(&self) -> Result<(Data, Options)> {
-        let (data, mut runs) = self.load(|grid, base| Ok(vec![only_run(grid, base)?]))?;
-        let options = runs.remove(0);
-        Ok((data.split(options.seed)?.unwrap_or(data), options))
+    pub fn one(&self, lang: Lang) -> Result<(Data<'static>, Options)> {
+        let (data, mut runs) = self.load(lang, |grid, base| Ok(vec![only_run(grid, base)?]))?;
+        let options = runs.options.remove(0);
+        let options = Options { init: runs.saved_start.unwrap_or(options.init), ..options };
+        Ok((data.for_seed(options.seed)?.into_owned(), options))
     }
 
-    /// Refuses to write a result over the data.
-    pub fn protect(&self, output: &Path) -> Result<()> {
-        let Ok(output_file) = output.canonicalize() else { return Ok(()) };
-        let request = self.request()?;
-        let inputs = [Some(&request.path), request.test.as_ref()].into_iter().flatten();
-        let clash =
-            inputs.filter_map(|input| input.canonicalize().ok()).any(|input| input == output_file);
-        ensure!(!clash, "-o {} would overwrite the data; choose another name", output.display());
-        Ok(())
-    }
-
-    fn request(&self) -> Result<DataRequest> {
-        Ok(self.flags.request(&self.data)?)
+    /// Refuses an output that cannot be written, or would replace the data or `other_input`.
+    pub fn check_output(&self, output: &Path, other_input: Option<&Path>) -> Result<()> {
+        let request = self.flags.request(&self.data)?;
+        output::check_file(output, &request.inputs().chain(other_input).collect_vec())
     }
 
     /// Every flag is checked before the data, which may be large, is read.
     fn load(
         &self,
+        lang: Lang,
         runs: impl Fn(&Grid, &Options) -> Result<Vec<Options>>,
-    ) -> Result<(Data, Vec<Options>)> {
-        let (grid, request) = (self.flags.grid()?, self.request()?);
+    ) -> Result<(Data<'static>, Runs)> {
+        let (grid, request) = (self.flags.grid()?, self.flags.request(&self.data)?);
         let saved = self.from.as_ref().map(SavedModel::load).transpose()?;
-        let base = saved.as_ref().map(|saved| continuing(&saved.model)).unwrap_or_default();
-        let runs = runs(&grid, &base)?;
-        for setting in grid.settings() {
-            let fixed = saved.is_some() && setting.commands.contains(&"check");
-            if fixed && runs.iter().any(|options| setting.text(options) != setting.text(&base)) {
-                bail!("--{setting} differs from the model that --from continues; leave it out");
-            }
-            if !runs.iter().any(setting.applies) {
-                let needs = setting.needs(&runs[0]);
-                console::notes([format!("--{setting} has no effect without {needs}")]);
-            }
+        let base = saved.as_ref().map(remembered).unwrap_or_default();
+        let options = runs(&grid, &base)?;
+        ensure!(
+            saved.is_none() || options.iter().all(|it| Question::from(it) == Question::from(&base)),
+            "--degree and --no-bias must agree with the model that --from continues; leave them out"
+        );
+        for setting in grid.settings().filter(|it| !options.iter().any(it.applies)) {
+            let needs = setting.needs(&options[0]);
+            console::notes([format!("--{setting} has no effect without {needs}")]);
         }
-        Ok((request.load(saved.as_ref().map(|saved| &saved.schema))?, runs))
+        let mut data = request.load(saved.as_ref().map(|saved| &saved.schema))?;
+        data.remarks.extend(saved.as_ref().and_then(|saved| inheritance(saved, &grid, lang)));
+        let saved_start = saved.map(|saved| saved.model.weights().concat());
+        Ok((data, Runs { options, saved_start }))
     }
 }
 
@@ -81,12 +93,27 @@ pub fn only_run(grid: &Grid, base: &Options) -> Result<Options> {
     Ok(runs.swap_remove(0))
 }
 
-fn continuing(model: &Model) -> Options {
-    Options {
-        init: model.weights().concat(),
-        bias: model.bias(),
-        degree: model.degree(),
-        ties: if model.ties_positive() { Ties::Positive } else { Ties::default() },
-        ..Options::default()
+/// The options that a model goes on with. An older file has only those that prediction needs.
+fn remembered(SavedModel { model, training, .. }: &SavedModel) -> Options {
+    let ties = if model.ties_positive() { Ties::Positive } else { Ties::default() };
+    let training = training.clone().unwrap_or(Options { ties, ..Options::default() });
+    Options { bias: model.bias(), degree: model.degree(), ..training }
+}
+
+/// What the runs take from the model, or have to assume about it.
+fn inheritance(saved: &SavedModel, flags: &Grid, lang: Lang) -> Option<String> {
+    let is_given = |name| flags.settings().any(|setting| setting.name == name);
+    if saved.training.is_none() && saved.model.classes() > 2 && !is_given("multiclass") {
+        return Some(say!(
+            lang,
+            "the model does not say how it was trained, so each class goes on against the rest; \
+             --multiclass picks another way",
+            "模型未记录训练方法，因此按一对其余继续训练；可用 --multiclass 另选"
+        ));
     }
+    let options = remembered(saved);
+    let taken = Setting::changed(&options).into_iter().filter(|it| !is_given(it.name));
+    let taken = Setting::phrases(&taken.collect_vec(), &options, lang);
+    (!taken.is_empty())
+        .then(|| say!(lang, "taken from the model: {taken}", "沿用模型的设置：{taken}"))
 }

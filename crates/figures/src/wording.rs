@@ -73,11 +73,10 @@ impl Figures<'_> {
     /// How the first part ended, and where its returned weights come from.
     pub(crate) fn ending(&self) -> String {
         let (part, lang) = (&self.run.parts[0], self.lang);
-        let (updates, options) = (part.counts.updates, self.options);
-        let ending = describe_ending(part.outcome, part.finished_by, updates, options, lang);
+        let ending = describe_ending(std::slice::from_ref(part), self.options, lang);
         let source = match (part.source, part.outcome) {
             (Source::Last, _) | (Source::Solver, Outcome::Separated) => return ending,
-            _ => describe_source(part, lang).unwrap_or_default(),
+            _ => describe_source(part, self.options, lang).unwrap_or_default(),
         };
         lang.paragraph(&[
             ending,

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use rosenblatt::{Options, Outcome, Polynomial, Progress, Question, Samples, Verdict, Witness};
+use rosenblatt::{OnProgress, Options, Outcome, Polynomial, Witness};
 use rosenblatt_figures::{Figures, Kind, blank_figure};
 use rosenblatt_report::Narrator;
 use rosenblatt_runner::record::Recording;
-use rosenblatt_runner::{Check, Setting, command_line, describe_options};
-use rosenblatt_text::{Lang, Names, say};
+use rosenblatt_runner::{Check, Data, Error, SETTINGS, Setting, command_line, describe_options};
+use rosenblatt_text::{Lang, say};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -40,119 +40,78 @@ struct Experiment {
     settings: BTreeMap<String, String>,
 }
 
-/// An experiment that has been checked.
-struct Prepared {
+/// An experiment that has been run.
+struct Ran {
     table: Table,
-    names: Names,
-    /// None while the table is empty.
-    samples: Option<Samples<'static>>,
     options: Options,
-    lang: Lang,
-    deadline: Instant,
+    /// None while the table is empty.
+    result: Option<(Data<'static>, Recording)>,
 }
 
 impl Experiment {
-    fn prepare(&self, lang: Lang) -> Result<Prepared> {
-        let table = match &self.table {
-            Some(table) => table.clone(),
-            None => Table::built_in(self.data.as_deref().unwrap_or_default(), lang)?,
-        };
-        let (names, samples) = (table.names(), table.samples(lang)?);
-        let mut options = Options::default();
+    fn options(&self) -> Result<Options> {
+        let (usual, mut options) = (Options::default(), Options::default());
         for (name, text) in &self.settings {
             Setting::named(name)?.apply(&mut options, text)?;
         }
         // The page hides a setting that has no effect, so the result must not name it.
-        for name in self.settings.keys() {
-            let setting = Setting::named(name)?;
+        for setting in SETTINGS {
             if !(setting.applies)(&options) {
-                setting.set(&mut options, setting.get(&Options::default()));
+                setting.set(&mut options, setting.get(&usual));
             }
         }
+        options.validate()?;
+        Ok(options)
+    }
+
+    fn run(&self, lang: Lang, in_time: OnProgress) -> Result<Ran> {
+        let table = match &self.table {
+            Some(table) => table.clone(),
+            None => Table::built_in(self.data.as_deref().unwrap_or_default(), lang)?,
+        };
+        let (names, samples, options) = (table.names(), table.samples(lang)?, self.options()?);
         let terms = Polynomial::new(names.features.len(), options.degree)?.outputs();
         within(terms, limits::FEATURES, lang.pick("terms", "多项式项"), lang)?;
-        Ok(Prepared {
-            table,
-            names,
-            samples,
-            options,
-            lang,
-            deadline: Instant::now() + limits::TIME,
-        })
+        let Some(samples) = samples else { return Ok(Ran { table, options, result: None }) };
+        let recording = Recording::train(&samples, &options, None, Some(in_time))?;
+        if recording.run.outcome == Outcome::Stopped {
+            return Err(too_slow(lang));
+        }
+        Ok(Ran { table, options, result: Some((Data::new(samples, names), recording)) })
     }
 }
 
-impl Prepared {
-    fn on_progress(&self, _: Progress) -> ControlFlow<()> {
-        if Instant::now() < self.deadline {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
-    }
-
-    fn too_slow(&self) -> Refusal {
-        Refusal(say!(
-            self.lang,
-            "this run takes more than {} seconds; set a lower limit, or use `rosenblatt train`",
-            "这次训练超过 {} 秒；请调低上限，或改用 `rosenblatt train`",
-            limits::TIME.as_secs()
-        ))
-    }
-
-    fn record(&self) -> Result<Option<Recorded<'_>>> {
-        let Some(samples) = &self.samples else { return Ok(None) };
-        let listener = |progress| self.on_progress(progress);
-        let recording = Recording::train(samples, &self.options, None, Some(&listener))?;
-        match recording.run.outcome {
-            Outcome::Stopped => Err(self.too_slow()),
-            _ => Ok(Some((recording, Narrator { samples, names: &self.names, lang: self.lang }))),
-        }
-    }
-
-    /// The verdict, which a run with a limit does not look for.
-    fn check(&self, samples: &Samples) -> Result<Check> {
-        let listener = |progress| self.on_progress(progress);
-        Check::new(samples, Question::from(&self.options), Some(&listener)).map_err(|error| {
-            match error {
-                rosenblatt_runner::Error::Core(rosenblatt::Error::Stopped) => self.too_slow(),
-                other => other.into(),
-            }
-        })
-    }
+fn too_slow(lang: Lang) -> Refusal {
+    Refusal(say!(
+        lang,
+        "this run takes more than {} seconds; set a lower limit, or use `rosenblatt train`",
+        "这次训练超过 {} 秒；请调低上限，或改用 `rosenblatt train`",
+        limits::TIME.as_secs()
+    ))
 }
 
 /// The first class that cannot be separated, with the proof.
 fn witness(check: &Check) -> Option<(usize, &Witness)> {
-    check.verdicts.iter().enumerate().find_map(|(class, verdict)| match verdict {
-        Verdict::NotSeparable(witness) => Some((class, witness)),
-        Verdict::Separable(_) => None,
-    })
-}
-
-/// A run, and the words for its samples.
-type Recorded<'a> = (Recording, Narrator<'a>);
-
-fn figures_of<'a>((recording, narrator): &'a Recorded) -> Result<Figures<'a>> {
-    Ok(Figures::new(recording, narrator.samples, narrator.names, narrator.lang)?)
+    (0..check.verdicts.len()).find_map(|class| Some((class, check.witness(class)?)))
 }
 
 /// A run in words, to set beside another.
-fn summary((Recording { run, options, .. }, narrator): &Recorded) -> Value {
+fn summary((data, Recording { run, options, .. }): &(Data, Recording), lang: Lang) -> Value {
+    let narrator = Narrator::of(data, lang);
     json!({
-        "settings": describe_options(options, narrator.lang),
-        "outcome": narrator.outcome(run, options),
+        "settings": describe_options(options, lang),
+        "outcome": narrator.ending(run, options),
         "counts": narrator.counts(run),
         "rule": narrator.decision_rule(run),
     })
 }
 
 /// A session that has been run.
-struct Scene<'a> {
-    recorded: &'a Recorded<'a>,
-    pinned: Option<&'a Recorded<'a>>,
-    figures: Figures<'a>,
-    check: Check,
+struct Scene {
+    current: Ran,
+    pinned: Option<(Data<'static>, Recording)>,
+    /// The verdict, which a run with a limit does not look for.
+    check: Option<Check>,
 }
 
 impl Session {
@@ -168,47 +127,66 @@ impl Session {
         }
     }
 
-    /// Runs both experiments and hands over the result, or none if there are no samples.
-    fn run<T>(&self, use_result: impl FnOnce(&Prepared, Option<Scene>) -> Result<T>) -> Result<T> {
-        let current = self.current.prepare(self.lang)?;
-        let Some(recorded) = &current.record()? else { return use_result(&current, None) };
-        let (check, window) = (current.check(recorded.1.samples)?, self.window()?);
-        let pinned = self.pinned.as_ref().map(|pinned| pinned.prepare(self.lang)).transpose()?;
-        let pinned = pinned.map(|pinned| Prepared { deadline: current.deadline, ..pinned });
-        let pinned = pinned.as_ref().map(Prepared::record).transpose()?.flatten();
-        let figures = figures_of(recorded)?
-            .with_witness(witness(&check).map(|(_, witness)| witness.clone()))
-            .with_window(window)
-            .with_pinned(pinned.as_ref().map(figures_of).transpose()?);
-        use_result(&current, Some(Scene { recorded, pinned: pinned.as_ref(), figures, check }))
+    /// Runs both experiments, within one allowance of time.
+    fn run(&self) -> Result<Scene> {
+        let (lang, deadline) = (self.lang, Instant::now() + limits::TIME);
+        let in_time = |_| match Instant::now() < deadline {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        let current = self.current.run(lang, &in_time)?;
+        let Some((data, _)) = &current.result else {
+            return Ok(Scene { current, pinned: None, check: None });
+        };
+        let check = match Check::new(&data.samples, &current.options, Some(&in_time)) {
+            Err(Error::Core(rosenblatt::Error::Stopped)) => return Err(too_slow(lang)),
+            check => Some(check?),
+        };
+        let pinned = self.pinned.as_ref().map(|it| it.run(lang, &in_time)).transpose()?;
+        Ok(Scene { current, pinned: pinned.and_then(|it| it.result), check })
+    }
+
+    /// None if there are no samples.
+    fn figures<'a>(&self, scene: &'a Scene) -> Result<Option<Figures<'a>>> {
+        let of = |(data, recording): &'a (Data, Recording)| {
+            Figures::new(recording, &data.samples, &data.names, self.lang)
+        };
+        let Some(current) = &scene.current.result else { return Ok(None) };
+        let figures = of(current)?
+            .with_witness(scene.check.as_ref().and_then(witness).map(|(_, it)| it.clone()))
+            .with_window(self.window()?)
+            .with_pinned(scene.pinned.as_ref().map(of).transpose()?);
+        Ok(Some(figures))
     }
 
     /// Everything that the page shows.
     pub fn show(&self) -> Result<Value> {
-        let lang = self.lang;
-        self.run(|Prepared { table, names, options, .. }, scene| {
-            let Some(Scene { recorded, pinned, figures, check }) = scene else {
-                let blank = blank_figure(names, self.window()?.unwrap_or(BLANK_WINDOW), lang);
-                return Ok(json!({ "table": table, "csv": table.csv(), "figures": blank, "idle": idle(options) }));
-            };
-            let narrator = recorded.1;
-            let data = match (&self.current.table, &self.current.data) {
-                (None, Some(name)) => vec![name.clone()],
-                _ => table.command_words(),
-            };
-            Ok(json!({
-                "table": table,
-                "csv": table.csv(),
-                "idle": idle(options),
-                "figures": figures.replay(&Kind::ALL),
-                "separable": check.is_separable(),
-                "verdict": narrator.verdict(&check.verdicts, check.question),
-                "proof": witness(&check).map(|(class, it)| narrator.explain(it, class, check.question)),
-                "current": summary(recorded),
-                "pinned": pinned.map(summary),
-                "command": command_line("train", &data, options),
-            }))
-        })
+        let (lang, scene) = (self.lang, self.run()?);
+        let Ran { table, options, result } = &scene.current;
+        let (csv, idle) = (table.csv(), idle(options));
+        let (Some(result), Some(check), Some(figures)) =
+            (result, &scene.check, self.figures(&scene)?)
+        else {
+            let blank = blank_figure(&table.names(), self.window()?.unwrap_or(BLANK_WINDOW), lang);
+            return Ok(json!({ "table": table, "csv": csv, "idle": idle, "figures": blank }));
+        };
+        let narrator = Narrator::of(&result.0, lang);
+        let data = match (&self.current.table, &self.current.data) {
+            (None, Some(name)) => vec![name.clone()],
+            _ => table.command_words(),
+        };
+        Ok(json!({
+            "table": table,
+            "csv": csv,
+            "idle": idle,
+            "figures": figures.replay(&Kind::ALL),
+            "separable": check.is_separable(),
+            "verdict": narrator.verdict(&check.verdicts, check.question),
+            "proof": witness(check).map(|(class, it)| narrator.explain(it, class, check.question)),
+            "current": summary(result, lang),
+            "pinned": scene.pinned.as_ref().map(|pinned| summary(pinned, lang)),
+            "command": command_line("train", &data, options),
+        }))
     }
 }
 
@@ -224,9 +202,9 @@ pub struct Download {
 impl Download {
     pub fn bytes(&self) -> Result<Vec<u8>> {
         let (format, lang) = (self.format.parse()?, self.session.lang);
-        self.session.run(|_, scene| match scene {
-            Some(Scene { figures, .. }) => Ok(figures.render(self.kind, format)?),
+        match self.session.figures(&self.session.run()?)? {
+            Some(figures) => Ok(figures.render(self.kind, format)?),
             None => Err(Refusal(say!(lang, "add some samples first", "请先添加样本"))),
-        })
+        }
     }
 }

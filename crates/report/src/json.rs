@@ -1,63 +1,54 @@
 //! Results as JSON. Keys and values are the same in every language.
 
-use std::fmt;
+use std::io::{self, Write};
 
 use itertools::Itertools;
-use rosenblatt::{Counts, Outcome, Part, Question, Separator, Verdict, Witness};
+use rosenblatt::{Arithmetic, Counts, Finisher, Options, Outcome, Part, Question, Source, Widest};
+use rosenblatt_input::Note;
 use rosenblatt_runner::{Check, Confusion, Data, Trial};
 use rosenblatt_text::{Lang, Names};
 use serde::{Serialize, Serializer};
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
+use serde_with::skip_serializing_none;
 
 use crate::Narrator;
-use crate::words::measures;
 
-/// A JSON object. It prints with one key to a line.
-#[derive(Debug, Clone, Default)]
-pub struct Object(Vec<(&'static str, Box<RawValue>)>);
+/// Writes an object, one key to a line.
+pub fn write(out: &mut dyn Write, object: &impl Serialize) -> io::Result<()> {
+    out.write_all(b"{")?;
+    write_rest(out, object)
+}
 
-impl Object {
-    /// With one more key.
-    pub fn with(mut self, key: &'static str, value: impl Serialize) -> Self {
-        self.0.push((key, to_raw_value(&value).expect("results have only strings for keys")));
-        self
+/// Ends an object whose first keys have been streamed, with the keys of `object`.
+pub fn write_rest(out: &mut dyn Write, object: &impl Serialize) -> io::Result<()> {
+    object.serialize(&mut serde_json::Serializer::with_formatter(&mut *out, KeyALine(0)))?;
+    out.write_all(b"\n}")
+}
+
+/// Holds the depth of the object being written. It leaves out the outermost braces.
+struct KeyALine(usize);
+
+impl serde_json::ser::Formatter for KeyALine {
+    fn begin_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0 += 1;
+        out.write_all(if self.0 > 1 { b"{" } else { b"" })
     }
 
-    /// With one more key, if there is a value for it.
-    pub fn with_some(self, key: &'static str, value: Option<impl Serialize>) -> Self {
-        value.into_iter().fold(self, |object, value| object.with(key, value))
+    fn end_object<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        self.0 -= 1;
+        out.write_all(if self.0 > 0 { b"}" } else { b"" })
     }
 
-    /// With the keys of another object.
-    pub fn and(mut self, other: Self) -> Self {
-        self.0.extend(other.0);
-        self
+    fn begin_object_key<W: Write + ?Sized>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
+        write!(out, "{}{}", if first { "" } else { "," }, if self.0 > 1 { "" } else { "\n  " })
     }
 
-    /// What goes between the braces, for an object whose other keys are streamed.
-    pub fn members(&self) -> impl fmt::Display {
-        self.0
-            .iter()
-            .format_with(",\n", |(key, value), put| put(&format_args!("  \"{key}\": {value}")))
+    fn begin_object_value<W: Write + ?Sized>(&mut self, out: &mut W) -> io::Result<()> {
+        out.write_all(if self.0 > 1 { b":" } else { b": " })
     }
 }
 
-impl fmt::Display for Object {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{{\n{}\n}}", self.members())
-    }
-}
-
-impl Serialize for Object {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
-    }
-}
-
-/// Numbers in full, with no `.0` on the whole ones and no negative zero.
-#[derive(Debug, Clone, Copy)]
-pub struct Numbers<'a>(pub &'a [f64]);
-
+/// A number in full, with no `.0` if it is whole and no negative zero.
 struct Number(f64);
 
 impl Serialize for Number {
@@ -68,6 +59,10 @@ impl Serialize for Number {
         }
     }
 }
+
+/// A list of such numbers.
+#[derive(Debug, Clone, Copy)]
+pub struct Numbers<'a>(pub &'a [f64]);
 
 impl Serialize for Numbers<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -87,137 +82,223 @@ impl<T: Serialize> Serialize for Lists<T> {
     }
 }
 
+/// The features' names, made as they are written, since there may be millions.
+struct Features<'a>(&'a Data<'a>);
+
+impl Serialize for Features<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Data { samples, names, .. } = self.0;
+        serializer.collect_seq((0..samples.features()).map(|index| names.feature(index)))
+    }
+}
+
+/// The keys that are about the data.
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct About<'a> {
+    data: &'a str,
+    rows: usize,
+    features: Option<Features<'a>>,
+    terms: Option<Vec<String>>,
+    classes: &'a [String],
+    notes: Option<&'a [Note]>,
+}
+
+impl<'a> About<'a> {
+    /// With no question, there are no weights for names to go with.
+    fn new(data: &'a Data, question: Option<Question>) -> Self {
+        let curved = question.filter(|question| question.degree > 1);
+        Self {
+            data: &data.name,
+            rows: data.samples.rows(),
+            features: question.map(|_| Features(data)),
+            terms: curved.map(|it| Narrator::of(data, Lang::En).terms(it).factors()),
+            classes: &data.names.classes,
+            notes: Some(&data.notes[..]).filter(|notes| !notes.is_empty()),
+        }
+    }
+}
+
 /// The result of `train`.
-pub fn trial(data: &Data, trial: &Trial) -> Object {
-    let (run, names) = (&trial.run, &data.names);
-    let several = run.parts.len() > 1;
-    let part = |(class, part): (usize, &Part)| {
-        let object = Object::default().with("class", names.class(class));
-        with_counts(
-            object.with("outcome", part.outcome).with("finished_by", part.finished_by),
-            part.counts,
-        )
-        .with("weights_from", part.source)
-        .with("scale", Number(part.scale))
-        .with_some("witness", part.witness.as_ref().map(|proof| witness(proof, names)))
-    };
-    let object = head(data, (&trial.options).into())
-        .with("settings", &trial.options)
-        .with("outcome", run.outcome)
-        .with("finished_by", run.finished_by)
-        .with("arithmetic", run.arithmetic)
-        .with_some("inexact_because", run.inexact.map(|why| why.to_string()));
-    let proofs = run.parts.iter().map(|part| part.witness.as_ref());
-    with_counts(object, run.counts)
-        .with("errors", run.errors)
-        .with("weights", Lists(run.model.weights().iter().map(|list| Numbers(list)).collect()))
-        .with_some("weights_from", (!several).then(|| run.parts[0].source))
-        .with_some(
-            "witness",
-            first_witness(proofs, names).filter(|_| run.outcome == Outcome::NotSeparable),
-        )
-        .with_some(
-            "per_class",
-            several.then(|| run.parts.iter().enumerate().map(part).collect_vec()),
-        )
-        .with_some("test", trial.test.as_ref().map(confusion))
+#[skip_serializing_none]
+#[derive(Serialize)]
+pub struct Trained<'a> {
+    #[serde(flatten)]
+    about: About<'a>,
+    settings: &'a Options,
+    outcome: Outcome,
+    finished_by: Finisher,
+    arithmetic: Arithmetic,
+    inexact_because: Option<String>,
+    #[serde(flatten)]
+    counts: Counts,
+    errors: usize,
+    weights: Option<Lists<Numbers<'a>>>,
+    weights_from: Option<Source>,
+    witness: Option<Witness<'a>>,
+    per_class: Option<Vec<TrainedClass<'a>>>,
+    test: Option<Tested<'a>>,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct TrainedClass<'a> {
+    class: String,
+    outcome: Outcome,
+    finished_by: Finisher,
+    #[serde(flatten)]
+    counts: Counts,
+    weights_from: Source,
+    scale: Number,
+    witness: Option<Witness<'a>>,
+}
+
+impl<'a> Trained<'a> {
+    pub fn new(data: &'a Data, trial: &'a Trial) -> Self {
+        let (run, names, weights) = (&trial.run, &data.names, trial.weights());
+        let several = run.parts.len() > 1;
+        let witness = |part: &'a Part| weights.and(part.witness.as_ref());
+        let of_class = |(class, part): (usize, &'a Part)| TrainedClass {
+            class: names.class(class),
+            outcome: part.outcome,
+            finished_by: part.finished_by,
+            counts: part.counts,
+            weights_from: part.source,
+            scale: Number(part.scale),
+            witness: witness(part).map(|proof| Witness::new(proof, names)),
+        };
+        Self {
+            about: About::new(data, weights.map(|_| (&trial.options).into())),
+            settings: &trial.options,
+            outcome: run.outcome,
+            finished_by: run.finished_by,
+            arithmetic: run.arithmetic,
+            inexact_because: run.inexact.map(|why| why.to_string()),
+            counts: run.counts,
+            errors: run.errors,
+            weights: weights.map(|lists| Lists(lists.iter().map(|list| Numbers(list)).collect())),
+            weights_from: (!several).then(|| run.parts[0].source),
+            witness: Witness::first(run.parts.iter().map(witness), names)
+                .filter(|_| run.outcome == Outcome::NotSeparable),
+            per_class: several.then(|| run.parts.iter().enumerate().map(of_class).collect()),
+            test: trial.test.as_ref().map(Tested::new),
+        }
+    }
 }
 
 /// The result of `check`.
-pub fn check(data: &Data, check: &Check) -> Object {
-    let names = &data.names;
-    let weights = |class: usize, found: &Separator| {
-        let separator = check.widest(class).map_or(found, |widest| &widest.separator);
-        let list = format!("[{}]", separator.weights.iter().join(","));
-        RawValue::from_string(list).expect("a decimal prints as a JSON number")
-    };
-    let proof = |class: usize, verdict: &Verdict| {
-        let object = Object::default().with("separable", verdict.is_separable());
-        let widest = check.widest(class).map(|widest| {
-            let rows = Object::default().with("rows", row_numbers(&widest.rows, names));
-            measures(widest)
-                .into_iter()
-                .fold(rows, |all, (key, value)| all.with(key, Number(value)))
-        });
-        match verdict {
-            Verdict::Separable(found) => {
-                object.with("weights", weights(class, found)).with_some("widest", widest)
-            }
-            Verdict::NotSeparable(proof) => object.with("witness", witness(proof, names)),
-        }
-    };
-    let object = head(data, check.question);
-    if let [only] = &check.verdicts[..] {
-        return object.and(proof(0, only));
+#[skip_serializing_none]
+#[derive(Serialize)]
+pub struct Checked<'a> {
+    #[serde(flatten)]
+    about: About<'a>,
+    #[serde(flatten)]
+    verdict: Verdict<'a>,
+    per_class: Option<Vec<Verdict<'a>>>,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Verdict<'a> {
+    class: Option<String>,
+    separable: bool,
+    /// Decimals, which may have more digits than a double.
+    weights: Option<Lists<Box<RawValue>>>,
+    witness: Option<Witness<'a>>,
+    widest: Option<Margins>,
+}
+
+#[derive(Serialize)]
+struct Margins {
+    rows: Vec<usize>,
+    margin: Number,
+    radius: Number,
+    gamma: Number,
+    mistake_bound: Number,
+}
+
+impl<'a> Checked<'a> {
+    pub fn new(data: &'a Data, check: &'a Check) -> Self {
+        let (names, classes) = (&data.names, 0..check.verdicts.len());
+        let weights = |class| {
+            let list = format!("[{}]", check.separator(class)?.weights.iter().format(","));
+            Some(RawValue::from_string(list).expect("a decimal prints as a JSON number"))
+        };
+        let margins = |widest: &Widest| Margins {
+            rows: row_numbers(&widest.rows, names),
+            margin: Number(widest.margin),
+            radius: Number(widest.radius),
+            gamma: Number(widest.gamma),
+            mistake_bound: Number(widest.mistake_bound),
+        };
+        let of_class = |class| Verdict {
+            class: Some(names.class(class)),
+            separable: check.separator(class).is_some(),
+            weights: weights(class).map(|list| Lists(vec![list])),
+            witness: check.witness(class).map(|proof| Witness::new(proof, names)),
+            widest: check.widest(class).map(margins),
+        };
+        let verdict = Verdict {
+            class: None,
+            separable: check.is_separable(),
+            weights: classes.clone().map(weights).collect::<Option<_>>().map(Lists),
+            witness: Witness::first(classes.clone().map(|class| check.witness(class)), names),
+            widest: check.widest(0).filter(|_| classes.len() == 1).map(margins),
+        };
+        let per_class = (classes.len() > 1).then(|| classes.map(of_class).collect());
+        Self { about: About::new(data, Some(check.question)), verdict, per_class }
     }
-    let classes = || check.verdicts.iter().enumerate();
-    let separators = classes().map(|(class, verdict)| match verdict {
-        Verdict::Separable(found) => Some(weights(class, found)),
-        Verdict::NotSeparable(_) => None,
-    });
-    let witnesses = check.verdicts.iter().map(|verdict| match verdict {
-        Verdict::Separable(_) => None,
-        Verdict::NotSeparable(proof) => Some(proof),
-    });
-    let of_class = |(class, verdict)| {
-        Object::default().with("class", names.class(class)).and(proof(class, verdict))
-    };
-    object
-        .with("separable", check.is_separable())
-        .with_some("weights", separators.collect::<Option<Vec<_>>>())
-        .with_some("witness", first_witness(witnesses, names))
-        .with("per_class", classes().map(of_class).collect_vec())
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Witness<'a> {
+    rows: Vec<usize>,
+    weights: Numbers<'a>,
+    point: Numbers<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rivals: Vec<String>,
+    multipliers: Vec<String>,
+    class: Option<String>,
+}
+
+impl<'a> Witness<'a> {
+    fn new(witness: &'a rosenblatt::Witness, names: &Names) -> Self {
+        Self {
+            rows: row_numbers(&witness.rows, names),
+            weights: Numbers(&witness.weights),
+            point: Numbers(&witness.point),
+            rivals: witness.rivals.iter().map(|&rival| names.class(rival)).collect(),
+            multipliers: witness.multipliers.iter().map(ToString::to_string).collect(),
+            class: None,
+        }
+    }
+
+    /// Of several classes' witnesses the first, which then names its class.
+    fn first(
+        all: impl ExactSizeIterator<Item = Option<&'a rosenblatt::Witness>>,
+        names: &Names,
+    ) -> Option<Self> {
+        let several = all.len() > 1;
+        let (class, proof) = all.enumerate().find_map(|(class, proof)| Some((class, proof?)))?;
+        Some(Self { class: several.then(|| names.class(class)), ..Self::new(proof, names) })
+    }
 }
 
 /// The accuracy, and the matrix with one list for each true label.
-pub fn confusion(confusion: &Confusion) -> Object {
-    let matrix =
-        Object::default().with("labels", &confusion.labels).with("counts", &confusion.counts);
-    Object::default()
-        .with("labelled_rows", confusion.rows())
-        .with("accuracy", Number(confusion.accuracy()))
-        .with("confusion", matrix)
+#[derive(Serialize)]
+pub struct Tested<'a> {
+    labelled_rows: u64,
+    accuracy: Number,
+    confusion: &'a Confusion,
+}
+
+impl<'a> Tested<'a> {
+    pub fn new(confusion: &'a Confusion) -> Self {
+        Self { labelled_rows: confusion.rows(), accuracy: Number(confusion.accuracy()), confusion }
+    }
 }
 
 pub(crate) fn row_numbers(rows: &[usize], names: &Names) -> Vec<usize> {
     rows.iter().map(|&row| names.row(row)).collect()
-}
-
-fn head(data: &Data, question: Question) -> Object {
-    let terms =
-        (question.degree > 1).then(|| Narrator::of(data, Lang::En).terms(question).factors());
-    Object::default()
-        .with("data", &data.name)
-        .with("rows", data.samples.rows())
-        .with("features", &data.names.features)
-        .with_some("terms", terms)
-        .with("classes", &data.names.classes)
-        .with_some("notes", Some(&data.notes).filter(|notes| !notes.is_empty()))
-}
-
-fn with_counts(object: Object, counts: Counts) -> Object {
-    object
-        .with("updates", counts.updates)
-        .with("passes", counts.passes)
-        .with("checks", counts.checks)
-}
-
-/// Of several classes' witnesses the first, which then names its class.
-fn first_witness<'a>(
-    all: impl ExactSizeIterator<Item = Option<&'a Witness>>,
-    names: &Names,
-) -> Option<Object> {
-    let several = all.len() > 1;
-    let (class, proof) = all.enumerate().find_map(|(class, proof)| Some((class, proof?)))?;
-    Some(witness(proof, names).with_some("class", several.then(|| names.class(class))))
-}
-
-fn witness(witness: &Witness, names: &Names) -> Object {
-    let rivals = witness.rivals.iter().map(|&rival| names.class(rival)).collect_vec();
-    Object::default()
-        .with("rows", row_numbers(&witness.rows, names))
-        .with("weights", Numbers(&witness.weights))
-        .with("point", Numbers(&witness.point))
-        .with_some("rivals", Some(rivals).filter(|rivals| !rivals.is_empty()))
-        .with("multipliers", witness.multipliers.iter().map(ToString::to_string).collect_vec())
 }

@@ -3,21 +3,21 @@
 //! A [`Narrator`] words a result as [`Block`]s, which [`document`] writes in any [`Format`];
 //! [`json`] gives the same results to programs. A [`Report`] writes a study up as a page.
 
+mod comparison;
 pub mod document;
 mod findings;
 pub mod json;
 mod page;
 mod report;
 mod trace;
-mod trial;
 mod words;
 
+pub use comparison::{Comparison, compare, mean_of_trials, settings_fact};
 pub use document::Block;
 pub use page::File;
 pub use report::Report;
 pub use rosenblatt_text::table::{self, Format};
 pub use trace::trace_entry;
-pub use trial::{compare, mean_of_trials, settings_fact, trial_blocks};
 pub use words::{
     Narrator, accuracy, confusion_blocks, data_facts, data_notes, data_summary, describe_notes,
 };

@@ -1,18 +1,16 @@
-//! Runs a study.
-
-use std::ops::ControlFlow;
+//! A study with its runs made, and what each shows.
 
 use itertools::Itertools;
-use rayon::prelude::*;
-use rosenblatt::{OnProgress, OnUpdate, Options, Outcome, Update, Watch};
+use rosenblatt::OnProgress;
 use rosenblatt_figures::{Figure, Figures, Kind};
-use rosenblatt_runner::record::{Ends, Recorder, Trace};
-use rosenblatt_runner::{Data, Experiment, Result, Study, Subject, Trial, in_run};
+use rosenblatt_runner::record::{Ends, Recording, Trace};
+use rosenblatt_runner::{Data, Experiment, Result, Study, StudyRun, Subject, Trial};
 use rosenblatt_text::phrase::{comma_list, uncapitalized};
 use rosenblatt_text::{Lang, say};
+use serde::{Serialize, Serializer};
 
 use crate::findings::{Findings, Motion};
-use crate::json::{self, Object};
+use crate::json::Trained;
 use crate::table::{Format, Table};
 use crate::{Block, compare, settings_fact};
 
@@ -27,14 +25,14 @@ pub struct Report<'a> {
 /// An experiment, done.
 pub(crate) struct Chapter<'a> {
     pub experiment: &'a Experiment,
-    pub runs: Vec<Shown>,
+    pub runs: Vec<Exhibit>,
     pub findings: Vec<String>,
     /// The chief finding, for the top of the page.
     pub summary: String,
 }
 
 /// One run, and all that the report shows of it.
-pub(crate) struct Shown {
+pub(crate) struct Exhibit {
     /// A place in the report's subjects.
     pub subject: usize,
     pub trial: Trial,
@@ -51,26 +49,17 @@ pub(crate) struct View {
 }
 
 impl<'a> Report<'a> {
-    /// Makes every run, in parallel. `subjects` holds the study's data, in the same order.
+    /// Has the study run. `subjects` holds the study's data, in the same order.
     pub fn new(
         study: &'a Study,
         subjects: &'a [Subject],
         lang: Lang,
         progress: Option<OnProgress>,
     ) -> Result<Self> {
-        let chapter = |experiment: &'a Experiment| {
-            let jobs = experiment.data.iter().cartesian_product(&experiment.runs).collect_vec();
-            let run = |(&subject, options): (&usize, _)| {
-                let job = Job { experiment, subject, options, lang, progress };
-                job.run(&subjects[subject].data)
-                    .map_err(|error| in_run(error, options).at(format!("line {}", experiment.line)))
-            };
-            let runs: Vec<_> =
-                jobs.into_par_iter().map(run).collect::<Vec<_>>().into_iter().try_collect()?;
-            Ok(Chapter::new(experiment, runs, subjects, lang))
-        };
-        let chapters: Vec<Result<_>> = study.experiments.par_iter().map(chapter).collect();
-        Ok(Self { study, subjects, lang, chapters: chapters.into_iter().try_collect()? })
+        let runs = study.run(subjects, progress, |run| Exhibit::new(&run, lang))?;
+        let chapter = |(experiment, runs)| Chapter::new(experiment, runs, subjects, lang);
+        let chapters = study.experiments.iter().zip(runs).map(chapter).collect();
+        Ok(Self { study, subjects, lang, chapters })
     }
 
     /// Each experiment's table and findings.
@@ -92,21 +81,17 @@ impl<'a> Report<'a> {
     }
 
     /// Each experiment's findings, and its runs as `train` gives them.
-    pub fn json(&self) -> Result<Object> {
-        let run = |shown: &Shown| {
-            let data = self.subjects[shown.subject].data.for_seed(shown.trial.options.seed)?;
-            Ok(json::trial(&data, &shown.trial))
-        };
-        let experiment = |(index, chapter): (usize, &Chapter)| {
-            let runs = chapter.runs.iter().map(run).collect::<Result<Vec<_>>>()?;
-            Ok(Object::default()
-                .with("title", self.title(index))
-                .with("findings", &chapter.findings)
-                .with("runs", runs))
-        };
-        let experiments =
-            self.chapters.iter().enumerate().map(experiment).collect::<Result<Vec<_>>>()?;
-        Ok(Object::default().with("title", self.heading()).with("experiments", experiments))
+    pub fn json(&self) -> impl Serialize {
+        let experiments = self.chapters.iter().enumerate().map(|(index, chapter)| ChapterJson {
+            title: self.title(index),
+            findings: &chapter.findings,
+            runs: chapter
+                .runs
+                .iter()
+                .map(|it| RunJson(&self.subjects[it.subject].data, &it.trial))
+                .collect(),
+        });
+        ReportJson { title: self.heading(), experiments: experiments.collect() }
     }
 
     pub(crate) fn heading(&self) -> &str {
@@ -134,19 +119,22 @@ impl<'a> Report<'a> {
             .map(|&at| self.subjects[at].data.name.clone())
             .collect_vec();
         let data = (self.lang.pick("Data", "数据"), comma_list(&names, self.lang));
-        [data].into_iter().chain(settings_fact(&chapter.experiment.runs, self.lang)).collect()
+        [data]
+            .into_iter()
+            .chain(settings_fact(&chapter.experiment.runs[0], &chapter.experiment.runs, self.lang))
+            .collect()
     }
 
     pub(crate) fn table<'r>(
         &self,
-        runs: impl IntoIterator<Item = &'r Shown>,
+        runs: impl IntoIterator<Item = &'r Exhibit>,
         format: Format,
     ) -> Table {
         let trials = runs.into_iter().map(|run| (&self.subjects[run.subject].data, &run.trial));
         compare(&trials.collect_vec(), format, self.lang)
     }
 
-    pub(crate) fn trace_table(&self, run: &Shown, format: Format) -> Result<Option<Table>> {
+    pub(crate) fn trace_table(&self, run: &Exhibit, format: Format) -> Result<Option<Table>> {
         let Some(ends) = &run.trace else { return Ok(None) };
         let data = self.subjects[run.subject].data.for_seed(run.trial.options.seed)?;
         Ok(Some(
@@ -159,8 +147,13 @@ impl<'a> Report<'a> {
 }
 
 impl<'a> Chapter<'a> {
-    fn new(experiment: &'a Experiment, runs: Vec<Shown>, subjects: &[Subject], lang: Lang) -> Self {
-        let of_set = |runs: &[Shown]| {
+    fn new(
+        experiment: &'a Experiment,
+        runs: Vec<Exhibit>,
+        subjects: &[Subject],
+        lang: Lang,
+    ) -> Self {
+        let of_set = |runs: &[Exhibit]| {
             let (subject, trials) =
                 (&subjects[runs[0].subject], runs.iter().map(|run| &run.trial).collect());
             let sentences = match runs {
@@ -176,73 +169,63 @@ impl<'a> Chapter<'a> {
         };
         let sets = runs.chunk_by(|a, b| a.subject == b.subject).map(of_set).collect_vec();
         let leading = sets.iter().filter_map(|sentences| sentences.first().cloned()).take(2);
+        let abridged = runs.iter().any(|run| run.trial.weights().is_none()).then(|| {
+            say!(
+                lang,
+                "The weights are too many to keep for every run; 'rosenblatt sweep' prints them as CSV or JSON.",
+                "权值太多，未逐次保留；可用 rosenblatt sweep 以 CSV 或 JSON 输出。"
+            )
+        });
         Self {
             experiment,
             runs,
             summary: lang.paragraph(&leading.collect_vec()),
-            findings: sets.concat(),
+            findings: sets.into_iter().flatten().chain(abridged).collect(),
         }
     }
 }
 
-struct Job<'a> {
-    experiment: &'a Experiment,
-    subject: usize,
-    options: &'a Options,
-    lang: Lang,
-    progress: Option<OnProgress<'a>>,
+impl Exhibit {
+    fn new(run: &StudyRun, lang: Lang) -> Result<Self> {
+        let StudyRun { experiment, subject, data: Data { samples, names, .. }, options, .. } = *run;
+        let zoom = &experiment.zoom;
+        let drawn = zoom.is_some() || !experiment.figures.is_empty();
+        let mut motion =
+            (drawn && Motion::suits(samples, options)).then(|| Motion::new(zoom.clone()));
+        let (trial, recordings, trace) =
+            run.train(|update| motion.iter_mut().for_each(|motion| motion.record(update)))?;
+        let view = |recording: &Recording| {
+            let zoomed = recording.ranged;
+            let kinds = if zoomed { &[Kind::History] } else { &experiment.figures[..] };
+            let drawn = Figures::new(recording, samples, names, lang)?;
+            let figures = kinds.iter().map(|&kind| (kind, drawn.figure(kind))).collect();
+            Ok(View { zoomed, replay: drawn.replay(kinds), figures })
+        };
+        let views = recordings.iter().map(view).collect::<Result<_>>()?;
+        let motion = motion.map_or(Vec::new(), |motion| motion.sentences(lang));
+        Ok(Self { subject, trial, views, trace, motion })
+    }
 }
 
-impl Job<'_> {
-    fn run(&self, data: &Data) -> Result<Shown> {
-        let (Experiment { figures, zoom, .. }, options) = (self.experiment, self.options);
-        let data = data.for_seed(options.seed)?;
-        let whole = (!figures.is_empty()).then_some((None, &figures[..]));
-        let zoomed = zoom.clone().map(|range| (Some(range), &[Kind::History][..]));
-        let wanted = whole.into_iter().chain(zoomed).collect_vec();
+#[derive(Serialize)]
+struct ReportJson<'a> {
+    title: &'a str,
+    experiments: Vec<ChapterJson<'a>>,
+}
 
-        let mut recorders = wanted
-            .iter()
-            .map(|(range, _)| Recorder::new(&data.samples, options, range.clone()))
-            .collect_vec();
-        let mut trace = self.experiment.trace.then(Ends::default);
-        let follows_motion = !wanted.is_empty() && options.bias && data.samples.classes() == 2;
-        let mut motion = follows_motion.then(|| Motion::new(zoom.clone()));
-        let mut observe = |update: &Update| {
-            recorders.iter_mut().for_each(|recorder| recorder.record(update));
-            motion.iter_mut().for_each(|motion| motion.record(update));
-            if zoom.as_ref().is_none_or(|range| range.contains(&update.counts.updates)) {
-                trace.iter_mut().for_each(|ends| ends.record(update));
-            }
-            ControlFlow::Continue(())
-        };
-        let on_update = self.experiment.is_shown().then_some(&mut observe as OnUpdate);
-        let on_progress = self.progress.map(|listener| listener as OnProgress);
-        let run = rosenblatt::train_with(&data.samples, options, Watch { on_update, on_progress })?;
-        if run.outcome == Outcome::Stopped {
-            return Err(rosenblatt::Error::Stopped.into());
-        }
+#[derive(Serialize)]
+struct ChapterJson<'a> {
+    title: String,
+    findings: &'a [String],
+    runs: Vec<RunJson<'a>>,
+}
 
-        let mut views = Vec::new();
-        for (recorder, (range, kinds)) in recorders.into_iter().zip(&wanted) {
-            let recording = match recorder.finish(options, run.clone()) {
-                // In a sweep, a quick run may be over before the zoom begins.
-                Err(rosenblatt_runner::Error::EmptyRange { .. }) if self.experiment.size() > 1 => {
-                    continue;
-                }
-                recording => recording?,
-            };
-            let drawn = Figures::new(&recording, &data.samples, &data.names, self.lang)?;
-            let figures = kinds.iter().map(|&kind| (kind, drawn.figure(kind))).collect();
-            views.push(View { zoomed: range.is_some(), replay: drawn.replay(kinds), figures });
-        }
-        let motion = motion.map_or(Vec::new(), |motion| motion.sentences(self.lang));
-        Ok(Shown {
-            subject: self.subject,
-            trial: Trial::new(&data, options, run)?,
-            views,
-            trace,
-            motion,
-        })
+/// Its rows are held out anew as it is written, so that no run keeps a split of its own.
+struct RunJson<'a>(&'a Data<'a>, &'a Trial);
+
+impl Serialize for RunJson<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        let data = self.0.for_seed(self.1.options.seed).map_err(serde::ser::Error::custom)?;
+        Trained::new(&data, self.1).serialize(serializer)
     }
 }

@@ -1,8 +1,8 @@
 //! The verdict on some data.
 
-use rosenblatt::{OnProgress, Question, Samples, Verdict, Widest};
+use rosenblatt::{OnProgress, Options, Question, Samples, Separator, Verdict, Widest, Witness};
 
-use crate::Result;
+use crate::{Result, require_memory};
 
 /// One verdict for two classes, or one for each class against the rest.
 #[derive(Debug, Clone)]
@@ -13,14 +13,11 @@ pub struct Check {
 }
 
 impl Check {
-    /// Reaches the verdicts.
-    pub fn new(
-        samples: &Samples,
-        question: Question,
-        progress: Option<OnProgress>,
-    ) -> Result<Self> {
-        let verdicts = rosenblatt::check_with(samples, question, progress)?;
-        Ok(Self { question, verdicts, widest: Vec::new() })
+    /// Reaches the verdicts on the very question that a run of these options is set.
+    pub fn new(samples: &Samples, options: &Options, progress: Option<OnProgress>) -> Result<Self> {
+        require_memory(samples, options)?;
+        let verdicts = rosenblatt::check_for(samples, options, progress)?;
+        Ok(Self { question: options.into(), verdicts, widest: Vec::new() })
     }
 
     /// Also finds the widest separator of each class that has one.
@@ -37,6 +34,18 @@ impl Check {
     /// Whether every verdict is "separable".
     pub fn is_separable(&self) -> bool {
         self.verdicts.iter().all(Verdict::is_separable)
+    }
+
+    /// The weights that separate a class, if any do: the widest, where those were found.
+    pub fn separator(&self, class: usize) -> Option<&Separator> {
+        let Verdict::Separable(found) = &self.verdicts[class] else { return None };
+        Some(self.widest(class).map_or(found, |widest| &widest.separator))
+    }
+
+    /// The proof that a class is not separable, if it is not.
+    pub fn witness(&self, class: usize) -> Option<&Witness> {
+        let Verdict::NotSeparable(witness) = &self.verdicts[class] else { return None };
+        Some(witness)
     }
 
     /// The widest separator of a class, if one was looked for and found.

@@ -1,9 +1,10 @@
 //! Predictions set against the truth.
 
 /// How often each true label was given each class.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 pub struct Confusion {
     /// How many classes the model has.
+    #[serde(skip)]
     pub classes: usize,
     /// The model's classes, then any labels that it does not know.
     pub labels: Vec<String>,

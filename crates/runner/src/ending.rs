@@ -1,19 +1,23 @@
 //! How a run ended, in the words that results and figures share.
 
-use rosenblatt::{Finisher, Options, Outcome, Part, Source};
+use rosenblatt::{Finisher, Keep, Options, Outcome, Part, Source};
 use rosenblatt_text::phrase::{UPDATES, counted};
 use rosenblatt_text::{Lang, say};
 
-/// How a run or one of its parts ended after so many updates, in one sentence.
-pub fn describe_ending(
-    outcome: Outcome,
-    finisher: Finisher,
-    done: u64,
-    options: &Options,
-    lang: Lang,
-) -> String {
+/// How a run's parts ended, or one of them, in one sentence.
+pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String {
+    let outcome = parts.iter().map(|part| part.outcome).max().expect("a part");
+    let finisher = parts.iter().map(|part| part.finished_by).max().expect("a part");
+    let done = parts.iter().map(|part| part.counts.updates).sum();
     let updates = counted(done, UPDATES, lang);
+    let reshuffled = parts.iter().any(|part| part.source == Source::ShuffledLast);
     match (outcome, finisher) {
+        (Outcome::Separated, Finisher::Perceptron) if reshuffled => say!(
+            lang,
+            "The perceptron separated the data in a second, shuffled run; in the order given it \
+             had not finished after {updates}.",
+            "感知器在打乱顺序另行训练时分开了数据；按给定顺序经过 {updates}仍未完成。"
+        ),
         (Outcome::Separated, Finisher::Perceptron) if done == 0 => {
             say!(
                 lang,
@@ -61,23 +65,30 @@ pub fn describe_ending(
     }
 }
 
-/// Where the weights come from, unless they are simply the rule's last.
-pub fn describe_source(part: &Part, lang: Lang) -> Option<&'static str> {
-    let (english, chinese) = match part.source {
-        Source::Last if part.outcome == Outcome::Separated => return None,
-        Source::Last => ("the perceptron's last weights", "感知器最后的权向量"),
+/// Where a part's weights come from, unless that goes without saying.
+pub fn describe_source(part: &Part, options: &Options, lang: Lang) -> Option<&'static str> {
+    let separated = part.outcome == Outcome::Separated;
+    Some(lang.of(match part.source {
+        Source::Last if separated && options.keep == Some(Keep::Average) => [
+            "the perceptron's last weights, since their mean does not pass every row",
+            "感知器最后的权向量，因为平均权向量不能满足每一行",
+        ],
+        Source::Last if separated => return None,
+        Source::Last => ["the perceptron's last weights", "感知器最后的权向量"],
         Source::Best => {
-            ("the perceptron's best weights (pocket)", "感知器的最优权向量（口袋算法）")
+            ["the perceptron's best weights (pocket)", "感知器的最优权向量（口袋算法）"]
         }
-        Source::Average => ("the mean of the perceptron's weights", "感知器权向量的平均"),
+        Source::Average => ["the mean of the perceptron's weights", "感知器权向量的平均"],
+        Source::ShuffledLast => {
+            ["the end of a second, shuffled run", "打乱顺序另行训练所得的最后权向量"]
+        }
         Source::ShuffledAverage => {
-            ("the mean over a second, shuffled run", "打乱顺序另行训练所得的平均")
+            ["the mean over a second, shuffled run", "打乱顺序另行训练所得的平均"]
         }
-        Source::ShuffledLast => ("a second, shuffled run", "打乱顺序后的另一次训练"),
-        Source::Solver if part.outcome == Outcome::Separated => {
-            ("the solver, not the perceptron", "求解器，而非感知器")
-        }
-        Source::Solver => ("the solver's least-squares fit", "求解器的最小二乘拟合"),
-    };
-    Some(lang.pick(english, chinese))
+        Source::Solver if separated => ["the solver, not the perceptron", "求解器，而非感知器"],
+        Source::Solver => [
+            "the solver's soft-margin fit (least squared hinge loss)",
+            "求解器的软间隔拟合（平方合页损失最小）",
+        ],
+    }))
 }

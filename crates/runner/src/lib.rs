@@ -8,26 +8,31 @@ mod confusion;
 mod data;
 mod ending;
 mod error;
+mod load;
+mod memory;
 mod options;
 pub mod record;
 mod request;
 mod study;
 mod subject;
 mod trial;
+mod weights;
 
 pub use check::Check;
 pub use confusion::Confusion;
-pub use data::{Data, class_sizes};
+pub use data::Data;
 pub use ending::{describe_ending, describe_source};
 pub use error::{Error, Result};
+pub use memory::require_memory;
 pub use options::{
     DATA_SETTINGS, DataSetting, Grid, SETTINGS, Setting, Shape, Takes, Value, Words, command_line,
     command_words, describe_options, shared_settings,
 };
 pub use request::DataRequest;
-pub use study::{Experiment, LAB_STUDY, Study, StudyData, Text, parse_range};
+pub use study::{Experiment, LAB_STUDY, Study, StudyData, StudyRun, Text, parse_range};
 pub use subject::Subject;
-pub use trial::{Trial, in_run, sweep};
+pub use trial::{Trial, sweep, train};
+pub use weights::{balanced, class_sizes, weigh};
 
 /// Settings that make a property test the same on every run.
 #[cfg(test)]

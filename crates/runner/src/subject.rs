@@ -10,16 +10,16 @@ const MOST_VALUES_WIDENED: usize = 200_000;
 /// One set of data in a report.
 #[derive(Debug)]
 pub struct Subject {
-    pub data: Data,
+    pub data: Data<'static>,
     /// The verdict, or why the data is too large for one.
     pub check: std::result::Result<Check, String>,
 }
 
 impl Subject {
     /// Reaches the verdict.
-    pub fn new(data: Data, progress: Option<OnProgress>) -> Result<Self> {
+    pub fn new(data: Data<'static>, progress: Option<OnProgress>) -> Result<Self> {
         let check = || {
-            let mut check = Check::new(&data.samples, Question::default(), progress)?;
+            let mut check = Check::new(&data.samples, &Options::default(), progress)?;
             if data.samples.matrix().stored() <= MOST_VALUES_WIDENED {
                 check.widen(&data.samples, progress)?;
             }

@@ -1,12 +1,21 @@
 //! Runs with their settings, one at a time or as a sweep.
 
 use itertools::Itertools;
-use rayon::prelude::*;
-use rosenblatt::{Decimal, Finisher, OnProgress, Options, Outcome, Run, Separator, Verdict, Watch};
+use rosenblatt::{
+    Decimal, Finisher, Model, OnProgress, Options, Outcome, Progress, Run, Samples, Separator,
+    Source, Verdict, Watch,
+};
 use rosenblatt_text::number::short;
 use rosenblatt_text::phrase::LONGEST_LIST;
 
-use crate::{Confusion, Data, Error, Result, command_words};
+use crate::memory::in_batches;
+use crate::{Confusion, Data, Error, Result, command_words, require_memory};
+
+/// Makes one run, unless it cannot fit in memory.
+pub fn train(samples: &Samples, options: &Options, watch: Watch) -> rosenblatt::Result<Run> {
+    require_memory(samples, options)?;
+    rosenblatt::train_with(samples, options, watch)
+}
 
 /// One run, with the options that gave it and its result on any test rows.
 #[derive(Debug, Clone)]
@@ -15,19 +24,40 @@ pub struct Trial {
     pub run: Run,
     pub test: Option<Confusion>,
     /// Whether the weights separate the data only when written in full.
-    pub delicate: bool,
+    pub needs_all_digits: bool,
+    /// Whether [`abridge`](Self::abridge) has cut the model short.
+    abridged: bool,
 }
 
 impl Trial {
-    /// Tests a finished run on the data that it was trained on.
-    pub fn new(data: &Data, options: &Options, run: Run) -> Result<Self> {
-        let delicate = run.outcome == Outcome::Separated && !survives_rounding(data, options, &run);
-        Ok(Self { options: options.clone(), test: data.test(&run.model)?, delicate, run })
+    /// Trains on the data, and tests the result.
+    pub fn run(data: &Data, options: Options, watch: Watch) -> Result<Self> {
+        let run = train(&data.samples, &options, watch)?;
+        let needs_all_digits =
+            run.outcome == Outcome::Separated && !survives_rounding(data, &options, &run);
+        Ok(Self { options, test: data.test(&run.model)?, needs_all_digits, run, abridged: false })
     }
 
-    /// Whether the perceptron separated the data by itself.
+    /// Lets go of whatever grows with the features, but for the few weights that a table shows.
+    pub fn abridge(mut self) -> Result<Self> {
+        if let Some(shown) = self.run.weights().get(..=LONGEST_LIST) {
+            self.run.model = Model::new(vec![shown.into()], LONGEST_LIST, &Options::default())?;
+            let witnesses = self.run.parts.iter_mut().filter_map(|part| part.witness.as_mut());
+            witnesses.for_each(|witness| witness.point = Vec::new());
+            self.abridged = true;
+        }
+        Ok(self)
+    }
+
+    /// Each list of weights, unless they have been let go.
+    pub fn weights(&self) -> Option<&[Vec<f64>]> {
+        (!self.abridged).then(|| self.run.model.weights())
+    }
+
+    /// Whether the perceptron separated the data by itself, in the run that was counted.
     pub fn converged(&self) -> bool {
         (self.run.outcome, self.run.finished_by) == (Outcome::Separated, Finisher::Perceptron)
+            && self.run.parts.iter().all(|part| part.source != Source::ShuffledLast)
     }
 
     /// The options, with the arithmetic that the run turned out to have.
@@ -49,32 +79,31 @@ fn survives_rounding(data: &Data, options: &Options, run: &Run) -> bool {
     }
 }
 
-/// Runs every set of options in parallel, and hands each result to `keep` with the data it saw.
-/// Once `progress` asks to stop, the runs not yet begun are left out.
+/// Runs each set of options, in parallel, and gives in order what `digest` makes of each trial and
+/// the data that it saw. Once `progress` asks to stop, the runs not yet begun are left out.
 pub fn sweep<T: Send>(
     data: &Data,
-    runs: &[Options],
+    runs: impl Iterator<Item = Options>,
     progress: Option<OnProgress>,
-    keep: impl Fn(&Data, Trial) -> T + Sync,
-) -> Result<Vec<T>> {
-    let same_seed = runs.iter().map(|options| options.seed).all_equal_value().ok();
-    let shared = same_seed.map(|seed| data.for_seed(seed)).transpose()?;
-    let run = |options: &Options| {
-        let data = shared.as_deref().unwrap_or(data).for_seed(options.seed)?;
-        let watch = Watch { on_update: None, on_progress: progress };
-        let run = rosenblatt::train_with(&data.samples, options, watch);
-        let run = run.map_err(|error| in_run(error.into(), options))?;
-        Ok(keep(&data, Trial::new(&data, options, run)?))
+    digest: impl Fn(&Data, Trial) -> Result<T> + Sync,
+) -> impl Iterator<Item = Result<T>> {
+    let beginning = Progress::Rule { part: 0, counts: Default::default() };
+    let wanted = move || progress.is_none_or(|listen| listen(beginning).is_continue());
+    let run = move |options: Options| {
+        let data = data.for_seed(options.seed)?;
+        let watch = Watch { on_progress: progress, ..Watch::default() };
+        let trial = Trial::run(&data, options.clone(), watch);
+        digest(&data, trial.map_err(|error| in_run(error, &options))?)
     };
-    let beginning = rosenblatt::Progress::Rule { part: 0, counts: Default::default() };
-    let wanted = |_: &&Options| progress.is_none_or(|listen| listen(beginning).is_continue());
-    // Collected whole, so that the error reported is the first whatever the threads did.
-    runs.par_iter().filter(wanted).map(run).collect::<Vec<_>>().into_iter().collect()
+    let bytes = |options: &Options| options.memory_needed(&data.samples);
+    let runs = runs.take_while(move |_| wanted());
+    in_batches(runs, bytes, move |options| wanted().then(|| run(options))).flatten()
 }
 
-pub fn in_run(error: Error, options: &Options) -> Error {
-    match command_words(options) {
-        words if words.is_empty() => error,
-        words => error.at(format!("the run with {}", words.join(" "))),
-    }
+/// Says which of several runs an error arose in.
+pub(crate) fn in_run(error: Error, options: &Options) -> Error {
+    let mut words = command_words(options);
+    // A saved model's weights, given as the start, would bury the message.
+    words.iter_mut().filter(|word| word.len() > 100).for_each(|word| *word = "…".into());
+    if words.is_empty() { error } else { error.at(format!("the run with {}", words.join(" "))) }
 }

@@ -7,6 +7,9 @@ use crate::number::{subscript, superscript};
 pub struct Names {
     /// One name for each feature.
     pub features: Vec<String>,
+    /// In place of those names, the index of the first: LIBSVM's features are `x0` or `x1` onwards,
+    /// and may be millions.
+    pub first_index: Option<usize>,
     /// One label for each class.
     pub classes: Vec<String>,
     /// Each sample's row number as the user knows it, which differs from its place once rows have
@@ -18,12 +21,21 @@ impl Names {
     /// Names for the features and classes of samples whose rows are numbered in order.
     pub fn new<S: ToString>(features: &[S], classes: &[S]) -> Self {
         let owned = |names: &[S]| names.iter().map(S::to_string).collect();
-        Self { features: owned(features), classes: owned(classes), rows: Vec::new() }
+        Self { features: owned(features), classes: owned(classes), ..Self::default() }
+    }
+
+    /// The names of some of the samples, which keep their row numbers.
+    pub fn of_rows(&self, rows: &[usize]) -> Self {
+        Self { rows: rows.iter().map(|&row| self.row(row)).collect(), ..self.clone() }
     }
 
     /// The name of a feature.
     pub fn feature(&self, index: usize) -> String {
-        self.features.get(index).cloned().unwrap_or_else(|| format!("x{}", subscript(index + 1)))
+        match (self.features.get(index), self.first_index) {
+            (Some(name), _) => name.clone(),
+            (None, Some(first)) => format!("x{}", first + index),
+            (None, None) => format!("x{}", subscript(index + 1)),
+        }
     }
 
     /// The label of a class.

@@ -41,10 +41,9 @@ impl Check {
         let options = only_run(&self.flags.grid()?, &Options::default())?;
         let data = self.flags.request(&self.data)?.load(None)?;
 
-        let monitor = Monitor::new(1, lang);
+        let monitor = Monitor::new(lang);
         let progress = |progress| monitor.hear(progress);
-        let mut check =
-            rosenblatt_runner::Check::new(&data.samples, (&options).into(), Some(&progress))?;
+        let mut check = rosenblatt_runner::Check::new(&data.samples, &options, Some(&progress))?;
         if self.widest {
             check.widen(&data.samples, Some(&progress))?;
         }
@@ -52,10 +51,8 @@ impl Check {
 
         let (narrator, format) = (Narrator::of(&data, lang), self.results.format());
         match format {
-            None => console::print(|out| writeln!(out, "{}", json::check(&data, &check)))?,
-            Some(Format::Csv) => {
-                console::print(|out| narrator.proof_table(&check).write(out, Format::Csv))?
-            }
+            None => console::print_json(&json::Checked::new(&data, &check))?,
+            Some(Format::Csv) => console::print_table(&narrator.proof_table(&check), Format::Csv)?,
             Some(format) => {
                 let blocks =
                     [vec![data_summary(&data, None, lang)], narrator.check(&check)].concat();

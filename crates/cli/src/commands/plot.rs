@@ -43,11 +43,11 @@ pub struct Plot {
 
 impl Plot {
     pub fn run(self, lang: Lang) -> Result<Status> {
+        self.training.check_output(&self.output, self.training.from.as_deref())?;
         let (format, name) = (Format::of(&self.output)?, self.output.display());
-        self.training.protect(&self.output)?;
-        let (data, options) = self.training.one()?;
+        let (data, options) = self.training.one(lang)?;
 
-        let monitor = Monitor::new(1, lang);
+        let monitor = Monitor::of_runs(1, lang);
         let progress = |progress| monitor.hear(progress);
         let recording = Recording::train(&data.samples, &options, self.range, Some(&progress))?;
         drop(monitor);
@@ -59,7 +59,7 @@ impl Plot {
         let figures = Figures::new(&recording, &data.samples, &data.names, lang)?;
         let bytes = figures.render(self.kind, format)?;
         write_atomically(&self.output, |file| file.write_all(&bytes))?;
-        let outcome = Block::Headline(Narrator::of(&data, lang).outcome(&recording.run, &options));
+        let outcome = Block::Headline(Narrator::of(&data, lang).ending(&recording.run, &options));
         console::print_blocks(
             &[data_summary(&data, Some(&options), lang), outcome],
             Default::default(),

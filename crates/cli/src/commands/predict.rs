@@ -8,7 +8,7 @@ use clap::Args;
 use itertools::Itertools;
 use rosenblatt::Model;
 use rosenblatt_input::{Batches, SavedModel};
-use rosenblatt_report::json::{self, Numbers, Object};
+use rosenblatt_report::json::{self, Numbers, Tested};
 use rosenblatt_report::table::{Cell, Column, TableWriter, escape};
 use rosenblatt_report::{Block, Format, accuracy, confusion_blocks, describe_notes, document};
 use rosenblatt_runner::Confusion;
@@ -75,9 +75,10 @@ impl Predict {
         );
         match (format, tested) {
             (None, _) => {
-                let result = Object::default().with("rows", stream.rows).with("classes", classes);
-                let result = result.and(tested.map(json::confusion).unwrap_or_default());
-                writeln!(out, "{}{}\n}}", if self.summary { "{\n" } else { "" }, result.members())?;
+                let totals = Totals { rows: stream.rows, classes, tested: tested.map(Tested::new) };
+                let write = if self.summary { json::write } else { json::write_rest };
+                write(&mut out, &totals)?;
+                writeln!(out)?;
             }
             (_, None) => {}
             (Some(format), Some(confusion)) => {
@@ -99,6 +100,15 @@ impl Predict {
         out.flush()?;
         Ok(Status::Answer)
     }
+}
+
+/// What JSON has after the labels and the scores.
+#[derive(serde::Serialize)]
+struct Totals<'a> {
+    rows: u64,
+    classes: &'a [String],
+    #[serde(flatten)]
+    tested: Option<Tested<'a>>,
 }
 
 /// A file's rows on their way through a model.
@@ -204,12 +214,12 @@ impl Stream {
                 _ => serde_json::to_writer(&mut waiting, &Numbers(scores)),
             }?)
         })?;
-        writeln!(out, "{}],", if first { OPENING } else { "" })?;
+        write!(out, "{}],", if first { OPENING } else { "" })?;
         if self.scored {
             waiting.rewind()?;
-            write!(out, "  \"scores\": [")?;
+            write!(out, "\n  \"scores\": [")?;
             io::copy(waiting.get_mut(), out)?;
-            writeln!(out, "],")?;
+            write!(out, "],")?;
         }
         Ok(())
     }

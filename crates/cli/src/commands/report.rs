@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use rosenblatt::OnProgress;
-use rosenblatt_runner::{LAB_STUDY, Study, StudyData, Subject};
+use itertools::Itertools;
+use rosenblatt_runner::{Data, DataRequest, LAB_STUDY, Study, StudyData, Subject};
 use rosenblatt_text::{Lang, say};
 
 use crate::console::{self, Output};
 use crate::flags::Flags;
 use crate::monitor::Monitor;
-use crate::{Status, folder};
+use crate::{Status, folder, output};
 
 /// Run a whole study and write it up as a page, with its figures and tables as files
 #[derive(Args)]
@@ -51,11 +51,14 @@ impl Report {
     pub fn run(self, lang: Lang) -> Result<Status> {
         let is_study =
             |path: &&Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        if !self.print {
+            output::check_folder(&self.output)?;
+        }
         let study_file = self.input.as_deref().filter(is_study);
         let (text, subject) = match (&self.input, study_file) {
             (Some(path), None) => {
                 let request = self.flags.request(path)?;
-                let subject = with_progress(request.load(None)?, lang, Subject::new)?;
+                let subject = subject_of(request.load(None)?, lang)?;
                 (Study::standard(&request, &subject), Some(subject))
             }
             _ => {
@@ -82,23 +85,28 @@ impl Report {
                 .collect::<Result<_>>()
                 .with_context(place)?,
         };
-        let run = |study, progress: Option<OnProgress>| {
-            rosenblatt_report::Report::new(study, &subjects, lang, progress)
-        };
-        let report = with_progress(&study, lang, run).with_context(place)?;
-        self.publish(&report, lang)?;
+        let monitor = Monitor::new(lang);
+        let progress = |progress| monitor.hear(progress);
+        let report = rosenblatt_report::Report::new(&study, &subjects, lang, Some(&progress));
+        let report = report.with_context(place)?;
+        drop(monitor);
+        let requests = study.data.iter().map(|set| set.request_in(beside)).collect_vec();
+        let inputs = requests.iter().flat_map(DataRequest::inputs).chain(study_file);
+        self.publish(&report, &inputs.collect_vec(), lang)?;
         Ok(Status::Answer)
     }
 
-    fn publish(&self, report: &rosenblatt_report::Report, lang: Lang) -> Result<()> {
+    fn publish(
+        &self,
+        report: &rosenblatt_report::Report,
+        inputs: &[&Path],
+        lang: Lang,
+    ) -> Result<()> {
         let files = report.files(self.png)?;
-        folder::write(&self.output, &files, self.force)?;
+        folder::write(&self.output, &files, inputs, self.force)?;
         match self.results.format() {
             Some(format) => console::print_blocks(&report.blocks(format), format)?,
-            None => {
-                let json = report.json()?;
-                console::print(|out| writeln!(out, "{json}"))?;
-            }
+            None => console::print_json(&report.json())?,
         }
         let (page, others) = (self.output.join(&files[0].path), files.len() - 1);
         if console::is_terminal() {
@@ -125,10 +133,10 @@ fn load(set: &StudyData, folder: &Path, lang: Lang) -> Result<Subject> {
     let mut data =
         set.request_in(folder).load(None).with_context(|| format!("line {}", set.line))?;
     data.name.clone_from(&set.name);
-    Ok(with_progress(data, lang, Subject::new)?)
+    subject_of(data, lang)
 }
 
-fn with_progress<I, T>(input: I, lang: Lang, job: impl FnOnce(I, Option<OnProgress>) -> T) -> T {
-    let monitor = Monitor::new(1, lang);
-    job(input, Some(&|progress| monitor.hear(progress)))
+fn subject_of(data: Data<'static>, lang: Lang) -> Result<Subject> {
+    let monitor = Monitor::new(lang);
+    Ok(Subject::new(data, Some(&|progress| monitor.hear(progress)))?)
 }

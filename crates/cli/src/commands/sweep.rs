@@ -3,9 +3,10 @@
 use anyhow::Result;
 use clap::Args;
 use itertools::Itertools;
-use rosenblatt::Options;
+use rosenblatt_report::json::{self, Trained};
+use rosenblatt_report::table::TableWriter;
 use rosenblatt_report::{
-    Block, Format, compare, data_facts, data_notes, json, mean_of_trials, settings_fact,
+    Block, Comparison, Format, compare, data_facts, data_notes, mean_of_trials, settings_fact,
 };
 use rosenblatt_runner::{Data, Trial, sweep};
 use rosenblatt_text::number::count;
@@ -14,7 +15,7 @@ use rosenblatt_text::{Lang, say};
 use crate::Status;
 use crate::console::{self, Output};
 use crate::monitor::Monitor;
-use crate::training::Training;
+use crate::training::{Runs, Training};
 
 /// Compare runs in one table: options may repeat, and every combination runs
 #[derive(Args)]
@@ -36,31 +37,17 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, lang: Lang) -> Result<Status> {
-        let (data, runs) = self.training.many()?;
+        let (data, runs) = self.training.many(lang)?;
+        let job = Job { data: &data, runs: &runs, lang };
         match self.results.format() {
-            None => {
-                let results = run_all(&data, &runs, lang, |data, trial| json::trial(data, &trial))?;
-                console::print(|out| writeln!(out, "[{}]", results.iter().format(",\n")))?;
-            }
-            Some(format) => {
-                let trials = run_all(&data, &runs, lang, |_, trial| trial)?;
-                let table =
-                    compare(&trials.iter().map(|trial| (&data, trial)).collect_vec(), format, lang);
-                let mut blocks = vec![Block::Table(table)];
-                // The other formats are pasted elsewhere, so they hold the table alone.
-                if format == Format::Text {
-                    let mut facts = data_facts(&*data.for_seed(runs[0].seed)?, lang);
-                    facts.extend(settings_fact(&runs, lang));
-                    blocks.insert(0, Block::Facts(facts));
-                    blocks.extend(mean_of_trials(&trials, lang).map(Block::Paragraph));
-                }
-                console::print_blocks(&blocks, format)?;
-            }
+            None => job.stream_json()?,
+            Some(Format::Csv) => job.stream_csv()?,
+            Some(format) => job.print_table(format)?,
         }
         if self.results.format() != Some(Format::Text) {
             console::notes(data_notes(&data, lang));
         }
-        if let [only] = &runs[..] {
+        if let [only] = &runs.options[..] {
             let hint = match only.step.len() {
                 1 => say!(
                     lang,
@@ -79,25 +66,93 @@ impl Sweep {
     }
 }
 
-fn run_all<T: Send>(
-    data: &Data,
-    runs: &[Options],
+/// No format holds every run's weights: those that print them all do so as the runs end.
+struct Job<'a> {
+    data: &'a Data<'a>,
+    runs: &'a Runs,
     lang: Lang,
-    keep: impl Fn(&Data, Trial) -> T + Sync,
-) -> Result<Vec<T>> {
-    let monitor = Monitor::new(runs.len(), lang);
-    let results = sweep(data, runs, Some(&|progress| monitor.hear(progress)), |data, trial| {
-        monitor.finish_run();
-        keep(data, trial)
-    })?;
-    drop(monitor);
-    if results.len() < runs.len() {
-        let skipped = count((runs.len() - results.len()) as u64);
-        console::note(&say!(
-            lang,
-            "Interrupted; runs not begun: {skipped}.",
-            "已中断，尚有 {skipped} 次训练未开始。"
-        ));
+}
+
+impl Job<'_> {
+    fn stream_json(&self) -> Result<()> {
+        let digest = |data: &Data, trial| {
+            let mut text = Vec::new();
+            Ok(json::write(&mut text, &Trained::new(data, &trial)).map(|()| text))
+        };
+        console::stream(|out| {
+            let mut before = "";
+            write!(out, "[")?;
+            self.run_all(console::is_file(), digest, |text| {
+                write!(out, "{}", std::mem::replace(&mut before, ",\n"))?;
+                out.write_all(&text?)
+            })?;
+            Ok(writeln!(out, "]")?)
+        })
     }
-    Ok(results)
+
+    fn stream_csv(&self) -> Result<()> {
+        let options = self.runs.options.iter().collect_vec();
+        let comparison = Comparison::new(&[self.data], &options, true, Format::Csv, self.lang);
+        console::stream(|out| {
+            let mut table = TableWriter::new(out, Format::Csv, comparison.columns.clone());
+            let digest = |data: &Data, trial| Ok(comparison.row(data, &trial));
+            self.run_all(console::is_file(), digest, |row| table.row(&row))?;
+            Ok(table.finish()?)
+        })
+    }
+
+    fn print_table(&self, format: Format) -> Result<()> {
+        let Self { data, runs, lang } = *self;
+        let digest = |_: &Data, mut trial: Trial| {
+            if runs.saved_start.is_some() {
+                trial.options.init = Vec::new();
+            }
+            trial.abridge()
+        };
+        let mut trials = Vec::new();
+        self.run_all(true, digest, |trial| {
+            trials.push(trial);
+            Ok(())
+        })?;
+        let table = compare(&trials.iter().map(|trial| (data, trial)).collect_vec(), format, lang);
+        let mut blocks = vec![Block::Table(table)];
+        // The other formats are pasted elsewhere, so they hold the table alone.
+        if let (Format::Text, Some(first)) = (format, runs.iter().next()) {
+            let mut facts = data_facts(&*data.for_seed(first.seed)?, lang);
+            facts.extend(settings_fact(&first, &runs.options, lang));
+            blocks.insert(0, Block::Facts(facts));
+            blocks.extend(mean_of_trials(&trials, lang).map(Block::Paragraph));
+        }
+        Ok(console::print_blocks(&blocks, format)?)
+    }
+
+    /// Hands `take` what `digest` makes of each trial, in order.
+    fn run_all<T: Send>(
+        &self,
+        show_progress: bool,
+        digest: impl Fn(&Data, Trial) -> rosenblatt_runner::Result<T> + Sync,
+        mut take: impl FnMut(T) -> std::io::Result<()>,
+    ) -> Result<()> {
+        let mut monitor = Monitor::of_runs(self.runs.options.len(), self.lang);
+        monitor.visible = show_progress;
+        let progress = |progress| monitor.hear(progress);
+        let counted = |data: &Data, trial| {
+            monitor.finish_run();
+            digest(data, trial)
+        };
+        for result in sweep(self.data, self.runs.iter(), Some(&progress), counted) {
+            take(result?)?;
+        }
+        let left = monitor.runs_left();
+        drop(monitor);
+        if left > 0 {
+            console::note(&say!(
+                self.lang,
+                "Interrupted; runs not begun: {}.",
+                "已中断，尚有 {} 次训练未开始。",
+                count(left as u64)
+            ));
+        }
+        Ok(())
+    }
 }

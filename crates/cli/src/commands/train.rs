@@ -1,16 +1,16 @@
 //! `rosenblatt train`
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use rosenblatt::{OnUpdate, Options, Outcome, Run, Update, Watch};
+use rosenblatt::{OnUpdate, Options, Update, Watch};
 use rosenblatt_input::SavedModel;
 use rosenblatt_report::table::TableWriter;
 use rosenblatt_report::{
-    Block, Format, Narrator, compare, data_summary, document, json, trace_entry, trial_blocks,
+    Block, Format, Narrator, compare, data_summary, document, json, trace_entry,
 };
 use rosenblatt_runner::record::{Ends, KeptUpdate, Trace};
 use rosenblatt_runner::{Data, Trial};
@@ -19,7 +19,7 @@ use rosenblatt_text::{Lang, say};
 
 use crate::Status;
 use crate::console::{self, Output, forgive_closed_pipe};
-use crate::monitor::{Monitor, unless_interrupted};
+use crate::monitor::{Monitor, interrupted, unless_interrupted};
 use crate::training::Training;
 
 /// Train a perceptron: one run
@@ -48,13 +48,14 @@ pub struct Train {
 
 impl Train {
     pub fn run(self, lang: Lang) -> Result<Status> {
-        self.output.iter().try_for_each(|path| self.training.protect(path))?;
-        let (data, options) = self.training.one()?;
+        // The model of --from may be replaced: that is how training goes on in one file.
+        self.output.iter().try_for_each(|path| self.training.check_output(path, None))?;
+        let (data, options) = self.training.one(lang)?;
         let job = Job { data: &data, options: &options, lang, must_finish: self.output.is_some() };
         let format = self.results.format();
 
         let mut blocks = Vec::new();
-        let run = match format {
+        let trial = match format {
             _ if !self.trace => {
                 blocks.push(job.summary());
                 job.train(None, true)?
@@ -63,25 +64,24 @@ impl Train {
             Some(format) => job.stream_table(format)?,
             None => job.stream_json()?,
         };
-        let trial = Trial::new(&data, &options, run)?;
-        let saved = self.output.as_ref().map(|path| save(path, &data, &trial.run, lang));
+        let saved = self.output.as_ref().map(|path| save(path, &data, &trial, lang));
 
         match format {
-            None => {
-                let (opening, result) =
-                    (if self.trace { "\n  ]," } else { "{" }, json::trial(&data, &trial));
-                console::print(|out| writeln!(out, "{opening}\n{}\n}}", result.members()))?;
-            }
+            None if self.trace => console::print(|out| {
+                write!(out, "\n  ],")?;
+                json::write_rest(out, &json::Trained::new(&data, &trial))?;
+                writeln!(out)
+            })?,
+            None => console::print_json(&json::Trained::new(&data, &trial))?,
             Some(Format::Csv) if self.trace => {
-                console::note(&Narrator::of(&data, lang).outcome(&trial.run, &options))
+                let narrator = Narrator::of(&data, lang);
+                console::note(&narrator.ending(&trial.run, &options));
             }
             Some(Format::Csv) => {
-                console::print(|out| {
-                    compare(&[(&data, &trial)], Format::Csv, lang).write(out, Format::Csv)
-                })?;
+                console::print_table(&compare(&[(&data, &trial)], Format::Csv, lang), Format::Csv)?;
             }
             Some(format) => {
-                blocks.extend(trial_blocks(&trial, &data, lang));
+                blocks.extend(Narrator::of(&data, lang).trial(&trial));
                 console::print_blocks(&blocks, format)?;
             }
         }
@@ -92,21 +92,22 @@ impl Train {
 }
 
 /// Returns what to tell the user.
-fn save(path: &Path, data: &Data, run: &Run, lang: Lang) -> Result<String> {
+fn save(path: &Path, data: &Data, trial: &Trial, lang: Lang) -> Result<String> {
     let name = path.display();
-    if run.outcome == Outcome::Stopped && path.exists() {
+    if interrupted() && path.exists() {
         return Ok(say!(
             lang,
             "The run was cut short, so {name} is left as it was.",
             "训练被中断，{name} 保持不变。"
         ));
     }
-    SavedModel::new(data.schema.clone(), run.model.clone())?.save(path)?;
+    let schema = data.schema.clone().expect("the data came from a file");
+    SavedModel::new(schema, trial.run.model.clone())?.trained_with(&trial.options).save(path)?;
     Ok(say!(lang, "Saved the model to {name}.", "模型已保存到 {name}。"))
 }
 
 struct Job<'a> {
-    data: &'a Data,
+    data: &'a Data<'a>,
     options: &'a Options,
     lang: Lang,
     /// Whether the run matters even if nobody reads its trace.
@@ -130,23 +131,21 @@ impl Job<'_> {
         &self,
         on_update: Option<OnUpdate>,
         show_progress: bool,
-    ) -> rosenblatt_runner::Result<Run> {
-        let mut monitor = Monitor::new(1, self.lang);
-        if !show_progress {
-            monitor.hide();
-        }
+    ) -> rosenblatt_runner::Result<Trial> {
+        let mut monitor = Monitor::of_runs(1, self.lang);
+        monitor.visible = show_progress;
         let on_update = on_update.map(|observer| observer as OnUpdate);
         let watch = Watch { on_update, on_progress: Some(&|progress| monitor.hear(progress)) };
-        Ok(rosenblatt::train_with(&self.data.samples, self.options, watch)?)
+        Trial::run(self.data, self.options.clone(), watch)
     }
 
-    fn trace_ends(&self, blocks: &mut Vec<Block>) -> Result<Run> {
+    fn trace_ends(&self, blocks: &mut Vec<Block>) -> Result<Trial> {
         let mut ends = Ends::default();
         let mut record = |update: &Update| {
             ends.record(update);
             ControlFlow::Continue(())
         };
-        let run = self.train(Some(&mut record), true)?;
+        let trial = self.train(Some(&mut record), true)?;
         let table = ends.table(&self.trace(), Format::Text);
         let narrow = ends.table(&self.trace().without_products(), Format::Text);
         if table != narrow && console::terminal_width().is_some_and(|room| table.width() > room) {
@@ -169,46 +168,38 @@ impl Job<'_> {
                 "表中省略了 {left_out} 行；输出到文件或管道时会完整写出。"
             )));
         }
-        Ok(run)
+        Ok(trial)
     }
 
-    fn stream_table(&self, format: Format) -> Result<Run> {
-        let trace = self.trace();
-        let mut out = console::stdout();
-        if format != Format::Csv {
-            document::write(&mut out, &self.preamble(), format, None)?;
-            writeln!(out)?;
-        }
-        let (mut table, mut kept) =
-            (TableWriter::new(&mut out, format, trace.columns(format)), KeptUpdate::default());
-        let run = self.stream(|update| {
-            kept.copy(update);
-            table.row(&trace.row(&kept, format))
-        });
-        let Ok(run) = run else {
-            // A refused run prints nothing: what waits in the buffer is dropped.
-            drop(table);
-            drop(out.into_parts());
-            return run;
-        };
-        let gap = if format == Format::Csv { "" } else { "\n" };
-        forgive_closed_pipe(
-            table.finish().and_then(|()| write!(out, "{gap}")).and_then(|()| out.flush()),
-        )?;
-        Ok(run)
+    fn stream_table(&self, format: Format) -> Result<Trial> {
+        console::stream(|out| {
+            if format != Format::Csv {
+                document::write(out, &self.preamble(), format, None)?;
+                writeln!(out)?;
+            }
+            let (trace, mut kept) = (self.trace(), KeptUpdate::default());
+            let mut table = TableWriter::new(out, format, trace.columns(format));
+            let trial = self.stream(|update| {
+                kept.copy(update);
+                table.row(&trace.row(&kept, format))
+            })?;
+            let gap = if format == Format::Csv { "" } else { "\n" };
+            forgive_closed_pipe(table.finish().and_then(|()| write!(out, "{gap}")))?;
+            Ok(trial)
+        })
     }
 
-    fn stream_json(&self) -> Result<Run> {
-        let (trace, mut out, mut before) = (self.trace(), console::stdout(), "{\n  \"trace\": [");
-        let run = self.stream(|update| {
-            write!(out, "{}\n    ", std::mem::replace(&mut before, ","))?;
-            out.write_all(&trace_entry(&trace, &self.data.names, update)?)
-        })?;
-        forgive_closed_pipe(out.flush())?;
-        Ok(run)
+    fn stream_json(&self) -> Result<Trial> {
+        let (trace, mut before) = (self.trace(), "{\n  \"trace\": [");
+        console::stream(|out| {
+            self.stream(|update| {
+                write!(out, "{}\n    ", std::mem::replace(&mut before, ","))?;
+                out.write_all(&trace_entry(&trace, &self.data.names, update)?)
+            })
+        })
     }
 
-    fn stream(&self, mut write: impl FnMut(&Update) -> io::Result<()>) -> Result<Run> {
+    fn stream(&self, mut write: impl FnMut(&Update) -> io::Result<()>) -> Result<Trial> {
         let mut written = Ok(());
         let mut observe = |update: &Update| {
             if written.is_ok() {
@@ -220,10 +211,8 @@ impl Job<'_> {
                 ControlFlow::Break(())
             }
         };
-        // A pipe may lead to a pager, which has the screen.
-        let to_file = std::fs::metadata("/dev/stdout").is_ok_and(|target| target.is_file());
-        let run = self.train(Some(&mut observe), to_file)?;
+        let trial = self.train(Some(&mut observe), console::is_file())?;
         if self.must_finish { forgive_closed_pipe(written) } else { written }?;
-        Ok(run)
+        Ok(trial)
     }
 }

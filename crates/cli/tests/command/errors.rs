@@ -54,3 +54,11 @@ fn an_option_with_no_effect_is_pointed_out() {
     assert!(desk.run("train square --min-step 1").err.contains("no effect without --decay"));
     assert_eq!(desk.run("sweep square --min-step 1 --decay none,exp").err, "");
 }
+
+#[test]
+fn ranges_are_checked_before_the_data_is_read() {
+    let desk = Desk::new().with("study.toml", "data = 'absent.csv'\n[[experiment]]\nmargin = -1");
+    desk.refuses("train absent.csv --step 0", &["--step is 0"]);
+    desk.refuses("sweep absent.csv --degree 1,0", &["--degree is 0"]);
+    desk.refuses("report study.toml", &["line 2: margin is -1"]);
+}

@@ -5,6 +5,8 @@ mod errors;
 mod escaping;
 mod lab;
 mod models;
+mod outputs;
+mod released;
 mod report;
 mod sweep;
 mod train;

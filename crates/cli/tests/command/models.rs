@@ -99,3 +99,35 @@ fn class_and_sample_weights_scale_the_corrections() {
     assert_eq!(first("--ignore w --class-weight balanced"), json!([2, 4]));
     assert_eq!(first("--weight w --class-weight a=3"), json!([15, 30]));
 }
+
+#[test]
+fn a_model_goes_on_as_it_was_trained_unless_told_otherwise() {
+    let desk = zoo();
+    desk.text("train zoo.csv --multiclass top --step 0.5 --max-updates 2 -o model.json");
+    let settings = |flags| {
+        let all = &desk.json(&format!("train zoo.csv --from model.json {flags}"))["settings"];
+        json!([all["multiclass"], all["step"], all["max_updates"]])
+    };
+    assert_eq!(settings(""), json!(["top", [0.5], null]));
+    assert_eq!(settings("--multiclass rest --step 2"), json!(["rest", [2.0], null]));
+    let swept = desk.text("sweep zoo.csv --from model.json --step 1 --step 2");
+    assert_has(&swept, &["taken from the model: multiclass top\n", "start ("]);
+
+    let mut older: serde_json::Value = serde_json::from_str(&desk.read("model.json")).unwrap();
+    older.as_object_mut().unwrap().remove("training").unwrap();
+    let desk = desk.with("model.json", &older.to_string());
+    assert_has(&desk.text("train zoo.csv --from model.json"), &["does not say how it was trained"]);
+    assert!(
+        !desk.text("train zoo.csv --from model.json --multiclass top").contains("does not say")
+    );
+}
+
+#[test]
+fn against_the_rest_a_class_weight_acts_on_its_own_line_alone() {
+    let desk = zoo();
+    let run =
+        |flags| desk.json(&format!("train zoo.csv --max-passes 3 {flags}"))["weights"].clone();
+    let (plain, weighted) = (run(""), run("--class-weight bee=3"));
+    assert_eq!([&plain[0], &plain[2]], [&weighted[0], &weighted[2]]);
+    assert_ne!(plain[1], weighted[1]);
+}

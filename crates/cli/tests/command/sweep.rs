@@ -8,11 +8,11 @@ fn every_combination_runs_with_the_first_flag_slowest() {
         Desk::new()
             .text("sweep square --step 2 --step 4 --init -1,-2,0 --rule single,batch --format csv"),
         "\
-rule,step,outcome,finished_by,updates,passes,checks,errors,bias,x1,x2
-single,2,separated,perceptron,1,2,8,0,1,-2,0
-batch,2,separated,perceptron,3,4,16,0,3,-6,2
-single,4,separated,perceptron,3,3,12,0,3,-6,0
-batch,4,separated,perceptron,4,5,20,0,3,-14,0
+rule,step,outcome,finished_by,updates,passes,checks,errors,bias,x1,x2,weights_from
+single,2,separated,perceptron,1,2,8,0,1,-2,0,last
+batch,2,separated,perceptron,3,4,16,0,3,-6,2,last
+single,4,separated,perceptron,3,3,12,0,3,-6,0,last
+batch,4,separated,perceptron,4,5,20,0,3,-14,0,last
 "
     );
 }

@@ -149,3 +149,33 @@ fn plot_writes_the_format_that_its_name_says() {
         );
     }
 }
+
+#[test]
+fn every_result_says_whose_weights_it_has() {
+    let study = "data = 'fruit'\n[[experiment]]\nkeep = ['last', 'average']";
+    let desk = Desk::new().with("study.toml", study);
+    for command in ["train", "plot -o a.svg"] {
+        let text = desk.text(&format!("{command} fruit --keep average"));
+        assert_has(&text, &["Weights from", "last weights, since their mean does not pass"]);
+    }
+    assert_has(&desk.text("train fruit --keep average --lang zh"), &["感知器最后的权向量，因为"]);
+    assert!(desk.text("train fruit --keep average --format csv").ends_with(",last\n"));
+    assert_has(
+        &desk.text("sweep fruit --keep last,average"),
+        &["Weights from", "perceptron's last"],
+    );
+    assert_has(
+        &desk.text("report study.toml"),
+        &["Weights from", "the last weights were returned"],
+    );
+    assert_has(&desk.text("train xor"), &["the solver's soft-margin fit"]);
+}
+
+#[test]
+fn a_second_shuffled_run_gets_the_credit_for_its_work() {
+    let zeros = ",0".repeat(1099);
+    let row = |at| if at < 1000 { format!("101{zeros},a\n") } else { format!("100{zeros},b\n") };
+    let desk = Desk::new().with("sorted.csv", &(0..2000).map(row).collect::<String>());
+    let text = desk.text("train sorted.csv");
+    assert_has(&text, &["separated the data in a second, shuffled run", "the end of a second"]);
+}

@@ -4,7 +4,7 @@ mod motion;
 mod race;
 
 use itertools::Itertools;
-use rosenblatt::{Options, Outcome, Ties, Verdict};
+use rosenblatt::{Keep, Options, Outcome, Source, Ties, Verdict};
 use rosenblatt_runner::{SETTINGS, Setting, Subject, Trial};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{ERRORS, UPDATES, and_list, capitalized, counted, percent};
@@ -25,7 +25,7 @@ pub(crate) struct Findings<'a> {
 }
 
 /// Runs that differ in nothing but `settings`.
-struct Comparison<'a> {
+struct Contest<'a> {
     settings: Vec<&'static Setting>,
     trials: Vec<&'a Trial>,
     lang: Lang,
@@ -36,19 +36,19 @@ impl Findings<'_> {
         if let Some(sentence) = self.no_solution() {
             return [sentence]
                 .into_iter()
-                .chain(self.comparisons(|group| !group.is_level()))
+                .chain(self.comparisons(|group| !group.errors_tell_nothing()))
                 .collect();
         }
         let mut sentences = self.comparisons(|_| true);
         if sentences.is_empty() {
             let Trial { run, options, .. } = self.trials[0];
-            sentences.push(Narrator::of(&self.subject.data, self.lang).outcome(run, options));
+            sentences.push(Narrator::of(&self.subject.data, self.lang).ending(run, options));
         }
         sentences.extend(self.cut_short());
         sentences
     }
 
-    fn comparisons(&self, worth_telling: fn(&Comparison) -> bool) -> Vec<String> {
+    fn comparisons(&self, worth_telling: fn(&Contest) -> bool) -> Vec<String> {
         let mut settings = Setting::varying(self.trials.iter().map(|trial| &trial.options));
         // The setting with the most values is what the experiment is about.
         let values =
@@ -73,8 +73,8 @@ impl Findings<'_> {
         sentences
     }
 
-    fn comparison(&self, settings: Vec<&'static Setting>, places: &[usize]) -> Comparison<'_> {
-        Comparison {
+    fn comparison(&self, settings: Vec<&'static Setting>, places: &[usize]) -> Contest<'_> {
+        Contest {
             settings,
             trials: places.iter().map(|&at| self.trials[at]).collect(),
             lang: self.lang,
@@ -98,7 +98,7 @@ impl Findings<'_> {
         groups.into_values().map(distinct).filter(|group| group.len() > 1).sorted().collect()
     }
 
-    fn tell(&self, groups: &[Comparison]) -> Vec<String> {
+    fn tell(&self, groups: &[Contest]) -> Vec<String> {
         let lang = self.lang;
         let context = Setting::varying(groups.iter().map(|group| &group.trials[0].options));
         let context =
@@ -109,7 +109,7 @@ impl Findings<'_> {
         if groups.len() > MOST_COMPARISONS {
             return vec![winners(groups, lang)];
         }
-        let sentence = |group: &Comparison| {
+        let sentence = |group: &Contest| {
             let finding = group.sentence(self.subject);
             match Setting::phrases(&context, &group.trials[0].options, lang) {
                 none if none.is_empty() => capitalized(&finding),
@@ -154,7 +154,7 @@ impl Findings<'_> {
     }
 }
 
-impl Comparison<'_> {
+impl Contest<'_> {
     /// Whether the runs differ in the setting of this name alone.
     fn is_of(&self, name: &str) -> bool {
         matches!(self.settings[..], [only] if only.name == name)
@@ -188,7 +188,7 @@ impl Comparison<'_> {
     }
 
     /// Whether the runs are alike in their errors and untested, or differ only in when they stop.
-    fn is_level(&self) -> bool {
+    fn errors_tell_nothing(&self) -> bool {
         let limits_only = self.settings.iter().all(|it| it.limit_of.is_some());
         let unlimited = self.trials.iter().any(|trial| !trial.options.has_limit());
         limits_only && unlimited
@@ -202,7 +202,23 @@ impl Comparison<'_> {
             _ => self.some_finished(),
         };
         let mean = mean_of_trials(self.trials.iter().copied(), self.lang);
-        self.lang.paragraph(&[finding].into_iter().chain(self.accuracy()).chain(mean).collect_vec())
+        let more = [self.unaveraged(), self.accuracy(), mean].into_iter().flatten();
+        self.lang.paragraph(&[finding].into_iter().chain(more).collect_vec())
+    }
+
+    /// Owns up to runs that were to return their mean weights, and returned their last.
+    fn unaveraged(&self) -> Option<String> {
+        let unaveraged = |Trial { options, run, .. }: &Trial| {
+            options.keep == Some(Keep::Average)
+                && run.parts.iter().any(|it| it.source == Source::Last)
+        };
+        self.trials.iter().copied().any(unaveraged).then(|| {
+            say!(
+                self.lang,
+                "Where the mean weights did not pass every row, the last weights were returned.",
+                "平均权向量不能满足每一行时，返回的是最后的权向量。"
+            )
+        })
     }
 
     fn some_finished(&self) -> String {
@@ -224,9 +240,8 @@ impl Comparison<'_> {
         let (best, worst) = extremes(&self.trials, |trial| trial.run.errors as u64);
         let (fewest, most) =
             (counted(best.run.errors as u64, ERRORS, lang), count(worst.run.errors as u64));
-        let solver = |trial: &&Trial| {
-            trial.run.parts.iter().any(|part| part.source == rosenblatt::Source::Solver)
-        };
+        let solver =
+            |trial: &&Trial| trial.run.parts.iter().any(|part| part.source == Source::Solver);
         let credit = match self.trials.iter().copied().filter(solver).collect_vec() {
             none if none.is_empty() => String::new(),
             helped => say!(
@@ -280,9 +295,9 @@ fn extremes<'a, K: Ord>(trials: &[&'a Trial], key: impl Fn(&Trial) -> K) -> (&'a
 }
 
 /// Over many comparisons, how often each value did best.
-fn winners(groups: &[Comparison], lang: Lang) -> String {
+fn winners(groups: &[Contest], lang: Lang) -> String {
     let merit = |trial: &Trial| (!trial.converged(), trial.run.errors, trial.run.counts.updates);
-    let winner = |group: &Comparison| {
+    let winner = |group: &Contest| {
         let best = group.trials.iter().min_set_by_key(|trial| merit(trial));
         best.into_iter().exactly_one().ok().map(|trial| group.name(trial))
     };

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use rosenblatt::Update;
+use rosenblatt::{Options, Samples, Update};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{measure, number};
 use rosenblatt_text::{Lang, say};
@@ -11,6 +11,7 @@ use rosenblatt_text::{Lang, say};
 const FAR: f64 = 10.0;
 /// A shorter run is quick enough to need no explaining.
 const LONG_RUN: u64 = 1000;
+const WIDEST_SPARSE: usize = 4096;
 
 /// Follows one list of weights, bias first.
 #[derive(Debug, Default)]
@@ -30,6 +31,12 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
+    /// Whether a run has one line with a bias, and weights few enough to read at every update.
+    pub fn suits(samples: &Samples, options: &Options) -> bool {
+        let cheap = !samples.matrix().is_sparse() || samples.features() <= WIDEST_SPARSE;
+        options.bias && samples.classes() == 2 && cheap
+    }
+
     pub fn new(zoom: Option<RangeInclusive<u64>>) -> Self {
         Self { zoom, ..Self::default() }
     }

@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 
 use itertools::Itertools;
-use rosenblatt::{Counts, Rule};
+use rosenblatt::Counts;
 use rosenblatt_runner::{Subject, Trial};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{UPDATES, and_list, capitalized, counted, measure};
 use rosenblatt_text::{Lang, say};
 
-use super::{Comparison, extremes};
+use super::{Contest, extremes};
 
 /// Directions closer than this many degrees differ only by rounding.
 const SAME_DIRECTION: f64 = 1e-5;
@@ -18,13 +18,13 @@ fn updates(trial: &Trial) -> u64 {
     trial.run.counts.updates
 }
 
-impl Comparison<'_> {
+impl Contest<'_> {
     pub(super) fn race(&self, subject: &Subject) -> String {
         if let Some(pair) = self.rules() {
             return rules(pair, self.lang);
         }
         if self.trials.iter().map(|trial| updates(trial)).all_equal() {
-            return self.dead_heat();
+            return self.tie();
         }
         let lang = self.lang;
         let (quick, slow) = extremes(&self.trials, updates);
@@ -61,10 +61,13 @@ impl Comparison<'_> {
         lang.paragraph(&[result].into_iter().chain(reason).collect_vec())
     }
 
-    fn dead_heat(&self) -> String {
+    fn tie(&self) -> String {
         let (lang, all) = (self.lang, self.names(&self.trials));
         let each = counted(updates(self.trials[0]), UPDATES, lang);
-        let ends = self.trials.iter().map(|trial| trial.run.model.weights().concat()).collect_vec();
+        let ends = self.trials.iter().map(|trial| Some(trial.weights()?.concat()));
+        let Some(ends) = ends.collect::<Option<Vec<_>>>() else {
+            return say!(lang, "{all} each took {each}.", "{all}都用了 {each}。");
+        };
         let parallel =
             ends.iter().all(|end| angle(end, &ends[0]).is_some_and(|it| it < SAME_DIRECTION));
         let from_zero = self.trials[0].options.init.iter().all(|&weight| weight == 0.0);
@@ -90,8 +93,8 @@ impl Comparison<'_> {
         let lang = self.lang;
         let crept =
             slower(smallest).then(|| say!(lang, "the smallest step crept", "步长太小，前进缓慢"));
-        let overshot = (slower(largest) && distance(largest) > distance(quick)).then(|| {
-            let (far, near, each) = (distance(largest), distance(quick), counted(updates(largest), UPDATES, lang));
+        let overshot = distance(largest).zip(distance(quick)).filter(|(far, near)| slower(largest) && far > near).map(|(far, near)| {
+            let each = counted(updates(largest), UPDATES, lang);
             let [far, near] = [far, near].map(measure);
             say!(
                 lang,
@@ -132,12 +135,15 @@ impl Comparison<'_> {
         })
     }
 
-    /// The counts of the single-sample and of the batch rule, if that is the comparison.
+    /// The counts of the rule that corrects row by row and of the one that does not, if that is the comparison.
     fn rules(&self) -> Option<[Counts; 2]> {
-        let of =
-            |rule| self.trials.iter().find(|trial| trial.options.rule == rule && trial.converged());
+        let of = |by_row| {
+            self.trials
+                .iter()
+                .find(|it| it.options.supports().row_order == by_row && it.converged())
+        };
         self.is_of("rule").then_some(())?;
-        Some([of(Rule::Single)?.run.counts, of(Rule::Batch)?.run.counts])
+        Some([of(true)?.run.counts, of(false)?.run.counts])
     }
 }
 
@@ -157,8 +163,8 @@ fn rules([single, batch]: [Counts; 2], lang: Lang) -> String {
 }
 
 /// Several comparisons of the two rules in one sentence, if that is what `groups` are.
-pub(super) fn rules_overall(groups: &[Comparison], lang: Lang) -> Option<String> {
-    let pairs: Vec<_> = groups.iter().map(Comparison::rules).collect::<Option<_>>()?;
+pub(super) fn rules_overall(groups: &[Contest], lang: Lang) -> Option<String> {
+    let pairs: Vec<_> = groups.iter().map(Contest::rules).collect::<Option<_>>()?;
     let all = Some(pairs.len()).filter(|&pairs| pairs > 1)?;
     let tally = |of: fn(&Counts) -> u64, noun: &str| {
         let sides = pairs.iter().map(|[single, batch]| of(single).cmp(&of(batch))).sorted();
@@ -186,9 +192,9 @@ fn comparative(side: Ordering, lang: Lang) -> &'static str {
 }
 
 /// How far a run ended from its start.
-fn distance(trial: &Trial) -> f64 {
+fn distance(trial: &Trial) -> Option<f64> {
     let start = trial.options.init.iter().cycle().chain(std::iter::repeat(&0.0));
-    length(trial.run.model.weights().iter().flatten().zip(start).map(|(end, start)| end - start))
+    Some(length(trial.weights()?.iter().flatten().zip(start).map(|(end, start)| end - start)))
 }
 
 fn length(values: impl Iterator<Item = f64>) -> f64 {

@@ -15,7 +15,7 @@ use rosenblatt_text::{Lang, say};
 use set::SetView;
 
 use crate::document::render;
-use crate::report::{Chapter, Shown};
+use crate::report::{Chapter, Exhibit};
 use crate::table::{Cell, Column, Format};
 use crate::{Block, Narrator, Report};
 
@@ -75,7 +75,7 @@ struct Link {
 }
 
 /// Gathers the files while the page's views are made.
-struct Binder<'a> {
+struct PageBuilder<'a> {
     report: &'a Report<'a>,
     png: bool,
     files: Vec<File>,
@@ -86,19 +86,19 @@ impl Report<'_> {
     /// `index.html`, then each table as CSV, Markdown and LaTeX, and each figure as SVG and
     /// optionally PNG.
     pub fn files(&self, png: bool) -> Result<Vec<File>> {
-        let mut binder = Binder { report: self, png, files: Vec::new(), figures: Vec::new() };
-        let page = File { path: "index.html".into(), content: binder.page()?.into_bytes() };
+        let mut builder = PageBuilder { report: self, png, files: Vec::new(), figures: Vec::new() };
+        let page = File { path: "index.html".into(), content: builder.page()?.into_bytes() };
         let draw = |(path, figure): &(String, Figure)| {
             let content =
                 if path.ends_with(".png") { figure.png()? } else { figure.file().into_bytes() };
             Ok(File { path: path.clone(), content })
         };
-        let figures: Vec<_> = binder.figures.par_iter().map(draw).collect::<Result<_>>()?;
-        Ok([page].into_iter().chain(binder.files).chain(figures).collect())
+        let figures: Vec<_> = builder.figures.par_iter().map(draw).collect::<Result<_>>()?;
+        Ok([page].into_iter().chain(builder.files).chain(figures).collect())
     }
 }
 
-impl<'a> Binder<'a> {
+impl<'a> PageBuilder<'a> {
     fn page(&mut self) -> Result<String> {
         let Report { study, subjects, lang, chapters } = self.report;
         let (lang, runs) = (*lang, chapters.iter().map(|chapter| chapter.runs.len() as u64).sum());
@@ -144,7 +144,7 @@ impl<'a> Binder<'a> {
         })
     }
 
-    fn run(&mut self, chapter: &Chapter, run: &'a Shown, number: String) -> Result<RunView<'a>> {
+    fn run(&mut self, chapter: &Chapter, run: &'a Exhibit, number: String) -> Result<RunView<'a>> {
         let (report, lang, options) = (self.report, self.report.lang, &run.trial.options);
         let (data, stem) =
             (&report.subjects[run.subject].data, format!("run-{}", number.replace('.', "-")));
@@ -171,11 +171,15 @@ impl<'a> Binder<'a> {
         let mut trace = trace(Format::Html)?;
         trace.extend(run.trace.iter().filter(|ends| ends.left_out > 0).map(|ends| {
             let rows = count(ends.left_out);
-            Block::Paragraph(say!(lang, "The table skips {rows} of its rows; the command below with --trace prints them all.", "表中省略了 {rows} 行；在下面的命令后加 --trace 可输出全部。"))
+            Block::Paragraph(say!(
+                lang,
+                "The table skips {rows} of its rows; the command below with --trace prints them all.",
+                "表中省略了 {rows} 行；在下面的命令后加 --trace 可输出全部。"
+            ))
         }));
         Ok(RunView {
             title: run_title(chapter, run, data, lang),
-            outcome: Narrator::of(data, lang).outcome(&run.trial.run, options),
+            outcome: Narrator::of(data, lang).ending(&run.trial.run, options),
             command: command_line(
                 "train",
                 &report.study.data[run.subject].request.words(),
@@ -224,7 +228,7 @@ impl<'a> Binder<'a> {
     }
 }
 
-/// An experiment's table for the page, where width is dear and each run can be linked to.
+/// An experiment's table for the page: as narrow as it can be, with a link to each run.
 fn overview(report: &Report, chapter: &Chapter, number: usize) -> [Block; 2] {
     let lang = report.lang;
     let (mut setup, mut table) = (report.setup(chapter), report.table(&chapter.runs, Format::Html));
@@ -248,7 +252,7 @@ fn overview(report: &Report, chapter: &Chapter, number: usize) -> [Block; 2] {
 }
 
 /// What sets a run apart from the others of its experiment.
-fn run_title(chapter: &Chapter, run: &Shown, data: &Data, lang: Lang) -> String {
+fn run_title(chapter: &Chapter, run: &Exhibit, data: &Data, lang: Lang) -> String {
     let (options, changed) = (&run.trial.options, Setting::changed(&run.trial.options));
     let varied = Setting::varying(&chapter.experiment.runs);
     // A default is worth naming when it is one of few things compared.

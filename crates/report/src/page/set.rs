@@ -7,7 +7,7 @@ use rosenblatt_runner::record::Recording;
 use rosenblatt_runner::{Data, Result, Subject};
 use rosenblatt_text::{Lang, say};
 
-use super::{Binder, Link};
+use super::{Link, PageBuilder};
 use crate::document::render;
 use crate::table::{Cell, Column, Format, Table};
 use crate::{Block, Narrator, Report, data_summary};
@@ -26,7 +26,7 @@ pub struct SetView<'a> {
     pub links: Vec<Link>,
 }
 
-impl<'a> Binder<'a> {
+impl<'a> PageBuilder<'a> {
     pub fn set(&mut self, index: usize) -> Result<SetView<'a>> {
         let Report { study, subjects, lang, .. } = self.report;
         let (subject, lang, stem) = (&subjects[index], *lang, format!("data-{}", index + 1));
@@ -114,7 +114,7 @@ fn samples_table(data: &Data, lang: Lang) -> Option<Table> {
         .then(|| (0..data.samples.rows()).collect_vec())?;
     let points = Narrator::of(data, lang).points(&rows, 1)?;
     let mut columns = vec![Column::number(lang.pick("Row", "行")).in_csv(["row"])];
-    columns.extend(data.names.features.iter().map(Column::number));
+    columns.extend((0..data.samples.features()).map(|at| Column::number(data.names.feature(at))));
     columns.push(Column::text(lang.pick("Class", "类别")).in_csv(["class"]));
     let row = |(row, point): (usize, Vec<f64>)| {
         let class = data.names.class(data.samples.labels()[row] as usize).into();

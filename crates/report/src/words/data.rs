@@ -54,7 +54,8 @@ pub fn data_facts(data: &Data, lang: Lang) -> Vec<(&'static str, String)> {
     facts
 }
 
-/// What the reader decided or left out, in the training file and then in the test file.
+/// What the reader decided or left out, in the training file and then in the test file, and
+/// any other remarks.
 pub fn data_notes(data: &Data, lang: Lang) -> Vec<String> {
     let mut notes = describe_notes(&data.notes, lang);
     if let Some((test, file)) =
@@ -63,19 +64,18 @@ pub fn data_notes(data: &Data, lang: Lang) -> Vec<String> {
         let of_test = describe_notes(&test.notes, lang).into_iter();
         notes.extend(of_test.map(|note| say!(lang, "{file}: {note}", "{file}：{note}")));
     }
-    notes
+    [notes, data.remarks.clone()].concat()
 }
 
 fn shape(data: &Data, lang: Lang) -> String {
-    let (name, all) = (&data.name, &data.names.features);
+    let (name, all) = (&data.name, data.samples.features());
     let rows = counted(data.samples.rows() as u64, ROWS, lang);
-    let features = counted(all.len() as u64, FEATURES, lang);
-    let named = match &all[..] {
-        [first, second, .., last] if all.len() > FEATURES_NAMED => {
-            comma_list(&[first.clone(), second.clone(), "…".into(), last.clone()], lang)
-        }
-        _ => comma_list(all, lang),
+    let (features, feature) = (counted(all as u64, FEATURES, lang), |at| data.names.feature(at));
+    let named = match all {
+        0..=FEATURES_NAMED => (0..all).map(feature).collect(),
+        _ => vec![feature(0), feature(1), "…".into(), feature(all - 1)],
     };
+    let named = comma_list(&named, lang);
     let mut shape =
         say!(lang, "{name}: {rows}, {features} ({named})", "{name}：{rows}，{features}（{named}）");
     if data.samples.matrix().is_sparse() {

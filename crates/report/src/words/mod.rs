@@ -17,8 +17,10 @@ use rosenblatt_text::{Lang, Names, say};
 
 pub use confusion::{accuracy, confusion_blocks};
 pub use data::{data_facts, data_notes, data_summary, describe_notes};
-pub(crate) use outcome::{count_cells, count_columns, outcome_label};
-pub(crate) use verdict::measures;
+pub(crate) use outcome::{
+    TEST_ACCURACY, WEIGHTS_FROM, count_cells, count_columns, is_surprising, outcome_label,
+    source_label,
+};
 
 /// Words results in the user's language, with the user's names for columns, classes and rows.
 ///

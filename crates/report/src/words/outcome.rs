@@ -1,15 +1,44 @@
 //! How a run ended, and whose work that was.
 
 use itertools::Itertools;
-use rosenblatt::{Counts, Finisher, Inexact, Options, Outcome, Part, Run};
-use rosenblatt_runner::{describe_ending, describe_source};
+use rosenblatt::{Counts, Finisher, Inexact, Keep, Options, Outcome, Part, Run, Source};
+use rosenblatt_runner::{Trial, Words, describe_ending, describe_source};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
 use rosenblatt_text::{Lang, say};
 
-use super::Narrator;
+use super::{Narrator, accuracy, confusion_blocks};
 use crate::Block;
 use crate::table::{Cell, Column, Table};
+
+pub(crate) const TEST_ACCURACY: Words = ["Test accuracy", "测试正确率"];
+pub(crate) const WEIGHTS_FROM: Words = ["Weights from", "权向量来源"];
+const THE_PERCEPTRON: Words = ["the perceptron", "感知器"];
+
+/// Whose the weights are in a word or two, for a table.
+pub(crate) fn source_label(source: Source, lang: Lang) -> &'static str {
+    lang.of(match source {
+        Source::Last => ["perceptron's last", "感知器（最后）"],
+        Source::Best => ["perceptron's best", "感知器（最优）"],
+        Source::Average => ["perceptron's mean", "感知器（平均）"],
+        Source::ShuffledLast => ["second run's last", "另行训练（最后）"],
+        Source::ShuffledAverage => ["second run's mean", "另行训练（平均）"],
+        Source::Solver => ["solver", "求解器"],
+    })
+}
+
+/// Whether a trial's weights are other than its settings and its outcome suggest.
+pub(crate) fn is_surprising(Trial { run, options, .. }: &Trial) -> bool {
+    let expected = |part: &Part| match options.keep {
+        None if (run.outcome, part.source) == (Outcome::Separated, Source::Solver) => {
+            Source::Solver
+        }
+        Some(Keep::Best) if part.outcome != Outcome::Separated => Source::Best,
+        Some(Keep::Average) => Source::Average,
+        _ => Source::Last,
+    };
+    run.parts.iter().any(|part| part.source != expected(part))
+}
 
 /// An outcome in a word or two, for a table.
 pub(crate) fn outcome_label(outcome: Outcome, finisher: Finisher, lang: Lang) -> &'static str {
@@ -41,7 +70,18 @@ impl Narrator<'_> {
             let classes = run.parts.iter().positions(|part| part.witness.is_some());
             return self.inseparable_classes(&classes.collect_vec());
         }
-        describe_ending(run.outcome, run.finished_by, run.counts.updates, options, self.lang)
+        describe_ending(&run.parts, options, self.lang)
+    }
+
+    /// The same, and whose the weights are unless that goes without saying.
+    pub fn ending(&self, run: &Run, options: &Options) -> String {
+        let outcome = self.outcome(run, options);
+        match self.whose(run, options) {
+            Some((label, whose)) => {
+                say!(self.lang, "{outcome} {label}: {whose}.", "{outcome}{label}：{whose}。")
+            }
+            None => outcome,
+        }
     }
 
     pub(super) fn inseparable_classes(&self, classes: &[usize]) -> String {
@@ -65,6 +105,19 @@ impl Narrator<'_> {
             .join(self.lang.pick(", ", "，"))
     }
 
+    /// A labelled line that says whose the weights are, unless that goes without saying.
+    fn whose(&self, run: &Run, options: &Options) -> Option<(&'static str, String)> {
+        let sources = run
+            .parts
+            .iter()
+            .map(|part| describe_source(part, options, self.lang))
+            .unique()
+            .collect_vec();
+        let words = sources.iter().map(|it| it.unwrap_or(self.lang.of(THE_PERCEPTRON)));
+        (sources != [None])
+            .then(|| (self.lang.of(WEIGHTS_FROM), { words }.join(self.lang.pick("; ", "；"))))
+    }
+
     /// Whether the run is the hand calculation, and if not, why.
     pub fn arithmetic(&self, run: &Run) -> String {
         let lang = self.lang;
@@ -84,51 +137,46 @@ impl Narrator<'_> {
         say!(lang, "floating point, since {why}", "浮点运算，因为{why}")
     }
 
-    /// The whole result: the outcome, the counts, the model and any proof. `more` goes under the
-    /// counts.
-    pub fn run(
-        &self,
-        run: &Run,
-        options: &Options,
-        more: Option<(&'static str, String)>,
-    ) -> Vec<Block> {
+    /// The whole result: the outcome, the counts, the model, any proof and any test.
+    pub fn trial(&self, Trial { run, options, test, .. }: &Trial) -> Vec<Block> {
         let lang = self.lang;
         let mut facts = vec![(lang.pick("Counts", "计数"), self.counts(run))];
-        facts.extend(more);
+        facts.extend(test.as_ref().map(|test| (lang.of(TEST_ACCURACY), accuracy(test, lang))));
         facts.push((lang.pick("Arithmetic", "运算方式"), self.arithmetic(run)));
-        if let [part] = &run.parts[..] {
-            facts.extend(
-                describe_source(part, lang).map(|source| (source_title(lang), source.into())),
-            );
-        }
+        facts.extend(self.whose(run, options).filter(|_| run.parts.len() == 1));
         let (model, weights) = self.model(run);
         facts.extend(model);
 
         let mut blocks = vec![Block::Headline(self.outcome(run, options)), Block::Facts(facts)];
         if run.parts.len() > 1 {
-            blocks.push(Block::Table(self.parts(run)));
+            blocks.push(Block::Table(self.parts(run, options)));
         }
         blocks.extend(weights);
         if let ([_], Some(witness)) = (&run.parts[..], run.witness()) {
             blocks.extend(self.witness(witness, 0, options.into()));
         }
         blocks.extend(self.advice(run).map(Block::Paragraph));
+        if let Some(test) = test {
+            blocks.push(Block::Paragraph(say!(lang, "On the test rows:", "测试集上的混淆矩阵：")));
+            blocks.extend(confusion_blocks(test, lang));
+        }
         blocks
     }
 
-    fn parts(&self, run: &Run) -> Table {
+    fn parts(&self, run: &Run, options: &Options) -> Table {
         let lang = self.lang;
         let titles = [lang.pick("Class", "类别"), lang.pick("Against the rest", "对其余各类")];
         let mut columns = titles.map(Column::text).to_vec();
         columns.extend(count_columns(lang));
-        let with_sources = run.parts.iter().any(|part| describe_source(part, lang).is_some());
-        columns.extend(with_sources.then(|| Column::text(source_title(lang))));
+        let with_sources =
+            run.parts.iter().any(|part| describe_source(part, options, self.lang).is_some());
+        columns.extend(with_sources.then(|| Column::text(lang.of(WEIGHTS_FROM))));
         let row = |(class, part): (usize, &Part)| {
             let outcome = outcome_label(part.outcome, part.finished_by, lang);
             let mut cells = vec![self.names.class(class).into(), outcome.into()];
             cells.extend(count_cells(part.counts));
             let source =
-                describe_source(part, lang).unwrap_or(lang.pick("the perceptron", "感知器"));
+                describe_source(part, options, self.lang).unwrap_or(lang.of(THE_PERCEPTRON));
             cells.extend(with_sources.then(|| source.into()));
             cells
         };
@@ -170,8 +218,4 @@ impl Narrator<'_> {
         let sentences = scaled.into_iter().chain(check).collect_vec();
         (!sentences.is_empty()).then(|| lang.paragraph(&sentences))
     }
-}
-
-fn source_title(lang: Lang) -> &'static str {
-    lang.pick("Weights from", "权向量来源")
 }

@@ -1,7 +1,7 @@
 //! What `check` found.
 
 use itertools::Itertools;
-use rosenblatt::{Question, Separator, Verdict, Widest};
+use rosenblatt::{Question, Separator, Verdict, Widest, Witness};
 use rosenblatt_runner::Check;
 use rosenblatt_text::number::{count, round};
 use rosenblatt_text::phrase::{capitalized, measure};
@@ -14,6 +14,8 @@ use crate::table::{Cell, Column, Table};
 
 /// With more classes than this, the proofs are left to JSON.
 const MOST_PROOFS: usize = 12;
+/// With more weights than this, a table of the proof leaves out those that are zero.
+const MOST_ZEROS_LISTED: usize = 100_000;
 
 impl Narrator<'_> {
     /// Whether the data is separable, in one sentence.
@@ -73,25 +75,20 @@ impl Narrator<'_> {
         }
         for (class, verdict) in check.verdicts.iter().enumerate() {
             if check.verdicts.len() > 1 {
-                let (name, answer) = (capitalized(&self.class(class)), self.answer(verdict));
+                let (name, answer) = (capitalized(&self.class(class)), self.verdict_label(verdict));
                 blocks.push(Block::Headline(say!(
                     lang,
                     "{name} against the rest: {answer}.",
                     "{name}对其余各类：{answer}。"
                 )));
             }
-            match (verdict, check.widest(class)) {
-                (Verdict::NotSeparable(witness), _) => {
-                    blocks.extend(self.witness(witness, class, question))
-                }
-                (Verdict::Separable(separator), None) => {
-                    blocks.extend(self.separator(separator, class, question))
-                }
-                (_, Some(widest)) => {
-                    blocks.extend(self.separator(&widest.separator, class, question));
-                    blocks.extend(self.widest(widest));
-                }
+            if let Some(witness) = check.witness(class) {
+                blocks.extend(self.witness(witness, class, question));
             }
+            if let Some(separator) = check.separator(class) {
+                blocks.extend(self.separator(separator, class, question));
+            }
+            blocks.extend(check.widest(class).into_iter().flat_map(|widest| self.widest(widest)));
         }
         blocks
     }
@@ -99,7 +96,7 @@ impl Narrator<'_> {
     /// Every number of every proof, one to a row, for CSV.
     pub fn proof_table(&self, check: &Check) -> Table {
         let (names, terms) = (self.names, self.terms(check.question));
-        let mut rows = Vec::new();
+        let (mut rows, zeros) = (Vec::new(), terms.len() <= MOST_ZEROS_LISTED);
         for (class, verdict) in check.verdicts.iter().enumerate() {
             let mut add = |kind: &str, name: String, value: Cell| {
                 let separable = verdict.is_separable().to_string();
@@ -111,31 +108,39 @@ impl Narrator<'_> {
                     value,
                 ]);
             };
-            match verdict {
-                Verdict::NotSeparable(witness) => {
-                    for (&row, &share) in witness.rows.iter().zip(&witness.weights) {
-                        add("row", names.row(row).to_string(), Cell::Number(share));
-                    }
-                    for (name, &value) in terms.factors().into_iter().zip(&witness.point) {
-                        add("point", name, Cell::Number(value));
-                    }
+            if let Some(Witness { rows, weights, point, .. }) = check.witness(class) {
+                for (&row, &share) in rows.iter().zip(weights) {
+                    add("row", names.row(row).to_string(), Cell::Number(share));
                 }
-                Verdict::Separable(separator) => {
-                    let separator =
-                        check.widest(class).map_or(separator, |widest| &widest.separator);
-                    for (index, weight) in separator.weights.iter().enumerate() {
-                        add("weight", terms.name(index), Cell::Digits(weight.to_string()));
-                    }
+                for (at, &value) in point.iter().enumerate().filter(|(_, it)| zeros || **it != 0.0)
+                {
+                    add(
+                        "point",
+                        terms.name(at + usize::from(check.question.bias)),
+                        Cell::Number(value),
+                    );
                 }
             }
-            for (name, value) in check.widest(class).into_iter().flat_map(measures) {
-                add("widest", name.into(), Cell::Number(value));
+            let weights = check.separator(class).into_iter().flat_map(|it| &it.weights);
+            for (at, weight) in weights.enumerate().filter(|(_, it)| zeros || !it.is_zero()) {
+                add("weight", terms.name(at), Cell::Digits(weight.to_string()));
+            }
+            if let Some(&Widest { margin, radius, gamma, mistake_bound, .. }) = check.widest(class)
+            {
+                for (name, value) in [
+                    ("margin", margin),
+                    ("radius", radius),
+                    ("gamma", gamma),
+                    ("mistake_bound", mistake_bound),
+                ] {
+                    add("widest", name.into(), Cell::Number(value));
+                }
             }
         }
         Table::new(["class", "separable", "kind", "name", "value"].map(Column::text).into(), rows)
     }
 
-    fn answer(&self, verdict: &Verdict) -> &'static str {
+    fn verdict_label(&self, verdict: &Verdict) -> &'static str {
         match verdict.is_separable() {
             true => self.lang.pick("separable", "可分"),
             false => self.lang.pick("not separable", "不可分"),
@@ -145,8 +150,9 @@ impl Narrator<'_> {
     fn class_verdicts(&self, verdicts: &[Verdict]) -> Table {
         let titles =
             [self.lang.pick("Class", "类别"), self.lang.pick("Against the rest", "对其余各类")];
-        let row =
-            |(class, verdict)| vec![self.names.class(class).into(), self.answer(verdict).into()];
+        let row = |(class, verdict)| {
+            vec![self.names.class(class).into(), self.verdict_label(verdict).into()]
+        };
         Table::new(titles.map(Column::text).into(), verdicts.iter().enumerate().map(row))
     }
 
@@ -218,9 +224,4 @@ impl Narrator<'_> {
              两类的间隙相对于样本的长度越窄，训练就可能越慢。"
         )
     }
-}
-
-pub(crate) fn measures(widest: &Widest) -> [(&'static str, f64); 4] {
-    let &Widest { margin, radius, gamma, mistake_bound, .. } = widest;
-    [("margin", margin), ("radius", radius), ("gamma", gamma), ("mistake_bound", mistake_bound)]
 }

@@ -65,7 +65,7 @@ impl Terms<'_> {
     }
 }
 
-/// One list of weights. Rounding a separator could put a row on the wrong side, so none is rounded.
+/// One list of weights. A separator is written in full, since rounding could misplace a row.
 pub(crate) enum Weights<'a> {
     Rounded(&'a [f64]),
     Whole(&'a [f64]),
@@ -110,7 +110,7 @@ impl<'a> Weights<'a> {
     /// The places of the weights that are not zero.
     fn used(&self) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(|&index| match self {
-            Self::Decimals(weights) => weights[index].to_string() != "0",
+            Self::Decimals(weights) => !weights[index].is_zero(),
             _ => self.size(index) != 0.0,
         })
     }

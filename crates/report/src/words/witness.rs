@@ -69,7 +69,7 @@ impl Narrator<'_> {
         let [ours, theirs] = self.sides(witness, class).map(|side| self.mixture(witness, &side));
         let (own, others) = (self.class(class), self.others(class));
         let boundary = self.boundary(question.degree);
-        let point = match Cell::fits(witness.point.len()) {
+        let point = match !witness.point.is_empty() && Cell::fits(witness.point.len()) {
             true => say!(lang, ": the point {}", "，即点 {}", vector(&witness.point)),
             false => String::new(),
         };

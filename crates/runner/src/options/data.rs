@@ -202,11 +202,11 @@ pub static DATA_SETTINGS: &[DataSetting] = &[
         commands: TRAINERS,
         placeholder: "balanced|A=W,..",
         help: ["Scale the corrections of each class", "各类别修正量的倍数"],
-        legal: "`balanced`, or labels with positive weights such as yes=5,no=1",
+        legal: "`balanced`, or labels with weights such as yes=5,no=1",
         store: |it, text| match text.rsplit_once(['=', ':']) {
             None => (text == "balanced").then(|| it.balanced = true),
             Some((class, weight)) => {
-                let weight = number(weight).filter(|&weight| weight > 0.0)?;
+                let weight = number(weight).filter(|&weight| weight >= 0.0)?;
                 push(&mut it.class_weights, (class.trim().into(), weight))
             }
         },

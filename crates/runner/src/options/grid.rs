@@ -39,7 +39,7 @@ impl Grid {
         self.axes.iter().map(|(setting, _)| *setting)
     }
 
-    /// Every combination, each laid over `base`.
+    /// Every combination, each laid over `base` and within its ranges.
     pub fn combinations(&self, base: &Options) -> Result<Vec<Options>> {
         let choices = self.axes.iter().map(|(_, values)| values).multi_cartesian_product();
         let combine = |values: Vec<&String>| {
@@ -47,6 +47,7 @@ impl Grid {
             for (setting, value) in self.settings().zip(values) {
                 setting.apply(&mut options, value)?;
             }
+            options.validate()?;
             Ok(options)
         };
         choices.map(combine).collect()

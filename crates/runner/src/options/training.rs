@@ -145,7 +145,7 @@ pub static SETTINGS: &[Setting] = &[
             ("shuffle-once", "打乱一次", ["one shuffle", "只打乱一次顺序"]),
         ],
         prominent: true,
-        applies: |it| it.rule == Rule::Single,
+        applies: |it| it.supports().row_order,
         ..USUAL
     },
     Setting {
@@ -158,7 +158,7 @@ pub static SETTINGS: &[Setting] = &[
             ("true", "是", ["restart after each update", "每次修正后从头检查"]),
             ("false", "否", ["no restart", "修正后继续检查"]),
         ],
-        applies: |it| it.rule == Rule::Single,
+        applies: |it| it.supports().row_order,
         needs_whole_run: |it| it.restart.then_some(WHOLE_RUN),
         ..USUAL
     },

@@ -75,7 +75,7 @@ impl Recording {
         };
         let on_progress = on_progress.map(|listener| listener as OnProgress);
         let watch = Watch { on_update: Some(&mut on_update), on_progress };
-        let run = rosenblatt::train_with(samples, options, watch)?;
+        let run = crate::train(samples, options, watch)?;
         recorder.finish(options, run)
     }
 }

@@ -2,6 +2,7 @@
 
 mod node;
 mod parse;
+mod run;
 mod standard;
 
 use std::ops::RangeInclusive;
@@ -13,6 +14,8 @@ use rosenblatt_text::Lang;
 use crate::options::value::whole;
 use crate::record::Kind;
 use crate::{DataRequest, Error, Result};
+
+pub use run::StudyRun;
 
 /// The lab study, as a study file.
 pub const LAB_STUDY: &str = include_str!("lab.toml");

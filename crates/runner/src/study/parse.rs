@@ -135,7 +135,10 @@ impl Study {
             return table
                 .refuse("the experiment has no data; add a line such as data = \"square\"".into());
         }
-        experiment.runs = runs(&grid, &listed)?;
+        experiment.runs = runs(&grid, &listed).map_err(|error| match error {
+            Error::At { .. } => error,
+            _ => table.blame(error),
+        })?;
         Ok(experiment)
     }
 

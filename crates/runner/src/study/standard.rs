@@ -16,6 +16,7 @@ const MOST_POCKET_UPDATES: usize = 1000;
 const MOST_FEATURES_EXPANDED: usize = 6;
 const MOST_ROWS_EXPANDED: usize = 20_000;
 const MOST_ROWS_TRACED: usize = 12;
+const MOST_FEATURES_TRACED: usize = 1000;
 
 impl Study {
     /// The text of the standard study of `subject`, which was read from `request`.
@@ -35,6 +36,8 @@ impl Study {
                 parts.push(include_str!("standard-degree.toml"));
             }
         }
+        let traced =
+            samples.rows() <= MOST_ROWS_TRACED && samples.features() <= MOST_FEATURES_TRACED;
         let name = &subject.data.name;
         let fill = |line: &str| match line.split_once('$') {
             Some((key, "TITLE_EN")) => {
@@ -46,7 +49,7 @@ impl Study {
             Some((_, "DATA")) => declaration(request),
             Some((key, "PASSES")) => format!("{key}{passes}"),
             Some((key, "UPDATES")) => format!("{key}{}", affordable.clamp(10, MOST_POCKET_UPDATES)),
-            Some((key, "TRACE")) => format!("{key}{}", samples.rows() <= MOST_ROWS_TRACED),
+            Some((key, "TRACE")) => format!("{key}{traced}"),
             _ => line.into(),
         };
         parts.join("\n").lines().map(|line| fill(line) + "\n").collect()

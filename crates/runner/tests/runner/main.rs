@@ -1,7 +1,8 @@
-//! Settings and study files, through the crate's public face.
+//! Settings, trials and study files, through the crate's public face.
 
 mod settings;
 mod study;
+mod trials;
 
 fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

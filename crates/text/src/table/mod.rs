@@ -32,15 +32,17 @@ pub enum Format {
 pub struct Column {
     pub title: String,
     numeric: bool,
-    /// What CSV has in its place: a column of vectors is spread over several.
-    fields: Vec<String>,
+    /// What CSV has in its place: a column of vectors is spread over several. They are held as
+    /// one piece of the heading, since a model may have millions of weights.
+    csv_heading: String,
+    csv_fields: usize,
 }
 
 impl Column {
     /// A column of words, set to the left.
     pub fn text(title: impl Into<String>) -> Self {
         let title = title.into();
-        Self { fields: vec![title.clone()], title, numeric: false }
+        Self { csv_heading: escape::csv(&title).into(), csv_fields: 1, title, numeric: false }
     }
 
     /// A column of numbers, set to the right.
@@ -50,7 +52,13 @@ impl Column {
 
     /// Gives the column other headings in CSV, one for each component of its vectors.
     pub fn in_csv(self, fields: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { fields: fields.into_iter().map(Into::into).collect(), ..self }
+        let (mut csv_heading, mut csv_fields) = (String::new(), 0);
+        for field in fields {
+            csv_heading
+                .extend([if csv_fields == 0 { "" } else { "," }, &escape::csv(&field.into())]);
+            csv_fields += 1;
+        }
+        Self { csv_heading, csv_fields, ..self }
     }
 }
 
@@ -69,7 +77,7 @@ impl Table {
 
     /// Takes out the column that CSV would call `field`.
     pub fn remove(&mut self, field: &str) {
-        if let Some(place) = self.columns.iter().position(|column| column.fields == [field]) {
+        if let Some(place) = self.columns.iter().position(|column| column.csv_heading == field) {
             self.columns.remove(place);
             self.rows.iter_mut().for_each(|row| drop(row.remove(place)));
         }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Cell, Column, Format, escape};
+use super::{Cell, Column, Format};
 
 /// The rows that are held back to choose the columns' widths.
 const LOOK_AHEAD: usize = 256;
@@ -89,8 +89,7 @@ impl<'a> TableWriter<'a> {
                 writeln!(self.out, "|")
             }
             Format::Csv => {
-                let fields = self.columns.iter().flat_map(|column| &column.fields);
-                writeln!(self.out, "{}", fields.map(|field| escape::csv(field)).join(","))
+                writeln!(self.out, "{}", self.columns.iter().map(|it| &it.csv_heading).format(","))
             }
             Format::Latex => {
                 let long = self.environment == "longtable";
@@ -143,7 +142,7 @@ impl<'a> TableWriter<'a> {
     fn set_csv(&mut self, cells: &[Cell]) {
         self.line.clear();
         for (cell, column) in cells.iter().zip(&self.columns) {
-            cell.push_csv(&mut self.line, column.fields.len());
+            cell.push_csv(&mut self.line, column.csv_fields);
             self.line.push(',');
         }
         self.line.pop();

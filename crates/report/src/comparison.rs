@@ -1,0 +1,205 @@
+//! The table that compares trials.
+
+use itertools::Itertools;
+use rosenblatt::{Options, Outcome, Question, Run};
+use rosenblatt_runner::{Data, Setting, Shape, Trial, Value, shared_settings};
+use rosenblatt_text::number::count;
+use rosenblatt_text::phrase::percent;
+use rosenblatt_text::table::{Cell, Column, Format, Table};
+use rosenblatt_text::{Lang, say};
+
+use crate::Narrator;
+use crate::words::{
+    TEST_ACCURACY, WEIGHTS_FROM, count_cells, count_columns, is_surprising, outcome_label,
+    source_label,
+};
+
+type Filler = Box<dyn Fn(&Data, &Trial) -> Cell + Sync>;
+
+/// The settings that vary, the outcome, the counts and the weights. The columns are chosen before
+/// any run is made, so that rows can be written as they come.
+pub struct Comparison {
+    pub columns: Vec<Column>,
+    fillers: Vec<Filler>,
+}
+
+impl Comparison {
+    /// For these runs on each of these sets. CSV has every weight, if `with_weights`.
+    pub fn new(
+        sets: &[&Data],
+        runs: &[&Options],
+        with_weights: bool,
+        format: Format,
+        lang: Lang,
+    ) -> Self {
+        let csv = format == Format::Csv;
+        let lang = if csv { Lang::En } else { lang };
+        let heading = |words, field| Column::text(lang.of(words)).in_csv([field]);
+        let mut it = Self { columns: Vec::new(), fillers: Vec::new() };
+        if sets.len() > 1 {
+            it.add(heading(["Data", "数据"], "data"), |data, _| Cell::from(&data.name));
+        }
+        for setting in Setting::varying(runs.iter().copied()) {
+            let column = if setting.shape == Shape::Whole { Column::number } else { Column::text };
+            let column = column(lang.of(setting.label)).in_csv([setting.name.replace('-', "_")]);
+            it.add(column, move |_, trial| setting_cell(setting, &trial.as_run(), csv, lang));
+        }
+        if csv {
+            it.add(Column::text("outcome"), |_, trial| trial.run.outcome.to_string().into());
+            it.add(Column::text("finished_by"), |_, trial| {
+                trial.run.finished_by.to_string().into()
+            });
+        } else {
+            it.add(heading(["Outcome", "结果"], "outcome"), move |_, Trial { run, .. }| {
+                outcome_label(run.outcome, run.finished_by, lang).into()
+            });
+        }
+        for (place, column) in count_columns(lang).into_iter().enumerate() {
+            it.add(column, move |_, trial| count_cells(trial.run.counts)[place].clone());
+        }
+        let errors = Column::number(lang.pick("Errors", "错误数")).in_csv(["errors"]);
+        it.add(errors, |_, trial| Cell::Count(trial.run.errors as u64));
+        if sets.iter().any(|data| data.test.is_some() || data.holdout.is_some()) {
+            it.add(Column::number(lang.of(TEST_ACCURACY)).in_csv(["test_accuracy"]), |_, trial| {
+                trial.test.as_ref().map_or("".into(), |test| Cell::Share(test.accuracy()))
+            });
+        }
+        if csv && with_weights {
+            let degree = runs.iter().map(|options| options.degree).max().unwrap_or(1);
+            let widest = Question { bias: runs.iter().any(|options| options.bias), degree };
+            it.add(weight_columns(sets, widest), move |data, trial| {
+                padded_weights(data, trial, widest)
+            });
+        } else if !csv && sets.iter().all(|data| data.samples.classes() == 2) {
+            it.add(Column::text(lang.pick("Weights", "权向量")), |_, trial| {
+                let weights = trial.run.weights().to_vec();
+                if trial.needs_all_digits {
+                    Cell::WholeVector(weights)
+                } else {
+                    Cell::Vector(weights)
+                }
+            });
+        }
+        it.add(heading(WEIGHTS_FROM, "weights_from"), move |_, trial| {
+            sources(&trial.run, csv, lang)
+        });
+        it
+    }
+
+    fn add(&mut self, column: Column, filler: impl Fn(&Data, &Trial) -> Cell + Sync + 'static) {
+        self.columns.push(column);
+        self.fillers.push(Box::new(filler));
+    }
+
+    /// The cells of one trial.
+    pub fn row(&self, data: &Data, trial: &Trial) -> Vec<Cell> {
+        self.fillers.iter().map(|fill| fill(data, trial)).collect()
+    }
+}
+
+/// The whole table of finished trials.
+pub fn compare(trials: &[(&Data, &Trial)], format: Format, lang: Lang) -> Table {
+    let sets = trials.iter().map(|(data, _)| *data).unique_by(|data| &data.name).collect_vec();
+    let runs = trials.iter().map(|(_, trial)| &trial.options).collect_vec();
+    let with_weights = trials.iter().all(|(_, trial)| trial.weights().is_some());
+    let comparison = Comparison::new(&sets, &runs, with_weights, format, lang);
+    let rows = trials.iter().map(|(data, trial)| comparison.row(data, trial)).collect_vec();
+    let mut table = Table::new(comparison.columns, rows);
+    if format != Format::Csv && !trials.iter().any(|(_, trial)| is_surprising(trial)) {
+        table.remove("weights_from");
+    }
+    table
+}
+
+fn setting_cell(setting: &Setting, options: &Options, csv: bool, lang: Lang) -> Cell {
+    match setting.get(options) {
+        Value::Numbers(numbers) if numbers.len() == 1 => Cell::Number(numbers[0]),
+        Value::Numbers(_) if csv => format!("({})", setting.text(options)).into(),
+        Value::Numbers(numbers) => Cell::Vector(numbers.into()),
+        _ if csv => setting.text(options).into(),
+        _ => setting.value(options, lang).into(),
+    }
+}
+
+fn sources(run: &Run, csv: bool, lang: Lang) -> Cell {
+    let sources = run.parts.iter().map(|part| part.source);
+    match csv {
+        true => sources.map(|it| it.to_string()).unique().join(" ").into(),
+        false => {
+            sources.map(|it| source_label(it, lang)).unique().join(lang.pick(", ", "、")).into()
+        }
+    }
+}
+
+/// A heading for each weight of each class, or for several sets a number.
+fn weight_columns(sets: &[&Data], widest: Question) -> Column {
+    let terms = |data| Narrator::of(data, Lang::En).terms(widest);
+    let lists = |data: &Data| Some(data.samples.classes()).filter(|&it| it > 2).unwrap_or(1);
+    let [data] = *sets else {
+        let most = sets.iter().map(|data| lists(data) * terms(data).len()).max().unwrap_or(0);
+        return Column::text("weights").in_csv((0..most).map(|index| format!("a{index}")));
+    };
+    let terms = terms(data);
+    let name = |(class, index)| match lists(data) {
+        1 => terms.name(index),
+        _ => format!("{}: {}", data.names.class(class), terms.name(index)),
+    };
+    Column::text("weights").in_csv((0..lists(data)).cartesian_product(0..terms.len()).map(name))
+}
+
+/// The weights with a zero for each term of `widest` that the trial lacks.
+fn padded_weights(data: &Data, trial: &Trial, widest: Question) -> Cell {
+    let width = Narrator::of(data, Lang::En).terms(widest).len();
+    let mut all = Vec::new();
+    for list in trial.run.model.weights() {
+        let end = all.len() + width;
+        all.extend((widest.bias && !trial.options.bias).then_some(0.0));
+        all.extend(list);
+        all.resize(end, 0.0);
+    }
+    Cell::Vector(all)
+}
+
+/// A labelled line for the settings that every run has, if any are worth naming.
+pub fn settings_fact(
+    first: &Options,
+    runs: &[Options],
+    lang: Lang,
+) -> Option<(&'static str, String)> {
+    let shared = shared_settings(first, &Setting::varying(runs), lang);
+    let title =
+        if runs.len() == 1 { ["Settings", "设置"] } else { ["Every run", "共同设置"] };
+    (!shared.is_empty()).then(|| (lang.of(title), shared))
+}
+
+/// The means over trials that differ only in their seed.
+pub fn mean_of_trials<'a>(
+    trials: impl IntoIterator<Item = &'a Trial>,
+    lang: Lang,
+) -> Option<String> {
+    let trials = trials.into_iter().collect_vec();
+    let interrupted = trials.iter().any(|trial| trial.run.outcome == Outcome::Stopped);
+    if interrupted
+        || Setting::varying(trials.iter().map(|trial| &trial.options))
+            .iter()
+            .map(|it| it.name)
+            .ne(["seed"])
+    {
+        return None;
+    }
+    let mean = |of: fn(&Trial) -> Option<f64>| {
+        Some(trials.iter().map(|trial| of(trial)).sum::<Option<f64>>()? / trials.len() as f64)
+    };
+    let updates = mean(|trial| Some(trial.run.counts.updates as f64))?;
+    let (seeds, errors) =
+        (count(trials.len() as u64), mean(|trial| Some(trial.run.errors as f64))?);
+    let tested = mean(|trial| Some(trial.test.as_ref()?.accuracy()))
+        .map_or(String::new(), |share| {
+            say!(lang, ", test accuracy {}", "，测试正确率 {}", percent(share))
+        });
+    Some(say!(
+        lang,
+        "Mean over {seeds} seeds: {updates:.1} updates, {errors:.1} errors{tested}.",
+        "{seeds} 个随机种子的平均值：修正 {updates:.1} 次，错误 {errors:.1} 个{tested}。"
+    ))
+}

@@ -1,0 +1,100 @@
+//! Reads the data that was asked for.
+
+use std::path::Path;
+
+use itertools::Itertools;
+use rosenblatt_input::{Batch, Batches, Dataset, Note, ReadOptions, Schema};
+use rosenblatt_text::phrase::comma_list;
+use rosenblatt_text::{Lang, Names};
+
+use crate::data::TestRows;
+use crate::options::value::number;
+use crate::{Data, DataRequest, Error, Result, balanced, class_sizes, weigh};
+
+impl DataRequest {
+    /// Reads the data, with the features and classes of `like` if a model is to be trained further.
+    pub fn load(&self, like: Option<&Schema>) -> Result<Data<'static>> {
+        let dataset = match like {
+            Some(schema) => rosenblatt_input::read_like(&self.path, schema, &self.read)?,
+            None => rosenblatt_input::read(&self.path, &self.read)?,
+        };
+        let (mut names, factors) = (names_of(&dataset), self.class_factors(&dataset)?);
+        let Dataset { name, samples, schema, mut notes, .. } = dataset;
+        let all_rows = samples.rows();
+        let (samples, kept) = weigh(samples, None, factors.as_deref())?;
+        if let Some(kept) = kept {
+            names = names.of_rows(&kept);
+            notes.push(Note::ZeroWeightDropped { rows: all_rows - kept.len() });
+        }
+        let test = self.test.as_ref().map(|path| self.test_rows(path, &schema)).transpose()?;
+        let (schema, holdout) = (Some(schema), self.holdout);
+        Ok(Data { name, schema, notes, holdout, test, ..Data::new(samples, names) })
+    }
+
+    fn class_factors(&self, dataset: &Dataset) -> Result<Option<Vec<f64>>> {
+        let classes = dataset.classes();
+        let mut factors = match self.balanced {
+            true => balanced(&class_sizes(&dataset.samples)),
+            false if self.class_weights.is_empty() => return Ok(None),
+            false => vec![1.0; classes.len()],
+        };
+        for (name, weight) in &self.class_weights {
+            let same_number =
+                |class: &str| number(class).is_some_and(|it| Some(it) == number(name));
+            let alike = |class: &String| class.eq_ignore_ascii_case(name) || same_number(class);
+            let class = classes.iter().position(|class| class == name);
+            let class = class.or_else(|| classes.iter().position(alike)).ok_or_else(|| {
+                let known = comma_list(classes, Lang::En);
+                Error::Refused(format!(
+                    "--class-weight names `{name}`, but the classes are {known}"
+                ))
+            })?;
+            factors[class] *= weight;
+        }
+        if factors.iter().all(|&factor| factor == 0.0) {
+            return Err(Error::Refused("--class-weight is 0 for every class; weigh one".into()));
+        }
+        Ok(Some(factors))
+    }
+
+    fn test_rows(&self, path: &Path, schema: &Schema) -> Result<TestRows<'static>> {
+        // The schema has settled the columns; only how the file was saved carries over.
+        let ReadOptions { encoding, delimiter, decimal, header, skip, missing, .. } =
+            self.read.clone();
+        let options = ReadOptions {
+            encoding,
+            delimiter,
+            decimal,
+            header,
+            skip,
+            missing,
+            ..Default::default()
+        };
+        let mut batches = Batches::open(path, schema, &options)?;
+        let blocks = batches.by_ref().map_ok(|Batch { matrix, labels, .. }| (matrix, labels));
+        let test = TestRows {
+            blocks: blocks.try_collect()?,
+            file: Some(path.file_name().unwrap_or_default().display().to_string()),
+            notes: batches.notes(),
+            labels: batches.labels().to_vec(),
+        };
+        if test.rows() == 0 {
+            return Err(Error::Refused(format!(
+                "--test {} has no row labelled with the training classes; give it the label column",
+                path.display()
+            )));
+        }
+        Ok(test)
+    }
+}
+
+fn names_of(dataset: &Dataset) -> Names {
+    let (rows, first_index) = (dataset.samples.rows(), dataset.schema.first_index());
+    let renumbered = if dataset.row_number(rows - 1) == rows { 0 } else { rows };
+    Names {
+        features: if first_index.is_some() { Vec::new() } else { dataset.features() },
+        first_index,
+        classes: dataset.classes().to_vec(),
+        rows: (0..renumbered).map(|row| dataset.row_number(row)).collect(),
+    }
+}

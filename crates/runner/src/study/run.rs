@@ -1,0 +1,97 @@
+//! Makes a study's runs.
+
+use std::ops::ControlFlow;
+
+use itertools::Itertools;
+use rosenblatt::{OnProgress, OnUpdate, Options, Outcome, Update, Watch};
+
+use crate::memory::in_batches;
+use crate::record::{Ends, Recorder, Recording};
+use crate::trial::in_run;
+use crate::{Data, Error, Experiment, Result, Study, Subject, Trial};
+
+/// A study keeps this many weights, shared equally among its runs.
+const MOST_WEIGHTS_KEPT: usize = 1 << 24;
+
+/// One run of a study, about to be made.
+pub struct StudyRun<'a> {
+    pub experiment: &'a Experiment,
+    /// A place among the study's subjects.
+    pub subject: usize,
+    /// The subject's data as this run sees it.
+    pub data: &'a Data<'a>,
+    pub options: &'a Options,
+    progress: Option<OnProgress<'a>>,
+    weights_allowed: usize,
+}
+
+impl Study {
+    /// Hands every run to `make`, in parallel, and gives each experiment's results. `subjects`
+    /// holds the study's data, in the same order.
+    pub fn run<T: Send>(
+        &self,
+        subjects: &[Subject],
+        progress: Option<OnProgress>,
+        make: impl Fn(StudyRun) -> Result<T> + Sync,
+    ) -> Result<Vec<Vec<T>>> {
+        let runs = self.experiments.iter().flat_map(|experiment| {
+            let pairs = experiment.data.iter().cartesian_product(&experiment.runs);
+            pairs.map(move |(&subject, options)| (experiment, subject, options))
+        });
+        let weights_allowed = MOST_WEIGHTS_KEPT / runs.clone().count().max(1);
+        let mut results = in_batches(
+            runs,
+            |&(_, subject, options)| options.memory_needed(&subjects[subject].data.samples),
+            |(experiment, subject, options)| {
+                let made = subjects[subject].data.for_seed(options.seed).and_then(|data| {
+                    let data = &data;
+                    make(StudyRun { experiment, subject, data, options, progress, weights_allowed })
+                });
+                made.map_err(|error| in_run(error, options).at(format!("line {}", experiment.line)))
+            },
+        );
+        self.experiments.iter().map(|it| results.by_ref().take(it.size()).collect()).collect()
+    }
+}
+
+impl StudyRun<'_> {
+    /// Trains, and gives any recordings (of the whole run, then of its zoom) and any trace.
+    /// `observe` sees the updates of a run that is drawn or traced.
+    pub fn train(
+        &self,
+        mut observe: impl FnMut(&Update),
+    ) -> Result<(Trial, Vec<Recording>, Option<Ends>)> {
+        let Self { experiment, data, options, progress, .. } = *self;
+        let whole = (!experiment.figures.is_empty()).then_some(None);
+        let ranges = whole.into_iter().chain(experiment.zoom.clone().map(Some));
+        let mut recorders =
+            ranges.map(|it| Recorder::new(&data.samples, options, it)).collect_vec();
+        let mut trace = experiment.trace.then(Ends::default);
+        let mut record = |update: &Update| {
+            recorders.iter_mut().for_each(|recorder| recorder.record(update));
+            if experiment.zoom.as_ref().is_none_or(|zoom| zoom.contains(&update.counts.updates)) {
+                trace.iter_mut().for_each(|ends| ends.record(update));
+            }
+            observe(update);
+            ControlFlow::Continue(())
+        };
+        let on_update = experiment.is_shown().then_some(&mut record as OnUpdate);
+        let on_progress = progress.map(|listener| listener as OnProgress);
+        let trial = Trial::run(data, options.clone(), Watch { on_update, on_progress })?;
+        if trial.run.outcome == Outcome::Stopped {
+            return Err(rosenblatt::Error::Stopped.into());
+        }
+        let recordings = recorders
+            .into_iter()
+            .map(|recorder| recorder.finish(options, trial.run.clone()))
+            // Of several runs, a quick one may be over before the zoom begins.
+            .filter(|it| experiment.size() == 1 || !matches!(it, Err(Error::EmptyRange { .. })))
+            .try_collect()?;
+        let weights: usize = trial.run.model.weights().iter().map(Vec::len).sum();
+        Ok((
+            if weights > self.weights_allowed { trial.abridge()? } else { trial },
+            recordings,
+            trace,
+        ))
+    }
+}

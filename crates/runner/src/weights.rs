@@ -1,0 +1,54 @@
+//! Weights of rows and of classes.
+
+use rosenblatt::{Error, Result, Samples};
+
+/// How many rows each class has.
+pub fn class_sizes(samples: &Samples) -> Vec<u64> {
+    let mut sizes = vec![0; samples.classes()];
+    samples.labels().iter().for_each(|&label| sizes[label as usize] += 1);
+    sizes
+}
+
+/// The factors that weigh each class in inverse proportion to its size.
+pub fn balanced(sizes: &[u64]) -> Vec<f64> {
+    let rows = sizes.iter().sum::<u64>() as f64;
+    // A class with no rows has nothing to weigh.
+    sizes.iter().map(|&size| rows / (sizes.len() as u64 * size.max(1)) as f64).collect()
+}
+
+/// Applies a weight to each row and a factor to each class, and leaves out the rows that then
+/// count for nothing. If there were any, it also gives the places of the others.
+pub fn weigh<'a>(
+    mut samples: Samples<'a>,
+    row_weights: Option<&[f64]>,
+    class_factors: Option<&[f64]>,
+) -> Result<(Samples<'a>, Option<Vec<usize>>)> {
+    // Of several classes, one of weight 0 still has rows for the others to be trained against.
+    let two_classes = samples.classes() == 2;
+    let weightless = |factor: f64| two_classes && factor == 0.0;
+    let counts = |&row: &usize| {
+        let factor = class_factors.and_then(|all| all.get(samples.labels()[row] as usize));
+        row_weights.and_then(|all| all.get(row)) != Some(&0.0)
+            && !factor.copied().is_some_and(weightless)
+    };
+    let (all, mut row_weights) = (0..samples.rows(), row_weights.map(<[f64]>::to_vec));
+    let fits = row_weights.as_ref().is_none_or(|weights| weights.len() == all.len());
+    let kept = (fits && !all.clone().all(|row| counts(&row)))
+        .then(|| all.filter(counts).collect::<Vec<_>>());
+    if let Some(kept) = &kept {
+        if kept.is_empty() {
+            let (value, legal) = ("0".into(), "positive for some row".into());
+            return Err(Error::BadOption { option: "every weight", value, legal });
+        }
+        samples = samples.subset(kept)?;
+        row_weights = row_weights.map(|all| kept.iter().map(|&row| all[row]).collect());
+    }
+    if let Some(weights) = row_weights {
+        samples = samples.with_weights(weights)?;
+    }
+    if let Some(factors) = class_factors {
+        let factors = factors.iter().map(|&factor| if weightless(factor) { 1.0 } else { factor });
+        samples = samples.with_class_weights(factors.collect())?;
+    }
+    Ok((samples, kept))
+}
