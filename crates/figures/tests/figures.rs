@@ -11,7 +11,8 @@ use rosenblatt_text::{Lang, Names};
 use serde_json::Value;
 
 const RED: &str = "#d6201f";
-static UNNAMED: Names = Names { features: Vec::new(), first_index: None, classes: Vec::new(), rows: Vec::new() };
+static UNNAMED: Names =
+    Names { features: Vec::new(), first_index: None, classes: Vec::new(), rows: Vec::new() };
 
 fn square() -> Samples<'static> {
     Samples::two_classes(&[[0., 0.], [0., 1.]], &[[1., 0.], [1., 1.]]).unwrap()

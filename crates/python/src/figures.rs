@@ -58,6 +58,7 @@ pub fn record<'py>(
         features,
         classes: (0..labels.len()).map(label).collect(),
         rows: (0..samples.rows()).map(|row| kept.original(row) + 1).collect(),
+        first_index: None,
     };
     let trace = trace.map(|trace| trace.finish(py)).transpose()?;
     let fitted = Fitted::new(py, &run, &kept)?;
