@@ -1,6 +1,6 @@
-"""Labels as class numbers, and class and sample weights as one weight a row."""
+"""Labels as class numbers, and the weights of classes and of rows."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,17 +13,17 @@ from ._types import Array, Codes, ColumnLike, Floats, plain
 
 def as_labels(y: ColumnLike) -> Array:
     if y is None:
-        raise ValueError("Training requires y to be passed, but the target y is None.")
+        raise ValueError("This requires y to be passed, but the target y is None.")
     if np.ma.is_masked(y):
         raise ValueError("Input y has masked labels. Drop those rows.")
     # scikit-learn's conversion would turn pandas' nullable integers and booleans into floats.
     labels: Array = np.asarray(y) if getattr(y, "ndim", 1) == 1 else y
     if getattr(labels, "ndim", 0) != 1:
         labels = column_or_1d(y, warn=True)
-    if isinstance(y, list | tuple) and labels.dtype.kind == "U":
-        # NumPy would make a class called "nan" of a missing label among strings.
+    if isinstance(y, list | tuple) and labels.dtype.kind in "Uf":
+        # Among strings NumPy spells a missing label "nan", and among floats it rounds a long one.
         as_given = np.array(y, dtype=object).ravel()
-        if not all(issubclass(kind, str) for kind in set(map(type, as_given))):
+        if as_given.tolist() != labels.tolist():
             return as_given
     return labels
 
@@ -39,11 +39,13 @@ def encode(labels: Array, classes: Array | None = None) -> tuple[Array, Codes]:
     distinct = labels[firsts]
     if classes is None:
         classes = sorted_classes(distinct)
-    places = {label: place for place, label in enumerate(classes.tolist())}
+    places = {label: place for place, label in enumerate(classes)}
     try:
-        _native.renumber(codes, [places[label] for label in distinct.tolist()])
-    except KeyError as unknown:
-        raise ValueError(f"y has the label {unknown}, which is not among {classes}.") from None
+        _native.renumber(codes, [places[label] for label in distinct])
+    except KeyError as error:
+        raise ValueError(
+            f"y has the label {error.args[0]}, which is not among {classes}."
+        ) from None
     return classes, codes
 
 
@@ -76,6 +78,19 @@ def _check_label(label: Any) -> None:
             )
 
 
+def tally(predicted: Array, y: ColumnLike, sample_weight: ColumnLike) -> Floats:
+    """Return the weight of the rows whose label is predicted, and that of all the rows."""
+    labels = as_labels(y)
+    require_length("y", len(labels), len(predicted))
+    ours, theirs = predicted[0], encode(labels)[0][0]
+    if isinstance(ours, str) != isinstance(theirs, str):
+        raise ValueError(f"y has labels such as {theirs!r}, but the classes are such as {ours!r}.")
+    right, weights = predicted == labels, as_sample_weights(sample_weight, len(labels))
+    if weights is None:
+        return np.array([np.count_nonzero(right), len(right)], dtype=np.float64)
+    return np.array([weights[right].sum(), weights.sum()])
+
+
 def require_two(classes: Array) -> None:
     if len(classes) < 2:
         raise ValueError(
@@ -104,21 +119,16 @@ def as_sample_weights(sample_weight: ColumnLike, rows: int) -> Floats | None:
     return _checked("sample_weight", weights)
 
 
-def class_weights(class_weight: Any, classes: Array, counts: Array) -> Floats:
-    """Return each class's weight. `counts` is how many rows each has."""
+def class_weights(class_weight: Any, classes: Array, count: Callable[[], Array]) -> Floats:
+    """Return each class's weight. `count` tells how many rows each has."""
     if isinstance(class_weight, Mapping):
         weights = compute_class_weight(dict(class_weight), classes=classes, y=classes)
         return _checked("class_weight", weights)
     if isinstance(class_weight, str) and class_weight == "balanced":
-        return np.asarray(counts.sum() / (len(classes) * counts), dtype=np.float64)
+        return np.array(_native.balanced(count().tolist()))
     raise ValueError(
         f"class_weight is {class_weight!r}, but it must be None, 'balanced' or a dict of weights"
     )
-
-
-def require_some_weight(any_row_counts: bool) -> None:
-    if not any_row_counts:
-        raise ValueError("Sample weights must contain at least one non-zero number.")
 
 
 def _checked(name: str, weights: Floats) -> Floats:

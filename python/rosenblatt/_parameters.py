@@ -1,142 +1,124 @@
-"""The estimator's parameters, turned into the settings of one run."""
+"""The estimators' parameters. `scripts/parameters` writes this from the table of options."""
 
-import functools
-import math
-from collections.abc import Callable
-from numbers import Integral
-from typing import Any, ParamSpec
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
-import numpy as np
-from sklearn.utils import check_random_state
+from numpy.random import RandomState
 
-from ._types import Floats, Settings, plain
-
-P = ParamSpec("P")
-
-#: The parameters that the native module reads and checks as they are.
-_PASSED_ON = (
-    "rule",
-    "init",
-    "eta0",
-    "decay",
-    "decay_rate",
-    "min_step",
-    "order",
-    "restart",
-    "ties",
-    "margin",
-    "fit_intercept",
-    "arithmetic",
-    "max_updates",
-    "max_iter",
-    "multiclass",
-    "keep",
-    "standardize",
-    "degree",
-)
-
-_NO_PENALTY = (
-    "the weights are not regularised. Try keep='average' or a margin, or use scikit-learn's "
-    "SGDClassifier(loss='perceptron')"
-)
-_NO_TOLERANCE = (
-    "training stops at a clean pass or with a proof, not when a loss levels off. Leave it out, "
-    "and set max_iter if you want a limit"
-)
-#: scikit-learn's parameters that we lack: the values that ask for what we do anyway, and why.
-_LACKING: dict[str, tuple[tuple[object, ...], str]] = {
-    "penalty": ((None,), _NO_PENALTY),
-    "alpha": ((), _NO_PENALTY),
-    "l1_ratio": ((), _NO_PENALTY),
-    "tol": ((None,), _NO_TOLERANCE),
-    "n_iter_no_change": ((), _NO_TOLERANCE),
-    "early_stopping": ((False,), _NO_TOLERANCE),
-    "validation_fraction": ((), _NO_TOLERANCE),
-    "verbose": ((0,), "it prints nothing. Set trace=True and read trace_"),
-}
+from ._estimator import Estimator
+from ._lacking import explains_lacking
+from ._types import Floats
 
 
-def without_lacking(parameters: dict[str, Any], error: type[Exception]) -> dict[str, Any]:
-    """Drop scikit-learn's parameters where they change nothing, and refuse them otherwise."""
-    for name, value in parameters.items():
-        if name in _LACKING and value not in _LACKING[name][0]:
-            raise error(f"rosenblatt.Perceptron has no parameter {name!r}: {_LACKING[name][1]}.")
-    return {name: value for name, value in parameters.items() if name not in _LACKING}
+class PerceptronParameters(Estimator):
+    """
+    Parameters
+    ----------
+    rule : Literal["single", "batch"], default="single"
+        Correct at each mistake, or once a pass by the sum over all mistakes.
+    eta0 : float | Sequence[float] | Floats, default=1.0
+        The step, such as 0.2, or one for each weight, bias first: 100,1,1.
+    max_iter : int | None, default=None
+        The most passes over the data.
+    max_updates : int | None, default=None
+        The most updates, for each class that is trained against the rest. With a limit, no solver
+        runs.
+    fit_intercept : bool, default=True
+        Without a bias, the line passes through the origin.
+    init : Sequence[float] | Floats | None, default=None
+        The starting weights, bias first.
+    shuffle : bool, default=False
+        Shuffle the rows for each pass. The same as ``order="shuffle"``.
+    order : Literal["forward", "reverse", "shuffle", "shuffle-once"], default="forward"
+        The order in which the single-sample rule visits the rows.
+    restart : bool, default=False
+        Go back to the first row after each update.
+    random_state : int | RandomState | None, default=0
+        The seed of whatever is drawn at random.
+    ties : Literal["mistake", "positive", "negative"], default="mistake"
+        What a score of exactly 0 counts as in training. It predicts the negative class unless this
+        is positive.
+    margin : float, default=0.0
+        A row is a mistake until its score is further than this on the right side.
+    decay : Literal["exp", "inverse"] | None, default=None
+        At update k, multiply the step by exp(-rate * k), or divide it by k.
+    decay_rate : float, default=1.0
+        The rate of exponential decay.
+    min_step : float, default=0.0
+        The floor under a decaying step.
+    arithmetic : Literal["exact", "float"] | None, default=None
+        As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be.
+    multiclass : Literal["rest", "top", "rivals", "all"], default="rest"
+        Each class against the rest; or one score a class, where a mistake lowers the top scorer,
+        the classes that score at least as high as the true one, or all others.
+    keep : Literal["last", "best", "average"] | None, default=None
+        Return the last weights, those with the fewest errors (the pocket algorithm) or the mean. By
+        default the last under a limit, and otherwise the best available.
+    standardize : bool, default=False
+        Correct as if each feature had mean 0 and variance 1. Weights stay in the data's units.
+    degree : int, default=1
+        Use every product of up to this many features.
+    class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
+        A factor on the corrections for each class's rows. Against the rest, it acts on the class's
+        own line alone.
+    warm_start : bool, default=False
+        Start :meth:`fit` from the weights of the last one.
+    trace : bool, default=False
+        Keep every update in ``trace_``.
+    n_jobs : int | None, default=None
+        The most threads to use; by default, one for each core. The result does not depend on it.
+    """
 
-
-def explains_lacking(init: Callable[P, None]) -> Callable[P, None]:
-    """Apply :func:`without_lacking` to a constructor, leaving its signature for `get_params`."""
-
-    @functools.wraps(init)
-    def checked(*args: Any, **parameters: Any) -> None:
-        init(*args, **without_lacking(parameters, TypeError))
-
-    return checked
-
-
-def settings_of(estimator: Any) -> Settings:
-    settings = {name: getattr(estimator, name) for name in _PASSED_ON}
-    for name in ("fit_intercept", "shuffle", "warm_start", "trace"):
-        if not isinstance(value := getattr(estimator, name), bool | np.bool_):
-            raise ValueError(f"{name} is {value!r}, but it must be True or False")
-    if estimator.shuffle:
-        if estimator.order not in ("forward", "shuffle"):
-            raise ValueError(f"shuffle=True contradicts order={estimator.order!r}; give only one.")
-        settings["order"] = "shuffle"
-    if settings["order"] in ("shuffle", "shuffle-once"):
-        seed = estimator.random_state
-        drawn = not isinstance(seed, Integral)
-        settings["random_state"] = check_random_state(seed).randint(2**31 - 1) if drawn else seed
-    return settings
-
-
-def start(
-    settings: Settings, coef: Any, intercept: Any, *, n_classes: int, n_features: int
-) -> Floats:
-    """Return a start as the `init` setting: a row for each line, with its intercept first."""
-    lines = 1 if n_classes == 2 else n_classes
-    width = _n_terms(settings, n_features)
-    coef = np.zeros((lines, width)) if coef is None else np.atleast_2d(coef)
-    intercept = np.zeros(lines) if intercept is None else np.atleast_1d(intercept)
-    for name, given, shape in ("coef", coef, (lines, width)), ("intercept", intercept, (lines,)):
-        if given.shape != shape:
-            raise ValueError(
-                f"The starting {name} ({name}_init, or {name}_ when training continues) has shape "
-                f"{given.shape}, but this data needs {shape}."
-            )
-    if settings["fit_intercept"]:
-        return np.column_stack([intercept, coef]).astype(np.float64, copy=False)
-    if intercept.any():
-        raise ValueError(f"The starting intercept is {intercept}, but fit_intercept is False.")
-    return plain(coef, np.float64)
-
-
-def start_of_each(settings: Settings, n_classes: int, n_features: int) -> list[Any]:
-    """Return each class's own `init`, whether that lists them all or is the same for all."""
-    width = _n_terms(settings, n_features) + settings["fit_intercept"]
-    if np.size(settings["init"]) == n_classes * width:
-        return list(np.reshape(settings["init"], (n_classes, width)))
-    return [settings["init"]] * n_classes
-
-
-def _n_terms(settings: Settings, n_features: int) -> int:
-    degree = settings["degree"]
-    if not isinstance(degree, Integral) or int(degree) < 1:
-        raise ValueError(f"degree is {degree!r}, but it must be a whole number from 1")
-    return math.comb(n_features + int(degree), n_features) - 1
-
-
-def require_incremental(estimator: Any) -> None:
-    """Refuse a parameter that `partial_fit` would apply to each batch alone."""
-    whole_run = "it needs the whole run, so use fit"
-    in_the_way = [
-        ("decay", estimator.decay is not None, whole_run),
-        ("restart", estimator.restart, whole_run),
-        ("keep", estimator.keep in ("best", "average"), whole_run),
-        ("standardize", estimator.standardize, "use StandardScaler, which has partial_fit too"),
-        ("class_weight", estimator.class_weight == "balanced", "give the weights as a dict"),
-    ]
-    for name, is_set, reason in in_the_way:
-        if is_set:
-            value = getattr(estimator, name)
-            raise ValueError(f"{name}={value!r} cannot be used with partial_fit: {reason}.")
+    @explains_lacking
+    def __init__(
+        self,
+        *,
+        rule: Literal["single", "batch"] = "single",
+        eta0: float | Sequence[float] | Floats = 1.0,
+        max_iter: int | None = None,
+        max_updates: int | None = None,
+        fit_intercept: bool = True,
+        init: Sequence[float] | Floats | None = None,
+        shuffle: bool = False,
+        order: Literal["forward", "reverse", "shuffle", "shuffle-once"] = "forward",
+        restart: bool = False,
+        random_state: int | RandomState | None = 0,
+        ties: Literal["mistake", "positive", "negative"] = "mistake",
+        margin: float = 0.0,
+        decay: Literal["exp", "inverse"] | None = None,
+        decay_rate: float = 1.0,
+        min_step: float = 0.0,
+        arithmetic: Literal["exact", "float"] | None = None,
+        multiclass: Literal["rest", "top", "rivals", "all"] = "rest",
+        keep: Literal["last", "best", "average"] | None = None,
+        standardize: bool = False,
+        degree: int = 1,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        warm_start: bool = False,
+        trace: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.rule = rule
+        self.eta0 = eta0
+        self.max_iter = max_iter
+        self.max_updates = max_updates
+        self.fit_intercept = fit_intercept
+        self.init = init
+        self.shuffle = shuffle
+        self.order = order
+        self.restart = restart
+        self.random_state = random_state
+        self.ties = ties
+        self.margin = margin
+        self.decay = decay
+        self.decay_rate = decay_rate
+        self.min_step = min_step
+        self.arithmetic = arithmetic
+        self.multiclass = multiclass
+        self.keep = keep
+        self.standardize = standardize
+        self.degree = degree
+        self.class_weight = class_weight
+        self.warm_start = warm_start
+        self.trace = trace
+        self.n_jobs = n_jobs

@@ -1,14 +1,13 @@
-"""What a run leaves behind, besides its weights."""
+"""What a run leaves behind, besides its weights. The native module makes these."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ._types import Floats, Indices, TraceArrays
+from ._types import Floats, Indices
 
 Outcome: TypeAlias = Literal["separated", "not_separable", "limit"]
 Finisher: TypeAlias = Literal["perceptron", "solver"]
@@ -45,13 +44,6 @@ class Witness:
         scale = Fraction(round(self.weights.sum()), sum(self.multipliers))
         return tuple(multiplier * scale for multiplier in self.multipliers)
 
-    @classmethod
-    def _from_native(cls, native: dict[str, Any] | None) -> Self | None:
-        if native is None:
-            return None
-        multipliers = tuple(int.from_bytes(raw, "little") for raw in native.pop("multipliers"))
-        return cls(**native, multipliers=multipliers)
-
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -61,8 +53,9 @@ class Part:
     ----------
     outcome : {"separated", "not_separable", "limit"}
     finished_by : {"perceptron", "solver"}
-    source : {"last", "best", "average", "shuffled_average", "solver"}
-        Where the returned weights come from.
+    source : {"last", "best", "average", "shuffled_last", "shuffled_average", "solver"}
+        Where the returned weights come from: the rule, its second run on shuffled rows, or the
+        solver, which gives a separator or else a soft-margin (squared hinge) fit.
     updates, passes, checks : int
         The rule's work. The solver's is never counted.
     scale : float
@@ -73,17 +66,12 @@ class Part:
 
     outcome: Outcome
     finished_by: Finisher
-    source: Literal["last", "best", "average", "shuffled_average", "solver"]
+    source: Literal["last", "best", "average", "shuffled_last", "shuffled_average", "solver"]
     updates: int
     passes: int
     checks: int
     scale: float
     witness: Witness | None
-
-    @classmethod
-    def _from_native(cls, native: dict[str, Any]) -> Self:
-        witness = Witness._from_native(native.pop("witness"))
-        return cls(**native, witness=witness)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,42 +117,3 @@ class Trace:
         """Return the positions in X of all the rows that one entry corrected for."""
         end = self._ends[entry]
         return self._mistakes[end - self._sizes[entry] : end]
-
-    @classmethod
-    def _from_native(cls, arrays: TraceArrays | None) -> Self | None:
-        if arrays is None:
-            return None
-        counts, mistakes, step, weights = arrays
-        part, updates, passes, checks, sizes = counts.T
-        row = np.full(len(sizes), -1, dtype=np.int64)
-        row[sizes > 0] = mistakes[(np.cumsum(sizes) - sizes)[sizes > 0]]
-        return cls(part, updates, passes, checks, row, step, weights, mistakes, sizes)
-
-    @classmethod
-    def _joined(cls, traces: list[Self]) -> Self:
-        numbered = [replace(trace, part=trace.part + at) for at, trace in enumerate(traces)]
-        columns = ([getattr(trace, column.name) for trace in numbered] for column in fields(cls))
-        return cls(*map(np.concatenate, columns))
-
-
-class Result(NamedTuple):
-    """A finished run."""
-
-    #: A row for each line, with any intercept first.
-    weights: Floats
-    exact: bool
-    errors: int
-    parts: list[Part]
-    trace: Trace | None
-
-    @classmethod
-    def from_native(cls, fitted: dict[str, Any], trace: Trace | None) -> Self:
-        parts = [Part._from_native(part) for part in fitted["parts"]]
-        return cls(fitted["weights"], fitted["exact"], fitted["errors"], parts, trace)
-
-    @classmethod
-    def joined(cls, runs: Iterable[Self]) -> Self:
-        """Return runs of one line each as one run, whose errors are still to be counted."""
-        weights, exact, _, parts, traces = zip(*runs, strict=True)
-        trace = None if traces[0] is None else Trace._joined(list(traces))
-        return cls(np.vstack(weights), all(exact), 0, [part for (part,) in parts], trace)

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from . import _labels, _native
+from . import _native
+from ._local import Job
 from ._results import Witness
-from ._rows import as_rows, is_dask
-from ._types import Array, ColumnLike, Data, Floats, Indices, MatrixLike
+from ._rows import is_dask
+from ._types import Array, ColumnLike, Floats, Indices, MatrixLike
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,13 +109,10 @@ def check_separable(
     """
     if is_dask(X):
         raise TypeError("check_separable needs all of X on one machine; pass X.compute().")
-    rows = _native.in_row_order(as_rows(X), n_jobs)
-    classes, codes = _labels.encode(_labels.as_labels(y))
-    _labels.require_length("y", len(codes), rows.shape[0])
-    _labels.require_two(classes)
-    settings = {"fit_intercept": fit_intercept, "degree": degree}
-    answers = _native.check(Data(rows, codes, len(classes), None), settings, n_jobs, bool(widest))
-    verdicts = [_verdict(answer, classes, fit_intercept) for answer in answers]
+    settings = {"fit_intercept": fit_intercept, "degree": degree, "n_jobs": n_jobs}
+    job = Job(X, y, None, None, settings)
+    classes = job.classes
+    verdicts = _native.check(job.data, settings, classes, bool(widest))
     if len(classes) == 2:
         return verdicts[0]
 
@@ -125,17 +123,3 @@ def check_separable(
     coef = np.array([verdict.coef for verdict in verdicts])
     intercept = np.array([verdict.intercept for verdict in verdicts])
     return Verdict(True, classes, coef, intercept, per_class=per_class)
-
-
-def _verdict(answer: dict[str, Any], classes: Array, fit_intercept: bool) -> Verdict:
-    if answer["weights"] is None:
-        return Verdict(False, classes, witness=Witness._from_native(answer["witness"]))
-    digits = answer["weights"] if fit_intercept else ["0", *answer["weights"]]
-    return Verdict(
-        True,
-        classes,
-        coef=np.array(digits[1:], dtype=np.float64),
-        intercept=float(digits[0]),
-        exact=tuple(map(Decimal, digits)),
-        widest=answer["widest"] and Widest(**answer["widest"]),
-    )

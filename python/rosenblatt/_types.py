@@ -1,6 +1,6 @@
 """The shapes of what passes between Python and the native module."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -15,8 +15,8 @@ MatrixLike: TypeAlias = Any
 ColumnLike: TypeAlias = Any
 #: Parameters under the estimator's names.
 Settings: TypeAlias = dict[str, Any]
-#: Each entry's counts, all the mistakes in turn, and each entry's step and weights.
-TraceArrays: TypeAlias = tuple[Indices, Indices, Floats, Floats]
+#: The results of a run, under the names of the estimator's attributes.
+Fitted: TypeAlias = dict[str, Any]
 
 
 def plain(values: Any, dtype: DTypeLike | None = None) -> Array:
@@ -57,11 +57,6 @@ class Data(NamedTuple):
     n_classes: int
     weights: Floats | None
 
-    @property
-    def has_weight(self) -> bool:
-        """Whether any row counts."""
-        return self.weights is None or bool(self.weights.any())
-
     def __reduce__(self) -> tuple[Any, ...]:
         return _realigned, (type(self), *self)
 
@@ -72,6 +67,20 @@ class Weights(NamedTuple):
     coef: Floats
     intercept: Floats
     settings: Settings
+
+    @classmethod
+    def of(cls, coef: Any, intercept: Any, settings: Settings) -> Self:
+        """Take `coef_` and `intercept_`, which a user may have assigned, as arrays of floats."""
+        coef, intercept = plain(coef, np.float64), plain(intercept, np.float64)
+        coef = coef[None] if coef.ndim == 1 else coef
+        if len(coef) > 1 and intercept.shape == (1,):
+            intercept = intercept.repeat(len(coef))
+        if coef.ndim != 2 or intercept.shape != coef.shape[:1]:
+            raise ValueError(
+                f"coef_ has shape {coef.shape} and intercept_ {intercept.shape}, but they need a "
+                "row and a number for each line."
+            )
+        return cls(coef, intercept, settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _realigned, (type(self), *self)

@@ -1,5 +1,19 @@
+from contextlib import contextmanager
+
 import numpy as np
 import pytest
+from distributed import Client, LocalCluster
+
+
+@pytest.fixture(scope="session")
+def start_cluster():
+    @contextmanager
+    def start():
+        options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+        with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+            yield client
+
+    return start
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import dask
 import dask.array as da
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 
@@ -24,9 +23,8 @@ def counts(model):
 
 
 @pytest.fixture
-def client():
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
-    with LocalCluster(n_workers=2, **options) as cluster, Client(cluster) as client:
+def client(start_cluster):
+    with start_cluster() as client:
         yield client
 
 
@@ -141,7 +139,7 @@ def test_a_cluster_that_loses_a_worker(client, grid, assert_same_weights, monkey
         "batch": Perceptron(rule="batch", max_iter=8).fit(X / 10, y),
         "single": Perceptron(max_iter=8, shuffle=True).fit(*blocks),
     }
-    real_map, killed = _dask.DaskJob._map, []
+    real_map, killed = _dask.Job._map, []
 
     def kill_a_worker_at_the_fourth_pass(job, *arguments):
         job.calls = getattr(job, "calls", 0) + 1
@@ -153,7 +151,7 @@ def test_a_cluster_that_loses_a_worker(client, grid, assert_same_weights, monkey
             os.kill(client.run(os.getpid)[killed[-1]], signal.SIGKILL)
         return real_map(job, *arguments)
 
-    monkeypatch.setattr(_dask.DaskJob, "_map", kill_a_worker_at_the_fourth_pass)
+    monkeypatch.setattr(_dask.Job, "_map", kill_a_worker_at_the_fourth_pass)
     for rule, undisturbed in expected.items():
         client.wait_for_workers(2)
         model = Perceptron(rule=rule, max_iter=8, shuffle=True).fit(*blocks)

@@ -2,7 +2,6 @@
 
 from xml.etree import ElementTree
 
-import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -30,6 +29,13 @@ def test_recording_is_fitting(fruit, assert_same_weights):
     assert run.boundary().svg == before
 
 
+def test_recording_class_weights(grid, assert_same_weights):
+    X, y = grid(columns=2, classes=3)
+    model, plain = (Perceptron(max_iter=2, class_weight={0: 0, 1: 3}) for _ in range(2))
+    assert words(model.record(X, y).history())
+    assert_same_weights(model, plain.fit(X, y))
+
+
 def test_figures_carry_the_users_names(run):
     assert all(name in words(run.boundary()) for name in ["<b>", "a&b", "左", "右"])
     assert "解区" in words(run.weight_space(lang="zh"))
@@ -53,8 +59,6 @@ def test_refusals(run, square, tmp_path):
         run.replay("pie")
     with pytest.raises(ValueError, match="nothing to draw from update 500"):
         Perceptron().record(*square, updates=(500, 600))
-    with pytest.raises(ValueError, match="sample_weight instead"):
-        Perceptron(max_iter=1, class_weight="balanced").record(np.eye(3), [0, 1, 2])
 
 
 def test_replays_share_a_page(run, xor, visit, tmp_path):

@@ -1,6 +1,7 @@
 """Every form of the same data gives the same model, and bad data a clear error."""
 
 import tracemalloc
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -124,6 +125,11 @@ def test_a_few_very_wide_sparse_rows():
         pd.Series(["b", "b", "a", "a"], dtype="category"),
         pd.Series([2, 2, 1, 1], dtype="Int64"),
         pl.Series(["b", "b", "a", "a"]),
+        pd.cut([9, 8, 1, 2], 2),
+        pd.Series(pd.to_datetime(["2020", "2020", "1958", "1958"], utc=True)),
+        pd.Series([True, True, False, False], dtype="boolean"),
+        [date(2020, 1, 1), date(2020, 1, 1), date(1958, 1, 1), date(1958, 1, 1)],
+        np.array([9, 9, 1, 1], dtype="m8[s]"),
     ],
     ids=lambda y: f"{type(y).__name__} of {np.asarray(y).dtype}",
 )
@@ -131,6 +137,26 @@ def test_forms_of_y(y, square, assert_same_weights):
     model = Perceptron().fit(square[0], y)
     assert_same_weights(model, Perceptron().fit(*square))
     assert model.predict(square[0]).tolist() == np.asarray(y).tolist()
+    assert model.score(square[0], y) == 1
+    assert model.score(square[0][[0, 1, 2, 0]], y, sample_weight=[1, 1, 1, 2]) == 0.6
+    assert model.partial_fit(square[0], y, classes=y).outcome_ == "separated"
+
+
+def test_dates_in_other_units_are_the_same_labels(square):
+    years = np.array(["2020", "2020", "1958", "1958"], dtype="M8[D]")
+    model = Perceptron().fit(square[0], years)
+    assert model.partial_fit(square[0], years.astype("M8[ns]")).score(square[0], years) == 1
+
+
+def test_scoring_labels_that_are_no_class(square):
+    X, y = square
+    model = Perceptron().fit(X, y)
+    assert model.score(X, [1, 7, 7, 7]) == 0.25
+    for labels, message in [(y.astype(str), "classes are such as"), (y / 3, "continuous")]:
+        with pytest.raises(ValueError, match=message):
+            model.score(X, labels)
+    with pytest.raises(ValueError, match="nothing to score"):
+        model.score(X, y, sample_weight=0)
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])

@@ -3,22 +3,23 @@
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use rosenblatt::{OnProgress, Result, Samples};
+use rosenblatt_runner::{require_memory, weigh};
 
 use crate::labels::swapped;
-use crate::rows::Rows;
-use crate::threads::Threads;
+use crate::settings::Settings;
+use crate::table::{Table, with_table};
 
 /// The rows, each one's class, the number of classes, and the rows' weights.
 #[derive(FromPyObject)]
 pub struct Data<'py>(
-    Rows<'py>,
+    Bound<'py, PyAny>,
     PyReadonlyArray1<'py, u32>,
     usize,
     Option<PyReadonlyArray1<'py, f64>>,
 );
 
 /// The caller's number of each row that the library was given, if some were left out.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Kept(Option<Vec<usize>>);
 
 impl Kept {
@@ -28,33 +29,37 @@ impl Kept {
 }
 
 impl Data<'_> {
-    /// Runs a job on the rows whose weight is not zero.
+    /// Runs a job on the rows that have weight, unless it cannot fit in memory.
     pub fn run<T: Send>(
         &self,
-        threads: Threads,
-        degree: u32,
+        settings: &Settings,
         job: impl FnOnce(Samples, &Kept, OnProgress) -> Result<T> + Send,
     ) -> PyResult<(T, Kept)> {
         let &Self(ref rows, ref labels, classes, ref weights) = self;
-        let (py, rows, labels) = (labels.py(), rows.slices()?, labels.as_slice()?);
+        let labels = labels.as_slice()?;
         let weights = weights.as_ref().map(|weights| weights.as_slice()).transpose()?;
-        let growth = rows.columns().saturating_pow(degree.saturating_sub(1));
-        let size = rows.stored().saturating_mul(classes.saturating_sub(1)).saturating_mul(growth);
-        threads.run(py, size, |on_progress| {
-            let labels = labels.iter().map(|&label| swapped(label, classes)).collect();
-            let (samples, kept) =
-                weighted(Samples::new(rows.matrix()?, labels, classes)?, weights)?;
-            Ok((job(samples, &kept, on_progress)?, kept))
+        let factors = settings.class_weights.as_ref().map(|factors| {
+            (0..classes as u32).map(|class| factors[swapped(class, classes) as usize]).collect()
+        });
+        with_table!(rows, table => {
+            let (count, columns, stored) = table.size();
+            let growth = columns.saturating_pow(settings.options.degree.saturating_sub(1));
+            let size = stored.saturating_mul(classes.saturating_sub(1)).saturating_mul(growth);
+            settings.threads.run(rows.py(), size, |on_progress| {
+                let room = &mut Default::default();
+                let labels = labels.iter().map(|&label| swapped(label, classes)).collect();
+                let samples = Samples::new(table.matrix(0..count, room)?, labels, classes)?;
+                let (samples, kept) = weigh(samples, weights, Option::<Vec<_>>::as_deref(&factors))?;
+                require_memory(&samples, &settings.options)?;
+                let kept = Kept(kept);
+                Ok((job(samples, &kept, on_progress)?, kept))
+            })
         })
     }
 }
 
-fn weighted<'a>(samples: Samples<'a>, weights: Option<&[f64]>) -> Result<(Samples<'a>, Kept)> {
-    let Some(weights) = weights else { return Ok((samples, Kept(None))) };
-    if weights.len() != samples.rows() || !weights.contains(&0.0) {
-        return Ok((samples.with_weights(weights.to_vec())?, Kept(None)));
-    }
-    let kept: Vec<usize> = (0..weights.len()).filter(|&row| weights[row] != 0.0).collect();
-    let weights = kept.iter().map(|&row| weights[row]).collect();
-    Ok((samples.select(&kept)?.with_weights(weights)?, Kept(Some(kept))))
+/// Class weights that give every class the same say, from each one's number of rows.
+#[pyfunction]
+pub fn balanced(counts: Vec<u64>) -> Vec<f64> {
+    rosenblatt_runner::balanced(&counts)
 }

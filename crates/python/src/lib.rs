@@ -6,15 +6,15 @@ mod blocks;
 mod data;
 mod errors;
 mod figures;
-mod fit;
 mod labels;
 mod layout;
-mod options;
 mod predict;
-mod proof;
-mod rows;
+mod results;
+mod settings;
+mod table;
 mod threads;
 mod trace;
+mod training;
 
 use pyo3::prelude::*;
 
@@ -23,13 +23,15 @@ mod _native {
     use super::*;
     #[pymodule_export]
     use crate::{
-        blocks::{Coordinator, run_round},
-        figures::{Recorded, record},
-        fit::train,
+        blocks::{run_round, train_in_blocks},
+        data::balanced,
+        errors::{Weightless, digits_lost},
+        figures::Recorded,
         labels::{group_bytes, group_objects, renumber},
         layout::in_row_order,
-        predict::{classify, scores},
-        proof::check,
+        predict::{classify, count_errors, scores},
+        settings::options,
+        training::{check, train},
     };
 
     #[pymodule_init]

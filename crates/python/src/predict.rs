@@ -1,137 +1,170 @@
 //! Prediction from whatever weights the estimator holds now.
 
+use std::sync::OnceLock;
+
+use itertools::Itertools;
 use numpy::ndarray::{ArrayView1, ArrayView2};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use rosenblatt::{Matrix, Model, Options, Result};
+use rosenblatt::{Error, Matrix, Model, Options, Progress, Result};
 
+use crate::data::Data;
 use crate::errors::relocated;
 use crate::labels::swapped;
-use crate::layout::{Value, copy_rows, rows_per_tile, with_view};
-use crate::options::Settings;
-use crate::rows::{Rows, Slices};
-use crate::threads::Threads;
+use crate::layout::{BAND, rows_per_tile};
+use crate::settings::Settings;
+use crate::table::{Table, with_table};
 
 /// Prediction reads a value once, so it takes this many times a fit's data to be worth a thread.
 const LIGHTER: usize = 10;
-/// Sparse rows that can touch at most one column in this many get a model of those columns alone.
-const FEW_COLUMNS: usize = 32;
+/// About this many multiply-adds pass between two looks for Ctrl-C.
+const WORK_AT_ONCE: usize = 1 << 25;
+/// Sparse rows with fewer than one value to this many weights get a model of their columns alone.
+const FEW_VALUES: usize = 32;
 
 /// `coef_`, `intercept_`, and the parameters that prediction depends on.
 #[derive(FromPyObject)]
-pub struct Weights<'py>(PyReadonlyArray2<'py, f64>, PyReadonlyArray1<'py, f64>, Settings<'py>);
+pub struct Weights<'py>(PyReadonlyArray2<'py, f64>, PyReadonlyArray1<'py, f64>, Settings);
+
+impl Weights<'_> {
+    /// Each line's weights in turn, as the library takes a start.
+    pub fn flattened(&self, bias: bool) -> Vec<f64> {
+        let Lines { coef, intercept, .. } = self.lines();
+        let mut all = Vec::with_capacity(coef.len() + intercept.len());
+        for (slopes, intercept) in coef.rows().into_iter().zip(intercept) {
+            all.extend(bias.then_some(intercept));
+            all.extend_from_slice(slopes.as_slice().expect("weights in row order"));
+        }
+        all
+    }
+
+    fn lines(&self) -> Lines<'_> {
+        let options = Options { bias: true, ..self.2.options.clone() };
+        Lines {
+            coef: self.0.as_array(),
+            intercept: self.1.as_array(),
+            options,
+            whole: OnceLock::new(),
+        }
+    }
+}
 
 /// Each row's class.
 #[pyfunction]
 pub fn classify<'py>(
     rows: Bound<'py, PyAny>,
-    weights: Weights<'py>,
-    n_jobs: Threads,
+    weights: Weights,
 ) -> PyResult<Bound<'py, PyArray1<isize>>> {
     let task = |model: &Model, matrix: &Matrix| {
         let classes = model.predict(matrix)?.into_iter();
         Ok(classes.map(|class| swapped(class, model.classes()) as isize).collect())
     };
-    Ok(apply(&rows, &weights, n_jobs, task)?.into_pyarray(rows.py()))
+    Ok(with_table!(rows, table => by_tiles(rows.py(), table, &weights, task))?
+        .into_pyarray(rows.py()))
 }
 
 /// Each row's scores, in row order.
 #[pyfunction]
 pub fn scores<'py>(
     rows: Bound<'py, PyAny>,
-    weights: Weights<'py>,
-    n_jobs: Threads,
+    weights: Weights,
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-    Ok(apply(&rows, &weights, n_jobs, Model::scores)?.into_pyarray(rows.py()))
+    let scores = with_table!(rows, table => by_tiles(rows.py(), table, &weights, Model::scores));
+    Ok(scores?.into_pyarray(rows.py()))
 }
 
-fn apply<T: Clone + Send>(
-    rows: &Bound<PyAny>,
-    Weights(coef, intercept, settings): &Weights,
-    threads: Threads,
+/// How many of the rows that have weight get the wrong class.
+#[pyfunction]
+pub fn count_errors(data: Data, weights: Weights) -> PyResult<usize> {
+    let lines = weights.lines();
+    Ok(data.run(&weights.2, |samples, _, _| lines.model(samples.features())?.errors(&samples))?.0)
+}
+
+/// Takes a tile of rows at a time, so that no copy is made of all of X, or of all the weights
+/// when the rows are sparse and need few of them.
+fn by_tiles<T: Send>(
+    py: Python,
+    table: &impl Table,
+    weights: &Weights,
     task: impl Fn(&Model, &Matrix) -> Result<Vec<T>> + Sync,
 ) -> PyResult<Vec<T>> {
-    let lines = Lines {
-        coef: coef.as_array(),
-        intercept: intercept.as_array(),
-        options: settings.options()?,
+    let ((rows, columns, stored), lines) = (table.size(), weights.lines());
+    let work = stored * lines.coef.nrows();
+    let length = match table.is_read_in_place() {
+        true => rows.div_ceil(work / WORK_AT_ONCE + 1).next_multiple_of(BAND),
+        false => rows_per_tile(columns),
     };
-    let size = |stored: usize| stored * lines.coef.nrows() / LIGHTER;
-    let py = rows.py();
-    if let Some(rows) = Rows::in_place(rows)? {
-        let rows = rows.slices()?;
-        return threads.run(py, size(rows.stored()), |_| in_place(rows, &lines, &task));
-    }
-    with_view!(rows, view => threads.run(py, size(view.len()), |_| by_tiles(view, &lines, &task)))
+    weights.2.threads.run(py, work / LIGHTER, |on_progress| {
+        let one_tile = |room: &mut _, first: usize| {
+            // The listener only looks for Ctrl-C, whatever it is told.
+            if on_progress(Progress::Solver).is_break() {
+                return Err(Error::Stopped);
+            }
+            let tile = table.matrix(first..rows.min(first + length), room)?;
+            lines
+                .apply(&tile, &task)
+                .map_err(|error| relocated(error, |row, column| (first + row, column)))
+        };
+        if rows <= length {
+            return one_tile(&mut Default::default(), 0);
+        }
+        let tiles = (0..rows).into_par_iter().step_by(length).map_init(Default::default, one_tile);
+        // Collected before any error is taken, so that it is always the first row's.
+        let mut tiles = tiles.collect::<Vec<_>>().into_iter();
+        let mut all = tiles.next().unwrap_or(Ok(Vec::new()))?;
+        tiles.try_for_each(|tile| tile.map(|tile| all.extend(tile))).map(|()| all)
+    })
 }
 
 struct Lines<'a> {
     coef: ArrayView2<'a, f64>,
     intercept: ArrayView1<'a, f64>,
     options: Options,
+    /// Tiles wait for the one that makes it, so making it must start no parallel work.
+    whole: OnceLock<Result<Model>>,
 }
 
 impl Lines<'_> {
-    /// A model of `inputs` columns, whose slopes `pick` adds to each list.
-    fn model(&self, inputs: usize, pick: impl Fn(&mut Vec<f64>, ArrayView1<f64>)) -> Result<Model> {
+    fn apply<T>(&self, tile: &Matrix, task: impl Fn(&Model, &Matrix) -> Result<T>) -> Result<T> {
+        let is_linear = (self.options.degree, self.coef.ncols()) == (1, tile.columns());
+        let has_few_values = (1..self.coef.len() / FEW_VALUES).contains(&tile.stored());
+        if !(is_linear && tile.is_sparse() && has_few_values) {
+            return task(self.model(tile.columns())?, tile);
+        }
+        let (narrow, used) = without_empty_columns(tile)?;
+        let lists = self.lists(|slopes, list| list.extend(used.iter().map(|&at| slopes[at])));
+        task(&Model::new(lists, used.len(), &self.options)?, &narrow)
+            .map_err(|error| relocated(error, |row, column| (row, used[column])))
+    }
+
+    fn model(&self, inputs: usize) -> Result<&Model> {
+        let lists = || self.lists(|slopes, list| list.extend_from_slice(slopes));
+        let model = self.whole.get_or_init(|| Model::new(lists(), inputs, &self.options));
+        model.as_ref().map_err(Error::clone)
+    }
+
+    /// Each line's intercept, followed by what `pick` adds of its slopes.
+    fn lists(&self, pick: impl Fn(&[f64], &mut Vec<f64>)) -> Vec<Vec<f64>> {
         let lists = self.coef.rows().into_iter().zip(self.intercept).map(|(slopes, &bias)| {
             let mut list = vec![bias];
-            pick(&mut list, slopes);
+            pick(slopes.as_slice().expect("weights in row order"), &mut list);
             list
         });
-        Model::new(lists.collect(), inputs, &self.options)
-    }
-
-    fn whole_model(&self, inputs: usize) -> Result<Model> {
-        self.model(inputs, |list, slopes| match slopes.as_slice() {
-            Some(slopes) => list.extend_from_slice(slopes),
-            None => list.extend(slopes),
-        })
+        lists.collect()
     }
 }
 
-fn in_place<T>(
-    rows: Slices,
-    lines: &Lines,
-    task: impl Fn(&Model, &Matrix) -> Result<Vec<T>>,
-) -> Result<Vec<T>> {
-    let matrix = rows.matrix()?;
-    match rows {
-        Slices::Sparse { starts, indices, values, columns }
-            if (1..columns / FEW_COLUMNS).contains(&indices.len())
-                && (lines.options.degree, lines.coef.ncols()) == (1, columns) =>
-        {
-            let mut used = indices.to_vec();
-            used.sort_unstable();
-            used.dedup();
-            let place = |index: &u32| used.partition_point(|other| other < index) as u32;
-            let indices: Vec<u32> = indices.iter().map(place).collect();
-            let model = lines.model(used.len(), |list, slopes| {
-                list.extend(used.iter().map(|&column| slopes[column as usize]));
-            })?;
-            task(&model, &Matrix::sparse(starts, indices, values, used.len())?)
-                .map_err(|error| relocated(error, |row, column| (row, used[column] as usize)))
-        }
-        _ => task(&lines.whole_model(matrix.columns())?, &matrix),
+/// The rows with only the columns in use, and the place that each of those had.
+fn without_empty_columns(tile: &Matrix) -> Result<(Matrix<'static>, Vec<usize>)> {
+    let rows = || (0..tile.rows()).map(|row| tile.row(row).entries());
+    let used = rows().flatten().map(|(column, _)| column).sorted_unstable().dedup().collect_vec();
+    let (mut starts, mut entries) = (vec![0], (Vec::new(), Vec::new()));
+    for row in rows() {
+        entries.extend(
+            row.map(|(column, value)| (used.partition_point(|&at| at < column) as u32, value)),
+        );
+        starts.push(entries.0.len());
     }
-}
-
-/// Converts each tile just before it is scored, so that no copy of the whole is made.
-fn by_tiles<V: Value, T: Clone + Send>(
-    view: ArrayView2<V>,
-    lines: &Lines,
-    task: impl Fn(&Model, &Matrix) -> Result<Vec<T>> + Sync,
-) -> Result<Vec<T>> {
-    let (rows, columns) = view.dim();
-    let (model, length) = (lines.whole_model(columns)?, rows_per_tile(columns));
-    let firsts = (0..rows).into_par_iter().step_by(length);
-    let tiles = firsts.map_init(Vec::new, |tile, first| {
-        tile.resize(length.min(rows - first) * columns, V::Float::default());
-        copy_rows(view, first, tile);
-        task(&model, &V::slices(tile, columns).matrix()?)
-            .map_err(|error| relocated(error, |row, column| (first + row, column)))
-    });
-    // Collected before any error is taken, so that it is always the first row's.
-    Ok(tiles.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?.concat())
+    Ok((Matrix::sparse(starts, entries.0, entries.1, used.len())?, used))
 }

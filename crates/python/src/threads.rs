@@ -8,12 +8,12 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use rosenblatt::OnProgress;
 
-use crate::errors::exception;
+use crate::errors::{bad_parameter, exception};
 
 /// On fewer values than this, waking other threads costs more than they save.
 const SMALL: usize = 20_000;
@@ -31,21 +31,23 @@ pub fn adopt_this_one() {
 #[derive(Clone, Copy)]
 pub struct Threads(usize);
 
+impl Default for Threads {
+    fn default() -> Self {
+        static CORES: OnceLock<usize> = OnceLock::new();
+        Self(*CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, Into::into)))
+    }
+}
+
 impl FromPyObject<'_, '_> for Threads {
     type Error = PyErr;
 
     fn extract(n_jobs: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        static CORES: OnceLock<usize> = OnceLock::new();
-        let cores =
-            *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, Into::into));
+        let Self(cores) = Self::default();
         match n_jobs.extract::<Option<isize>>() {
             Ok(None) => Ok(Self(cores)),
             Ok(Some(wanted @ 1..)) => Ok(Self(cores.min(wanted as usize))),
             Ok(Some(spare @ ..=-1)) => Ok(Self((cores + 1).saturating_add_signed(spare).max(1))),
-            _ => Err(PyValueError::new_err(format!(
-                "n_jobs is {:?}, but it must be None or a whole number other than 0",
-                *n_jobs
-            ))),
+            _ => Err(bad_parameter("n_jobs", &n_jobs, "None or a whole number other than 0")),
         }
     }
 }

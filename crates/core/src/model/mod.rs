@@ -111,6 +111,11 @@ impl Model {
         &self.weights
     }
 
+    /// The same lists, without a copy.
+    pub fn into_weights(self) -> Vec<Vec<f64>> {
+        self.weights
+    }
+
     /// How many values a row has, before any polynomial features.
     pub fn inputs(&self) -> usize {
         self.basis.inputs()

@@ -1,0 +1,67 @@
+"""Training and prediction on data in this process's memory. `_dask` has the same names."""
+
+from typing import Any
+
+import numpy as np
+
+from . import _labels, _native
+from ._rows import as_rows, is_dask
+from ._types import Array, ColumnLike, Data, Fitted, Floats, MatrixLike, Rows, Settings, Weights
+
+
+class Job:
+    """Rows, labels and weights that are ready to be trained on."""
+
+    #: Why a run with no limit can end at one all the same.
+    why_no_answer = "The data is too large for a proof within the allowance; try check_separable."
+
+    def __init__(
+        self,
+        X: MatrixLike,
+        y: ColumnLike,
+        sample_weight: ColumnLike,
+        classes: Array | None,
+        settings: Settings,
+    ) -> None:
+        _require_paired(X, y, sample_weight)
+        rows = as_rows(X)
+        n_rows, self.n_features = rows.shape
+        self.classes, codes = _labels.encode(_labels.as_labels(y), classes)
+        _labels.require_length("y", len(codes), n_rows)
+        _labels.require_two(self.classes)
+        weights = _labels.as_sample_weights(sample_weight, n_rows)
+        rows = _native.in_row_order(rows, settings["n_jobs"])
+        self.data = Data(rows, codes, len(self.classes), weights)
+
+    def class_counts(self) -> Array:
+        return np.bincount(self.data.codes, minlength=len(self.classes))
+
+    def train(self, settings: Settings) -> Fitted:
+        return _native.train(self.data, settings)
+
+
+#: X in the form that `scores` and `labels` take.
+rows_of = as_rows
+
+
+def scores(rows: Rows, weights: Weights) -> Floats:
+    flat = _native.scores(rows, weights)
+    return flat if len(weights.coef) == 1 else flat.reshape(-1, len(weights.coef))
+
+
+def labels(rows: Rows, weights: Weights, classes: Array) -> Array:
+    if len(classes) != max(len(weights.coef), 2):
+        raise ValueError(f"coef_ has {len(weights.coef)} rows, but classes_ is {classes}.")
+    return np.asarray(classes).take(_native.classify(rows, weights))
+
+
+def tally(estimator: Any, X: MatrixLike, y: ColumnLike, sample_weight: ColumnLike) -> Floats:
+    _require_paired(X, y, sample_weight)
+    return _labels.tally(estimator.predict(X), y, sample_weight)
+
+
+def _require_paired(X: MatrixLike, *columns: ColumnLike) -> None:
+    if any(map(is_dask, columns)):
+        from ._blocks import require_same_shuffles
+
+        require_same_shuffles(X, *columns)
