@@ -8,12 +8,11 @@ use rosenblatt::{OnProgress, Options, Outcome, Polynomial, Witness};
 use rosenblatt_figures::{Figures, Kind, blank_figure};
 use rosenblatt_report::Narrator;
 use rosenblatt_runner::record::Recording;
-use rosenblatt_runner::{Check, Data, Error, SETTINGS, Setting, command_line, describe_options};
+use rosenblatt_runner::{Check, Data, Error, Setting, command_line, describe_options};
 use rosenblatt_text::{Lang, say};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::page::idle;
 use crate::table::{Table, within};
 use crate::{Refusal, Result, limits};
 
@@ -50,15 +49,9 @@ struct Ran {
 
 impl Experiment {
     fn options(&self) -> Result<Options> {
-        let (usual, mut options) = (Options::default(), Options::default());
+        let mut options = Options::default();
         for (name, text) in &self.settings {
             Setting::named(name)?.apply(&mut options, text)?;
-        }
-        // The page hides a setting that has no effect, so the result must not name it.
-        for setting in SETTINGS {
-            if !(setting.applies)(&options) {
-                setting.set(&mut options, setting.get(&usual));
-            }
         }
         options.validate()?;
         Ok(options)
@@ -163,12 +156,12 @@ impl Session {
     pub fn show(&self) -> Result<Value> {
         let (lang, scene) = (self.lang, self.run()?);
         let Ran { table, options, result } = &scene.current;
-        let (csv, idle) = (table.csv(), idle(options));
+        let csv = table.csv();
         let (Some(result), Some(check), Some(figures)) =
             (result, &scene.check, self.figures(&scene)?)
         else {
             let blank = blank_figure(&table.names(), self.window()?.unwrap_or(BLANK_WINDOW), lang);
-            return Ok(json!({ "table": table, "csv": csv, "idle": idle, "figures": blank }));
+            return Ok(json!({ "table": table, "csv": csv, "figures": blank }));
         };
         let narrator = Narrator::of(&result.0, lang);
         let data = match (&self.current.table, &self.current.data) {
@@ -178,7 +171,6 @@ impl Session {
         Ok(json!({
             "table": table,
             "csv": csv,
-            "idle": idle,
             "figures": figures.replay(&Kind::ALL),
             "separable": check.is_separable(),
             "verdict": narrator.verdict(&check.verdicts, check.question),

@@ -26,7 +26,6 @@ pub fn js(lang: Lang) -> String {
         "builtIn": BUILT_IN,
         "fileBytes": limits::FILE_BYTES,
         "kinds": Kind::ALL.map(|kind| json!([kind, in_both(|lang| kind.title(lang).into())])),
-        "idle": idle(&Options::default()),
         "settings": SETTINGS.iter().map(control).collect::<Value>(),
     });
     let own = concat!(
@@ -42,22 +41,22 @@ fn in_both(words: impl Fn(Lang) -> String) -> Value {
     json!({ "en": words(Lang::En), "zh": words(Lang::Zh) })
 }
 
-/// What the page needs to offer a setting: its label, its default, and any choices.
+/// What the page needs to offer a setting: its label, its default, any choices, and when to
+/// hide it.
 fn control(setting: &Setting) -> Value {
     let usual = Options::default();
     let choice = |(text, options)| json!([text, in_both(|lang| setting.value(&options, lang))]);
+    let switches =
+        setting.switches(&usual).into_iter().map(|(other, text)| json!([other.name, text]));
     json!({
         "name": setting.name,
         "title": in_both(|lang| lang.of(setting.label).into()),
         "help": in_both(|lang| lang.of(setting.help).into()),
         "prominent": setting.prominent,
+        "applies": (setting.applies)(&usual),
+        "switches": switches.collect::<Value>(),
         "usual": setting.text(&usual),
         "hint": in_both(|lang| setting.value(&usual, lang)),
         "choices": setting.choices(&usual).into_iter().map(choice).collect::<Value>(),
     })
-}
-
-/// The settings that have no effect under these options, whose controls the page hides.
-pub fn idle(options: &Options) -> Value {
-    SETTINGS.iter().filter(|it| !(it.applies)(options)).map(|it| it.name).collect()
 }

@@ -45,20 +45,22 @@ function showSettings(settings) {
     const typing = !choices.length && control === document.activeElement;
     const agrees = control.value.trim() === (settings[name] ?? usual);
     if (!(typing && agrees)) control.value = text;
+    control.parentElement.hidden = !hasEffect(name, settings);
     if (name in settings && !prominent) control.closest("details").open = true;
   }
 }
 
-/** Hides the controls of these settings, and shows the others. */
-function hideSettings(names) {
-  for (const { name } of PRODUCT.settings)
-    $(`set-${name}`).parentElement.hidden = names.includes(name);
+/** Whether a setting has an effect: as under the defaults, unless one of its switches is chosen. */
+function hasEffect(name, settings) {
+  const { applies = true, switches = [] } = PRODUCT.settings.find((it) => it.name === name) ?? {};
+  return applies !== switches.some(([other, text]) => settings[other] === text);
 }
 
-/** The settings with one changed. Empty text is the default. */
+/** The settings with one changed, and without any that then do nothing. */
 function withSetting(settings, name, text) {
-  const changed = Object.entries({ ...settings, [name]: text });
-  return Object.fromEntries(changed.filter(([, value]) => value));
+  const changed = { ...settings, [name]: text };
+  const counts = ([key, value]) => value && hasEffect(key, changed);
+  return Object.fromEntries(Object.entries(changed).filter(counts));
 }
 
 /** Replaces a container's controls only when they differ, so that none loses the focus. */

@@ -95,9 +95,6 @@ async function refresh() {
   tell(failed ? reply.message : "");
   document.body.classList.toggle("stale", failed);
   if (!failed) show(reply);
-  // After a failure, any setting that has been given may be the one to correct.
-  const { idle } = shown ?? PRODUCT;
-  hideSettings(idle.filter((name) => !(failed && name in session.current.settings)));
   $("stage").ariaBusy = `${number < lastSent}`;
 }
 

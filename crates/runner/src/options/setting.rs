@@ -156,14 +156,18 @@ impl Setting {
         texts.into_iter().filter_map(with).collect()
     }
 
-    /// The flags that would give it an effect, where it has none: "--decay exp or inverse".
-    pub fn needs(&self, options: &Options) -> String {
-        let remedy = |other: &Self| {
-            let helpful = other.choices(options).into_iter().filter(|(_, it)| (self.applies)(it));
-            let texts = helpful.map(|(text, _)| text).join(" or ");
-            (!texts.is_empty()).then(|| format!("--{other} {texts}"))
+    /// The choices of other settings that would give it an effect, or take its effect away.
+    pub fn switches(&self, options: &Options) -> Vec<(&'static Self, &'static str)> {
+        let switches = |(_, other): &(_, Options)| (self.applies)(other) != (self.applies)(options);
+        let of = |other: &'static Self| {
+            other.choices(options).into_iter().filter(switches).map(move |(text, _)| (other, text))
         };
-        SETTINGS.iter().filter_map(remedy).join(", or ")
+        SETTINGS.iter().flat_map(of).collect()
+    }
+
+    /// The flags that would give it an effect, where it has none.
+    pub fn needs(&self, options: &Options) -> String {
+        self.switches(options).iter().map(|(other, text)| format!("--{other} {text}")).join(" or ")
     }
 
     /// The settings on which some runs disagree.

@@ -84,7 +84,7 @@ fn an_idle_setting_names_what_it_needs() {
         idle.map(|it| format!("{it}: {}", it.needs(&options))).collect::<Vec<_>>(),
         [
             "decay-rate: --decay exp",
-            "min-step: --decay exp or inverse",
+            "min-step: --decay exp or --decay inverse",
             "order: --rule single",
             "restart: --rule single"
         ]
