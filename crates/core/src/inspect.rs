@@ -138,16 +138,24 @@ impl<'a> Inspector<'a> {
 
     /// A row's score under each list, calculated exactly and rounded once.
     pub fn scores(&self, weights: &[f64], row: usize) -> Vec<f64> {
+        self.parts_of(weights).map(|line| self.score(line, row)).collect()
+    }
+
+    fn score(&self, line: (f64, &[f64]), row: usize) -> f64 {
         let exact = ExactScorer::new(self.terms());
-        let score = if self.in_doubles { ExactScorer::signed } else { ExactScorer::rounded_once };
-        self.parts_of(weights).map(|line| score(&exact, line, row)).collect()
+        if self.in_doubles { exact.signed(line, row) } else { exact.rounded_once(line, row) }
     }
 
     /// A row's a·y, or under a rule with one score a class how far its own class's score is above
     /// the best other. It is calculated exactly and rounded once.
     pub fn product(&self, part: usize, weights: &[f64], row: usize) -> f64 {
         match self.lists() {
-            1 => self.sign(part, row) * self.scores(weights, row)[0] + 0.0,
+            1 => {
+                self.parts_of(weights)
+                    .map(|it| self.sign(part, row) * self.score(it, row))
+                    .sum::<f64>()
+                    + 0.0
+            }
             _ => {
                 let exact = ExactScorer::new(self.terms());
                 let mut scores: Vec<_> =
@@ -164,12 +172,22 @@ impl<'a> Inspector<'a> {
         let products: Vec<f64> = rows.clone().map(|row| self.product(part, weights, row)).collect();
         let by_hand = ByHand::new(&self.samples, &self.options, part, self.lines(weights));
         let mistakes: Vec<usize> = rows.filter(|&row| by_hand.is_mistake(row)).collect();
-        let shortfall = |&row: &usize| {
-            let product = Decimal::of(products[row].max(f64::MIN));
-            &(&Decimal::of(self.options.margin) - &product)
-                * &Decimal::of(self.row_weight(part, row))
+        let terms = mistakes
+            .iter()
+            .map(|&row| [self.options.margin, products[row], self.row_weight(part, row)]);
+        let rough: f64 =
+            terms.clone().map(|[margin, product, weight]| (margin - product) * weight).sum();
+        // Doubles are exact on small whole numbers, which long traces mostly hold.
+        let is_whole = |value: f64| f64::from(value as i32) == value;
+        let criterion = if terms.clone().flatten().chain([rough]).all(is_whole) {
+            rough + 0.0
+        } else {
+            let decimals = terms.map(|term| term.map(|value| Decimal::of(value.max(f64::MIN))));
+            decimals
+                .map(|[margin, product, weight]| &(&margin - &product) * &weight)
+                .sum::<Decimal>()
+                .to_f64()
         };
-        let criterion = mistakes.iter().map(shortfall).sum::<Decimal>().to_f64();
         Standing { products, mistakes, criterion }
     }
 

@@ -177,12 +177,10 @@ impl Job<'_> {
                 document::write(out, &self.preamble(), format, None)?;
                 writeln!(out)?;
             }
-            let (trace, mut kept) = (self.trace(), KeptUpdate::default());
+            let trace = self.trace();
             let mut table = TableWriter::new(out, format, trace.columns(format));
-            let trial = self.stream(|update| {
-                kept.copy(update);
-                table.row(&trace.row(&kept, format))
-            })?;
+            let trial =
+                self.stream(|update| table.row(&trace.row(&KeptUpdate::of(update), format)))?;
             let gap = if format == Format::Csv { "" } else { "\n" };
             forgive_closed_pipe(table.finish().and_then(|()| write!(out, "{gap}")))?;
             Ok(trial)

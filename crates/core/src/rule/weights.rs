@@ -163,6 +163,12 @@ impl<'a> Weights<'a> {
         self.values.iter().map(|weight| weight / self.units.weight + 0.0)
     }
 
+    /// The same for one line.
+    pub fn current_of(&self, line: usize) -> impl ExactSizeIterator<Item = f64> {
+        let (width, unit) = (self.plan.width(), self.units.weight);
+        self.values[line * width..][..width].iter().map(move |weight| weight / unit + 0.0)
+    }
+
     /// The mean of the weights held after each of `visits` visits, if it was kept.
     pub fn mean(&self, visits: u64) -> Option<impl Iterator<Item = f64>> {
         let (visits, unit) = (visits.max(1) as f64, self.units.weight);

@@ -32,12 +32,15 @@ impl<'a> Observer<'a> {
     ) -> ControlFlow<()> {
         let (plan, options) = (weights.plan, weights.plan.options);
         std::mem::swap(&mut self.before, &mut self.after);
-        let mut current = weights.current();
-        for list in self.after.chunks_mut(plan.layout.width) {
+        for (line, list) in self.after.chunks_mut(plan.layout.width).enumerate() {
             let (bias, slopes) = list.split_at_mut(options.bias.into());
+            let mut current = weights.current_of(line);
             bias.fill(current.next().expect("a place for the bias"));
-            for (column, weight) in current.by_ref().take(plan.width() - 1).enumerate() {
-                slopes[plan.terms.original(column)] = weight;
+            if current.len() == slopes.len() {
+                // With no column left out, this copy is vectorised.
+                slopes.iter_mut().zip(current).for_each(|(slope, weight)| *slope = weight);
+            } else {
+                current.enumerate().for_each(|(at, it)| slopes[plan.terms.original(at)] = it);
             }
         }
         let (mut before, mut step) = (&[][..], &[][..]);

@@ -4,7 +4,7 @@ use rosenblatt::{Counts, Inspector, Update};
 use smallvec::SmallVec;
 
 /// A copy of an [`Update`]. A small one needs no allocation, since a run may keep 100,000.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct KeptUpdate {
     pub part: usize,
     pub counts: Counts,
@@ -18,21 +18,22 @@ pub struct KeptUpdate {
 }
 
 impl KeptUpdate {
-    /// Becomes a copy of an update with no weights, and at most `listed` of its mistakes and steps.
-    pub(super) fn copy_outline(&mut self, update: &Update, listed: usize) {
-        (self.part, self.counts) = (update.part, update.counts);
-        self.mistaken = update.mistakes.len();
-        self.mistakes.clear();
-        self.mistakes.extend(update.mistakes.iter().copied().take(listed));
-        self.step.clear();
-        self.step.extend(update.step.iter().copied().take(listed));
-        self.weights.clear();
+    /// A copy of an update, with at most `listed` of its mistakes and steps, and these weights.
+    pub(super) fn abridged(update: &Update, listed: usize, weights: &[f64]) -> Self {
+        let &Update { part, counts, mistakes, step, .. } = update;
+        Self {
+            part,
+            counts,
+            mistaken: mistakes.len(),
+            mistakes: SmallVec::from_slice(&mistakes[..listed.min(mistakes.len())]),
+            step: SmallVec::from_slice(&step[..listed.min(step.len())]),
+            weights: SmallVec::from_slice(weights),
+        }
     }
 
-    /// Becomes a whole copy of an update.
-    pub fn copy(&mut self, update: &Update) {
-        self.copy_outline(update, usize::MAX);
-        self.weights.extend_from_slice(update.weights);
+    /// A whole copy of an update.
+    pub fn of(update: &Update) -> Self {
+        Self::abridged(update, usize::MAX, update.weights)
     }
 
     /// The update again, to be asked about itself.

@@ -4,6 +4,9 @@
 //! tape keeps evenly spaced *bursts* of consecutive updates, with the start and the end of the run,
 //! and beside them the lowest and highest value of each weight over *every* update.
 
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
 use rosenblatt::Update;
 use rosenblatt_text::phrase::LONGEST_LIST;
 
@@ -52,8 +55,8 @@ pub struct Tape {
     pub extent: Option<[u64; 2]>,
     capacity: usize,
     thinning: Thinning,
-    /// The latest burst's worth of updates as a ring, since any of them may be the end of the run.
-    latest: Vec<KeptUpdate>,
+    /// The latest of the updates that are not kept, since they may turn out to end the run.
+    passed_over: VecDeque<KeptUpdate>,
     band_length: u64,
     /// Whether the weights are read at every update, for the bands and the end of the run.
     reads_all: bool,
@@ -65,8 +68,17 @@ impl Tape {
         let capacity = capacity.max(6);
         let burst = (capacity as u64 / 128).next_power_of_two().min(256);
         let thinning = Thinning { first, head: capacity as u64 / 16 + 1, burst, stride: 1 };
-        let (kept, bands, latest) = Default::default();
-        Self { kept, bands, extent: None, capacity, thinning, latest, band_length: 1, reads_all }
+        let (kept, bands, passed_over) = Default::default();
+        Self {
+            kept,
+            bands,
+            extent: None,
+            capacity,
+            thinning,
+            passed_over,
+            band_length: 1,
+            reads_all,
+        }
     }
 
     pub(super) fn record(&mut self, update: &Update, columns: Option<&UsedColumns>) {
@@ -76,27 +88,27 @@ impl Tape {
             self.thinning.stride *= 2;
             self.kept.retain(|kept| self.thinning.keeps(kept.number()));
         }
-        let (slot, keeps) =
-            (((number - first) & (burst - 1)) as usize, self.thinning.keeps(number));
-        self.latest.resize_with(self.latest.len().max(slot + 1), KeptUpdate::default);
-        let latest = &mut self.latest[slot];
-        // One more than is ever written out shows that a list goes on.
-        latest.copy_outline(update, LONGEST_LIST + 1);
-        match columns {
-            _ if !(keeps || self.reads_all) => {}
-            Some(columns) => latest.weights.extend(columns.pick(update.weights)),
-            None => latest.weights.extend_from_slice(update.weights),
-        }
-        if keeps {
-            self.kept.push(latest.clone());
-        }
+        let keeps = self.thinning.keeps(number);
+        let weights: Cow<[f64]> = match columns {
+            _ if !(keeps || self.reads_all) => Cow::default(),
+            Some(columns) => columns.pick(update.weights).collect(),
+            None => update.weights.into(),
+        };
         if self.reads_all {
-            self.widen_bands(number, slot);
+            self.widen_bands(number, &weights);
         }
+        // One more than is ever written out shows that a list goes on.
+        let copy = KeptUpdate::abridged(update, LONGEST_LIST + 1, &weights);
+        if keeps {
+            return self.kept.push(copy);
+        }
+        if self.passed_over.len() == burst as usize {
+            self.passed_over.pop_front();
+        }
+        self.passed_over.push_back(copy);
     }
 
-    fn widen_bands(&mut self, number: u64, slot: usize) {
-        let weights = &self.latest[slot].weights[..];
+    fn widen_bands(&mut self, number: u64, weights: &[f64]) {
         if let Some(band) = self.bands.last_mut().filter(|it| number - it.first < self.band_length)
         {
             return band.widen(number, weights, weights);
@@ -116,16 +128,16 @@ impl Tape {
 
     /// Keeps the end of the run. `unread` may supply the weights of an update that were not read.
     pub(super) fn close(&mut self, unread: impl Fn(u64) -> Option<Vec<f64>>) {
-        for mut update in std::mem::take(&mut self.latest) {
+        let Some([_, last]) = self.extent else { return };
+        let ending = (last + 1).saturating_sub(self.thinning.burst);
+        let from = self.kept.partition_point(|kept| kept.number() < ending);
+        for mut update in self.passed_over.drain(..).filter(|it| it.number() >= ending) {
             if update.weights.is_empty() {
                 update.weights = unread(update.number()).unwrap_or_default().into();
             }
             self.kept.extend((!update.weights.is_empty()).then_some(update));
         }
-        // Only the last two bursts can be out of order, and a run may have kept many.
-        let end = self.kept.len().saturating_sub(2 * self.thinning.burst as usize);
-        self.kept[end..].sort_by_key(KeptUpdate::number);
-        self.kept.dedup_by_key(|kept| kept.number());
+        self.kept[from..].sort_by_key(KeptUpdate::number);
     }
 
     pub fn is_thinned(&self) -> bool {

@@ -118,7 +118,8 @@ impl<'a> Trace<'a> {
 
     /// The cells of one update.
     pub fn row(&self, update: &KeptUpdate, format: Format) -> Vec<Cell> {
-        let mut cells = Vec::from_iter(self.class(update.part).map(Cell::from));
+        let mut cells = Vec::with_capacity(2 * LONGEST_LIST);
+        cells.extend(self.class(update.part).map(Cell::from));
         cells.extend([
             Cell::Count(update.number()),
             if update.number() > 0 { Cell::Count(update.counts.passes) } else { "".into() },
@@ -171,15 +172,14 @@ impl Ends {
 
     /// Takes in the next update.
     pub fn record(&mut self, update: &Update) {
-        let reused = if self.last.len() == Self::EACH { self.last.pop_front() } else { None };
-        self.left_out += u64::from(reused.is_some());
-        let mut kept = reused.unwrap_or_default();
-        kept.copy(update);
         if self.first.len() < Self::EACH {
-            self.first.push(kept)
-        } else {
-            self.last.push_back(kept)
+            return self.first.push(KeptUpdate::of(update));
         }
+        if self.last.len() == Self::EACH {
+            self.last.pop_front();
+            self.left_out += 1;
+        }
+        self.last.push_back(KeptUpdate::of(update));
     }
 
     /// The two ends, with a row of dots for any gap.
