@@ -5,18 +5,19 @@ use std::path::Path;
 
 use rosenblatt::Matrix;
 
+use crate::arguments::{Arguments, Reader};
 use crate::classes::{Classes, NONE, add_label};
 use crate::error::{listed, quoted, refuse};
-use crate::file::{Format, RawFile};
+use crate::file::RawFile;
 use crate::grid::Grid;
 use crate::kept::{KeptRows, Tally};
-use crate::schema::{Indices, Input};
-use crate::table::encode;
-use crate::table::layout::Layout;
+use crate::libsvm::LibsvmReader;
+use crate::table::encode::Encoded;
 use crate::table::matching::MatchedColumns;
-use crate::text::{ROUND, TextStream};
+use crate::table::reader::TableReader;
+use crate::text::ROUND;
 use crate::vocabulary::Vocabulary;
-use crate::{Dataset, Error, Missing, Note, OtherLabels, ReadOptions, Result, Schema, libsvm};
+use crate::{Dataset, LabelPlace, Missing, Note, OtherLabels, ReadOptions, Result, Schema};
 
 /// The code of a label that `--classes` left out of training.
 const LEFT_OUT: u32 = NONE - 1;
@@ -36,16 +37,15 @@ pub struct Batch {
 /// A file of any length, read against a schema in constant memory. It ends at its first error.
 pub struct Batches {
     path: String,
-    text: TextStream<'static>,
-    columns: Columns,
+    reader: MatchedReader,
     rows: RowReader,
     notes: Vec<Note>,
     failed: bool,
 }
 
-enum Columns {
-    Table(Box<(Layout, MatchedColumns)>),
-    Libsvm(Indices),
+enum MatchedReader {
+    Table(Box<(TableReader<'static>, MatchedColumns)>),
+    Libsvm(LibsvmReader<'static>),
 }
 
 /// Gives rows their labels, and decides which to keep.
@@ -67,9 +67,9 @@ struct LabelledRows {
 }
 
 impl Batches {
-    /// Opens a path, `-` or a built-in name, and matches its columns to the schema's.
+    /// Opens what [`read`](crate::read) does, and matches its columns to the schema's.
     pub fn open(source: impl AsRef<Path>, schema: &Schema, options: &ReadOptions) -> Result<Self> {
-        Self::of(RawFile::at(source.as_ref())?, schema, options, false)
+        Self::of(Arguments::at(source.as_ref(), options)?, schema, options, false)
     }
 
     /// The same for any stream of bytes. The name is only for messages.
@@ -79,7 +79,7 @@ impl Batches {
         schema: &Schema,
         options: &ReadOptions,
     ) -> Result<Self> {
-        Self::of(RawFile::new(name, reader), schema, options, false)
+        Self::of(Arguments::of(vec![RawFile::new(name, reader)], options)?, schema, options, false)
     }
 
     /// The schema's classes, followed by the unseen labels met so far.
@@ -87,29 +87,48 @@ impl Batches {
         self.rows.labels.names()
     }
 
+    /// Where the rows' own labels are, if they have any.
+    pub fn label_place(&self) -> Option<LabelPlace> {
+        match &self.reader {
+            MatchedReader::Table(table) => {
+                let (reader, matched) = &**table;
+                matched.label.map(|slot| reader.label_place(&matched.stored.columns[slot]))
+            }
+            MatchedReader::Libsvm(_) => Some(LibsvmReader::label_place()),
+        }
+    }
+
     /// What the user should be told about the rows read so far.
     pub fn notes(&self) -> Vec<Note> {
-        self.notes.iter().cloned().chain(self.rows.tally.notes()).collect()
+        let of_text = match &self.reader {
+            MatchedReader::Table(table) => table.0.notes(),
+            MatchedReader::Libsvm(reader) => reader.notes(),
+        };
+        of_text
+            .into_iter()
+            .chain(self.notes.iter().cloned())
+            .chain(self.rows.tally.notes())
+            .collect()
     }
 
     pub(crate) fn of(
-        raw: RawFile<'static>,
+        arguments: Arguments<'static>,
         schema: &Schema,
         options: &ReadOptions,
         for_training: bool,
     ) -> Result<Self> {
-        let path = raw.path.clone();
-        let named = |error: Error| error.in_file(&path);
-        let weight = options.weight.clone().filter(|_| for_training);
-        let options = &ReadOptions { weight, ..options.clone() };
-        let file = raw.open(options, Some(schema)).map_err(named)?;
-        let columns = match file.format {
-            Format::Libsvm => Columns::Libsvm(indices_of(schema).map_err(named)?),
-            Format::Table(layout) => {
-                let matched = MatchedColumns::new(&layout, schema, options).map_err(named)?;
-                Columns::Table(Box::new((layout, matched)))
+        let path = arguments.path();
+        let mut options = options.clone();
+        options.weight.take_if(|_| !for_training);
+        options.na.extend(schema.fill().into_iter().flat_map(|fill| fill.na.iter().cloned()));
+        let reader = arguments.open(&options, Some(schema)).and_then(|reader| match reader {
+            Reader::Libsvm(reader) => Ok(MatchedReader::Libsvm(reader)),
+            Reader::Table(reader) => {
+                let matched = MatchedColumns::new(&reader.layout, schema, &options)?;
+                Ok(MatchedReader::Table(Box::new((*reader, matched))))
             }
-        };
+        });
+        let reader = reader.map_err(|error| error.in_file(&path))?;
         let rows = RowReader {
             schema: schema.clone(),
             labels: Vocabulary::of(schema.classes.iter().cloned()),
@@ -118,59 +137,62 @@ impl Batches {
             read: 0,
             tally: Tally::default(),
         };
-        let (text, notes) = (file.text, file.notes);
-        Ok(Self { path, text, columns, rows, notes, failed: false })
+        Ok(Self { path, reader, rows, notes: Vec::new(), failed: false })
     }
 
     pub(crate) fn into_dataset(mut self) -> Result<Dataset> {
-        let dataset =
-            self.read(usize::MAX).and_then(|(matrix, LabelledRows { kept, labels, weights })| {
-                kept.require_rows()?;
-                let Schema { classes: names, other_labels, input } = self.rows.schema.clone();
-                let classes = Classes { names, labels, other_labels };
-                Dataset::assemble(matrix, input, classes, weights, &kept, self.notes)
-            });
-        Ok(dataset.map_err(|error| error.in_file(&self.path))?.named_after(&self.path))
+        let dataset = self.read(usize::MAX).and_then(|(encoded, rows)| {
+            let LabelledRows { kept, labels, weights } = rows;
+            kept.require_rows()?;
+            let Schema { classes: names, other_labels, input } = self.rows.schema.clone();
+            let classes = Classes { names, labels, other_labels };
+            let label = self.label_place().expect("rows for training have labels");
+            let dataset = Dataset::assemble(
+                encoded.matrix,
+                (input, label),
+                classes,
+                weights,
+                &kept,
+                self.notes(),
+            );
+            Ok(Dataset { without_fractions: encoded.without_fractions, ..dataset? })
+        });
+        dataset.map_err(|error| error.in_file(&self.path))
     }
 
-    fn read(&mut self, blocks: usize) -> Result<(Matrix<'static>, LabelledRows)> {
-        match &self.columns {
-            Columns::Table(table) => {
-                let (layout, matched) = &**table;
-                let grid = layout.read(&mut self.text, &matched.stored, blocks)?;
-                let features = matched.features.iter().map(|feature| feature.slot);
-                let mut labelled =
+    fn read(&mut self, blocks: usize) -> Result<(Encoded, LabelledRows)> {
+        let for_training = self.rows.for_training;
+        match &mut self.reader {
+            MatchedReader::Table(table) => {
+                let (reader, matched) = &mut **table;
+                let grid = reader.read(&matched.stored, blocks)?;
+                let features = matched.features.iter().map(|feature| feature.slot).collect();
+                let mut rows =
                     self.rows.label_rows(&grid, features, matched.label, matched.weight)?;
-                let numbers = encode::numeric_slots(&matched.features);
-                labelled.kept.count_rounded(&grid, &numbers, self.rows.for_training)?;
-                Ok((matched.matrix(grid, &labelled.kept, &mut self.notes)?, labelled))
+                Ok((matched.encode(grid, &mut rows.kept, for_training, &mut self.notes)?, rows))
             }
-            Columns::Libsvm(indices) => {
-                let (rows, grid) = libsvm::SparseRows::read(&mut self.text, blocks)?;
-                // Sparse data may well have features that training never met; a table may not.
-                let is_table = matches!(self.rows.schema.input, Input::Table(_));
-                let Indices { first, last, .. } = *indices;
-                if let Some((row, index)) =
-                    rows.outside(first, if is_table { last } else { u32::MAX })
-                {
-                    let message = format!(
-                        "the index {index} is outside the model's {first} to {last}; \
-                         number the features as the training data did"
-                    );
-                    return Err(Error::new(message).at_line(grid.lines.get(row)));
-                }
-                let mut labelled = self.rows.label_rows(&grid, [].into_iter(), Some(0), None)?;
-                let matrix =
-                    rows.matrix(indices, &grid, &mut labelled.kept, self.rows.for_training)?;
-                Ok((matrix, labelled))
+            MatchedReader::Libsvm(reader) => {
+                let (values, grid) = reader.read(blocks)?;
+                let indices = reader.indices_for(&self.rows.schema.input, &values, &grid)?;
+                let mut rows = self.rows.label_rows(&grid, Vec::new(), Some(0), None)?;
+                let matrix = values.matrix(&indices, &grid, &mut rows.kept, for_training)?;
+                Ok((Encoded { matrix, gaps: Vec::new(), without_fractions: None }, rows))
             }
         }
     }
 
+    fn is_finished(&self) -> bool {
+        match &self.reader {
+            MatchedReader::Table(table) => table.0.is_finished(),
+            MatchedReader::Libsvm(reader) => reader.text.is_finished(),
+        }
+    }
+
     fn batch(&mut self) -> Result<Option<Batch>> {
-        while !self.text.is_finished() {
+        while !self.is_finished() {
             let before = self.rows.read;
-            let (matrix, LabelledRows { kept, labels, .. }) = self.read(2 * ROUND)?;
+            let (Encoded { matrix, .. }, LabelledRows { kept, labels, .. }) =
+                self.read(2 * ROUND)?;
             self.rows.tally = kept.tally;
             if matrix.rows() > 0 {
                 let rows = kept.rows().map(|row| before + row + 1).collect();
@@ -198,24 +220,11 @@ impl Iterator for Batches {
     }
 }
 
-/// The LIBSVM indices that stand for a schema's features.
-fn indices_of(schema: &Schema) -> Result<Indices> {
-    match &schema.input {
-        Input::Libsvm(indices) => Ok(indices.clone()),
-        Input::Table(table) if table.features.iter().all(|c| c.categories.is_empty()) => {
-            Ok(Indices { first: 1, last: table.features.len() as u32, only: None })
-        }
-        Input::Table(_) => {
-            refuse!("this is LIBSVM, but the model has columns of categories; give a table")
-        }
-    }
-}
-
 impl RowReader {
     fn label_rows(
         &mut self,
         grid: &Grid,
-        features: impl Iterator<Item = usize>,
+        features: Vec<usize>,
         label: Option<usize>,
         weight: Option<usize>,
     ) -> Result<LabelledRows> {
@@ -225,18 +234,31 @@ impl RowReader {
             None if self.for_training => refuse!("no column holds labels; name it with --label"),
             None => vec![NONE; grid.rows()],
         };
+        let mut weights = None;
         if self.for_training {
-            kept.drop_classes(|row| labels[row] == LEFT_OUT)?;
+            kept.drop_classes(|row| labels[row] == LEFT_OUT);
+            weights = kept.drop_weightless(grid, weight)?;
         }
-        let weights = weight.map(|slot| kept.drop_weightless(grid, slot)).transpose()?;
-        let needed = features.chain(weight).chain(label.filter(|_| self.for_training));
-        kept.drop_missing(grid, needed, self.missing)?;
+        let can_fill = self.schema.fill().is_some();
+        if !can_fill || self.missing == Missing::Drop {
+            let remedy =
+                "leave out such rows with --missing drop, or train the model with --missing fill";
+            kept.drop_missing(grid, &features, (self.missing != Missing::Drop).then_some(remedy))?;
+        }
+        let needed: Vec<_> =
+            label.filter(|_| self.for_training).into_iter().chain(weight).collect();
+        let refuses = self.missing == Missing::Refuse && !can_fill;
+        kept.drop_missing(
+            grid,
+            &needed,
+            refuses.then_some("leave out such rows with --missing drop"),
+        )?;
         self.read += grid.rows();
         Ok(LabelledRows { labels: kept.retain(labels), kept, weights })
     }
 
     fn code(&mut self, grid: &Grid, row: usize, slot: usize) -> Result<u32> {
-        if grid.is_missing(grid.cells[row * grid.width() + slot]) {
+        if grid.is_missing(grid.cell(row, slot)) {
             return Ok(NONE);
         }
         match (self.labels.find(&grid.text(row, slot)), self.schema.other_labels) {

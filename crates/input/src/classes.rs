@@ -52,11 +52,11 @@ impl Labels {
     pub fn read(
         grid: &Grid,
         slot: usize,
+        mut vocabulary: Vocabulary,
         options: &ReadOptions,
         kept: &mut KeptRows,
         notes: &mut Vec<Note>,
     ) -> Result<Self> {
-        let mut vocabulary = Vocabulary::new(options.keep_case);
         let codes =
             grid.codes(slot, 0..grid.rows(), |row| add_label(&mut vocabulary, grid, row, slot))?;
         let column = &grid.columns[slot];
@@ -74,7 +74,7 @@ impl Labels {
         }
         if !labels.picked.is_empty() {
             let unwanted = |code| code != NONE && !labels.picked.contains(&code);
-            kept.drop_classes(|row| unwanted(labels.codes[row]))?;
+            kept.drop_classes(|row| unwanted(labels.codes[row]));
         }
         Ok(labels)
     }
@@ -82,6 +82,8 @@ impl Labels {
     /// Numbers the classes of the rows that are left.
     pub fn classes(mut self, kept: &KeptRows, options: &ReadOptions) -> Result<Classes> {
         kept.require_rows()?;
+        let mut given = self.codes.iter().filter(|&&code| code != NONE);
+        let had_several = given.next().is_some_and(|first| given.any(|code| code != first));
         let mut labels = kept.retain(std::mem::take(&mut self.codes));
         let mut class_of = vec![NONE; self.vocabulary.names().len()];
         let mut order = Vec::new();
@@ -95,7 +97,24 @@ impl Labels {
         let positive = positive.transpose()?;
         if let Some(&absent) = self.picked.iter().chain(&positive).find(|c| !order.contains(c)) {
             let absent = quoted(name(absent));
-            refuse!("no row of the class {absent} is left; check --classes and --positive");
+            refuse!(
+                "no row of the class {absent} is left once rows are dropped; check --missing, --classes and --positive"
+            );
+        }
+        if let [only] = order[..]
+            && had_several
+        {
+            let (cause, remedy) = match kept.tally.missing {
+                0 => ("of weight zero", "check the weights"),
+                _ => (
+                    "with a missing value",
+                    "keep them with --missing fill, or --ignore the columns that have the gaps",
+                ),
+            };
+            refuse!(
+                "dropping the rows {cause} leaves only the class {}; {remedy}",
+                quoted(name(only))
+            );
         }
         if let [only] = order[..] {
             refuse!(
@@ -154,7 +173,7 @@ pub(crate) fn add_label(
     row: usize,
     slot: usize,
 ) -> Result<u32> {
-    if grid.is_missing(grid.cells[row * grid.width() + slot]) {
+    if grid.is_missing(grid.cell(row, slot)) {
         return Ok(NONE);
     }
     let text = grid.text(row, slot);

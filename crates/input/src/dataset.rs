@@ -1,14 +1,12 @@
 //! A file, read.
 
-use std::path::Path;
-
 use rosenblatt::{Matrix, Samples};
 
 use crate::classes::Classes;
 use crate::kept::KeptRows;
 use crate::numbering::Numbering;
 use crate::schema::Input;
-use crate::{Note, Result, Schema};
+use crate::{Gaps, LabelPlace, Note, Result, Schema};
 
 /// Labelled samples, with their names and the story of how they were read.
 #[derive(Debug, Clone)]
@@ -21,14 +19,21 @@ pub struct Dataset {
     pub schema: Schema,
     /// What the user should be told.
     pub notes: Vec<Note>,
-    rows: Numbering,
+    /// Where the labels came from.
+    pub label: LabelPlace,
+    /// The values that `--missing fill` made up, if it learnt them from this data.
+    pub gaps: Option<Gaps>,
+    /// If fractions such as 1/3 were rounded, the rows with each such column multiplied by its
+    /// common denominator. That is exact and changes no verdict, so one can be confirmed on it.
+    pub without_fractions: Option<Matrix<'static>>,
+    pub(crate) rows: Numbering,
 }
 
 impl Dataset {
     /// The kept rows. `weights` has an entry for every row.
     pub(crate) fn assemble(
         matrix: Matrix<'static>,
-        input: Input,
+        (input, label): (Input, LabelPlace),
         Classes { names, labels, other_labels }: Classes,
         weights: Option<Vec<f64>>,
         kept: &KeptRows,
@@ -42,12 +47,16 @@ impl Dataset {
         let schema = Schema { classes: names, other_labels, input };
         let mut rows = Numbering::default();
         kept.rows().for_each(|row| rows.push(row + 1));
-        Ok(Self { name: String::new(), samples, schema, notes, rows })
-    }
-
-    pub(crate) fn named_after(self, path: &str) -> Self {
-        let name = Path::new(path).file_name().map_or(path.into(), |name| name.to_string_lossy());
-        Self { name: name.into(), ..self }
+        Ok(Self {
+            name: String::new(),
+            samples,
+            schema,
+            notes,
+            label,
+            gaps: None,
+            without_fractions: None,
+            rows,
+        })
     }
 
     /// The features' names.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The result of any fallible call in this crate.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A refusal. It prints as the file, the place, the cause and the remedy.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,8 +25,13 @@ impl Error {
         Self { file: None, line: None, column: None, message: message.into() }
     }
 
+    /// Names the file, unless one is named already.
     pub(crate) fn in_file(self, file: &str) -> Self {
-        Self { file: Some(file.into()), ..self }
+        Self { file: self.file.or_else(|| Some(file.into())), ..self }
+    }
+
+    pub(crate) fn in_no_file(self) -> Self {
+        Self { file: None, ..self }
     }
 
     pub(crate) fn at_line(self, line: usize) -> Self {
@@ -36,6 +41,10 @@ impl Error {
     /// Turns a line counted within a block of text into a line of the file.
     pub(crate) fn below(self, lines: usize) -> Self {
         Self { line: self.line.map(|line| line + lines), ..self }
+    }
+
+    pub(crate) fn followed_by(self, more: &str) -> Self {
+        Self { message: self.message + more, ..self }
     }
 
     pub(crate) fn in_column(self, column: impl fmt::Display) -> Self {

@@ -11,11 +11,15 @@ use crate::limits::CATEGORIES;
 use crate::numbering::Numbering;
 use crate::rounded::Rounded;
 use crate::text::cells::trimmed;
-use crate::text::number::{DecimalStyle, prefix};
+use crate::text::fraction::Fraction;
+use crate::text::number::{DecimalStyle, any_reading, prefix};
 use crate::vocabulary::is_missing;
 use crate::{ColumnName, Error, Result};
 
 const NAN: u64 = 0x7ff8 << 48;
+
+/// The columns of a grid that holds nothing but labels.
+pub(crate) static ONE_COLUMN: [ColumnName; 1] = [ColumnName { number: 1, name: None }];
 
 /// One spelling in one column.
 pub(crate) struct Word {
@@ -33,6 +37,10 @@ pub(crate) struct Grid<'a> {
     pub cells: Vec<f64>,
     /// Each row's line.
     pub lines: Numbering,
+    /// If the rows come from several files, the first row of each and its path.
+    pub files: Vec<(usize, String)>,
+    /// The rows that state a weight, as ARFF's may.
+    pub weights: Vec<(usize, f64)>,
     pub rounded: Rounded,
     /// By the slot's bytes followed by the cell's, in order of appearance.
     words: IndexMap<Vec<u8>, Word, foldhash::fast::RandomState>,
@@ -43,8 +51,8 @@ pub(crate) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new(columns: &'a [ColumnName]) -> Self {
-        let (cells, lines, rounded, words, by_slot, key) = Default::default();
-        Self { columns, cells, lines, rounded, words, by_slot, key }
+        let (cells, lines, files, weights, rounded, words, by_slot, key) = Default::default();
+        Self { columns, cells, lines, files, weights, rounded, words, by_slot, key }
     }
 
     pub fn rows(&self) -> usize {
@@ -56,16 +64,30 @@ impl<'a> Grid<'a> {
     }
 
     /// Adds a cell of any content to the row being built, which `lines` does not yet count.
-    pub fn push(&mut self, slot: usize, bytes: &[u8], style: DecimalStyle) -> Result<()> {
-        let cell = match prefix(bytes, style.byte()) {
+    /// With no `style` it is text, whatever it looks like.
+    pub fn push(&mut self, slot: usize, bytes: &[u8], style: Option<DecimalStyle>) -> Result<()> {
+        let cell = match style.and_then(|style| prefix(bytes, style.byte())) {
             Some((number, [])) => number,
-            _ => self.unusual(slot, bytes, style)?,
+            _ => self.unusual(self.rows(), slot, bytes, style)?,
         };
         self.cells.push(cell);
         Ok(())
     }
 
-    fn unusual(&mut self, slot: usize, bytes: &[u8], style: DecimalStyle) -> Result<f64> {
+    /// Replaces a number with a word.
+    pub fn put_word(&mut self, row: usize, slot: usize, text: &str) -> Result<()> {
+        let at = row * self.width() + slot;
+        self.cells[at] = self.unusual(row, slot, text.as_bytes(), None)?;
+        Ok(())
+    }
+
+    fn unusual(
+        &mut self,
+        row: usize,
+        slot: usize,
+        bytes: &[u8],
+        style: Option<DecimalStyle>,
+    ) -> Result<f64> {
         self.key.clear();
         self.key.extend((slot as u32).to_le_bytes());
         self.key.extend(bytes);
@@ -83,47 +105,79 @@ impl<'a> Grid<'a> {
             return Err(Error::new(message).in_column(&self.columns[slot]));
         };
         let text = trimmed(text);
-        if let Some(number) = style.read(text) {
+        let read = |style: DecimalStyle| {
+            style.read(text).or_else(|| Fraction::parse(text).map(Fraction::value))
+        };
+        if let Some(number) = style.and_then(read) {
             self.rounded.notice(self.cells.len(), text, number);
             return Ok(number);
         }
-        let (first_row, missing) = (self.rows(), is_missing(text));
-        let word = Word { text: text.into(), slot, first_row, count: 1, missing };
-        Ok(boxed(self.words.insert_full(self.key.clone(), word).0))
+        let word =
+            Word { text: text.into(), slot, first_row: row, count: 1, missing: is_missing(text) };
+        Ok(boxed(self.count_word(self.key.clone(), word)))
+    }
+
+    /// Past the limit, a column's new words all count as its last, so that memory stays bounded.
+    fn count_word(&mut self, key: Vec<u8>, word: Word) -> usize {
+        let ids = self.by_slot.entry(word.slot).or_default();
+        if let Some(id) = self.words.get_index_of(&key).or(ids.get(CATEGORIES).copied()) {
+            self.words[id].count += word.count;
+            return id;
+        }
+        ids.push(self.words.len());
+        self.words.insert_full(key, word).0
+    }
+
+    /// Refuses a column that has more words than were kept.
+    pub fn require_few_words(&self, slot: usize) -> Result<()> {
+        let Some(word) = self.spellings(slot).nth(CATEGORIES) else { return Ok(()) };
+        let message = format!(
+            "with {} the column is past the limit of {CATEGORIES} different words",
+            quoted(&word.text)
+        );
+        Err(self.fault(word.first_row, slot, message))
     }
 
     /// Adds the rows of a block that has `lines` lines before it.
     pub fn append(&mut self, block: &mut Grid, lines: usize) -> Result<()> {
         let rows = self.rows();
         self.lines.append(&block.lines, lines);
+        self.weights.extend(block.weights.iter().map(|&(row, weight)| (rows + row, weight)));
         self.rounded.append(&mut block.rounded, self.cells.len());
-        let mut ids = Vec::with_capacity(block.words.len());
-        for (key, word) in block.words.drain(..) {
-            let Word { slot, first_row, count, .. } = word;
-            let entry = self.words.entry(key);
-            let id = entry.index();
-            ids.push(id);
-            let word = entry.or_insert(Word { first_row: rows + first_row, count: 0, ..word });
-            if word.count == 0 {
-                self.by_slot.entry(slot).or_default().push(id);
-            }
-            word.count += count;
-            if self.by_slot[&slot].len() > CATEGORIES {
-                let message = format!(
-                    "{} is not a number, and the column is past the limit of {CATEGORIES} \
-                     different words; leave it out with --ignore {}",
-                    quoted(&word.text),
-                    self.columns[slot].number
-                );
-                return Err(self.fault(rows + first_row, slot, message));
-            }
-        }
+        let moved = |word: Word| Word { first_row: rows + word.first_row, ..word };
+        let ids: Vec<_> =
+            block.words.drain(..).map(|(key, word)| self.count_word(key, moved(word))).collect();
         if !ids.iter().copied().eq(0..ids.len()) {
             for cell in block.cells.iter_mut().filter(|cell| cell.is_nan()) {
                 *cell = boxed(ids[unboxed(*cell)]);
             }
         }
         extend(&mut self.cells, &block.cells)
+    }
+
+    /// Makes the spellings in `na` missing values too, and the words that are `named` none.
+    pub fn settle_missing(
+        &mut self,
+        na: &[String],
+        is_named: impl Fn(&Word) -> bool,
+    ) -> Result<()> {
+        for (text, number) in na.iter().filter_map(|text| Some((text, any_reading(text)?))) {
+            for at in 0..self.cells.len() {
+                if self.cells[at] == number {
+                    self.put_word(at / self.width(), at % self.width(), text)?;
+                }
+            }
+        }
+        for word in self.words.values_mut() {
+            let is_na = na.iter().any(|text| text.eq_ignore_ascii_case(&word.text));
+            word.missing = is_na || (word.missing && !is_named(word));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn cell(&self, row: usize, slot: usize) -> f64 {
+        self.cells[row * self.width() + slot]
     }
 
     /// The word that a cell stands for, unless it is a number.
@@ -146,7 +200,7 @@ impl<'a> Grid<'a> {
 
     /// How often a cell's word is written in its column. A number counts once.
     pub fn occurrences(&self, row: usize, slot: usize) -> usize {
-        self.word(self.cells[row * self.width() + slot]).map_or(1, |word| word.count)
+        self.word(self.cell(row, slot)).map_or(1, |word| word.count)
     }
 
     pub fn column(&self, slot: usize) -> impl Iterator<Item = f64> + Clone + '_ {
@@ -165,6 +219,12 @@ impl<'a> Grid<'a> {
     /// How many of a column's cells are numbers.
     pub fn numbers(&self, slot: usize) -> usize {
         self.rows() - self.spellings(slot).map(|word| word.count).sum::<usize>()
+    }
+
+    /// Whether a column has the same value wherever it has one.
+    pub fn is_constant(&self, slot: usize) -> bool {
+        let mut values = self.column(slot).filter(|&cell| !self.is_missing(cell)).map(f64::to_bits);
+        values.next().is_none_or(|first| values.all(|value| value == first))
     }
 
     pub fn has_missing(&self, slot: usize) -> bool {
@@ -203,7 +263,11 @@ impl<'a> Grid<'a> {
 
     /// An error about one cell.
     pub fn fault(&self, row: usize, slot: usize, message: String) -> Error {
-        Error::new(message).at_line(self.lines.get(row)).in_column(&self.columns[slot])
+        let error = Error::new(message).at_line(self.lines.get(row)).in_column(&self.columns[slot]);
+        match self.files.iter().rfind(|file| file.0 <= row) {
+            Some((_, path)) => error.in_file(path),
+            None => error,
+        }
     }
 }
 

@@ -2,27 +2,33 @@
 
 use crate::error::{quoted, refuse};
 use crate::grid::Grid;
-use crate::{Missing, Note, Result};
+use crate::{Error, Note, Result};
 
 /// How many rows were left out for each reason, and how many values were not used as typed.
 #[derive(Default, Clone, Copy)]
 pub(crate) struct Tally {
-    missing: usize,
+    pub missing: usize,
     zero_weight: usize,
     other_classes: usize,
+    pub filled: usize,
     pub rounded: usize,
+    pub fractions: usize,
+    pub fractions_rounded: bool,
     pub unseen_indices: usize,
 }
 
 impl Tally {
     pub fn notes(self) -> impl Iterator<Item = Note> {
-        let note = |rows, note: fn(usize) -> Note| (rows > 0).then(|| note(rows));
+        let note = |rows, note: &dyn Fn(usize) -> Note| (rows > 0).then(|| note(rows));
+        let rounded = self.fractions_rounded;
         let notes = [
-            note(self.other_classes, |rows| Note::OtherClassesDropped { rows }),
-            note(self.zero_weight, |rows| Note::ZeroWeightDropped { rows }),
-            note(self.missing, |rows| Note::MissingDropped { rows }),
-            note(self.rounded, |values| Note::Rounded { values }),
-            note(self.unseen_indices, |values| Note::UnseenIndices { values }),
+            note(self.other_classes, &|rows| Note::OtherClassesDropped { rows }),
+            note(self.zero_weight, &|rows| Note::ZeroWeightDropped { rows }),
+            note(self.missing, &|rows| Note::MissingDropped { rows }),
+            note(self.filled, &|values| Note::MissingFilled { values }),
+            note(self.rounded, &|values| Note::Rounded { values }),
+            note(self.fractions, &|values| Note::Fractions { values, rounded }),
+            note(self.unseen_indices, &|values| Note::UnseenIndices { values }),
         ];
         notes.into_iter().flatten()
     }
@@ -50,81 +56,70 @@ impl KeptRows {
         (0..self.rows).filter(|&row| self.keeps(row))
     }
 
+    fn leave_out(&mut self, row: usize) {
+        self.left_out.resize(self.rows, false);
+        self.left_out[row] = true;
+    }
+
     /// Leaves out the rows still kept that `unwanted` picks, and counts them.
-    fn drop(&mut self, mut unwanted: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
-        let mut count = 0;
-        for row in 0..self.rows {
-            if self.keeps(row) && unwanted(row)? {
-                self.left_out.resize(self.rows, false);
-                self.left_out[row] = true;
-                count += 1;
-            }
+    fn drop(&mut self, unwanted: impl Fn(usize) -> bool) -> usize {
+        let rows: Vec<_> = self.rows().filter(|&row| unwanted(row)).collect();
+        rows.iter().for_each(|&row| self.leave_out(row));
+        rows.len()
+    }
+
+    pub fn drop_classes(&mut self, unwanted: impl Fn(usize) -> bool) {
+        self.tally.other_classes += self.drop(unwanted);
+    }
+
+    /// Drops the rows of weight zero, and returns every row's weight if there are any.
+    pub fn drop_weightless(
+        &mut self,
+        grid: &Grid,
+        slot: Option<usize>,
+    ) -> Result<Option<Vec<f64>>> {
+        let mut weights = match slot {
+            Some(slot) => grid.column(slot).collect(),
+            None if grid.weights.is_empty() => return Ok(None),
+            None => vec![1.0; grid.rows()],
+        };
+        let is_faulty = |&row: &usize| !(weights[row] >= 0.0 || grid.is_missing(weights[row]));
+        if let (Some(slot), Some(row)) = (slot, self.rows().find(is_faulty)) {
+            let weight = quoted(grid.text(row, slot));
+            let message = format!("the weight {weight} is not a number of 0 or more");
+            return Err(grid.fault(row, slot, message + "; correct it, or check --weight"));
         }
-        Ok(count)
+        grid.weights.iter().for_each(|&(row, weight)| weights[row] *= weight);
+        self.tally.zero_weight += self.drop(|row| weights[row] == 0.0);
+        Ok(Some(weights))
     }
 
-    pub fn drop_classes(&mut self, unwanted: impl Fn(usize) -> bool) -> Result<()> {
-        self.tally.other_classes += self.drop(|row| Ok(unwanted(row)))?;
-        Ok(())
+    /// The kept rows that lack a value in one of `slots`, each with the first such slot.
+    pub fn incomplete(&self, grid: &Grid, slots: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+        let mut slots: Vec<_> =
+            slots.iter().copied().filter(|&slot| grid.has_missing(slot)).collect();
+        slots.sort_unstable();
+        self.rows().take(if slots.is_empty() { 0 } else { usize::MAX }).filter_map(move |row| {
+            slots
+                .iter()
+                .find(|&&slot| grid.is_missing(grid.cell(row, slot)))
+                .map(|&slot| (row, slot))
+        })
     }
 
-    /// Drops the rows of weight zero, and returns every row's weight.
-    pub fn drop_weightless(&mut self, grid: &Grid, slot: usize) -> Result<Vec<f64>> {
-        let weights: Vec<_> = grid.column(slot).collect();
-        self.tally.zero_weight += self.drop(|row| match weights[row] {
-            weight if weight >= 0.0 || grid.is_missing(weight) => Ok(weight == 0.0),
-            _ => {
-                let weight = quoted(grid.text(row, slot));
-                let message = format!("the weight {weight} is not a number of 0 or more");
-                Err(grid.fault(row, slot, message + "; correct it, or check --weight"))
-            }
-        })?;
-        Ok(weights)
-    }
-
-    /// Drops or refuses the rows that lack a value in one of `slots`.
+    /// Leaves out the rows that lack a value in one of `slots`, or refuses the first with a `remedy`.
     pub fn drop_missing(
         &mut self,
         grid: &Grid,
-        slots: impl IntoIterator<Item = usize>,
-        policy: Missing,
+        slots: &[usize],
+        remedy: Option<&str>,
     ) -> Result<()> {
-        let mut slots: Vec<_> = slots.into_iter().filter(|&slot| grid.has_missing(slot)).collect();
-        slots.sort_unstable();
-        if slots.is_empty() {
-            return Ok(());
+        let incomplete: Vec<_> = self.incomplete(grid, slots).collect();
+        if let (Some(&(row, slot)), Some(remedy)) = (incomplete.first(), remedy) {
+            return Err(missing_value(grid, row, slot).followed_by(&format!("; {remedy}")));
         }
-        self.tally.missing += self.drop(|row| {
-            let cells = &grid.cells[row * grid.width()..];
-            match slots.iter().find(|&&slot| grid.is_missing(cells[slot])) {
-                Some(&slot) if policy == Missing::Refuse => {
-                    let what = match grid.text(row, slot).as_str() {
-                        "" => "the cell is empty".into(),
-                        text => format!("{} is a missing value", quoted(text)),
-                    };
-                    let mut remedy =
-                        "fill it in, or leave out such rows with --missing drop".to_owned();
-                    if grid.column(slot).filter(|&cell| grid.is_missing(cell)).count() * 2
-                        > grid.rows()
-                    {
-                        remedy +=
-                            &format!(", or the column with --ignore {}", grid.columns[slot].number);
-                    }
-                    Err(grid.fault(row, slot, format!("{what}; {remedy}")))
-                }
-                found => Ok(found.is_some()),
-            }
-        })?;
-        Ok(())
-    }
-
-    /// Counts the rounded values in `slots`. See [`Rounded::count`](crate::rounded::Rounded::count).
-    pub fn count_rounded(&mut self, grid: &Grid, slots: &[usize], for_verdict: bool) -> Result<()> {
-        let width = grid.width();
-        let places = self.rows().flat_map(|row| slots.iter().map(move |slot| row * width + slot));
-        let count =
-            grid.rounded.count(places.map(|at| (at, at % width, grid.cells[at])), for_verdict);
-        self.tally.rounded += count.map_err(|(at, why)| grid.fault(at / width, at % width, why))?;
+        self.tally.missing += incomplete.len();
+        incomplete.into_iter().for_each(|(row, _)| self.leave_out(row));
         Ok(())
     }
 
@@ -136,7 +131,7 @@ impl KeptRows {
             let Tally { missing, zero_weight, other_classes, .. } = self.tally;
             refuse!(
                 "no row is left: {missing} have a missing value, {zero_weight} have weight zero \
-                 and {other_classes} are of other classes; check --ignore, --weight and --classes"
+                 and {other_classes} are of other classes; try --missing fill, or check --weight and --classes"
             );
         }
         Ok(())
@@ -150,4 +145,12 @@ impl KeptRows {
         }
         list
     }
+}
+
+pub(crate) fn missing_value(grid: &Grid, row: usize, slot: usize) -> Error {
+    let what = match grid.text(row, slot).as_str() {
+        "" => "the cell is empty".into(),
+        text => format!("{} is a missing value", quoted(text)),
+    };
+    grid.fault(row, slot, what)
 }

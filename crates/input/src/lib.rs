@@ -11,9 +11,10 @@
 //! ```
 //!
 //! Reading has three stages. `file` turns bytes into text. The start of that text settles its
-//! *layout* (`table::delimited`, `table::arff`), and the rest is parsed in parallel into a `grid` of
-//! numbers and words. Only then, with every row in view, are the columns given their roles.
+//! *layout* (`table::delimited`, `table::arff`), and the rest is parsed in parallel into a `grid`
+//! of numbers and words. Only then, with every row in view, are the columns given their roles.
 
+mod arguments;
 mod atomic;
 mod batches;
 mod builtin;
@@ -21,6 +22,8 @@ mod classes;
 mod dataset;
 mod error;
 mod file;
+mod fill;
+mod foreign;
 mod grid;
 mod kept;
 mod libsvm;
@@ -33,31 +36,46 @@ mod saved;
 mod schema;
 mod table;
 mod text;
+mod typed;
 mod vocabulary;
 mod workbook;
 
 use std::path::Path;
 
+use arguments::{Arguments, Reader};
 pub use atomic::{exit_without_drafts, require_writable, write_atomically};
 pub use batches::{Batch, Batches};
 pub use builtin::BUILT_IN;
 pub use dataset::Dataset;
 pub use error::{Error, Result};
-use file::{Format, RawFile};
-pub use note::{ColumnName, Note};
+use file::RawFile;
+pub use fill::Gaps;
+pub use note::{ColumnName, LabelPlace, Note};
 pub use options::{DecimalMark, Delimiter, Missing, ReadOptions};
 pub use saved::SavedModel;
 use schema::OtherLabels;
 pub use schema::Schema;
+pub use text::fraction::Fraction;
+pub use typed::is_typed;
 
-/// Reads a path, `-` for standard input, or a [built-in name](BUILT_IN).
+/// Reads a path, `-` for standard input, a [built-in name](BUILT_IN) or [typed points](is_typed).
 pub fn read(source: impl AsRef<Path>, options: &ReadOptions) -> Result<Dataset> {
-    read_file(RawFile::at(source.as_ref())?, options)
+    read_all(Arguments::at(source.as_ref(), options)?, options)
 }
 
-/// Reads a file's content. The name is only for messages.
+/// Reads a file's content, and opens no other. The name is only for messages.
 pub fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Dataset> {
-    read_file(RawFile::new(name, bytes), options)
+    read_contents(&[(name, bytes)], options)
+}
+
+/// The same for a file with labels, or for several that are one class each. One with an empty
+/// name holds typed points.
+pub fn read_contents(files: &[(&str, &[u8])], options: &ReadOptions) -> Result<Dataset> {
+    let files = files.iter().map(|&(name, bytes)| match name {
+        "" => RawFile::typed(&String::from_utf8_lossy(bytes)),
+        _ => Ok(RawFile::new(name, bytes)),
+    });
+    read_all(Arguments::of(files.collect::<Result<_>>()?, options)?, options)
 }
 
 /// Reads labelled data with a model's features and classes, to train it further (`--from`).
@@ -67,18 +85,16 @@ pub fn read_like(
     schema: &Schema,
     options: &ReadOptions,
 ) -> Result<Dataset> {
-    Batches::of(RawFile::at(source.as_ref())?, schema, options, true)?.into_dataset()
+    let arguments = Arguments::at(source.as_ref(), options)?;
+    let name = arguments.name();
+    Ok(Dataset { name, ..Batches::of(arguments, schema, options, true)?.into_dataset()? })
 }
 
-fn read_file(raw: RawFile, options: &ReadOptions) -> Result<Dataset> {
-    let path = raw.path.clone();
-    let dataset = raw.open(options, None).and_then(|mut file| {
-        let mut dataset = match &file.format {
-            Format::Table(layout) => table::read(&mut file.text, layout, options)?,
-            Format::Libsvm => libsvm::read(&mut file.text, options)?,
-        };
-        dataset.notes.splice(..0, file.notes);
-        Ok(dataset)
+fn read_all(arguments: Arguments, options: &ReadOptions) -> Result<Dataset> {
+    let (name, path) = (arguments.name(), arguments.path());
+    let dataset = arguments.open(options, None).and_then(|reader| match reader {
+        Reader::Table(reader) => table::read(*reader, options),
+        Reader::Libsvm(reader) => reader.into_dataset(options),
     });
-    dataset.map(|dataset| dataset.named_after(&path)).map_err(|error| error.in_file(&path))
+    Ok(Dataset { name, ..dataset.map_err(|error| error.in_file(&path))? })
 }

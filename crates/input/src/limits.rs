@@ -16,5 +16,5 @@ pub const UNPACKED_BYTES: u64 = 64 << 20;
 pub const UNPACKED_RATIO: u64 = 250;
 /// Bytes in a workbook, packed or unpacked.
 pub const WORKBOOK_BYTES: u64 = 1 << 30;
-/// Cells in the rectangle that a sheet fills.
+/// Cells in the rectangle that a sheet or sparse ARFF fills.
 pub const SHEET_CELLS: u64 = 100_000_000;

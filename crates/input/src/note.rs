@@ -29,6 +29,17 @@ impl fmt::Display for ColumnName {
     }
 }
 
+/// Where the labels came from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum LabelPlace {
+    /// A column of the data.
+    Column(ColumnName),
+    /// A file of their own, by its name.
+    File(String),
+    /// Each DATA argument is one class.
+    Arguments,
+}
+
 /// Something about the reading that the user should be told.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "note", rename_all = "snake_case")]
@@ -36,14 +47,23 @@ impl fmt::Display for ColumnName {
 pub enum Note {
     /// The workbook has several sheets, and this one was read. `--sheet` picks another.
     SheetChosen { sheet: String, others: Vec<String> },
-    /// Lines above the data that are neither the header nor comments, such as a title.
-    LinesSkipped { lines: usize },
+    /// The totals row of a workbook's table is no sample.
+    TotalsLeftOut { row: usize },
+    /// The text is not UTF-8. `--encoding` overrides the guess.
+    Encoding { name: &'static str },
+    /// Lines that are neither the header nor rows. Those `above` the table are titles and the like.
+    LinesPassedOver { above: usize, comments: usize, empty: usize },
+    /// Lines that go on with a quoted cell from the line before.
+    LinesJoined { lines: usize },
     /// Numbers were read with a decimal comma. `--decimal` overrides it.
     DecimalComma,
-    /// The label is not the last column and was not found by name. `--label` picks another.
+    /// The label was not found by name, and is not last or not the only column that could be it.
+    /// `--label` picks another.
     LabelGuessed { column: ColumnName },
     /// A column that only identifies rows is no feature. `--features` keeps it.
     IdLeftOut { column: ColumnName },
+    /// A column spells out the same classes as the label does, in 0s and 1s, so it is no feature.
+    SiblingLeftOut { column: ColumnName },
     /// A column has a heading and no values.
     EmptyLeftOut { column: ColumnName },
     /// A column holds the same word in every row, so it tells nothing.
@@ -54,12 +74,16 @@ pub enum Note {
     Merged { column: ColumnName, kept: String, spellings: Vec<String> },
     /// Rows with a missing value were left out, as `--missing drop` asks.
     MissingDropped { rows: usize },
+    /// Missing values were filled in, as `--missing fill` or the model asks.
+    MissingFilled { values: usize },
     /// Rows of weight zero were left out.
     ZeroWeightDropped { rows: usize },
     /// Rows outside `--classes` were left out.
     OtherClassesDropped { rows: usize },
     /// Values had more digits than a double keeps, and were read as the nearest doubles.
     Rounded { values: usize },
+    /// Values were typed as fractions. Some are no decimals if they are `rounded`.
+    Fractions { values: usize, rounded: bool },
     /// Rows hold a category that the model never saw, such as `example`; it counts as none.
     UnseenCategory { column: ColumnName, example: String, rows: usize },
     /// LIBSVM values whose index the model never saw were passed over.

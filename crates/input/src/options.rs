@@ -1,5 +1,6 @@
 //! What the user says about a file. Whatever is left unsaid is worked out from the content.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 /// How to read a file. Each field is the command's flag of the same name, which errors mention.
@@ -9,6 +10,12 @@ use std::str::FromStr;
 pub struct ReadOptions {
     /// `--label COL`: the column of classes.
     pub label: Option<String>,
+    /// `--labels FILE`: the labels, one a row, where the data has none.
+    pub labels: Option<PathBuf>,
+    /// The DATA arguments after the first. If there are any, each is one class.
+    pub more_classes: Vec<PathBuf>,
+    /// `--transpose`: the samples are columns.
+    pub transpose: bool,
     /// `--features COLS`: use only these columns, in this order.
     pub features: Vec<String>,
     /// `--ignore COLS`: leave these columns out.
@@ -21,14 +28,18 @@ pub struct ReadOptions {
     pub positive: Option<String>,
     /// `--classes A,B`: use only the rows of these classes.
     pub classes: Vec<String>,
-    /// `--missing refuse|drop`: what to do about a row with a missing value.
+    /// `--missing refuse|drop|fill`: what to do about a row with a missing value.
     pub missing: Missing,
+    /// `--na WORDS`: more spellings of a missing value.
+    pub na: Vec<String>,
     /// `--keep-case`: labels and categories that differ in case are different.
     pub keep_case: bool,
     /// `--sheet NAME`: the sheet of a workbook, by name or by number from 1.
     pub sheet: Option<String>,
     /// `--encoding NAME`: the text encoding, such as `gbk` or `utf-16le`.
     pub encoding: Option<String>,
+    /// Whether the user reads Chinese, which tips a guess of the encoding toward GBK.
+    pub prefers_chinese: bool,
     /// `--delimiter D`: what separates the cells.
     pub delimiter: Option<Delimiter>,
     /// `--decimal point|comma`: the decimal mark.
@@ -37,6 +48,8 @@ pub struct ReadOptions {
     pub header: Option<bool>,
     /// `--skip N`: lines to pass over before the table starts.
     pub skip: usize,
+    /// `--first-index 0|1`: the LIBSVM index of the first feature.
+    pub first_index: Option<u32>,
 }
 
 /// What to do about a row with a missing value.
@@ -47,6 +60,8 @@ pub enum Missing {
     Refuse,
     /// Leave the row out, and count it.
     Drop,
+    /// Use the column's median, or a category of its own. A row with no label is left out.
+    Fill,
 }
 
 /// What separates the cells of a row.
@@ -76,7 +91,8 @@ impl FromStr for Missing {
         match text {
             "refuse" => Ok(Self::Refuse),
             "drop" => Ok(Self::Drop),
-            _ => Err(format!("{text:?} is neither refuse nor drop")),
+            "fill" => Ok(Self::Fill),
+            _ => Err(format!("{text:?} is not refuse, drop or fill")),
         }
     }
 }

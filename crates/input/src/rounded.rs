@@ -1,4 +1,4 @@
-//! Numbers that were typed with more digits than a double keeps.
+//! Numbers whose doubles do not print as they were typed: fractions, and those of many digits.
 
 use foldhash::HashMap;
 
@@ -12,7 +12,7 @@ pub(crate) struct Rounded(Vec<(usize, Box<str>)>);
 impl Rounded {
     /// Remembers the text at the next place, if its double stands for another number.
     pub fn notice(&mut self, at: usize, text: &str, value: f64) {
-        self.0.extend(loses_digits(text, value).then(|| (at, text.into())));
+        self.0.extend((text.contains('/') || loses_digits(text, value)).then(|| (at, text.into())));
     }
 
     pub fn append(&mut self, other: &mut Self, offset: usize) {
@@ -24,7 +24,11 @@ impl Rounded {
         self.0.binary_search_by_key(&at, |entry| entry.0).ok().map(|found| &*self.0[found].1)
     }
 
-    /// Counts the rounded ones among features, each given as its place, column and value.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Counts the ones that lost digits among features, each given as its place, column and value.
     /// `for_verdict`, it gives instead the place of one that must not be rounded, and the reason.
     pub fn count(
         &self,
@@ -41,7 +45,7 @@ impl Rounded {
             Err((at, message))
         };
         for (at, column, value) in features.clone().take_while(|_| !self.0.is_empty()) {
-            let Some(typed) = self.typed(at) else { continue };
+            let Some(typed) = self.typed(at).filter(|it| !it.contains('/')) else { continue };
             // Past 2^53 even units are lost, unless the text is a double written in full.
             let loses_units = value.abs() >= 2_f64.powi(53) && typed != format!("{value:.0}");
             if for_verdict && (loses_units || !value.is_normal()) {

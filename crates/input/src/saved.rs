@@ -14,7 +14,7 @@ use crate::{Error, OtherLabels, Result, Schema, write_atomically};
 
 const FORMAT: &str = "rosenblatt-model";
 /// Raise it with any change that an older reader would misread, and keep reading the old ones.
-/// A file states the lowest version that holds it: 2 is needed only for a [`SparseModel`].
+/// A file states the lowest version that holds it: 2 is needed only for a [`SparseModel`] or fills.
 const VERSION: u64 = 2;
 /// Up to this many weights are written in full, zeros and all.
 const MOST_WRITTEN_IN_FULL: usize = 1 << 21;
@@ -194,7 +194,7 @@ impl SavedModel {
         let sparse_model = SparseModel::of(&self.model);
         let file = Written {
             format: FORMAT,
-            version: if sparse_model.is_some() { 2 } else { 1 },
+            version: if sparse_model.is_some() || self.schema.fill().is_some() { 2 } else { 1 },
             schema: &self.schema,
             training,
             model: sparse_model.is_none().then_some(&self.model),

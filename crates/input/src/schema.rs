@@ -43,6 +43,19 @@ pub(crate) struct Table {
     pub width: usize,
     pub label: Column,
     pub features: Vec<Column>,
+    /// Set by `--missing fill`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fill: Option<Fill>,
+}
+
+/// What stands in for missing values. In a column of categories it is the category `?`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fill {
+    /// One for each column of numbers, in the features' order.
+    pub medians: Vec<f64>,
+    /// The spellings that `--na` gave.
+    pub na: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -116,6 +129,10 @@ impl Schema {
         }
     }
 
+    pub(crate) fn fill(&self) -> Option<&Fill> {
+        if let Input::Table(table) = &self.input { table.fill.as_ref() } else { None }
+    }
+
     /// The names that a header is expected to hold.
     pub(crate) fn headings(&self) -> Vec<&str> {
         let Input::Table(table @ Table { header: true, .. }) = &self.input else { return vec![] };
@@ -146,6 +163,10 @@ impl Schema {
                     || !all_differ(places())
                 {
                     refuse!("its columns need different numbers from 1 to its width");
+                }
+                let numeric = table.features.iter().filter(|it| it.categories.is_empty()).count();
+                if table.fill.as_ref().is_some_and(|fill| fill.medians.len() != numeric) {
+                    refuse!("it needs one median for each column of numbers");
                 }
                 if !table.features.iter().all(|column| all_differ(&column.categories)) {
                     refuse!("a column's categories repeat");

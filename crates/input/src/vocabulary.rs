@@ -11,19 +11,21 @@ use crate::{ColumnName, Note, Result};
 /// Whether a trimmed cell stands for no value.
 pub(crate) fn is_missing(text: &str) -> bool {
     let spellings = ["", "?", "？", "NA", "N/A", "#N/A", "<NA>", "NaN", "null", "\\N"];
-    spellings.iter().any(|spelling| text.eq_ignore_ascii_case(spelling))
+    spellings.iter().any(|spelling| text.eq_ignore_ascii_case(spelling)) || is_sheet_error(text)
 }
 
 /// Whether a cell is a formula's failure, such as `#DIV/0!`.
 pub(crate) fn is_sheet_error(text: &str) -> bool {
-    text == "#N/A" || (text.starts_with('#') && text.ends_with(['!', '?']))
+    let has_marks = text.len() > 4 && text.starts_with('#') && text.ends_with(['!', '?']);
+    text == "#N/A" || (has_marks && !text.contains(char::is_lowercase))
 }
 
 /// What all spellings of a name share. `1`, `+1` and `1.0` are one name, as are `yes` and `Yes.`.
 pub(crate) fn key(text: &str, keep_case: bool) -> String {
     // A name is stored in its printable form, which must have the same key.
     let text = printable(text);
-    if let Some(number) = DecimalStyle::Usual.read(&text).filter(|&it| !loses_digits(&text, it)) {
+    let text = text.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(&text);
+    if let Some(number) = DecimalStyle::Usual.read(text).filter(|&it| !loses_digits(text, it)) {
         return number.to_string();
     }
     let mut key: String = text.nfkc().filter(|&c| !is_invisible(c) && !c.is_control()).collect();
@@ -40,13 +42,15 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// A numbered list of names: classes, categories, headings or sheets.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Vocabulary {
     names: Vec<String>,
     /// Every spelling met, with its name's number and how often it was written.
     spellings: indexmap::IndexMap<String, (usize, usize), foldhash::fast::RandomState>,
     keys: HashMap<String, usize>,
     keep_case: bool,
+    /// How many of the names were given beforehand.
+    settled: usize,
 }
 
 impl Vocabulary {
@@ -57,6 +61,7 @@ impl Vocabulary {
     /// Names that are settled. Each keeps its own number, however alike two are.
     pub fn of(names: impl IntoIterator<Item = String>) -> Self {
         let mut vocabulary = Self { names: names.into_iter().collect(), ..Self::default() };
+        vocabulary.settled = vocabulary.names.len();
         for (at, name) in vocabulary.names.iter().enumerate() {
             vocabulary.spellings.entry(name.clone()).or_insert((at, usize::MAX));
             vocabulary.keys.entry(key(name, true)).or_insert(at);
@@ -71,6 +76,18 @@ impl Vocabulary {
         &self.names
     }
 
+    /// Whether a name would turn into another if it were read as a value.
+    pub fn needs_text(&self) -> bool {
+        let changes =
+            |name: &str| DecimalStyle::Usual.read(name).is_some_and(|it| it.to_string() != name);
+        self.names.iter().any(|name| changes(name))
+    }
+
+    /// Whether exactly this text is a name.
+    pub fn holds(&self, text: &str) -> bool {
+        self.spellings.contains_key(text)
+    }
+
     /// The number of the name that is spelled most like `text`.
     pub fn find(&self, text: &str) -> Option<usize> {
         let exact = self.spellings.get(text).map(|spelling| spelling.0);
@@ -80,6 +97,11 @@ impl Vocabulary {
 
     /// Numbers a spelling that is written `count` times. A name takes its commonest spelling.
     pub fn add(&mut self, text: &str, count: usize) -> usize {
+        if self.settled > 0
+            && let Some(at) = self.find(text)
+        {
+            return at;
+        }
         let spelling = printable(text);
         let at = *self.keys.entry(key(text, self.keep_case)).or_insert(self.names.len());
         if at == self.names.len() {

@@ -2,54 +2,101 @@
 
 use foldhash::HashSet;
 
+use super::problems::{Problem, Remedy};
 use crate::error::quoted;
 use crate::grid::{Grid, Word};
 use crate::text::number::{decorated, readings};
-use crate::vocabulary::{is_sheet_error, key};
+use crate::vocabulary::key;
 use crate::{Error, Result};
 
 /// From this many rows on, a class of the first row alone makes us ask if that row is a header.
 pub(super) const ROWS_TO_ASK: usize = 20;
+/// More different values than this are no categories, unless the user says so.
+const FEW_CATEGORIES: usize = 20;
+/// More different words than this among numbers are no spellings of a missing value.
+const FEW_STRAYS: usize = 3;
 
-/// Whether a column is all words. A mixture is refused, as are numbers with units.
-pub(super) fn holds_categories(grid: &Grid, slot: usize) -> Result<bool> {
+/// Whether a column is all words. A mixture is a problem, as are numbers with units.
+pub(super) fn holds_categories(grid: &Grid, slot: usize) -> Result<bool, Problem> {
     let Some(first) = grid.words(slot).next() else { return Ok(false) };
-    let numbers = grid.numbers(slot);
-    if numbers == 0 && !holds_amounts(grid, slot) {
+    let (numbers, words) = (grid.numbers(slot), word_count(grid, slot));
+    let are_amounts = holds_amounts(grid, slot);
+    if numbers == 0 && !are_amounts {
         return Ok(true);
     }
-    let remedy = format!(
-        ", or pass --categorical {0} if the column holds categories, or --ignore {0}",
-        grid.columns[slot].number
-    );
-    if numbers > 0
-        && numbers < grid.words(slot).map(|word| word.count).sum()
-        && !holds_amounts(grid, slot)
-    {
-        return Err(stray_number(grid, slot, &remedy));
-    }
-    Err(not_a_number(grid, first, &remedy))
+    let mut values = HashSet::default();
+    let most = FEW_CATEGORIES.min(grid.rows() / 3);
+    let repeat =
+        !grid.column(slot).any(|cell| values.insert(cell.to_bits()) && values.len() > most);
+    // As categories, values that seldom repeat would make any table separable.
+    let are_categories =
+        repeat && words > 1 && words * 10 >= numbers && first.text.parse::<f64>().is_err();
+    let are_strays = numbers >= words && grid.words(slot).nth(FEW_STRAYS).is_none();
+    Err(if is_miswritten(grid, first) {
+        Remedy::Edit.of(not_a_number(grid, first))
+    } else if are_categories {
+        let error = if numbers < words && !are_amounts {
+            stray_number(grid, slot)
+        } else {
+            not_a_number(grid, first)
+        };
+        Remedy::Categorical(slot).of(error.followed_by(", unless the column holds categories"))
+    } else if are_amounts {
+        Remedy::Edit.of(not_a_number(grid, first))
+    } else if are_strays || (numbers > 2 && grid.words(slot).nth(1).is_none()) {
+        stray_word(grid, first)
+    } else {
+        let error =
+            if numbers < words { stray_number(grid, slot) } else { not_a_number(grid, first) };
+        Remedy::Ignore(slot).of(error.followed_by(", or leave out the column"))
+    })
 }
 
 /// Refuses any word in a column that must hold numbers.
 pub(crate) fn require_numbers(grid: &Grid, slot: usize) -> Result<()> {
-    grid.words(slot).next().map_or(Ok(()), |word| Err(not_a_number(grid, word, "")))
+    grid.words(slot).next().map_or(Ok(()), |word| Err(stray_word(grid, word).error))
 }
 
 /// Refuses a slip that would become a class of its own. A fair mix of 0–9 and A–Z is no slip.
-pub(crate) fn require_tidy_labels(grid: &Grid, slot: usize) -> Result<()> {
-    let (numbers, words) = (grid.numbers(slot), grid.words(slot).map(|word| word.count).sum());
+pub(crate) fn require_tidy_labels(grid: &Grid, slot: usize) -> Result<(), Problem> {
+    let (numbers, words) = (grid.numbers(slot), word_count(grid, slot));
     let is_stray = |few, many| few > 0 && many > 2 * few && (few == 1 || many > 50 * few);
-    let remedy = format!(", or pass --categorical {} if it is a class", grid.columns[slot].number);
-    match grid.words(slot).next() {
-        Some(word) if is_stray(words, numbers) => Err(not_a_number(grid, word, &remedy)),
-        _ if is_stray(numbers, words) => Err(stray_number(grid, slot, &remedy)),
-        _ => damaged_label(grid, slot).map_or(Ok(()), |(word, whole)| {
+    let error = match (grid.words(slot).next(), damaged_label(grid, slot)) {
+        (Some(word), _) if is_stray(words, numbers) => return Err(stray_word(grid, word)),
+        _ if is_stray(numbers, words) => stray_number(grid, slot),
+        (_, Some((word, whole))) => {
             let (text, whole) = (quoted(&word.text), quoted(whole));
             let message = format!("{text} looks like a slip for the class {whole}; correct it");
-            Err(grid.fault(word.first_row, slot, message + &remedy))
-        }),
+            grid.fault(word.first_row, slot, message)
+        }
+        _ if ends_with_totals(grid, slot) => {
+            let message = "the row holds the sums of those above, so it is no sample; delete it";
+            grid.fault(grid.rows() - 1, slot, message.into())
+        }
+        _ => return Ok(()),
+    };
+    let way_on = format!(", or pass --categorical {} if it is a class", grid.columns[slot].number);
+    Err(Remedy::Edit.of(error.followed_by(&way_on)))
+}
+
+/// Whether the last row has a label of its own, and the sum of every column of numbers.
+fn ends_with_totals(grid: &Grid, label: usize) -> bool {
+    let last = grid.rows() - 1;
+    let own = grid.cell(last, label);
+    if last < 4
+        || grid.is_missing(own)
+        || grid.column(label).take(last).any(|it| it.to_bits() == own.to_bits())
+    {
+        return false;
     }
+    let is_sum = |slot: usize| {
+        let above = grid.column(slot).take(last).filter(|cell| !cell.is_nan());
+        let total = grid.cell(last, slot);
+        (above.sum::<f64>() - total).abs() <= total.abs() * 1e-9
+    };
+    let mut numeric =
+        (0..grid.width()).filter(|&it| it != label && grid.cell(last, it).abs() > 0.0).peekable();
+    numeric.peek().is_some() && numeric.all(is_sum)
 }
 
 /// A lone label that is another with a remark after it, or is cut short by the end of the file.
@@ -87,6 +134,10 @@ pub(super) fn require_no_missed_header(grid: &Grid, label: usize) -> Result<()> 
     Ok(())
 }
 
+fn word_count(grid: &Grid, slot: usize) -> usize {
+    grid.words(slot).map(|word| word.count).sum()
+}
+
 /// Whether a column's words are all numbers in disguise: `$5`, `12%`, `2.5 kg` or `1,234`.
 pub(super) fn holds_amounts(grid: &Grid, slot: usize) -> bool {
     let amounts: Option<Vec<_>> = grid.words(slot).map(|word| decorated(&word.text)).collect();
@@ -97,13 +148,33 @@ pub(super) fn holds_amounts(grid: &Grid, slot: usize) -> bool {
     (alike && !before.chars().any(char::is_alphabetic)) || fractions * 2 > amounts.len()
 }
 
-fn stray_number(grid: &Grid, slot: usize, remedy: &str) -> Error {
+fn stray_number(grid: &Grid, slot: usize) -> Error {
     let (row, number) =
         grid.column(slot).enumerate().find(|(_, cell)| !cell.is_nan()).unwrap_or_default();
-    grid.fault(row, slot, format!("{number} is a number in a column of words; correct it{remedy}"))
+    grid.fault(row, slot, format!("{number} is a number in a column of words; correct it"))
 }
 
-fn not_a_number(grid: &Grid, word: &Word, remedy: &str) -> Error {
+/// A word among numbers is a missing value or a footer.
+fn stray_word(grid: &Grid, word: &Word) -> Problem {
+    let error = not_a_number(grid, word);
+    match is_miswritten(grid, word) {
+        true => Remedy::Edit.of(error),
+        false => Remedy::Na(word.slot)
+            .of(error.followed_by(", or name it with --na if it stands for no value")),
+    }
+}
+
+/// Whether a word is a number in another style, or may be a heading.
+fn is_miswritten(grid: &Grid, word: &Word) -> bool {
+    readings(&word.text) != (None, None) || may_be_heading(grid, word)
+}
+
+fn may_be_heading(grid: &Grid, word: &Word) -> bool {
+    let is_alone = word.first_row == 0 && word.count == 1 && grid.words(word.slot).nth(1).is_none();
+    is_alone && grid.columns[word.slot].name.is_none()
+}
+
+fn not_a_number(grid: &Grid, word: &Word) -> Error {
     let text = quoted(&word.text);
     let message = match readings(&word.text) {
         (Some(point), Some(comma)) => format!(
@@ -116,16 +187,14 @@ fn not_a_number(grid: &Grid, word: &Word, remedy: &str) -> Error {
         _ if word.text.parse::<f64>().is_ok() => {
             format!("{text} is not a finite number (the largest is 1.8e308); correct it")
         }
-        _ if is_sheet_error(&word.text) => {
-            format!("{text} is a spreadsheet error; correct the formula, or delete the row")
-        }
         _ if decorated(&word.text).is_some() => {
-            format!("{text} is not a plain number; write it as one, like -12.5{remedy}")
+            format!("{text} is not a plain number; write it as one, like -12.5")
         }
-        _ if word.first_row == 0 && grid.columns[word.slot].name.is_none() => {
-            format!("{text} is not a number; correct it, or pass --header yes if it is a heading")
-        }
-        _ => format!("{text} is not a number; correct it{remedy}"),
+        _ if may_be_heading(grid, word) => format!(
+            "{text} is not a number; correct it, pass --header yes if it is a heading, \
+             or name it with --na if it stands for no value"
+        ),
+        _ => format!("{text} is not a number; correct it"),
     };
     grid.fault(word.first_row, word.slot, message)
 }

@@ -2,31 +2,37 @@
 
 use super::delimiter;
 use super::header::{FirstRows, Row};
-use super::layout::{Layout, name_columns, too_wide};
+use super::layout::{Holds, Layout, Origin, name_columns, too_wide};
+use super::rows::require_no_swallowed_rows;
+use super::transpose::transposed;
 use crate::error::{quoted, refuse};
 use crate::limits::COLUMNS;
 use crate::text::TextStream;
 use crate::text::cells::Dialect;
 use crate::text::number::{DecimalStyle, any_reading};
-use crate::text::records::Records;
+use crate::text::records::{Comment, OtherLines, Records, comment};
 use crate::{DecimalMark, Delimiter, Note, ReadOptions, Result, Schema};
 
 /// Works out the layout, and consumes what stands above the data.
 pub(crate) fn layout(
     text: &mut TextStream,
-    is_sheet: bool,
+    origin: Origin,
     options: &ReadOptions,
     schema: Option<&Schema>,
     notes: &mut Vec<Note>,
 ) -> Result<Layout> {
-    let stated = stated_delimiter(text)?;
+    let is_sheet = origin == Origin::Sheet;
+    let dialect = Dialect::new(match options.delimiter.or(stated_delimiter(text)?) {
+        _ if is_sheet => Delimiter::Byte(b','),
+        _ if origin == Origin::Typed => Delimiter::Byte(b'\t'),
+        Some(delimiter) => delimiter,
+        None => delimiter::guess(text.head()?, options.decimal),
+    });
+    if options.transpose {
+        text.rewrite(|text, other_lines| transposed(text, dialect, is_sheet, other_lines))?;
+    }
     let lines = text.lines();
     let head = text.head()?;
-    let dialect = Dialect::new(match options.delimiter.or(stated) {
-        _ if is_sheet => Delimiter::Byte(b','),
-        Some(delimiter) => delimiter,
-        None => delimiter::guess(head, options.decimal),
-    });
     let style = match options.decimal {
         Some(mark) => DecimalStyle::Known(mark),
         // A sheet's own numbers say nothing of how those typed as text are meant.
@@ -42,33 +48,53 @@ pub(crate) fn layout(
         if dialect.cells(record.text).nth(COLUMNS).is_some() {
             return Err(too_wide().at_line(lines + record.line));
         }
-        rows.push(Row::new(record, dialect));
+        rows.push(Row::new(record, dialect).with_missing(&options.na));
     }
     if rows.is_empty() {
         refuse!("there is no data in it; check that it was saved or exported whole");
     }
     let first_rows = FirstRows::new(rows, dialect, is_sheet, options, schema);
-    let preamble = first_rows.preamble(head, options.header).map_err(|error| error.below(lines))?;
-    notes.extend((preamble.skipped > 0).then_some(Note::LinesSkipped { lines: preamble.skipped }));
+    let stated = if origin == Origin::Typed { Some(false) } else { options.header };
+    let preamble = first_rows.preamble(head, stated).map_err(|error| error.below(lines))?;
 
-    let has_header = preamble.header.is_some();
-    let mut headings = preamble.header.unwrap_or_default();
-    headings.resize(first_rows.width, String::new());
+    let (header_line, mut headings) = preamble.header.unzip();
+    headings.get_or_insert_default().resize(first_rows.width, String::new());
+    let holds = |at| if first_rows.holds_numbers(at) { Holds::Numbers } else { Holds::Anything };
     let layout = Layout {
+        origin,
         dialect,
         style,
-        has_header,
-        columns: name_columns(headings),
-        is_sheet,
-        starts_with_words: !first_rows.holds_numbers(0),
+        columns: name_columns(headings.into_iter().flatten()),
+        has_header: header_line.is_some(),
+        has_given_labels: false,
+        holds: (0..first_rows.width).map(holds).collect(),
         sample: first_rows.into_cells(preamble.first_row),
-        declared: Vec::new(),
+        na: options.na.clone(),
     };
-    if options.decimal.is_none() {
+    if options.decimal.is_none() && origin != Origin::Typed {
         require_no_typed_pairs(&layout)?;
     }
+    let passed =
+        count_lines(&head[..preamble.end], header_line, &layout).map_err(|it| it.below(lines))?;
+    text.other_lines.add(passed);
     text.consume(preamble.end);
     Ok(layout)
+}
+
+/// Counts what stands above the data, but for the header.
+fn count_lines(text: &[u8], header_line: Option<usize>, layout: &Layout) -> Result<OtherLines> {
+    let mut lines = OtherLines::default();
+    for record in layout.dialect.records(text) {
+        require_no_swallowed_rows(layout, record)?;
+        lines.joined += record.joined;
+        match comment(record.text) {
+            _ if Some(record.line) == header_line => {}
+            _ if layout.dialect.is_blank(record.text) => lines.empty += 1,
+            Comment::No => lines.above += 1,
+            _ => lines.comments += 1,
+        }
+    }
+    Ok(lines)
 }
 
 /// Refuses rows such as `0,1 yes`, which are as likely two features as one with a decimal comma.
@@ -93,6 +119,7 @@ fn stated_delimiter(text: &mut TextStream) -> Result<Option<Delimiter>> {
         let line_text = str::from_utf8(line.text).ok()?.trim_matches('"');
         Some((line_text.strip_prefix("sep=")?.parse().ok()?, line.end))
     });
+    text.other_lines.above += usize::from(stated.is_some());
     text.consume(stated.map_or(0, |(_, end)| end));
     Ok(stated.map(|(delimiter, _)| delimiter))
 }

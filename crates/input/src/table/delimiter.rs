@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use crate::limits::COLUMNS;
 use crate::text::cells::{Cell, Dialect};
 use crate::text::number::{DecimalStyle, any_reading, readings};
-use crate::text::records::{Comment, Record, Records, comment};
+use crate::text::records::{Comment, Record, comment};
 use crate::{DecimalMark, Delimiter};
 
 /// In order of preference, where two read a table equally well.
@@ -26,9 +26,7 @@ const JUDGED_CELLS: usize = 32;
 
 /// The first records that hold data, a header or a title.
 pub(super) fn sample(head: &[u8], dialect: Dialect) -> Vec<Record<'_>> {
-    let records = || {
-        Records::new(head, dialect.quoting()).filter(move |record| !dialect.is_blank(record.text))
-    };
+    let records = || dialect.records(head).filter(move |record| !dialect.is_blank(record.text));
     let first = |kinds: &[Comment]| -> Vec<_> {
         let mut bytes = 0;
         let has_room = |(at, record): &(usize, Record)| {
@@ -106,7 +104,7 @@ fn is_sensible(cell: &Cell) -> bool {
 pub(super) fn decimal_style(head: &[u8], dialect: Dialect) -> DecimalStyle {
     const ENOUGH: usize = 1000;
     let (mut points, mut commas) = (0, 0);
-    let records = Records::new(head, dialect.quoting());
+    let records = dialect.records(head);
     let records = records.filter(|record| comment(record.text) != Comment::Surely);
     let cells = records.flat_map(|record| dialect.cells(record.text));
     for cell in cells.filter(|cell| cell.bytes.iter().any(|byte| b".,".contains(byte))) {

@@ -1,14 +1,17 @@
 //! From a grid to a matrix, in the same memory, with a 0/1 feature for each category.
 
+use indexmap::IndexSet;
 use rosenblatt::Matrix;
 
+use super::fractions;
 use crate::classes::NONE;
 use crate::error::{quoted, refuse};
+use crate::fill::MISSING_CATEGORY;
 use crate::grid::Grid;
 use crate::kept::KeptRows;
 use crate::limits::CATEGORIES;
 use crate::vocabulary::Vocabulary;
-use crate::{Note, ReadOptions, Result};
+use crate::{Note, Result};
 
 /// One-hot features are stored sparse if they would widen a large table more than this.
 const DENSE_GROWTH: usize = 4;
@@ -20,54 +23,123 @@ pub(crate) struct Feature {
     pub categories: usize,
 }
 
-pub(crate) fn numeric_slots(features: &[Feature]) -> Vec<usize> {
-    features.iter().filter(|feature| feature.categories == 0).map(|feature| feature.slot).collect()
+/// The kept rows of a grid, as the rule takes them.
+pub(crate) struct Encoded {
+    pub matrix: Matrix<'static>,
+    /// The sample and the feature of each number that was filled in, in order.
+    pub gaps: Vec<(usize, usize)>,
+    /// See [`Dataset::without_fractions`](crate::Dataset::without_fractions).
+    pub without_fractions: Option<Matrix<'static>>,
+}
+
+/// Replaces a column's kept cells with the `code` of each one's category.
+fn recode(
+    grid: &mut Grid,
+    slot: usize,
+    kept: &mut KeptRows,
+    mut code: impl FnMut(&str, usize) -> Result<u32>,
+) -> Result<Vec<u32>> {
+    kept.tally.filled += kept.incomplete(grid, &[slot]).count();
+    let codes =
+        grid.codes(slot, kept.rows(), |row| match grid.is_missing(grid.cell(row, slot)) {
+            true => code(MISSING_CATEGORY, 1),
+            false => code(&grid.text(row, slot), grid.occurrences(row, slot)),
+        })?;
+    grid.overwrite(slot, kept.rows(), &codes);
+    Ok(codes)
 }
 
 /// Codes a column by its own categories, and returns them in order of appearance.
 pub(super) fn learn(
     grid: &mut Grid,
     slot: usize,
-    kept: &KeptRows,
-    options: &ReadOptions,
+    mut names: Vocabulary,
+    kept: &mut KeptRows,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<String>> {
-    let column = grid.columns[slot].clone();
-    let mut categories = Vocabulary::new(options.keep_case);
-    let codes = grid.codes(slot, kept.rows(), |row| {
-        match categories.add(&grid.text(row, slot), grid.occurrences(row, slot)) {
-            CATEGORIES => refuse!(
-                "with {}, {column} is past the limit of {CATEGORIES} categories; \
-                 take it out of --categorical",
-                quoted(grid.text(row, slot))
-            ),
-            code => Ok(code as u32),
-        }
+    let (column, mut used) = (grid.columns[slot].clone(), IndexSet::new());
+    recode(grid, slot, kept, |text, count| match used.insert_full(names.add(text, count)).0 {
+        CATEGORIES => refuse!(
+            "with {}, {column} is past the limit of {CATEGORIES} categories; \
+             take it out of --categorical",
+            quoted(text)
+        ),
+        code => Ok(code as u32),
     })?;
-    grid.overwrite(slot, kept.rows(), &codes);
-    notes.extend(categories.merges(&column)?);
-    notes.push(Note::OneHot { column, categories: categories.names().len() });
-    Ok(categories.names().to_vec())
+    notes.extend(names.merges(&column)?);
+    notes.push(Note::OneHot { column, categories: used.len() });
+    Ok(used.into_iter().map(|at| names.names()[at].clone()).collect())
 }
 
 /// Codes a column by a model's categories. Returns the first unseen one, and how many rows have any.
 pub(super) fn apply(
     grid: &mut Grid,
     slot: usize,
-    kept: &KeptRows,
+    kept: &mut KeptRows,
     categories: &Vocabulary,
 ) -> Result<Option<(String, usize)>> {
-    let code = |row| Ok(categories.find(&grid.text(row, slot)).map_or(NONE, |code| code as u32));
-    let codes = grid.codes(slot, kept.rows(), code)?;
-    let mut unseen = kept.rows().zip(&codes).filter(|&(_, &code)| code == NONE);
-    let found = unseen.next().map(|(row, _)| (grid.text(row, slot), 1 + unseen.count()));
-    grid.overwrite(slot, kept.rows(), &codes);
-    Ok(found)
+    let mut example = None;
+    let codes = recode(grid, slot, kept, |text, _| {
+        let code = categories.find(text).map(|code| code as u32);
+        if code.is_none() {
+            example.get_or_insert_with(|| text.to_owned());
+        }
+        Ok(code.unwrap_or(NONE))
+    })?;
+    Ok(example.map(|text| (text, codes.into_iter().filter(|&code| code == NONE).count())))
 }
 
-/// The matrix of the kept rows.
-pub(super) fn matrix(grid: Grid, features: &[Feature], kept: &KeptRows) -> Result<Matrix<'static>> {
-    let (old, mut cells) = (grid.width(), grid.cells);
+/// Fills the missing numbers with `medians`, one for each column of numbers, and accounts for
+/// what was rounded. The categories must have been coded.
+pub(super) fn finish(
+    mut grid: Grid,
+    features: &[Feature],
+    medians: &[f64],
+    kept: &mut KeptRows,
+    for_verdict: bool,
+) -> Result<Encoded> {
+    let (width, mut numeric, mut gaps, mut next) = (grid.width(), Vec::new(), Vec::new(), 0);
+    for &Feature { slot, categories } in features {
+        if categories == 0 {
+            if let Some(&median) = medians.get(numeric.len())
+                && grid.has_missing(slot)
+            {
+                for (sample, at) in kept.rows().map(|row| row * width + slot).enumerate() {
+                    if grid.cells[at].is_nan() {
+                        grid.cells[at] = median;
+                        gaps.push((sample, next));
+                    }
+                }
+            }
+            numeric.push(slot);
+        }
+        next += categories.max(1);
+    }
+    gaps.sort_unstable();
+    kept.tally.filled += gaps.len();
+
+    let mut without_fractions = None;
+    if !grid.rounded.is_empty() {
+        let places = kept.rows().flat_map(|row| numeric.iter().map(move |slot| row * width + slot));
+        let count =
+            grid.rounded.count(places.map(|at| (at, at % width, grid.cells[at])), for_verdict);
+        kept.tally.rounded += count.map_err(|(at, why)| grid.fault(at / width, at % width, why))?;
+        fractions::count(&grid, &numeric, kept);
+        if for_verdict && kept.tally.fractions_rounded {
+            let cells = fractions::cleared(&grid, &numeric, medians, kept)?;
+            without_fractions = Some(matrix(cells, width, features, kept)?);
+        }
+    }
+    Ok(Encoded { matrix: matrix(grid.cells, width, features, kept)?, gaps, without_fractions })
+}
+
+/// The matrix of the kept rows among `cells`, which has rows of the `old` width.
+fn matrix(
+    mut cells: Vec<f64>,
+    old: usize,
+    features: &[Feature],
+    kept: &KeptRows,
+) -> Result<Matrix<'static>> {
     let mut rows = 0;
     let first = features[0].slot;
     let adjacent = features.iter().zip(first..).all(|(feature, slot)| feature.slot == slot);

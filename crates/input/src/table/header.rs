@@ -21,6 +21,15 @@ impl<'a> Row<'a> {
         Self { record, cells: dialect.cells(record.text).map(|cell| cell.text()).collect() }
     }
 
+    /// With a usual spelling in place of those that `--na` gives.
+    pub fn with_missing(mut self, na: &[String]) -> Self {
+        let is_word = |text: &&String| any_reading(text).is_none();
+        let is_na =
+            |cell: &&mut String| na.iter().filter(is_word).any(|it| it.eq_ignore_ascii_case(cell));
+        self.cells.iter_mut().filter(is_na).for_each(|cell| *cell = "?".into());
+        self
+    }
+
     fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -42,9 +51,8 @@ impl<'a> Row<'a> {
 /// What stands above the data.
 #[derive(Default)]
 pub(super) struct Preamble {
-    pub header: Option<Vec<String>>,
-    /// How many rows are neither the header nor data.
-    pub skipped: usize,
+    /// Its line, and its names.
+    pub header: Option<(usize, Vec<String>)>,
     /// The first data row's place in the sample.
     pub first_row: usize,
     /// The length of it all in bytes.
@@ -113,29 +121,35 @@ impl<'a> FirstRows<'a> {
         let (header, first_row) = match stated {
             Some(false) => return Ok(Preamble::default()),
             Some(true) => {
-                let at =
-                    self.rows.iter().position(|row| self.is_full(row) || self.lacks_corner(row));
-                (Some(at.unwrap_or(0)), at.unwrap_or(0) + 1)
+                let is_header = |row| self.is_full(row) || self.is_one_short(row);
+                let at = self.rows.iter().position(is_header).unwrap_or(0);
+                (Some(at), at + 1)
             }
             None => self.divide(),
         };
         let end = first_row.checked_sub(1).map_or(0, |above| self.rows[above].record.end);
-        let skipped = first_row - usize::from(header.is_some());
         if let Some(row) = header.map(|at| &self.rows[at]) {
-            let corner = self.lacks_corner(row).then(String::new);
-            let header = Some(corner.into_iter().chain(row.cells.iter().cloned()).collect());
-            return Ok(Preamble { header, skipped, first_row, end });
+            let corner = self.is_one_short(row).then(String::new);
+            let names = corner.into_iter().chain(row.cells.iter().cloned()).collect();
+            return Ok(Preamble { header: Some((row.record.line, names)), first_row, end });
         }
-        if let Some((header, after)) = self.commented_header(head, first_row) {
-            return Ok(Preamble { header: Some(header), skipped, first_row, end: after.max(end) });
+        if let Some((line, names)) = self.commented_header(head, first_row) {
+            return Ok(Preamble {
+                header: Some((line.line, names)),
+                first_row,
+                end: line.end.max(end),
+            });
         }
         if let Some(above) = self.rows[..first_row].last() {
-            if let header @ Some(_) = self.aligned_header(above) {
-                return Ok(Preamble { header, skipped: skipped - 1, first_row, end });
+            if let Some(names) = self.aligned_header(above) {
+                return Ok(Preamble { header: Some((above.record.line, names)), first_row, end });
             }
             self.require_title(above)?;
         }
-        Ok(Preamble { header: None, skipped, first_row, end })
+        if let Some(row) = self.rows.get(first_row) {
+            self.require_data(row, first_row + 1)?;
+        }
+        Ok(Preamble { header: None, first_row, end })
     }
 
     fn divide(&self) -> (Option<usize>, usize) {
@@ -170,24 +184,40 @@ impl<'a> FirstRows<'a> {
     }
 
     fn is_full(&self, row: &Row) -> bool {
-        self.fits(row) && row.filled().count() * 2 > self.in_use
+        // The columns of an index have no headings.
+        let (filled, indent) =
+            (row.filled().count(), row.cells.iter().take_while(|it| it.is_empty()).count());
+        self.fits(row)
+            && (filled * 2 > self.in_use || (filled > 1 && indent + filled == self.width))
     }
 
-    /// Whether this is a header as R writes it, with no cell above the rows' names.
+    /// Whether a row of words is one cell short, above rows whose first cells could be their names.
+    fn is_one_short(&self, row: &Row) -> bool {
+        let mut seen = HashSet::default();
+        !self.is_sheet
+            && row.cells.len() + 1 == self.width
+            && row.numbers().next().is_none()
+            && self.rows.iter().filter(|row| self.fits(row)).all(|row| seen.insert(row.cell(0)))
+    }
+
+    /// Whether this is surely a header as R writes it, with no cell above the rows' names.
     fn lacks_corner(&self, row: &Row) -> bool {
-        if self.is_sheet || row.cells.len() + 1 != self.width || row.numbers().next().is_some() {
-            return false;
-        }
-        let names: Vec<_> = self.rows.iter().filter(|r| self.fits(r)).map(|r| r.cell(0)).collect();
-        let counts = names.iter().zip(1..).all(|(name, at)| name.parse() == Ok(at));
-        let distinct = names.iter().collect::<HashSet<_>>().len() == names.len();
-        let all_quoted = self.rows.iter().all(|row| row.record.text.starts_with(b"\""));
-        let first_is_word = names.first().is_some_and(|name| any_reading(name).is_none());
-        distinct
-            && (counts
-                || (first_is_word && !self.holds_numbers(0))
-                || (all_quoted && self.dialect.delimiter == Delimiter::Spaces))
-            && (all_quoted || names.len() >= 10)
+        let names = || self.rows.iter().filter(|row| self.fits(row)).map(|row| row.cell(0));
+        let are_quoted = || self.rows.iter().all(|row| row.record.text.starts_with(b"\""));
+        let count_rows = || names().zip(1..).all(|(name, at)| name.parse() == Ok(at));
+        // Otherwise it might be the label's heading that is lacking, or the row might be a title.
+        let names_label = row.cells.len() > 1
+            && row.cells.last().is_some_and(|it| it.len() > 1 && is_label_name(it));
+        self.is_one_short(row)
+            && (are_quoted()
+                || (names_label && !self.holds_fractions(0))
+                || (names().count() >= 10 && (count_rows() || !self.holds_numbers(0))))
+    }
+
+    /// Whether most of a column's cells are numbers that are not whole.
+    fn holds_fractions(&self, column: usize) -> bool {
+        let numbers = self.rows.iter().filter_map(|row| any_reading(row.cell(column)));
+        numbers.filter(|number| number.fract() != 0.0).count() * 2 >= self.rows.len() - 1
     }
 
     fn is_known(&self, name: &str) -> bool {
@@ -211,7 +241,6 @@ impl<'a> FirstRows<'a> {
         let is_word = |cell: &str| !is_missing(cell) && any_reading(cell).is_none();
         let words_over_numbers =
             (0..self.width).filter(|&at| self.numeric[at] && is_word(row.cell(at))).count();
-        let lower = self.rows.len() - below;
         // A lone `y` beside numbers is more likely to mean yes.
         let is_named = (0..row.cells.len()).any(|at| {
             let cell = row.cell(at);
@@ -227,11 +256,70 @@ impl<'a> FirstRows<'a> {
                 || (is_named && (is_first || recurring == 0))
                 || (is_first && self.heads_words(row, below));
         }
-        // Years, or the 0, 1, 2 that pandas writes for columns without names.
-        let counts = numbers.len() >= 3 && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
-        let ends_oddly =
-            lower >= 8 && numbers[0] <= 1.0 && !self.recurs(row, self.width - 1, below);
-        is_first && (is_named || (counts && (words_over_numbers > 0 || ends_oddly)))
+        let are_years = numbers.len() >= 3 && numbers.windows(2).all(|it| it[1] == it[0] + 1.0);
+        is_first
+            && (is_named
+                || (are_years && words_over_numbers > 0)
+                || self.is_numbered_header(row, below))
+    }
+
+    /// How far a row counts up, if it is like the headings that pandas gives to columns without
+    /// names: `0,1,2,3`, or `0,1,2,0` where two tables were joined.
+    fn counts_to(row: &Row) -> usize {
+        let cells: Vec<_> = row.cells.iter().skip_while(|cell| cell.is_empty()).collect();
+        let numbers: Vec<usize> = cells.iter().map_while(|cell| cell.parse().ok()).collect();
+        let counts = numbers.first().is_some_and(|&first| first <= 1)
+            && numbers.windows(2).all(|it| it[1] == 0 || it[1] - 1 == it[0]);
+        // The label alone may have a name.
+        let is_whole_row = numbers.len() + 1 >= cells.len();
+        numbers.into_iter().max().filter(|_| counts && is_whole_row).unwrap_or(0)
+    }
+
+    /// Whether a row that counts up is unlike the rows below it.
+    fn is_numbered_header(&self, row: &Row, below: usize) -> bool {
+        let (lower, highest) = (&self.rows[below..], Self::counts_to(row));
+        // A program writes the decimal mark in every row of a column, or in none.
+        let has_marks = |&at: &usize| {
+            lower.iter().all(|row| row.cell(at).contains(['.', ',']) || is_missing(row.cell(at)))
+        };
+        let marked = (0..self.width).filter(|&at| self.numeric[at]).filter(has_marks).count();
+        let has_index = row.cell(0).is_empty() && lower.iter().all(|row| !row.cell(0).is_empty());
+        let ends_in_number = any_reading(row.cell(self.width - 1)).is_some();
+        let is_no_class = || ends_in_number && !self.recurs(row, self.width - 1, below);
+        match highest {
+            0 => false,
+            _ if lower.iter().any(|row| Self::counts_to(row) >= highest) || lower.len() < 2 => {
+                false
+            }
+            _ if has_index || highest >= 5 => true,
+            1 => lower.len() >= 8 && marked >= 2 && ends_in_number && row.cell(0) == "0",
+            _ => {
+                (marked > 0 && ends_in_number && row.cell(0) == "0")
+                    || (lower.len() >= 8 && is_no_class())
+            }
+        }
+    }
+
+    /// Refuses a first row that may be something else.
+    fn require_data(&self, row: &Row, below: usize) -> Result<()> {
+        let (line, found, lower) = (row.record.line, row.cells.len(), &self.rows[below..]);
+        let message = if found < self.width && !self.is_sheet {
+            format!(
+                "the line has {found} values, but the table has {} columns; correct it, \
+                 or pass over it with --skip {line} if it is no sample",
+                self.width
+            )
+        } else if row.cell(0) == "0"
+            && Self::counts_to(row) >= 2
+            && row.numbers().count() == self.width
+            && lower.len() >= 8
+            && lower.iter().all(|row| Self::counts_to(row) < 2)
+        {
+            "the line counts from 0, so it may be a header; say which with --header yes or --header no".into()
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(message).at_line(line))
     }
 
     /// In a table of nothing but words, the header is a row whose words do not come again.
@@ -246,8 +334,12 @@ impl<'a> FirstRows<'a> {
                 || (classes_repeat && self.words.is_empty()))
     }
 
-    /// The names in a last comment such as NumPy's `# x,y,class`, and where that line ends.
-    fn commented_header(&self, head: &[u8], first_row: usize) -> Option<(Vec<String>, usize)> {
+    /// The names in a last comment such as NumPy's `# x,y,class`, after that line.
+    fn commented_header<'h>(
+        &self,
+        head: &'h [u8],
+        first_row: usize,
+    ) -> Option<(Record<'h>, Vec<String>)> {
         let data = self.rows.get(first_row)?.record.line;
         let above = Records::lines(head).take(data - 1);
         let line = above.filter(|line| !self.dialect.is_blank(line.text)).last()?;
@@ -262,7 +354,7 @@ impl<'a> FirstRows<'a> {
         let is_prose = self.dialect.delimiter == Delimiter::Spaces
             && ![0, self.width - 1].iter().any(|&at| self.is_known(row.cell(at)));
         let is_header = self.is_full(&row) && row.numbers().next().is_none() && !is_prose;
-        (is_header && self.is_header(&row, first_row)).then_some((row.cells, line.end))
+        (is_header && self.is_header(&row, first_row)).then_some((line, row.cells))
     }
 
     /// Names with single spaces inside them, set apart by wider gaps.
@@ -276,7 +368,17 @@ impl<'a> FirstRows<'a> {
     /// Refuses to pass over a line that looks like a header of the wrong width.
     fn require_title(&self, row: &Row) -> Result<()> {
         let names = row.filled().count();
-        let many = names >= 3 && self.dialect.delimiter != Delimiter::Spaces;
+        let is_spaced = self.dialect.delimiter == Delimiter::Spaces;
+        let is_long = self.rows.len() > 10 && !self.holds_fractions(0);
+        if self.is_one_short(row) && names >= 2 && (names >= 3 || !is_spaced || is_long) {
+            let message = format!(
+                "the line has one name less than the table has columns; pass --header yes if the \
+                 rows start with their names, --skip {} if it is a title, or add the missing name",
+                row.record.line
+            );
+            return Err(Error::new(message).at_line(row.record.line));
+        }
+        let many = names >= 3 && !is_spaced;
         if !self.fits(row) && (many || (names >= 2 && row.filled().any(|n| self.is_known(n)))) {
             let message = format!(
                 "the header has {names} names, but the table has {} columns; correct it, \

@@ -5,15 +5,15 @@ use foldhash::HashSet;
 use super::contents::holds_amounts;
 use super::label::is_label_name;
 use super::layout::Layout;
-use crate::error::refuse;
+use super::problems::{Problems, Remedy};
 use crate::grid::Grid;
 use crate::text::number::any_reading;
 use crate::vocabulary::key;
-use crate::{Note, Result};
+use crate::{ColumnName, Error, Note};
 
 #[rustfmt::skip]
 const ID_NAMES: [&str; 14] = [
-    "id", "uuid", "rowid", "rownames", "rownumber", "unnamed:0", "idnumber", "samplecodenumber",
+    "id", "uuid", "rowid", "rownames", "rownumber", "level0", "idnumber", "samplecodenumber",
     "序号", "编号", "学号", "工号", "行号", "序列号",
 ];
 /// Names of ids, if their values never repeat; otherwise of features such as a body mass index.
@@ -22,6 +22,8 @@ const LIKELY_NAMES: [&str; 14] = [
     "#", "no", "nr", "idx", "index", "row", "obs", "sno", "sample", "name",
     "姓名", "名称", "样本", "索引",
 ];
+/// The most columns that an index takes.
+const INDEX_LEVELS: usize = 8;
 /// A shorter table that runs 1, 2, 3 may well be typed by hand.
 const COUNTER_ROWS: usize = 10;
 /// The same, where the column has a heading that does not say id.
@@ -45,9 +47,14 @@ pub(super) fn is_named_id(layout: &Layout, column: usize) -> bool {
         // A last column such as `group_id` may be the label.
         return !names_class && (column + 1 < layout.columns.len() || never_repeats());
     }
-    let is_corner = heading.is_empty() && (0..column).all(|at| layout.sampled(at).next().is_none());
-    let is_likely = is_corner || (LIKELY_NAMES.contains(&name.as_str()) && heading != "NO");
-    ID_NAMES.contains(&name.as_str()) || (is_likely && never_repeats())
+    // A table's index has no heading, and after pandas' `concat` it repeats.
+    let is_unnamed =
+        |it: &ColumnName| it.name.as_ref().is_none_or(|it| it.starts_with("Unnamed: "));
+    let is_index = column < INDEX_LEVELS
+        && layout.columns[..=column].iter().rev().all(is_unnamed)
+        && layout.sampled(column).next().is_some();
+    let is_likely = LIKELY_NAMES.contains(&name.as_str()) && heading != "NO";
+    is_index || ID_NAMES.contains(&name.as_str()) || (is_likely && never_repeats())
 }
 
 /// What a heading such as `user_id`, `PassengerId` or `样本编号` is the id of.
@@ -65,13 +72,14 @@ fn owner(heading: &str) -> Option<&str> {
 }
 
 /// The slots that are neither empty, nor one word throughout, nor row counters.
-/// Stops at one that may be an id.
+/// One that may be an id is a problem.
 pub(super) fn real_features(
     grid: &Grid,
     mut slots: Vec<usize>,
     is_categorical: impl Fn(usize) -> bool,
     notes: &mut Vec<Note>,
-) -> Result<Vec<usize>> {
+    problems: &mut Problems,
+) -> Vec<usize> {
     slots.retain(|&slot| {
         let (column, is_empty) = (&grid.columns[slot], grid.is_empty(slot));
         if is_empty && column.name.is_some() {
@@ -89,16 +97,16 @@ pub(super) fn real_features(
         } else if counts_rows(grid, slot) {
             notes.push(Note::IdLeftOut { column: column.clone() });
         } else if let Some(reason) = suspicion(grid, slot, (at == 0).then(|| &slots[1..])) {
-            refuse!(
+            let message = format!(
                 "{column} looks like an id ({reason}), which would fake separability; \
-                 leave it out with --ignore {}, or keep it by listing the columns in --features",
-                column.number
+                 leave it out with --ignore, or keep it by listing the columns in --features"
             );
+            problems.0.push(Remedy::Ignore(slot).of(Error::new(message)));
         } else {
             features.push(slot);
         }
     }
-    Ok(features)
+    features
 }
 
 /// Whether a column numbers the rows from 0 or 1, in any order.
@@ -120,7 +128,8 @@ fn suspicion(grid: &Grid, slot: usize, others: Option<&[usize]>) -> Option<&'sta
     if grid.numbers(slot) == 0 {
         let keys = grid.words(slot).map(|word| key(&word.text, false));
         let words = keys.collect::<HashSet<_>>().len();
-        let rarely_repeats = (words == rows && rows > 3) || (words > 20 && words * 2 > rows);
+        let given: usize = grid.words(slot).map(|word| word.count).sum();
+        let rarely_repeats = (words == given && given > 3) || (words > 20 && words * 2 > given);
         let is_id = rarely_repeats && !holds_amounts(grid, slot);
         return is_id.then_some("its words hardly ever repeat");
     }

@@ -3,11 +3,12 @@
 use foldhash::HashSet;
 
 use super::contents::holds_amounts;
+use super::problems::{Problems, Remedy};
 use crate::error::{listed, refuse};
 use crate::grid::Grid;
 use crate::limits::{CATEGORIES, CLASSES};
 use crate::vocabulary::key;
-use crate::{Note, Result};
+use crate::{Error, Note, Result};
 
 /// Headings that mean the label.
 #[rustfmt::skip]
@@ -62,7 +63,8 @@ impl Candidate {
             categorical
                 || count <= 2
                 || is_few
-                || ((repeats || rows <= 10) && !holds_amounts(grid, slot))
+                || ((repeats || (rows <= 10 && !holds_sentences(grid, slot)))
+                    && !holds_amounts(grid, slot))
         } else {
             let numbers = values.iter().map(|&bits| f64::from_bits(bits));
             let counts =
@@ -74,6 +76,11 @@ impl Candidate {
         let texts = values.into_iter().map(f64::from_bits).map(text);
         plausible.then(|| Self { values: texts.collect(), words })
     }
+}
+
+fn holds_sentences(grid: &Grid, slot: usize) -> bool {
+    let is_long = |text: &str| text.split(' ').count() >= 3 || text.len() >= 20;
+    grid.words(slot).filter(|word| is_long(&word.text)).count() * 2 > grid.rows()
 }
 
 /// Accepts the user's own choice, unless its values are plainly measurements.
@@ -96,48 +103,116 @@ pub(crate) fn confirm(grid: &Grid, slot: usize, categorical: bool) -> Result<usi
     Ok(slot)
 }
 
-/// Picks the label among the `open` slots, or stops and names the candidates.
+/// Picks the label among the `open` slots, and says whether its name settled it. Where another is
+/// as likely, that is a problem, and the likelier is returned so that the rest can be checked.
 pub(super) fn choose(
     grid: &Grid,
     open: &[usize],
     is_categorical: impl Fn(usize) -> bool,
     notes: &mut Vec<Note>,
-) -> Result<usize> {
-    let candidate = |slot| Candidate::of(grid, slot, is_categorical(slot));
-    let can_be_class = |&slot: &usize| candidate(slot).is_some_and(|c| c.values.len() > 1);
-    let names = |slots: &[usize]| listed(slots.iter().map(|&slot| grid.columns[slot].to_string()));
+    problems: &mut Problems,
+) -> Result<(usize, bool)> {
+    let candidate =
+        |slot| Candidate::of(grid, slot, is_categorical(slot)).filter(|it| it.values.len() > 1);
+    let can_be_class = |&slot: &usize| candidate(slot).is_some();
     let filled: Vec<_> = open.iter().copied().filter(|&slot| !grid.is_empty(slot)).collect();
+    let mut doubt = |reason: String, slots: &[usize]| {
+        let names = listed(slots.iter().map(|&slot| grid.columns[slot].to_string()));
+        let error =
+            Error::new(format!("{reason}the label could be {names}; pick one with --label"));
+        problems.0.push(Remedy::Label(slots[0]).of(error));
+        Ok((slots[0], false))
+    };
+    let mut guess = |slot: usize| {
+        notes.push(Note::LabelGuessed { column: grid.columns[slot].clone() });
+        Ok((slot, false))
+    };
 
     let named = by_name(grid, open, can_be_class);
-    let supposed = match (&named[..], filled.last()) {
-        (&[slot], _) | (&[], Some(&slot)) => slot,
+    let (supposed, is_named) = match (&named[..], filled.last()) {
+        (&[slot], _) => (slot, true),
+        ([], Some(&slot)) => (slot, false),
         ([], None) => refuse!("no column is left to be the label; name it with --label"),
-        _ => refuse!("the label could be {}; pick one with --label", names(&named)),
+        _ => return doubt(String::new(), &named),
     };
+    let (first, is_constant) =
+        (filled.first().copied().unwrap_or(supposed), grid.is_constant(supposed));
+    if is_named && (is_constant || can_be_class(&supposed)) {
+        return Ok((confirm(grid, supposed, true)?, true));
+    }
     if let Some(last) = candidate(supposed) {
-        let rival = named.is_empty().then(|| rival(grid, &filled, &last, &candidate)).flatten();
-        if let Some(rival) = rival {
-            refuse!("the label could be {}; pick one with --label", names(&[rival, supposed]));
-        }
-        return confirm(grid, supposed, true);
+        return match rival(grid, &filled, &last, &candidate) {
+            Some(rival) => doubt(String::new(), &[rival, supposed]),
+            None if first != supposed && grid.rows() >= FEW && can_be_class(&first) => {
+                guess(supposed)
+            }
+            None => Ok((supposed, false)),
+        };
+    }
+    // An image's corners are blank, so a label that stands beside them is first.
+    if filled.len() > FEW
+        && is_constant
+        && is_blank(grid, supposed)
+        && is_blank(grid, filled[1])
+        && !is_blank(grid, first)
+        && can_be_class(&first)
+    {
+        return guess(first);
     }
 
-    let column = &grid.columns[supposed];
+    let what = match () {
+        () if is_constant => "has one value throughout",
+        () if holds_sentences(grid, supposed) => "holds sentences",
+        () if grid.numbers(supposed) == 0 => "hardly ever repeats",
+        () => "looks continuous",
+    };
+    let reason = format!("{} {what}, so it holds no classes", grid.columns[supposed]);
     let candidates: Vec<_> = filled.iter().copied().filter(can_be_class).collect();
+    let has_feature = |label| filled.iter().any(|&slot| slot != label && !grid.is_constant(slot));
     match candidates[..] {
-        [slot] if named.is_empty() => {
-            notes.push(Note::LabelGuessed { column: grid.columns[slot].clone() });
-            Ok(slot)
-        }
+        // Reading on says that there is only one class.
+        [] if is_constant => Ok((supposed, false)),
+        [slot] if is_constant && !has_feature(slot) => Ok((supposed, false)),
         [] => refuse!(
-            "{column} looks continuous, and no other column looks like classes either; \
-             add a column of classes, or name it with --label"
+            "{reason}, nor does any other column; add a column of classes, or name it with --label"
         ),
-        _ => refuse!(
-            "{column} looks continuous, so it is no label; pick one with --label, such as {}",
-            names(&candidates)
-        ),
+        [slot] if !is_named => guess(slot),
+        _ => doubt(reason + "; ", &candidates),
     }
+}
+
+/// Whether a column is nearly always 0.
+fn is_blank(grid: &Grid, slot: usize) -> bool {
+    grid.column(slot).filter(|&cell| cell != 0.0).count() * 20 < grid.rows()
+}
+
+/// The label's neighbours, if with it they are one-hot: each row has a 1 in just one of them.
+pub(super) fn siblings(grid: &Grid, label: usize, open: &[usize]) -> Vec<usize> {
+    const FEWEST_ROWS: usize = 6;
+    let bit = |cell: f64| match grid.word(cell) {
+        Some(word) => ["false", "true"].iter().position(|it| word.text.eq_ignore_ascii_case(it)),
+        None => [0.0, 1.0].iter().position(|&it| it == cell),
+    };
+    let mut is_taken = vec![false; grid.rows()];
+    let mut joins = |&slot: &usize| {
+        let fits =
+            |(cell, &is_taken): (f64, &bool)| bit(cell).is_some_and(|it| it == 0 || !is_taken);
+        let joins = !grid.is_constant(slot) && grid.column(slot).zip(&is_taken).all(fits);
+        if joins {
+            grid.column(slot).zip(&mut is_taken).for_each(|(cell, it)| *it |= bit(cell) == Some(1));
+        }
+        joins
+    };
+    if grid.rows() < FEWEST_ROWS || !joins(&label) {
+        return Vec::new();
+    }
+    let (before, after) = open.split_at(open.partition_point(|&slot| slot < label));
+    let mut siblings: Vec<_> = before.iter().rev().copied().take_while(&mut joins).collect();
+    siblings.extend(after.iter().copied().take_while(&mut joins));
+    siblings.sort_unstable();
+    // If they are all the features there are, the table is a small exercise in logic.
+    let is_target = is_taken.iter().all(|&it| it) && siblings.len() < open.len();
+    if is_target { siblings } else { Vec::new() }
 }
 
 /// The slots whose headings mean the label.
@@ -163,37 +238,35 @@ fn rival(
     candidate: &impl Fn(usize) -> Option<Candidate>,
 ) -> Option<usize> {
     let &[first, .., before, end] = slots else { return None };
-    let varied = |slot| candidate(slot).filter(|candidate| candidate.values.len() > 1);
     if !last.words && last.values.len() != 2 {
         let mut worded = slots.iter().copied().filter(|&slot| grid.numbers(slot) == 0);
         if let (Some(only), None) = (worded.next(), worded.next())
-            && varied(only).is_some()
+            && candidate(only).is_some()
         {
             return Some(only);
         }
     }
-    // The last column is one of a series, and the first stands apart from it.
+    // Otherwise it is the first, if that stands apart and the last is one of a series.
+    let head = candidate(first)?;
     let stem = |slot: usize| {
         let name = grid.columns[slot].name.as_deref()?;
         Some(name.trim_end_matches(|c: char| c.is_ascii_digit()))
     };
-    let stands_apart = if stem(end).is_some() {
-        stem(end) == stem(before) && stem(first) != stem(end) && varied(first).is_some()
-    } else {
-        let (head, neighbour) = (varied(first)?, candidate(before));
-        let shares_values = neighbour.is_some_and(|neighbour| {
-            last.values.is_subset(&neighbour.values) && !head.values.is_subset(&neighbour.values)
-        });
-        let (few, many) = (head.values.len(), last.values.len());
-        let is_whole = |cell: f64| cell.is_nan() || cell.fract() == 0.0;
-        let is_alike = grid.rows() >= FEW
-            && (grid.numbers(before) == 0) == last.words
-            && grid.column(before).all(is_whole);
-        // The corners of an image are nearly always blank.
-        let is_blank = |slot| grid.column(slot).filter(|&c| c != 0.0).count() * 20 < grid.rows();
-        (shares_values && (head.words || few <= many))
-            || (is_alike && few < many && (few == 2 || !last.words))
-            || (is_alike && is_blank(before) && is_blank(end) && !is_blank(first))
+    if stem(first) != stem(end) && (stem(end) == stem(before) || stem(first) == stem(slots[1])) {
+        return (stem(end) == stem(before)).then_some(first);
+    }
+    let (few, many, is_long) = (head.values.len(), last.values.len(), grid.rows() >= FEW);
+    let shares_values = |slot| {
+        candidate(slot).is_some_and(|it| {
+            last.values.is_subset(&it.values) && !head.values.is_subset(&it.values)
+        })
     };
+    let is_series = || is_long && shares_values(slots[slots.len() - 3]);
+    let is_whole = |cell: f64| cell.is_nan() || cell.fract() == 0.0;
+    let is_alike =
+        is_long && (grid.numbers(before) == 0) == last.words && grid.column(before).all(is_whole);
+    let stands_apart = (shares_values(before) && (head.words || few <= many || is_series()))
+        || (is_alike && few < many && (few == 2 || !last.words))
+        || (is_alike && is_blank(grid, before) && is_blank(grid, end) && !is_blank(grid, first));
     stands_apart.then_some(first)
 }

@@ -1,58 +1,88 @@
-//! The shape of a table, and the parser that follows it.
+//! The shape of a table, and which of its columns are stored.
 
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use super::contents::require_numbers;
 use crate::error::{listed, quoted, refuse};
-use crate::grid::Grid;
 use crate::limits::COLUMNS;
-use crate::text::TextStream;
-use crate::text::cells::Dialect;
+use crate::text::cells::{Dialect, Wanted};
 use crate::text::number::DecimalStyle;
-use crate::text::records::{Comment, Records, comment};
-use crate::vocabulary::{Vocabulary, is_missing, is_sheet_error, printable};
-use crate::{ColumnName, Error, Result};
+use crate::vocabulary::{Vocabulary, is_missing, printable};
+use crate::{ColumnName, Error, ReadOptions, Result};
 
+/// What a table's text was made from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    Text,
+    /// A sheet leaves out the empty cells at the end of a row.
+    Sheet,
+    Arff,
+    /// Typed points have no header and no ids.
+    Typed,
+}
+
+#[derive(Clone)]
 pub(crate) struct Layout {
+    pub origin: Origin,
     pub dialect: Dialect,
     pub style: DecimalStyle,
     pub columns: Vec<ColumnName>,
     pub has_header: bool,
-    /// A sheet leaves out the empty cells at the end of a row.
-    pub is_sheet: bool,
-    /// Whether the first column holds words, which may start with a comment mark.
-    pub starts_with_words: bool,
+    /// Whether the last column is not the file's, but holds labels that were given apart.
+    pub has_given_labels: bool,
     /// The first rows' cells, for guesses that must be made before the rest is read.
     pub sample: Vec<Vec<String>>,
-    /// What ARFF says that each column holds. Empty for other formats.
-    pub declared: Vec<Declared>,
+    /// What each column holds: by ARFF's word, or else by the look of the first rows.
+    pub holds: Vec<Holds>,
+    /// More spellings of a missing value.
+    pub na: Vec<String>,
 }
 
-pub(crate) enum Declared {
+#[derive(Clone)]
+pub(crate) enum Holds {
     Numbers,
-    OneOf(Vocabulary),
+    /// Declared names, which stand as they are however alike they look.
+    OneOf(Box<Vocabulary>),
     Anything,
 }
 
 /// The columns that are worth storing.
 pub(crate) struct StoredColumns {
     pub columns: Vec<ColumnName>,
-    wanted: Vec<bool>,
+    /// For each of the table's columns.
+    pub wanted: Vec<Wanted>,
+    /// For each slot, the names that the file or a model has settled for it.
+    pub names: Vec<Option<Vocabulary>>,
 }
 
 impl StoredColumns {
-    pub fn new(layout: &Layout, wanted: impl FnMut(usize) -> bool) -> Self {
-        let wanted: Vec<_> = (0..layout.columns.len()).map(wanted).collect();
-        let columns = layout.columns.iter().filter(|column| wanted[column.number - 1]);
-        Self { columns: columns.cloned().collect(), wanted }
+    /// `known` gives a model's names for a column.
+    pub fn new(
+        layout: &Layout,
+        is_wanted: impl Fn(usize) -> bool,
+        known: impl Fn(usize) -> Option<Vocabulary>,
+    ) -> Self {
+        let mut wanted = vec![Wanted::No; layout.columns.len()];
+        let (mut columns, mut names) = (Vec::new(), Vec::new());
+        for column in (0..wanted.len()).filter(|&column| is_wanted(column)) {
+            let settled = layout.declared(column).cloned().or_else(|| known(column));
+            let needs_text = settled.as_ref().is_some_and(Vocabulary::needs_text);
+            wanted[column] = if needs_text { Wanted::Name } else { Wanted::Value };
+            columns.push(layout.columns[column].clone());
+            names.push(settled);
+        }
+        Self { columns, wanted, names }
     }
 
     pub fn slot(&self, column: usize) -> usize {
         self.columns.partition_point(|stored| stored.number <= column)
+    }
+
+    /// Where a slot's words are to be numbered.
+    pub fn vocabulary(&self, slot: usize, options: &ReadOptions) -> Vocabulary {
+        self.names[slot].clone().unwrap_or_else(|| Vocabulary::new(options.keep_case))
     }
 }
 
@@ -83,8 +113,20 @@ pub(crate) fn range(text: &str) -> Option<RangeInclusive<usize>> {
 }
 
 impl Layout {
-    pub fn is_nominal(&self, column: usize) -> bool {
-        matches!(self.declared.get(column), Some(Declared::OneOf(_)))
+    pub fn declared(&self, column: usize) -> Option<&Vocabulary> {
+        if let Holds::OneOf(names) = &self.holds[column] { Some(names) } else { None }
+    }
+
+    pub fn holds_numbers(&self, column: usize) -> bool {
+        matches!(self.holds[column], Holds::Numbers)
+    }
+
+    /// The column of labels, if the user has said which it is.
+    pub fn stated_label(&self, options: &ReadOptions) -> Result<Option<usize>> {
+        match self.has_given_labels {
+            true => Ok(Some(self.columns.len() - 1)),
+            false => self.find_one("--label", &options.label),
+        }
     }
 
     /// A column's cells in the sample.
@@ -132,123 +174,4 @@ impl Layout {
             _ => refuse!("{flag} takes one column, not a range"),
         }
     }
-
-    /// Reads up to `blocks` blocks of the text.
-    pub fn read<'a>(
-        &self,
-        text: &mut TextStream,
-        stored: &'a StoredColumns,
-        blocks: usize,
-    ) -> Result<Grid<'a>> {
-        let mut grid = Grid::new(&stored.columns);
-        // Fresh memory for each block would cost half as many page faults again as the grid does.
-        let spare = Mutex::new(Vec::new());
-        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
-        let parse = |records: &mut Records| {
-            let mut block = Grid::new(&stored.columns);
-            block.cells = spare().pop().unwrap_or_default();
-            self.parse_block(records, &stored.wanted, &mut block).map(|()| block)
-        };
-        text.parse(blocks, self.dialect.quoting(), parse, |mut block, lines| {
-            grid.append(&mut block, lines)?;
-            block.cells.clear();
-            spare().push(block.cells);
-            Ok(())
-        })?;
-        require_declared(&grid, &self.declared)?;
-        Ok(grid)
-    }
-
-    fn parse_block(&self, records: &mut Records, wanted: &[bool], grid: &mut Grid) -> Result<()> {
-        for record in records {
-            if !self.dialect.is_blank(record.text) && !self.is_comment(record.text) {
-                self.parse_row(record.text, wanted, grid)
-                    .map_err(|error| error.at_line(record.line))?;
-                grid.lines.push(record.line);
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn parse_row(&self, record: &[u8], wanted: &[bool], grid: &mut Grid) -> Result<()> {
-        if self.dialect.arff && record.trim_ascii_start().starts_with(b"{") {
-            refuse!("this is a sparse ARFF row; save the data as LIBSVM, or as dense ARFF");
-        }
-        let (mark, start) = (self.style.byte(), grid.cells.len());
-        let mut cells = self.dialect.cells(record);
-        let mut column = 0;
-        loop {
-            column += cells.plain_numbers(mark, &wanted[column..], &mut grid.cells);
-            let Some(&wanted) = wanted.get(column) else { break };
-            let bytes = match cells.next() {
-                Some(cell) if cell.broken => {
-                    let message = format!(
-                        "the quotes around {} do not pair up; close them, and write a quote \
-                         inside a cell twice",
-                        quoted(&cell.bytes)
-                    );
-                    return Err(Error::new(message).in_column(&self.columns[column]));
-                }
-                Some(cell) => cell.bytes,
-                None if self.is_sheet => Default::default(),
-                None => return Err(self.wrong_width(record)),
-            };
-            if wanted {
-                grid.push(grid.cells.len() - start, &bytes, self.style)?;
-            }
-            column += 1;
-        }
-        if cells.all(|cell| cell.is_empty()) { Ok(()) } else { Err(self.wrong_width(record)) }
-    }
-
-    #[inline]
-    fn is_comment(&self, record: &[u8]) -> bool {
-        match comment(record) {
-            Comment::No => false,
-            Comment::Surely => true,
-            Comment::Perhaps => {
-                let mut cells = self.dialect.cells(record);
-                let first = cells.next().map(|cell| cell.text()).unwrap_or_default();
-                let is_row = cells.count() + 1 >= self.columns.len();
-                !(is_row && (self.starts_with_words || is_sheet_error(&first)))
-            }
-        }
-    }
-
-    #[cold]
-    fn wrong_width(&self, record: &[u8]) -> Error {
-        let (found, width) = (self.dialect.cells(record).count(), self.columns.len());
-        let values = if found == 1 { "value" } else { "values" };
-        Error::new(format!(
-            "{} has {found} {values}, but the table has {width} columns; \
-             correct the line, start it with # to pass over it, or check --delimiter",
-            quoted(record)
-        ))
-    }
-}
-
-/// Refuses a value that its column's declaration rules out.
-fn require_declared(grid: &Grid, declared: &[Declared]) -> Result<()> {
-    for (slot, column) in grid.columns.iter().enumerate() {
-        match declared.get(column.number - 1) {
-            Some(Declared::Numbers) => require_numbers(grid, slot)?,
-            Some(Declared::OneOf(values)) => {
-                grid.codes(slot, 0..grid.rows(), |row| {
-                    let text = grid.text(row, slot);
-                    if is_missing(&text) || values.find(&text).is_some() {
-                        return Ok(0);
-                    }
-                    let message = format!(
-                        "{} is not among the declared values {}; correct it or the declaration",
-                        quoted(text),
-                        listed(values.names().iter().map(quoted))
-                    );
-                    Err(grid.fault(row, slot, message))
-                })?;
-            }
-            _ => {}
-        }
-    }
-    Ok(())
 }

@@ -1,9 +1,9 @@
 //! Finding a model's columns in another table: by name if both have names, else by place.
 
-use rosenblatt::Matrix;
+use foldhash::HashMap;
 
 use super::contents::require_numbers;
-use super::encode::{self, Feature};
+use super::encode::{self, Encoded, Feature};
 use super::ids;
 use super::label::is_label_name;
 use super::layout::{Layout, StoredColumns};
@@ -23,6 +23,7 @@ pub(crate) struct MatchedColumns {
     pub weight: Option<usize>,
     /// For each feature; empty for numbers.
     categories: Vec<Vocabulary>,
+    medians: Vec<f64>,
 }
 
 /// The columns of the features and of the label, from 0.
@@ -30,7 +31,7 @@ type Places = (Vec<usize>, Option<usize>);
 
 impl MatchedColumns {
     pub fn new(layout: &Layout, schema: &Schema, options: &ReadOptions) -> Result<Self> {
-        let label = layout.find_one("--label", &options.label)?;
+        let label = layout.stated_label(options)?;
         let weight = layout.find_one("--weight", &options.weight)?;
         let table = match &schema.input {
             Input::Table(table) => table,
@@ -52,7 +53,13 @@ impl MatchedColumns {
                 refuse!("{column} would serve twice; check --label, --weight and --features");
             }
         }
-        let stored = StoredColumns::new(layout, |column| wanted[column]);
+        let mut known: HashMap<_, _> =
+            columns.iter().zip(table.features.iter().map(|it| &it.categories)).collect();
+        known.extend(label.iter().zip([&schema.classes]));
+        let known = |column| {
+            known.get(&column).filter(|it| !it.is_empty()).map(|it| Vocabulary::of(it.to_vec()))
+        };
+        let stored = StoredColumns::new(layout, |column| wanted[column], known);
         let feature = |(&column, known): (_, &Column)| Feature {
             slot: stored.slot(column),
             categories: known.categories.len(),
@@ -61,16 +68,19 @@ impl MatchedColumns {
         let [label, weight] = [label, weight].map(|column| column.map(|it| stored.slot(it)));
         let features = columns.iter().zip(&table.features).map(feature).collect();
         let categories = table.features.iter().map(known).collect();
-        Ok(Self { stored, features, label, weight, categories })
+        let medians = schema.fill().map(|fill| fill.medians.clone()).unwrap_or_default();
+        Ok(Self { stored, features, label, weight, categories, medians })
     }
 
-    /// The matrix of the kept rows. Unseen categories are counted in `notes`.
-    pub fn matrix(
+    /// Encodes the kept rows. Unseen categories are counted in `notes`.
+    pub fn encode(
         &self,
         mut grid: Grid,
-        kept: &KeptRows,
+        kept: &mut KeptRows,
+        for_verdict: bool,
         notes: &mut Vec<Note>,
-    ) -> Result<Matrix<'static>> {
+    ) -> Result<Encoded> {
+        (0..grid.width()).try_for_each(|slot| grid.require_few_words(slot))?;
         for (feature, categories) in self.features.iter().zip(&self.categories) {
             if feature.categories == 0 {
                 require_numbers(&grid, feature.slot)?;
@@ -85,7 +95,7 @@ impl MatchedColumns {
                 }
             }
         }
-        encode::matrix(grid, &self.features, kept)
+        encode::finish(grid, &self.features, &self.medians, kept, for_verdict)
     }
 }
 
@@ -96,7 +106,7 @@ fn as_table(features: usize, layout: &Layout) -> Result<Table> {
     }
     let column = |column| Column { name: String::new(), column, categories: Vec::new() };
     let (width, features) = (features + 1, (1..=features).map(column).collect());
-    Ok(Table { header: false, width, label: column(width), features })
+    Ok(Table { header: false, width, label: column(width), features, fill: None })
 }
 
 fn wrong_width(found: usize, features: usize) -> crate::Error {

@@ -3,25 +3,22 @@
 use std::borrow::Cow;
 
 use super::number;
-use super::records::closing_quote;
+use super::records::{Records, closing_quote};
 use crate::Delimiter;
 
 /// How a record is cut into cells.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Dialect {
     pub delimiter: Delimiter,
-    /// ARFF's quoting: either kind of quote, backslash escapes, and no line ends inside.
-    pub arff: bool,
 }
 
 impl Dialect {
     pub fn new(delimiter: Delimiter) -> Self {
-        Self { delimiter, arff: false }
+        Self { delimiter }
     }
 
-    /// What [`Records`](super::records::Records) needs to know.
-    pub fn quoting(self) -> Option<Delimiter> {
-        (!self.arff).then_some(self.delimiter)
+    pub fn records(self, text: &[u8]) -> Records<'_> {
+        Records::new(text, Some(self.delimiter))
     }
 
     #[inline]
@@ -45,6 +42,15 @@ impl Dialect {
         !record.first().is_some_and(u8::is_ascii_alphanumeric)
             && self.cells(record).all(|cell| cell.is_empty())
     }
+}
+
+/// Whether and how a column's cells are stored.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    No,
+    Value,
+    /// As text even if it looks like a number, so that `1.10` is not `1.1`.
+    Name,
 }
 
 pub(crate) struct Cell<'a> {
@@ -85,7 +91,7 @@ impl<'a> Cells<'a> {
     /// The fast path: takes cells for as long as they are plainly written numbers, at most one
     /// for each entry of `wanted`. Appends the wanted ones to `numbers`, and counts all.
     #[inline(never)]
-    pub fn plain_numbers(&mut self, mark: u8, wanted: &[bool], numbers: &mut Vec<f64>) -> usize {
+    pub fn plain_numbers(&mut self, mark: u8, wanted: &[Wanted], numbers: &mut Vec<f64>) -> usize {
         let (Some(mut rest), stops) = (self.rest, self.stops) else { return 0 };
         // Where commas are both delimiter and decimal mark, fractions are in quotes.
         let mark = if mark == stops[0] { number::NO_MARK } else { mark };
@@ -98,8 +104,10 @@ impl<'a> Cells<'a> {
             if after.first().is_some_and(|&stop| stop != stops[0] && stop != stops[1]) {
                 break;
             }
-            if wanted {
-                numbers.push(number);
+            match wanted {
+                Wanted::Value => numbers.push(number),
+                Wanted::No => {}
+                Wanted::Name => break,
             }
             taken += 1;
             let Some(after) = after.get(1..) else {
@@ -110,6 +118,11 @@ impl<'a> Cells<'a> {
         }
         self.rest = Some(rest);
         taken
+    }
+
+    /// The text that has not been taken.
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest.unwrap_or_default()
     }
 
     /// Takes the text up to the next delimiter.
@@ -125,7 +138,7 @@ impl<'a> Iterator for Cells<'a> {
     type Item = Cell<'a>;
 
     fn next(&mut self) -> Option<Cell<'a>> {
-        let Dialect { delimiter, arff } = self.dialect;
+        let delimiter = self.dialect.delimiter;
         let mut rest = self.rest?;
         rest = &rest[rest.iter().take_while(|&&byte| delimiter.pads(byte)).count()..];
         if delimiter == Delimiter::Spaces {
@@ -133,9 +146,18 @@ impl<'a> Iterator for Cells<'a> {
                 rest = &rest[length..];
             }
         }
+        let ends_cell = |after: &[u8]| {
+            let after = after.trim_ascii_end();
+            let padding = after.iter().take_while(|&&byte| delimiter.pads(byte)).count();
+            after.is_empty()
+                || [0, padding].iter().any(|&at| delimiter.at_start(&after[at..]).is_some())
+        };
         let inside = match rest {
-            [quote @ (b'"' | b'\''), rest @ ..] if arff => unescaped(rest, *quote),
             [b'"', rest @ ..] => undoubled(rest),
+            // A single quote is an apostrophe, unless another ends the cell.
+            [b'\'', rest @ ..] if unescaped(rest, b'\'').is_some_and(|it| ends_cell(it.1)) => {
+                unescaped(rest, b'\'')
+            }
             _ => {
                 let bytes = self.until_delimiter(rest).into();
                 return Some(Cell { bytes, quoted: false, broken: false });
@@ -158,13 +180,17 @@ fn undoubled(text: &[u8]) -> Option<(Cow<'_, [u8]>, &[u8])> {
     Some((inside, &text[end + 1..]))
 }
 
-/// The same, where a quote is written after a backslash.
+/// The same, where a quote is written after a backslash. Escaped white space becomes a space.
 pub(crate) fn unescaped(mut text: &[u8], quote: u8) -> Option<(Cow<'_, [u8]>, &[u8])> {
     let mut inside = Vec::new();
     loop {
         match text {
             [] => return None,
             [end, rest @ ..] if *end == quote => return Some((inside.into(), rest)),
+            [b'\\', b'n' | b'r' | b't', rest @ ..] => {
+                inside.push(b' ');
+                text = rest;
+            }
             [b'\\', byte, rest @ ..] | [byte, rest @ ..] => {
                 inside.push(*byte);
                 text = rest;

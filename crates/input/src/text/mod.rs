@@ -2,14 +2,18 @@
 
 pub(crate) mod cells;
 mod delimiter;
+mod encoding;
+pub(crate) mod fraction;
 pub(crate) mod number;
 pub(crate) mod records;
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
-use self::records::{Records, content_lines, whole_records};
+pub(crate) use self::encoding::Bytes;
+use self::encoding::Decoding;
+use self::records::{OtherLines, Records, content_lines, whole_records};
 use crate::limits::LINE_BYTES;
-use crate::{Delimiter, Error, Result};
+use crate::{Delimiter, Error, Note, ReadOptions, Result};
 
 /// A block and the numbers parsed from it stay within a core's own cache.
 const BLOCK: usize = 128 << 10;
@@ -18,8 +22,6 @@ const HEAD_LINES: usize = 16;
 /// Blocks in flight at once; they bound the memory that parsing needs.
 pub(crate) const ROUND: usize = 8;
 
-pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
-
 pub(crate) struct TextStream<'a> {
     /// `None` once it has ended.
     source: Option<Bytes<'a>>,
@@ -27,11 +29,41 @@ pub(crate) struct TextStream<'a> {
     pending: Vec<u8>,
     /// Lines before `pending`, or before the blocks in flight.
     lines: usize,
+    decoding: Decoding,
+    pub other_lines: OtherLines,
 }
 
 impl<'a> TextStream<'a> {
-    pub fn new(source: Bytes<'a>) -> Self {
-        Self { source: Some(source), pending: Vec::new(), lines: 0 }
+    /// Bytes in any encoding.
+    pub fn decode(bytes: Bytes<'a>, options: &ReadOptions) -> Result<Self> {
+        let (decoding, source) = Decoding::new(bytes, options)?;
+        Ok(Self { source: Some(source), decoding, ..Self::of(Vec::new()) })
+    }
+
+    /// Text that this crate has written.
+    pub fn of(text: Vec<u8>) -> Self {
+        let (pending, lines, decoding, other_lines) = Default::default();
+        Self { source: Some(Box::new(Cursor::new(text))), pending, lines, decoding, other_lines }
+    }
+
+    /// Puts what `change` makes of the remaining text in its place, with lines counted anew.
+    pub fn rewrite(
+        &mut self,
+        change: impl FnOnce(&[u8], &mut OtherLines) -> Result<Vec<u8>>,
+    ) -> Result<()> {
+        while self.source.is_some() {
+            self.read(BLOCK)?;
+        }
+        let changed =
+            change(&self.pending, &mut self.other_lines).map_err(|it| it.below(self.lines));
+        *self =
+            Self { decoding: self.decoding, other_lines: self.other_lines, ..Self::of(changed?) };
+        Ok(())
+    }
+
+    /// Names the encoding, if it was guessed to be other than UTF-8.
+    pub fn encoding_note(&self) -> Option<Note> {
+        self.decoding.note()
     }
 
     pub fn is_finished(&self) -> bool {
@@ -68,6 +100,7 @@ impl<'a> TextStream<'a> {
             let end = Records::lines(self.head()?).take(left).last().map_or(0, |line| line.end);
             self.consume(end);
         }
+        self.other_lines.above += self.lines;
         Ok(())
     }
 
@@ -85,13 +118,14 @@ impl<'a> TextStream<'a> {
         let parse = |block: Result<Vec<u8>>| {
             let block = block?;
             let mut records = Records::new(&block, quoting);
-            Ok((parse(&mut records)?, records.lines_passed))
+            Ok((parse(&mut records)?, records.lines_passed, records.other_lines))
         };
-        let mut lines = self.lines;
-        let mut take = |parsed: Result<(T, usize)>| {
-            let (piece, passed) = parsed.map_err(|error| error.below(lines))?;
+        let (mut lines, mut other_lines) = (self.lines, self.other_lines);
+        let mut take = |parsed: Result<(T, usize, OtherLines)>| {
+            let (piece, passed, others) = parsed.map_err(|error| error.below(lines))?;
             take(piece, lines)?;
             lines += passed;
+            other_lines.add(others);
             Ok::<_, Error>(())
         };
         let mut left = most;
@@ -119,7 +153,7 @@ impl<'a> TextStream<'a> {
             parsed.extend(results.into_iter().flatten());
         }
         parsed.into_iter().try_for_each(take)?;
-        self.lines = lines;
+        (self.lines, self.other_lines) = (lines, other_lines);
         Ok(())
     }
 
@@ -164,11 +198,15 @@ impl<'a> TextStream<'a> {
     }
 
     fn read(&mut self, bytes: usize) -> Result<()> {
-        if let Some(source) = &mut self.source {
-            self.pending.reserve(bytes);
-            if source.take(bytes as u64).read_to_end(&mut self.pending)? < bytes {
-                self.source = None;
-            }
+        let Some(mut source) = self.source.take() else { return Ok(()) };
+        let start = self.pending.len();
+        self.pending.reserve(bytes);
+        let goes_on = source.by_ref().take(bytes as u64).read_to_end(&mut self.pending)? == bytes;
+        self.source = goes_on.then_some(source);
+        if self.decoding.is_open() && !self.pending[start..].is_ascii() {
+            let rest = self.source.take().unwrap_or_else(|| Box::new(std::io::empty()));
+            self.source = Some(self.decoding.settle(self.pending.split_off(start), rest)?);
+            return self.read(bytes);
         }
         Ok(())
     }

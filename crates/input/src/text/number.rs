@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::fraction::Fraction;
 use crate::DecimalMark;
 
 /// A decimal mark that no number holds.
@@ -47,9 +48,11 @@ pub(crate) fn readings(text: &str) -> (Option<f64>, Option<f64>) {
     (with_mark(text, DecimalMark::Point), with_mark(text, DecimalMark::Comma))
 }
 
-/// The value under either mark.
+/// The value under either mark, or as a fraction.
 pub(crate) fn any_reading(text: &str) -> Option<f64> {
-    with_mark(text, DecimalMark::Point).or_else(|| with_mark(text, DecimalMark::Comma))
+    with_mark(text, DecimalMark::Point)
+        .or_else(|| with_mark(text, DecimalMark::Comma))
+        .or_else(|| Fraction::parse(text).map(Fraction::value))
 }
 
 /// The finite number that `text` starts with, and the text after it, if it plainly loses no digits.

@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
 
-use crate::Delimiter;
+use crate::{Delimiter, Note};
 
 /// A line, or several if a quoted cell spans them.
 #[derive(Clone, Copy)]
@@ -11,21 +11,52 @@ pub(crate) struct Record<'a> {
     pub text: &'a [u8],
     /// The line that it starts on, from 1.
     pub line: usize,
+    /// How many more lines a quoted cell takes it over.
+    pub joined: usize,
     /// Where the next record starts.
     pub end: usize,
+}
+
+/// The lines that are neither the header nor the start of a row.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct OtherLines {
+    /// Titles, units and whatever `--skip` passes over.
+    pub above: usize,
+    pub comments: usize,
+    pub empty: usize,
+    /// Those that go on with a quoted cell.
+    pub joined: usize,
+}
+
+impl OtherLines {
+    pub fn add(&mut self, other: Self) {
+        self.above += other.above;
+        self.comments += other.comments;
+        self.empty += other.empty;
+        self.joined += other.joined;
+    }
+
+    pub fn notes(self) -> impl Iterator<Item = Note> {
+        let Self { above, comments, empty, joined } = self;
+        let passed = Note::LinesPassedOver { above, comments, empty };
+        let passed = (above + comments + empty > 0).then_some(passed);
+        passed.into_iter().chain((joined > 0).then_some(Note::LinesJoined { lines: joined }))
+    }
 }
 
 pub(crate) struct Records<'a> {
     pub text: &'a [u8],
     at: usize,
     pub lines_passed: usize,
+    /// For the caller to count what it makes no row of.
+    pub other_lines: OtherLines,
     /// The delimiter after which a quote opens a cell, if quoted cells may span lines.
     quoting: Option<Delimiter>,
 }
 
 impl<'a> Records<'a> {
     pub fn new(text: &'a [u8], quoting: Option<Delimiter>) -> Self {
-        Self { text, at: 0, lines_passed: 0, quoting }
+        Self { text, at: 0, lines_passed: 0, other_lines: OtherLines::default(), quoting }
     }
 
     pub fn lines(text: &'a [u8]) -> Self {
@@ -59,7 +90,7 @@ impl<'a> Iterator for Records<'a> {
         let line_end = if rest[end..].starts_with(b"\r\n") { 2 } else { 1 };
         self.at += (end + line_end).min(rest.len());
         self.lines_passed += 1;
-        Some(Record { text: &rest[..end], line, end: self.at })
+        Some(Record { text: &rest[..end], line, joined: self.lines_passed - line, end: self.at })
     }
 }
 

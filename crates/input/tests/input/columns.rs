@@ -1,6 +1,6 @@
 //! Labels, ids, categories, missing values and weights.
 
-use rosenblatt_input::{BUILT_IN, ColumnName, Note, ReadOptions};
+use rosenblatt_input::{BUILT_IN, ColumnName, LabelPlace, Note, ReadOptions};
 
 use crate::{assert_mentions, assert_refused, lines, read, shown};
 
@@ -54,6 +54,12 @@ fn a_doubtful_label_stops_and_names_the_candidates() {
     refused("", |at| format!("{},0,{}", at % 10, at / 89 * 32), &["column 1, column 3"]);
     let votes = |at: usize| ["left,y,n", "right,n,y", "left,n,n"][at % 3].into();
     refused("", votes, &["column 1, column 3"]);
+    refused("party,tax,roads\n", votes, &["party", "roads"]);
+    refused("v1,v2,v3\n", votes, &["v1", "v3"]);
+    let caps = |at: usize| {
+        format!("{},{},{}", ["e", "p"][at % 2], ["x", "b"][at / 45], ["u", "g", "m"][at % 3])
+    };
+    refused("type,cap,habitat\n", caps, &["type", "habitat"]);
     refused("", |at| format!("{},1", at % 2), &["every row has the class \"1\""]);
     assert_refused(lines("", 30, |at| format!("0.{at}1,1")), "'label':'1'", &["continuous"]);
 }
@@ -135,7 +141,7 @@ fn words_are_one_hot_and_strays_are_refused() {
     assert_eq!(shown(&data), "1 0 1 a; 0 1 2 b; 1 0 3 a");
 
     let doors = "doors,class\n2,a\n4,b\nmore,a\n2,b";
-    assert_refused(doors, "", &["line 4", "column 1 (\"doors\")", "\"more\"", "--categorical 1"]);
+    assert_refused(doors, "", &["line 4", "column 1 (\"doors\")", "\"more\"", "--na more"]);
     assert_eq!(read(doors, "'categorical':['doors']").features()[2], "doors=more");
     assert_refused("x,c\nred,a\n3,b\nred,a", "", &["line 3", "3 is a number"]);
     for amount in ["$5", "5%", "5 kg", "(5)"] {
@@ -152,7 +158,7 @@ fn words_are_one_hot_and_strays_are_refused() {
 
 #[test]
 fn missing_values_are_refused_or_dropped() {
-    for missing in ["", "?", "NA", "NaN", "n/a"] {
+    for missing in ["", "#VALUE!", "?", "NA", "NaN", "n/a"] {
         let file = format!("x,y,class\n1,2,a\n\n3,{missing},b\n5,6,{missing}\n7,8,b");
         assert_refused(&file, "", &["line 4", "column 2", "--missing drop"]);
         let data = read(&file, "'missing':'drop'");
@@ -186,4 +192,33 @@ fn columns_are_chosen_by_name_number_or_range() {
     assert_refused(file, "'ignore':['0']", &["--ignore", "1 to 4"]);
     assert_refused(file, "'label':'s','features':['4']", &["both --label and --features"]);
     assert_eq!(read("p,p,c\n1,2,a\n3,4,b", "").features(), ["p", "p (2)"]);
+}
+
+#[test]
+fn constants_and_sentences_are_no_classes() {
+    let pixel = |at: usize, place: usize| if (3..24).contains(&place) { at * place % 7 } else { 0 };
+    let image =
+        |at| (0..30).fold(format!("{}", at % 3), |row, it| format!("{row},{}", pixel(at, it)));
+    let data = read(lines("", 60, image), "");
+    assert_eq!((data.samples.features(), data.label), (30, LabelPlace::Column(column(1, ""))));
+    assert_eq!(read("0.5,a,cm\n1.5,b,cm\n2.5,a,cm\n3.5,b,cm", "").classes(), ["a", "b"]);
+    let remarks = "up\tfine and dandy\ndown\tnot so good\nup\tall is well\ndown\tworse than ever";
+    assert_refused(remarks, "", &["--label"]);
+}
+
+#[test]
+fn one_hot_targets_are_no_features() {
+    let file = lines("", 12, |at| format!("{at}.5,{}", ["1,0,0", "0,1,0", "0,0,1"][at % 3]));
+    assert_refused(&file, "", &["one-hot", "--label 4"]);
+    let data = read(&file, "'label':'3'");
+    assert_eq!(data.samples.features(), 1);
+    assert_eq!(data.notes, [2, 4].map(|at| Note::SiblingLeftOut { column: column(at, "") }));
+    assert_eq!(read(&file, "'label':'3','features':['1-2']").samples.features(), 2);
+}
+
+#[test]
+fn a_row_of_totals_is_no_class() {
+    let file = "1,2,a\n2,2,a\n3,5,b\n4,1,b\n10,10,Total";
+    assert_refused(file, "", &["line 5", "sums"]);
+    assert_eq!(read(file.replace("10,10", "10,9"), "").classes().len(), 3);
 }

@@ -28,6 +28,11 @@ fn every_quirk_gives_the_clean_result() {
         swap(",", ";").replace('.', ","),
         swap(",", " ").replace('.', ","),
         swap(",", "\t").replace('.', ","),
+        swap("yes", "'yes'").replace("-2", "'-2'").replace("a,b", "'a','b'"),
+        ",,a,b,class\np,0,1.5,-2,yes\np,1,30,0.25,no\nq,0,4,5,yes".into(),
+        ",a,b,class\n51.1,1.5,-2,yes\n51,30,0.25,no\n51,4,5,yes".into(),
+        "\"a\" \"b\" \"class\"\n\"9.1\" 1.5 -2 yes\n\"9\" 30 0.25 no\n\"4\" 4 5 yes".into(),
+        "a b class\n71 1.5 -2 yes\n9 30 0.25 no\n40 4 5 yes".into(),
         swap("\n", "\r\n"),
         swap("\n", "\r"),
         swap("\n", "\r\r\n"),
@@ -145,7 +150,7 @@ fn encodings_are_detected_or_named() {
         format!("{bom}{text}").encode_utf16().flat_map(bytes).collect()
     };
     for (file, fields) in [
-        (encoding_rs::GBK.encode(text).0.into_owned(), ""),
+        (encoding_rs::GBK.encode(text).0.into_owned(), "'chinese':true"),
         (utf16(u16::to_le_bytes, "\u{feff}"), ""),
         (utf16(u16::to_be_bytes, "\u{feff}"), ""),
         (utf16(u16::to_le_bytes, ""), "'encoding':'utf-16le'"),
@@ -167,7 +172,10 @@ fn encodings_are_detected_or_named() {
 fn each_guess_can_be_overridden() {
     assert_eq!(shown(&read("1:2:a\n3:4:b", "'delimiter':':'")), "1 2 a; 3 4 b");
     assert_eq!(shown(&read(format!("3,2,1\n{CLEAN}"), "'skip':1")), SAMPLES);
-    assert_eq!(read(format!("Title\n{CLEAN}"), "").notes, [Note::LinesSkipped { lines: 1 }]);
+    assert_eq!(
+        read(format!("Title\n{CLEAN}"), "").notes,
+        [Note::LinesPassedOver { above: 1, comments: 0, empty: 0 }]
+    );
 }
 
 #[test]
@@ -177,6 +185,47 @@ fn what_is_no_table_is_named() {
     assert_refused("a,b,class\n", "", &["no rows"]);
     assert_refused("1\n2\n3\n", "", &["a feature and a label"]);
     assert_refused("<!DOCTYPE html>\n<html>", "", &["web page"]);
+    for (start, name) in [
+        (&b"BZh51AY&SY"[..], "bzip2"),
+        (b"\xfd7zXZ\0", "xz"),
+        (b"PAR1\x15\x04", "Parquet"),
+        (b"MATLAB 5.0 MAT-file", ".mat"),
+        (b"1 |words sun:2 rain\n-1 | wind:0.5\n", "Vowpal Wabbit"),
+    ] {
+        assert_refused(start, "", &[name]);
+    }
     assert_refused("[{\"x\": 1}]", "", &["JSON"]);
     assert_refused(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x10\0\0\0\x10", "", &["not text"]);
+}
+
+#[test]
+fn a_header_one_name_short_is_asked_about() {
+    let file = "p q kind\n71 1.5 -2 u\n9 30 0.25 v\n40 4 5 u";
+    assert_refused(file, "", &["line 1", "--header yes", "--skip 1"]);
+    assert_eq!(read(file, "'header':true").features(), ["p", "q"]);
+    assert_refused("2 2\n0.5 1 0\n0.7 2 0\n2.5 3 1\n2.9 4 1", "", &["line 1", "--skip 1"]);
+}
+
+#[test]
+fn the_numbers_that_pandas_heads_columns_with_are_no_sample() {
+    let decimals = |top| lines(top, 9, |at| format!("0.{at},1.5,2.5,{}", at % 2));
+    assert_eq!(read(decimals("0,1,2,0\n"), "").samples.rows(), 9);
+    assert_eq!(read(decimals("0,1,2,3\n"), "").samples.rows(), 9);
+    let indexed = lines(",0,1,0\n", 4, |at| format!("{at},7,{},{}", at * 3, at % 2));
+    assert_eq!(shown(&read(indexed, "")), "7 0 0; 7 3 1; 7 6 0; 7 9 1");
+    let whole = lines("0,1,2,0\n", 9, |at| format!("{},5,{},{}", at * 7, at * at, at % 2));
+    assert_refused(whole, "", &["line 1", "--header"]);
+    assert_eq!(read("0,1,0\n1,0,0\n1,1,1\n0.5,0.5,1", "").samples.rows(), 4);
+}
+
+#[test]
+fn a_guessed_encoding_is_named() {
+    let western = encoding_rs::WINDOWS_1252.encode("Größe,durée,Klasse\n1.5,2,ja\n4.5,1,nein\n").0;
+    let data = read(western, "");
+    assert_eq!(data.features(), ["Größe", "durée"]);
+    assert_eq!(data.notes, [Note::Encoding { name: "windows-1252" }]);
+    let big5 = encoding_rs::BIG5.encode("長度,寬度,類別\n1.5,2,蘋果\n4.5,1,香蕉\n").0;
+    assert_eq!(read(big5, "").classes(), ["蘋果", "香蕉"]);
+    let late = lines("", 60_000, |at| format!("{at}.5,vert")) + "1.5,très mûr\n2.5,très mûr\n";
+    assert_eq!(read(encoding_rs::WINDOWS_1252.encode(&late).0, "").classes(), ["vert", "très mûr"]);
 }

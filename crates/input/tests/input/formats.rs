@@ -1,71 +1,16 @@
-//! ARFF, LIBSVM, xlsx and gzip.
+//! ARFF, LIBSVM and gzip.
 
-use std::io::{Cursor, Write};
+use std::io::Write;
 
 use flate2::{Compression, write::GzEncoder};
-use rosenblatt_input::Note;
-use zip::{ZipWriter, write::SimpleFileOptions};
 
-use crate::{assert_refused, read, shown};
+use crate::models::applied;
+use crate::{assert_mentions, assert_refused, read, shown};
 
 pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes.as_ref()).unwrap();
     encoder.finish().unwrap()
-}
-
-/// A workbook of named sheets, each a list of cells such as `B2=1.5` or `C2='text`.
-fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
-    const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let mut add = |name: &str, xml: String| {
-        zip.start_file(name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(xml.as_bytes()).unwrap();
-    };
-    let link = |id, kind, to: &str| {
-        format!("<Relationship Id='r{id}' Type='{KIND}/{kind}' Target='{to}'/>")
-    };
-    let cell = |cell: &str| match cell.split_once('=').unwrap() {
-        (at, text) if text.starts_with('\'') => {
-            format!("<c r='{at}' t='inlineStr'><is><t>{}</t></is></c>", &text[1..])
-        }
-        (at, number) => format!("<c r='{at}'><v>{number}</v></c>"),
-    };
-    let (mut list, mut links) = (String::new(), String::new());
-    for (id, (name, cells)) in sheets.iter().enumerate() {
-        list += &format!("<sheet name='{name}' sheetId='{id}' r:id='r{id}'/>");
-        links += &link(id, "worksheet", &format!("worksheets/s{id}.xml"));
-        let cells: String = cells.split_whitespace().map(cell).collect();
-        let xml = format!("<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>");
-        add(&format!("xl/worksheets/s{id}.xml"), xml);
-    }
-    let root = link(0, "officeDocument", "xl/workbook.xml");
-    add("_rels/.rels", format!("<Relationships>{root}</Relationships>"));
-    add("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>"));
-    add(
-        "xl/workbook.xml",
-        format!("<workbook xmlns:r='{KIND}'><sheets>{list}</sheets></workbook>"),
-    );
-    zip.finish().unwrap().into_inner()
-}
-
-#[test]
-fn a_workbook_reads_like_its_csv() {
-    let table = "B1='Title B3='p C3='q D3='class B4=5.0999999999999996 C4=1.234 D4='a,b \
-                 B6=0.30000000000000004 C6='2,5 D6='c";
-    let file = xlsx(&[("Cover", "A1='Notes"), ("Data", table), ("More", "A1=1 B1=0 A2=2 B2=1")]);
-    let data = read(&file, "");
-    assert_eq!(shown(&data), "5.1 1.234 a,b; 0.3 2.5 c");
-    assert_eq!(data.features(), ["p", "q"]);
-    let others = vec!["Cover".into(), "More".into()];
-    assert_eq!(data.notes[0], Note::SheetChosen { sheet: "Data".into(), others });
-    for sheet in ["'sheet':'more'", "'sheet':'3'"] {
-        assert_eq!(shown(&read(&file, sheet)), "1 0; 2 1");
-    }
-    assert_refused(&file, "'sheet':'Other'", &["\"Cover\", \"Data\""]);
-    assert_refused(&file[..file.len() / 2], "", &["xlsx"]);
-    assert_refused(xlsx(&[("S", "A1=1 B1=0 A2=2 B2=1 A5=3")]), "", &["line 5", "column 2"]);
-    assert_refused(xlsx(&[("S", "A1=1 XFD1048576=2")]), "", &["limit"]);
 }
 
 const ARFF: &str = "% about\n@RELATION t\n\n@attribute 'wind speed' REAL\n@attribute gear{1, 2}\n\
@@ -79,7 +24,7 @@ fn arff_follows_its_declarations() {
     assert_eq!(shown(&data), "1.5 1 0 no way; 2 0 1 it's on");
     assert_refused(format!("{ARFF}3,3,'no way'"), "", &["line 12", "\"3\"", "declared"]);
     assert_refused(format!("{ARFF}?,1,'no way'"), "", &["line 12", "--missing drop"]);
-    assert_refused(format!("{ARFF}{{0 1, 1 2}}"), "", &["line 12", "sparse"]);
+    assert_refused(format!("{ARFF}{{1 2, 0 1}}"), "", &["line 12", "sparse"]);
     assert_refused(ARFF.replace("REAL", "relational"), "", &["line 4", "numeric"]);
     assert_refused(ARFF.replace("@DATA", ""), "", &["line 8", "@data"]);
 }
@@ -119,4 +64,49 @@ fn gzip_holds_any_text_format() {
     assert_eq!(shown(&read([gzip("1,a\n"), gzip("2,b\n")].concat(), "")), "1 a; 2 b");
     let packed = gzip(ARFF);
     assert_refused(&packed[..packed.len() - 9], "", &["gzip", "cut short"]);
+}
+
+#[test]
+fn declared_values_stand_as_declared() {
+    let file = "@relation r\n@attribute mark {# NA Aa AA}\n@attribute v {1.1, 1.10}\n\
+                @attribute class {yes,no} % }\n@data\n\
+                #,1.1,yes % first\nNA 1.10 no\nAa,1.10,no,{2}\n'AA',\t1.1,yes\n";
+    let data = read(file, "");
+    assert_eq!(data.features(), ["mark=#", "mark=NA", "mark=Aa", "mark=AA", "v=1.1", "v=1.10"]);
+    assert_eq!(data.samples.weights(), Some(&[1.0, 1.0, 2.0, 1.0][..]));
+    let applied = applied("mark,v\nNA,1.10", &data.schema, "").unwrap();
+    assert_eq!(applied, "[0.0, 1.0, 0.0, 0.0, 0.0, 1.0] -");
+    assert_refused(format!("{file}#,1.1,no,{{-1}}"), "", &["line 10", "weight"]);
+    assert_refused(format!("{file}#,1.1"), "", &["line 10", "2 values"]);
+}
+
+#[test]
+fn sparse_arff_leaves_out_zeros_and_first_values() {
+    let file = "@attribute a real\n@attribute b real\n@attribute class {no,yes}\n@data\n\
+                {0 1.5, 2 yes}\n{1 2}, {3}\n{}\n4,5,yes";
+    let data = read(file, "");
+    assert_eq!(shown(&data), "1.5 0 yes; 0 2 no; 0 0 no; 4 5 yes");
+    assert_eq!(data.samples.weights(), Some(&[1.0, 3.0, 1.0, 1.0][..]));
+}
+
+#[test]
+fn libsvm_indices_start_where_the_file_or_the_model_shows() {
+    const ZERO_BASED: &str = "# Column indices are zero-based\n";
+    assert_eq!(read(format!("{ZERO_BASED}a 1:1\nb 2:1"), "").features(), ["x0", "x1", "x2"]);
+    assert_refused("a 0:1\nb 2:1", "'first-index':1", &["line 1", "index 0"]);
+
+    let (table, from_one) = (read("1,2,3,a\n4,5,6,b", "").schema, read("a 1:1\nb 3:1", "").schema);
+    for (file, fields, row) in [
+        (&*format!("{ZERO_BASED}a 1:7"), "", "[0.0, 7.0, 0.0] a"),
+        ("a 1:7", "'first-index':0", "[0.0, 7.0, 0.0] a"),
+        ("a 1:7", "'first-index':1", "[7.0, 0.0, 0.0] a"),
+        ("a 1:7 3:8", "", "[7.0, 0.0, 8.0] a"),
+    ] {
+        assert_eq!(applied(file, &table, fields).unwrap(), row);
+        assert_eq!(applied(file, &from_one, fields).unwrap(), row);
+    }
+    assert_eq!(applied("a 0:6 1:7", &table, "").unwrap(), "[6.0, 7.0, 0.0] a");
+    assert_mentions(applied("a 1:7", &table, "").unwrap_err(), &["--first-index"]);
+    let from_zero = read("a 0:1\nb 2:1", "").schema;
+    assert_mentions(applied("a 1:7 3:8", &from_zero, "").unwrap_err(), &["--first-index"]);
 }

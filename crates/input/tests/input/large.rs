@@ -30,7 +30,8 @@ fn a_late_surprise_is_read_or_refused() {
     let line = format!("line {}", ROWS + 1);
     assert_refused(format!("{start}2,500;1"), "", &[&line, "--decimal"]);
     assert_refused(format!("{start}2;1;3"), "", &[&line, "3 values"]);
-    assert_refused([start.as_bytes(), b"2;\xca\xc7"].concat(), "", &[&line, "--encoding"]);
+    let mixed = ["# 是\n".as_bytes(), start.as_bytes(), b"2;\xca\xc7"].concat();
+    assert_refused(mixed, "", &[&format!("line {}", ROWS + 2), "--encoding"]);
 }
 
 #[test]
@@ -53,8 +54,9 @@ fn many_categories_are_stored_sparse() {
 fn limits_are_named() {
     assert_refused("1,".repeat(COLUMNS + 1), "'delimiter':','", &["limit", "columns"]);
     let words = lines("t,class\n", CATEGORIES + 1, |at| format!("w{at},{}", at % 2));
-    assert_refused(&words, "", &["limit", "--ignore 1"]);
     let beside = words.replace(',', ",0.5,").replacen("0.5", "x", 1);
+    assert_refused(&beside, "", &["--ignore 1"]);
+    assert_refused(&beside, "'features':['t']", &["limit"]);
     assert_eq!(read(beside, "'features':['x']").features(), ["x"]);
     let classes = lines("", CLASSES + 1, |at| format!("0.5,{at}"));
     assert_refused(classes, "'label':'2'", &["limit", "--label"]);

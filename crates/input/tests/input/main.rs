@@ -1,12 +1,17 @@
 //! The crate as its callers see it.
 
+mod advice;
 mod columns;
 mod dialects;
 mod digits;
+mod filling;
 mod formats;
 mod large;
+mod lines;
 mod models;
 mod round_trip;
+mod shapes;
+mod workbooks;
 
 use proptest::test_runner::{Config, RngSeed};
 use rosenblatt::Matrix;
@@ -38,6 +43,12 @@ fn options(fields: &str) -> ReadOptions {
         decimal: text("decimal").map(|it| it.parse().unwrap()),
         header: field(&fields, "header"),
         skip: field(&fields, "skip"),
+        labels: field(&fields, "labels"),
+        more_classes: field(&fields, "more-classes"),
+        transpose: field(&fields, "transpose"),
+        na: field(&fields, "na"),
+        prefers_chinese: field(&fields, "chinese"),
+        first_index: field(&fields, "first-index"),
     }
 }
 

@@ -19,7 +19,7 @@ pub fn open(file: &str, schema: &Schema, fields: &str) -> Result<Batches> {
 }
 
 /// A small file's rows and labels as `[1.0, 2.0] yes`, with `-` for no label.
-fn applied(file: &str, schema: &Schema, fields: &str) -> Result<String> {
+pub fn applied(file: &str, schema: &Schema, fields: &str) -> Result<String> {
     let mut batches = open(file, schema, fields)?;
     let batch = batches.next().unwrap()?;
     let name = |label: Option<u32>| label.map_or("-", |label| &batches.labels()[label as usize]);

@@ -30,7 +30,7 @@ fn table() -> impl Strategy<Value = Table> {
 }
 
 fn assert_reads_as(file: &[u8], table: &Table) {
-    let data = read(file, "");
+    let data = read(file, "'chinese':true");
     let labels = data.samples.labels().iter().map(|&label| label as usize);
     let found: Table = rows(data.samples.matrix()).into_iter().zip(labels).collect();
     assert_eq!(&found, table, "{}", String::from_utf8_lossy(file));
@@ -101,10 +101,10 @@ proptest! {
     }
 
     #[test]
-    fn noise_is_read_or_refused_in_one_line(text in "[0-2ay.,;:#?\" \t\r\n，-]{0,60}") {
+    fn noise_is_read_or_refused_harmlessly(text in "[0-2ay.,;:#?\" \t\r\n，-]{0,60}") {
         match read_bytes("noise", text.as_bytes(), &ReadOptions::default()) {
             Ok(data) => prop_assert_eq!(data.features().len(), data.samples.features()),
-            Err(error) => prop_assert!(!error.to_string().contains(char::is_control)),
+            Err(error) => prop_assert!(!error.to_string().contains(|c: char| c.is_control() && c != '\n')),
         }
     }
 }

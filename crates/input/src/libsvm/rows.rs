@@ -1,24 +1,18 @@
-//! LIBSVM: a label and then `index:value` pairs on each line. The rows stay sparse.
+//! The lines of a LIBSVM file, as sparse rows.
 
 use foldhash::{HashMap, HashSet};
 use rosenblatt::Matrix;
 
-use crate::classes::Labels;
 use crate::error::{quoted, refuse};
-use crate::grid::{Grid, extend};
-use crate::kept::{KeptRows, Tally};
+use crate::grid::{Grid, ONE_COLUMN, extend};
+use crate::kept::KeptRows;
 use crate::limits::LIBSVM_INDEX;
 use crate::rounded::Rounded;
-use crate::schema::{Indices, Input};
-use crate::table::contents::require_tidy_labels;
-use crate::table::label;
-use crate::table::layout::range;
+use crate::schema::Indices;
 use crate::text::TextStream;
 use crate::text::number::{DecimalStyle, leading_digits, prefix};
 use crate::text::records::{Comment, Records, comment, content_lines};
-use crate::{ColumnName, Dataset, Error, ReadOptions, Result};
-
-static LABEL: [ColumnName; 1] = [ColumnName { number: 1, name: None }];
+use crate::{Error, Result};
 
 pub(crate) fn recognise(head: &[u8]) -> bool {
     let (mut with_pairs, mut without) = (0, 0);
@@ -70,7 +64,7 @@ pub(crate) struct SparseRows {
 impl SparseRows {
     /// Reads up to `blocks` blocks of the text. The labels are a grid of one column.
     pub fn read(text: &mut TextStream, blocks: usize) -> Result<(Self, Grid<'static>)> {
-        let (mut all, mut labels) = (Self::default(), Grid::new(&LABEL));
+        let (mut all, mut labels) = (Self::default(), Grid::new(&ONE_COLUMN));
         text.parse(blocks, None, Self::parse_block, |(mut rows, mut block), lines| {
             rows.ends.iter_mut().for_each(|end| *end += all.values.len());
             all.rounded.append(&mut rows.rounded, all.values.len());
@@ -83,12 +77,17 @@ impl SparseRows {
     }
 
     fn parse_block(records: &mut Records) -> Result<(Self, Grid<'static>)> {
-        let (mut rows, mut labels) = (Self::default(), Grid::new(&LABEL));
+        let (mut rows, mut labels) = (Self::default(), Grid::new(&ONE_COLUMN));
         rows.indices.reserve(records.text.len() / 4);
         rows.values.reserve(records.text.len() / 4);
-        for record in records {
+        while let Some(record) = records.next() {
             let line = record.text.trim_ascii();
-            if line.is_empty() || line == b"\x1a" || comment(line) != Comment::No {
+            if line.is_empty() || line == b"\x1a" {
+                records.other_lines.empty += 1;
+                continue;
+            }
+            if comment(line) != Comment::No {
+                records.other_lines.comments += 1;
                 continue;
             }
             let label = Some(token(line)).filter(|label| !label.contains(&b':')).unwrap_or(&[]);
@@ -97,7 +96,7 @@ impl SparseRows {
                 return Err(Error::new(message).at_line(record.line));
             }
             labels
-                .push(0, label, DecimalStyle::Usual)
+                .push(0, label, Some(DecimalStyle::Usual))
                 .and_then(|()| rows.parse_pairs(&line[label.len()..]))
                 .map_err(|error| error.at_line(record.line))?;
             labels.lines.push(record.line);
@@ -137,10 +136,27 @@ impl SparseRows {
         Ok(())
     }
 
-    /// The first row that has an index outside `first..=last`, with that index.
-    pub fn outside(&self, first: u32, last: u32) -> Option<(usize, u32)> {
-        let at = self.indices.iter().position(|index| !(first..=last).contains(index))?;
-        Some((self.ends.partition_point(|&end| end <= at), self.indices[at]))
+    /// Whether there is an index 0, and the highest index.
+    pub fn extremes(&self) -> (bool, u32) {
+        (self.indices.contains(&0), self.indices.iter().copied().max().unwrap_or(0))
+    }
+
+    /// Refuses an index outside `first..=last`.
+    pub fn require_within(&self, first: u32, last: u32, labels: &Grid) -> Result<()> {
+        let Some(at) = self.indices.iter().position(|index| !(first..=last).contains(index)) else {
+            return Ok(());
+        };
+        let message = format!(
+            "the index {} is outside the features, which {}; check the numbering, or give the first with --first-index",
+            self.indices[at],
+            if last == u32::MAX {
+                format!("start at {first}")
+            } else {
+                format!("are {first} to {last}")
+            }
+        );
+        Err(Error::new(message)
+            .at_line(labels.lines.get(self.ends.partition_point(|&end| end <= at))))
     }
 
     /// The matrix of the kept rows, whose `labels` know their lines.
@@ -194,57 +210,4 @@ impl SparseRows {
 
 fn token(text: &[u8]) -> &[u8] {
     text.split(u8::is_ascii_whitespace).next().unwrap_or(text)
-}
-
-pub(crate) fn read(text: &mut TextStream, options: &ReadOptions) -> Result<Dataset> {
-    if options.label.as_ref().is_some_and(|label| label != "1")
-        || options.weight.is_some()
-        || options.categorical.iter().any(|column| column != "1")
-    {
-        refuse!(
-            "a LIBSVM file has its label first and then only numbers; \
-             leave out --label, --weight and --categorical"
-        );
-    }
-    let (rows, grid) = SparseRows::read(text, usize::MAX)?;
-    if grid.is_empty(0) {
-        refuse!("the rows have no labels; start each line with its class");
-    }
-    if options.categorical.is_empty() {
-        label::confirm(&grid, 0, false)?;
-        require_tidy_labels(&grid, 0)?;
-    }
-    let (mut kept, mut notes) = (KeptRows::new(grid.rows(), Tally::default()), Vec::new());
-    let labels = Labels::read(&grid, 0, options, &mut kept, &mut notes)?;
-    kept.drop_missing(&grid, [0], options.missing)?;
-    let classes = labels.classes(&kept, options)?;
-    let highest = rows.indices.iter().copied().max().unwrap_or(0);
-    let features = chosen(u32::from(!rows.indices.contains(&0)), highest, options)?;
-    let matrix = rows.matrix(&features, &grid, &mut kept, true)?;
-    Dataset::assemble(matrix, Input::Libsvm(features), classes, None, &kept, notes)
-}
-
-/// The indices that `--features` and `--ignore` leave.
-fn chosen(first: u32, last: u32, options: &ReadOptions) -> Result<Indices> {
-    let mut only = None;
-    if !options.features.is_empty() || !options.ignore.is_empty() {
-        let mut wanted = vec![options.features.is_empty(); last as usize + 1];
-        let (features, ignore) = (&options.features, &options.ignore);
-        for (flag, names, want) in [("--features", features, true), ("--ignore", ignore, false)] {
-            for name in names {
-                let indices = range(&name.replace('x', ""))
-                    .filter(|indices| *indices.start() >= first as usize)
-                    .and_then(|indices| wanted.get_mut(indices));
-                let Some(indices) = indices else {
-                    refuse!("{flag} names {}; give an index from {first} to {last}", quoted(name));
-                };
-                indices.fill(want);
-            }
-        }
-        only = Some((first..=last).filter(|&index| wanted[index as usize]).collect::<Vec<_>>());
-    }
-    if last < first || only.as_ref().is_some_and(Vec::is_empty) {
-        refuse!("no index is left to be a feature; check --features and --ignore");
-    }
-    Ok(Indices { first, last, only })
 }

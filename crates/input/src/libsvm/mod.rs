@@ -1,0 +1,163 @@
+//! LIBSVM: a label and then `index:value` pairs on each line. The rows stay sparse.
+
+mod rows;
+
+pub(crate) use self::rows::{SparseRows, recognise};
+use crate::classes::Labels;
+use crate::error::{quoted, refuse};
+use crate::grid::{Grid, ONE_COLUMN};
+use crate::kept::{KeptRows, Tally};
+use crate::schema::{Indices, Input};
+use crate::table::layout::range;
+use crate::table::{contents, label};
+use crate::text::TextStream;
+use crate::text::records::Records;
+use crate::vocabulary::Vocabulary;
+use crate::{Dataset, LabelPlace, Missing, Note, ReadOptions, Result};
+
+pub(crate) struct LibsvmReader<'a> {
+    pub text: TextStream<'a>,
+    na: Vec<String>,
+    /// The index of the first feature, once it is known.
+    first: Option<u32>,
+}
+
+impl<'a> LibsvmReader<'a> {
+    pub fn new(mut text: TextStream<'a>, options: &ReadOptions) -> Result<Self> {
+        let mut remarks =
+            Records::lines(text.head()?).take_while(|line| line.text.starts_with(b"#"));
+        // scikit-learn writes this when it is given a comment.
+        let stated = remarks.find_map(|line| match line.text.trim_ascii() {
+            b"# Column indices are zero-based" => Some(0),
+            b"# Column indices are one-based" => Some(1),
+            _ => None,
+        });
+        Ok(Self { text, na: options.na.clone(), first: options.first_index.or(stated) })
+    }
+
+    pub fn label_place() -> LabelPlace {
+        LabelPlace::Column(ONE_COLUMN[0].clone())
+    }
+
+    pub fn notes(&self) -> Vec<Note> {
+        self.text.encoding_note().into_iter().chain(self.text.other_lines.notes()).collect()
+    }
+
+    /// Reads up to `blocks` blocks of the text. The labels are a grid of one column.
+    pub fn read(&mut self, blocks: usize) -> Result<(SparseRows, Grid<'static>)> {
+        let (rows, mut labels) = SparseRows::read(&mut self.text, blocks)?;
+        labels.settle_missing(&self.na, |_| false)?;
+        labels.require_few_words(0)?;
+        Ok((rows, labels))
+    }
+
+    pub fn into_dataset(mut self, options: &ReadOptions) -> Result<Dataset> {
+        if options.label.as_ref().is_some_and(|label| label != "1")
+            || options.weight.is_some()
+            || options.categorical.iter().any(|column| column != "1")
+        {
+            refuse!(
+                "a LIBSVM file has its label first and then only numbers; \
+                 leave out --label, --weight and --categorical"
+            );
+        }
+        let (rows, grid) = self.read(usize::MAX)?;
+        if grid.is_empty(0) {
+            refuse!("the rows have no labels; start each line with its class");
+        }
+        if options.categorical.is_empty() {
+            label::confirm(&grid, 0, false)?;
+            contents::require_tidy_labels(&grid, 0).map_err(|problem| problem.error)?;
+        }
+        let (mut kept, mut notes) = (KeptRows::new(grid.rows(), Tally::default()), self.notes());
+        let vocabulary = Vocabulary::new(options.keep_case);
+        let labels = Labels::read(&grid, 0, vocabulary, options, &mut kept, &mut notes)?;
+        let remedy = "give the row a label, or leave out such rows with --missing drop";
+        kept.drop_missing(&grid, &[0], (options.missing == Missing::Refuse).then_some(remedy))?;
+        let classes = labels.classes(&kept, options)?;
+        let (has_zero, highest) = rows.extremes();
+        let first = self.first.unwrap_or(u32::from(!has_zero));
+        if has_zero {
+            rows.require_within(first, u32::MAX, &grid)?;
+        }
+        let features = chosen(first, highest, options)?;
+        let matrix = rows.matrix(&features, &grid, &mut kept, true)?;
+        Dataset::assemble(
+            matrix,
+            (Input::Libsvm(features), Self::label_place()),
+            classes,
+            None,
+            &kept,
+            notes,
+        )
+    }
+
+    /// The indices that stand for a model's features in this file. Unless the file says where
+    /// they start, its first `rows` must show it.
+    pub fn indices_for(
+        &mut self,
+        input: &Input,
+        rows: &SparseRows,
+        labels: &Grid,
+    ) -> Result<Indices> {
+        let (has_zero, highest) = rows.extremes();
+        let (model, shown) = match input {
+            // The same numbering is likeliest, unless the file looks like the model's moved by one.
+            Input::Libsvm(model) => {
+                let is_moved = model.first == 0 && !has_zero && highest == model.last + 1;
+                (model.clone(), (!is_moved).then_some(model.first))
+            }
+            Input::Table(table) if table.features.iter().all(|it| it.categories.is_empty()) => {
+                let last = table.features.len() as u32;
+                let shown =
+                    if has_zero { Some(0) } else { (highest >= last || highest == 0).then_some(1) };
+                (Indices { first: 1, last, only: None }, shown)
+            }
+            Input::Table(_) => {
+                refuse!("this is LIBSVM, but the model has columns of categories; give a table")
+            }
+        };
+        let Some(first) = self.first.or(shown) else {
+            refuse!(
+                "its indices may count from 0, as scikit-learn writes them, or from 1; \
+                 say which with --first-index 0 or --first-index 1"
+            );
+        };
+        self.first = Some(first);
+        let moved = |index: u32| index - model.first + first;
+        let only = model.only.as_ref().map(|only| only.iter().copied().map(moved).collect());
+        let last = moved(model.last);
+        // Sparse data may well have features that training never met; a table may not.
+        rows.require_within(
+            first,
+            if matches!(input, Input::Table(_)) { last } else { u32::MAX },
+            labels,
+        )?;
+        Ok(Indices { first, last, only })
+    }
+}
+
+/// The indices that `--features` and `--ignore` leave.
+fn chosen(first: u32, last: u32, options: &ReadOptions) -> Result<Indices> {
+    let mut only = None;
+    if !options.features.is_empty() || !options.ignore.is_empty() {
+        let mut wanted = vec![options.features.is_empty(); last as usize + 1];
+        let (features, ignore) = (&options.features, &options.ignore);
+        for (flag, names, want) in [("--features", features, true), ("--ignore", ignore, false)] {
+            for name in names {
+                let indices = range(&name.replace('x', ""))
+                    .filter(|indices| *indices.start() >= first as usize)
+                    .and_then(|indices| wanted.get_mut(indices));
+                let Some(indices) = indices else {
+                    refuse!("{flag} names {}; give an index from {first} to {last}", quoted(name));
+                };
+                indices.fill(want);
+            }
+        }
+        only = Some((first..=last).filter(|&index| wanted[index as usize]).collect::<Vec<_>>());
+    }
+    if last < first || only.as_ref().is_some_and(Vec::is_empty) {
+        refuse!("no index is left to be a feature; check --features and --ignore");
+    }
+    Ok(Indices { first, last, only })
+}

@@ -1,0 +1,142 @@
+//! Labels in a file of their own, matched to the data's rows by place.
+
+use foldhash::HashSet;
+
+use super::label::is_label_name;
+use super::layout::{Layout, Origin, StoredColumns};
+use super::{delimited, rows};
+use crate::error::{quoted, refuse};
+use crate::grid::{Grid, ONE_COLUMN};
+use crate::text::TextStream;
+use crate::text::number::any_reading;
+use crate::text::records::{OtherLines, Records, content_lines};
+use crate::vocabulary::key;
+use crate::{Delimiter, Error, Note, ReadOptions, Result};
+
+pub(crate) struct LabelFile {
+    path: String,
+    /// With the heading, if there is one.
+    labels: Grid<'static>,
+    pub heading: Option<String>,
+    /// How many rows of data have been labelled.
+    used: usize,
+    pub encoding: Option<Note>,
+    pub other_lines: OtherLines,
+}
+
+impl LabelFile {
+    /// Reads a column of labels, one beside an index as pandas writes it, or a single row of them.
+    pub fn read(
+        path: String,
+        mut text: TextStream,
+        origin: Origin,
+        column: &Option<String>,
+        data: &Layout,
+    ) -> Result<Self> {
+        let head = text.head()?;
+        let is_row = content_lines(head).nth(1).is_none();
+        // Spaces are part of a label such as `not spam`.
+        let has_words = content_lines(head).all(|line| {
+            line[0].is_ascii_alphabetic() && !line.iter().any(|byte| b",;".contains(byte))
+        });
+        let options = ReadOptions {
+            header: Some(false),
+            transpose: is_row,
+            delimiter: (has_words && !is_row).then_some(Delimiter::Byte(b'\t')),
+            ..ReadOptions::default()
+        };
+        let layout = delimited::layout(&mut text, origin, &options, None, &mut Vec::new())?;
+        let at = label_column(&layout, column)?;
+        require_same_order(&layout, data)?;
+
+        let (stored, mut labels) =
+            (StoredColumns::new(&layout, |it| it == at, |_| None), Grid::new(&ONE_COLUMN));
+        let parse = |records: &mut Records| {
+            let mut block = Grid::new(&ONE_COLUMN);
+            rows::parse_block(&layout, records, &stored.wanted, &mut block).map(|()| block)
+        };
+        let quoting = Some(layout.dialect.delimiter);
+        text.parse(usize::MAX, quoting, parse, |mut block, lines| {
+            labels.append(&mut block, lines)
+        })?;
+        labels.require_few_words(0)?;
+        if labels.rows() == 0 {
+            refuse!("there are no labels in it");
+        }
+        let first = labels.text(0, 0);
+        let is_lone_word = labels.cell(0, 0).is_nan()
+            && !labels.is_missing(labels.cell(0, 0))
+            && labels.occurrences(0, 0) == 1;
+        // pandas heads an unnamed column with 0, and its index with nothing.
+        let is_pandas = first == "0"
+            && (layout.cells(0).next() == Some("") || data.columns[0].name.as_deref() == Some("0"));
+        let heading = (is_lone_word || is_pandas).then_some(first);
+        let (encoding, other_lines) = (text.encoding_note(), text.other_lines);
+        Ok(Self { path, labels, heading, used: 0, encoding, other_lines })
+    }
+
+    /// Puts the next labels in a grid's last column. `is_last` says that no rows follow.
+    pub fn label(&mut self, grid: &mut Grid, is_last: bool) -> Result<()> {
+        let rows = self.used + grid.rows();
+        if is_last && self.used == 0 && rows == self.labels.rows() {
+            // The count shows that it is a class of one row.
+            self.heading.take_if(|heading| !is_label_name(heading));
+        }
+        let first = usize::from(self.heading.is_some());
+        let count = self.labels.rows() - first;
+        if rows > count || (is_last && rows < count) {
+            let more = if is_last { "" } else { "at least " };
+            let message = format!(
+                "it has {count} labels, but the data has {more}{rows} rows; give one label a row"
+            );
+            return Err(Error::new(message).in_file(&self.path));
+        }
+        let slot = grid.width() - 1;
+        for (row, own) in (0..grid.rows()).zip(first + self.used..) {
+            match self.labels.cell(own, 0) {
+                number if !number.is_nan() && self.labels.rounded.typed(own).is_none() => {
+                    grid.cells[row * (slot + 1) + slot] = number
+                }
+                _ => grid.put_word(row, slot, &self.labels.text(own, 0))?,
+            }
+        }
+        self.used = rows;
+        Ok(())
+    }
+}
+
+fn label_column(layout: &Layout, wanted: &Option<String>) -> Result<usize> {
+    let width = layout.columns.len();
+    let is_wanted = |&at: &usize| {
+        let heading = layout.cells(at).next().filter(|it| any_reading(it).is_none());
+        heading
+            .zip(wanted.as_ref())
+            .is_some_and(|(it, wanted)| key(it, false) == key(wanted, false))
+    };
+    let mut seen = HashSet::default();
+    match (0..width).find(is_wanted) {
+        Some(at) => Ok(at),
+        None if wanted.is_some() => Ok(layout.find_one("--label", wanted)?.unwrap_or(0)),
+        None if width == 1 || (width == 2 && layout.cells(0).all(|it| seen.insert(it))) => {
+            Ok(width - 1)
+        }
+        None => refuse!("it has {width} columns; pick the one with the labels with --label"),
+    }
+}
+
+/// Refuses two files that start with the same column of ids, in different orders.
+fn require_same_order(labels: &Layout, data: &Layout) -> Result<()> {
+    let mut ids = labels.cells(0);
+    if labels.columns.len() > 1
+        && data.has_header
+        && ids.next() == Some(data.columns[0].name.as_deref().unwrap_or_default())
+        && let Some((own, other)) = ids.zip(data.cells(0)).find(|(own, other)| own != other)
+    {
+        refuse!(
+            "it has the row {} where the data has {}, and labels are matched by place; sort them alike",
+            quoted(own),
+            quoted(other)
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,153 @@
+//! All that stops a table from being read, told at once with the options that get past it.
+
+use super::layout::Layout;
+use crate::grid::Grid;
+use crate::kept::{KeptRows, missing_value};
+use crate::{Error, Missing, ReadOptions, Result};
+
+/// A longer list would hide the advice at its end.
+const MOST_TOLD: usize = 12;
+
+pub(crate) struct Problem {
+    pub error: Error,
+    pub remedy: Remedy,
+}
+
+/// What gets past a problem and still gives a true answer. Columns are given by their slots.
+#[derive(PartialEq)]
+pub(crate) enum Remedy {
+    /// No option does.
+    Edit,
+    Label(usize),
+    Ignore(usize),
+    Categorical(usize),
+    /// The column's words are missing values.
+    Na(usize),
+    Missing(&'static str),
+}
+
+impl Remedy {
+    pub fn of(self, error: Error) -> Problem {
+        Problem { error, remedy: self }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Problems(pub Vec<Problem>);
+
+impl Problems {
+    /// Adds the missing values that would be left once the other remedies are followed.
+    /// `needed` are the slots that cannot be filled.
+    pub fn add_missing(
+        &mut self,
+        grid: &Grid,
+        kept: &KeptRows,
+        features: &[usize],
+        needed: &[usize],
+    ) {
+        let used = [features, needed].concat();
+        let mut incomplete = kept.incomplete(grid, &used);
+        let Some((row, slot)) = incomplete.next() else { return };
+        let count = 1 + incomplete.count();
+        let fillable = kept.incomplete(grid, features).count();
+        // Dropping makes nothing up, so it is the advice while it costs few rows.
+        let policy = if fillable <= (grid.rows() / 20).max(1) { "drop" } else { "fill" };
+        let others = match count {
+            1 => String::new(),
+            _ => format!(" ({count} of {} rows have a missing value)", grid.rows()),
+        };
+        let choice = match fillable {
+            0 => "; --missing drop leaves out such rows",
+            _ => "; --missing drop leaves out such rows, and --missing fill keeps them",
+        };
+        let error = missing_value(grid, row, slot).followed_by(&(others + choice));
+        self.0.push(Remedy::Missing(policy).of(error));
+    }
+
+    /// Refuses the table if there are any. A `label` that was found by place is named in the
+    /// advice if that would move it.
+    pub fn require_none(
+        self,
+        grid: &Grid,
+        layout: &Layout,
+        label: Option<usize>,
+        options: &ReadOptions,
+    ) -> Result<()> {
+        let advice = self.advice(grid, layout, label, options);
+        let advice = advice.map_or(String::new(), |words| format!("\nTo read it, add: {words}"));
+        let mut errors: Vec<_> = self.0.into_iter().map(|problem| problem.error).collect();
+        let error = match errors.len() {
+            0 => return Ok(()),
+            1 => errors.remove(0),
+            count => {
+                let is_one_file = grid.files.len() == 1;
+                let line = |error: Error| {
+                    format!("\n- {}", if is_one_file { error.in_no_file() } else { error })
+                };
+                let told: String = errors.into_iter().take(MOST_TOLD).map(line).collect();
+                let more = if count > MOST_TOLD { "\n- …" } else { "" };
+                Error::new(format!("there are {count} problems{told}{more}"))
+            }
+        };
+        Err(error.followed_by(&advice))
+    }
+
+    fn advice(
+        &self,
+        grid: &Grid,
+        layout: &Layout,
+        mut label: Option<usize>,
+        options: &ReadOptions,
+    ) -> Option<String> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let headings = layout.headings();
+        // Where a heading is itself a number, the heading wins.
+        let argument = |slot: usize| {
+            let column = &grid.columns[slot];
+            let number = column.number.to_string();
+            if headings.find(&number).is_some() { column.heading() } else { number }
+        };
+        let (mut ignore, mut categorical, mut na) = (Vec::new(), Vec::new(), Vec::<String>::new());
+        let (mut missing, mut is_doubted) = (None, false);
+        for problem in &self.0 {
+            match problem.remedy {
+                Remedy::Edit => return None,
+                Remedy::Label(slot) => (label, is_doubted) = (Some(slot), true),
+                Remedy::Ignore(slot) => ignore.push(argument(slot)),
+                Remedy::Categorical(slot) => categorical.push(argument(slot)),
+                Remedy::Na(slot) => na.extend(grid.words(slot).map(|word| word.text.clone())),
+                Remedy::Missing(policy) => missing = Some(policy),
+            }
+        }
+        na.sort();
+        na.dedup();
+        if !na.is_empty() && options.missing == Missing::Refuse {
+            missing.get_or_insert("drop");
+        }
+        let label = label.filter(|_| is_doubted || !ignore.is_empty() || !categorical.is_empty());
+        let flags = [
+            ("--label", label.map(argument).into_iter().collect()),
+            ("--ignore", ignore),
+            ("--categorical", categorical),
+            ("--na", na),
+            ("--missing", missing.map(String::from).into_iter().collect()),
+        ];
+        let mut words = Vec::new();
+        for (flag, items) in flags.into_iter().filter(|(_, items)| !items.is_empty()) {
+            if items
+                .iter()
+                .any(|item| item.contains([',', '，']) || item.contains(char::is_control))
+            {
+                return None;
+            }
+            let items = items.join(",");
+            let is_plain = items.chars().all(|c| c.is_alphanumeric() || ",._".contains(c));
+            let gap = if items.starts_with('-') { '=' } else { ' ' };
+            let items = if is_plain { items } else { shlex::try_quote(&items).ok()?.into() };
+            words.push(format!("{flag}{gap}{items}"));
+        }
+        Some(words.join(" "))
+    }
+}

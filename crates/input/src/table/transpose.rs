@@ -1,0 +1,68 @@
+//! Samples that stand in columns, rewritten as rows.
+
+use crate::text::cells::{Cell, Dialect};
+use crate::text::records::{Comment, OtherLines, comment};
+use crate::{Delimiter, Error, Result};
+
+/// The text with a line for each of its columns. The rows of a sheet may be `ragged`.
+pub(super) fn transposed(
+    text: &[u8],
+    dialect: Dialect,
+    ragged: bool,
+    other_lines: &mut OtherLines,
+) -> Result<Vec<u8>> {
+    let mut rows = Vec::new();
+    for record in dialect.records(text) {
+        other_lines.joined += record.joined;
+        if dialect.is_blank(record.text) {
+            other_lines.empty += 1;
+        } else if comment(record.text) == Comment::Surely {
+            other_lines.comments += 1;
+        } else {
+            rows.push((
+                record.line,
+                dialect.cells(record.text).count(),
+                dialect.cells(record.text),
+            ));
+        }
+    }
+    let width = rows.iter().map(|row| row.1).max().unwrap_or(0);
+    if let Some((line, found, _)) = rows.iter().find(|row| row.1 != width && !ragged) {
+        let message = format!(
+            "the line has {found} values, but another has {width}; \
+             with --transpose each needs one for every sample, and --skip passes over a title"
+        );
+        return Err(Error::new(message).at_line(*line));
+    }
+    let mut turned = Vec::with_capacity(text.len());
+    for _ in 0..width {
+        for (at, (line, _, cells)) in rows.iter_mut().enumerate() {
+            match dialect.delimiter {
+                _ if at == 0 => {}
+                Delimiter::Byte(byte) => turned.push(byte),
+                Delimiter::Spaces => turned.push(b' '),
+                Delimiter::FullWidth => turned.push(b','),
+            }
+            match cells.next() {
+                Some(cell) if cell.broken => {
+                    return Err(Error::new("the quotes do not pair up; close them").at_line(*line));
+                }
+                Some(cell) => write(&cell, &mut turned),
+                None => {}
+            }
+        }
+        turned.push(b'\n');
+    }
+    Ok(turned)
+}
+
+fn write(cell: &Cell, text: &mut Vec<u8>) {
+    // A word at the start of a line must not pass for a comment.
+    if cell.quoted || comment(&cell.bytes) != Comment::No {
+        let inside =
+            String::from_utf8_lossy(&cell.bytes).replace('"', "\"\"").replace(['\n', '\r'], " ");
+        text.extend(format!("\"{inside}\"").as_bytes());
+    } else {
+        text.extend(&*cell.bytes);
+    }
+}
