@@ -27,7 +27,9 @@ fn some_options(bits: usize) -> ReadOptions {
     let has = |bit: u32| bits >> bit & 1 == 1;
     let column = |bit, name: &str| has(bit).then(|| name.to_owned());
     ReadOptions {
-        missing: Missing::Drop,
+        missing: if has(7) { Missing::Fill } else { Missing::Drop },
+        na: column(6, "2").into_iter().collect(),
+        prefers_chinese: has(0),
         label: column(0, "1"),
         weight: column(1, "3").filter(|_| has(2)),
         positive: column(2, "1").filter(|_| has(3)),

@@ -62,7 +62,11 @@ pub(crate) fn read(mut reader: TableReader, options: &ReadOptions) -> Result<Dat
     let mut problems = Problems::default();
     let uses = Uses::new(&grid, layout, &roles, options, &mut notes, &mut problems)?;
     let names = stored.vocabulary(uses.label, options);
-    let labels = Labels::read(&grid, uses.label, names, options, &mut kept, &mut notes);
+    let labels = match Labels::read(&grid, uses.label, names, options, &mut kept, &mut notes) {
+        // A problem such as a doubtful label may be the cause.
+        Err(error) if problems.0.is_empty() => return Err(error),
+        labels => labels,
+    };
     let weights = kept.drop_weightless(&grid, uses.weight)?;
     let slots: Vec<_> = uses.features.iter().map(|feature| feature.0).collect();
     let mut needed: Vec<_> = [uses.label].into_iter().chain(uses.weight).collect();

@@ -163,7 +163,7 @@ fn missing_values_are_refused_or_dropped() {
         assert_refused(&file, "", &["line 4", "column 2", "--missing drop"]);
         let data = read(&file, "'missing':'drop'");
         assert_eq!((shown(&data).as_str(), data.row_number(1)), ("1 2 a; 7 8 b", 4));
-        assert_eq!(data.notes, [Note::MissingDropped { rows: 2 }]);
+        assert_eq!(data.notes[1..], [Note::MissingDropped { rows: 2 }]);
     }
     assert_refused("x,class\n1,?\n?,a", "'missing':'drop'", &["no row is left"]);
     assert_eq!(

@@ -30,7 +30,7 @@ fn a_model_remembers_a_fill_for_every_column() {
         SavedModel::new(data.schema, model).unwrap().write_json(&mut json).unwrap();
         String::from_utf8(json).unwrap()
     };
-    assert_mentions(written("'missing':'drop'"), &["\"version\": 1"]);
+    assert_mentions(written("'missing':'drop','features':['y']"), &["\"version\": 1"]);
     assert_mentions(written(FILL), &["\"version\": 2"]);
 
     let fixture = include_str!("../fixtures/model-v2-fill.json");
