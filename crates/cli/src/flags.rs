@@ -1,14 +1,16 @@
 //! The flags that several commands share, made from the runner's tables of options.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use rosenblatt::Options;
 use rosenblatt_runner::{
     DATA_SETTINGS, DataRequest, DataSetting, Grid, Result, SETTINGS, Setting, Shape, Takes,
 };
+use rosenblatt_text::Lang;
 
-pub const DATA_HELP: &str = "A file, - for standard input, or square, fruit or xor";
+pub const DATA_HELP: &str = "A file, - for standard input, points such as '(0,0) (0,1)', or square, \
+    fruit or xor. Several are one class each, the first positive";
 
 /// The name and text of each flag, in the order typed.
 pub struct Flags(Vec<(&'static str, String)>);
@@ -23,9 +25,11 @@ impl Flags {
         Ok(grid)
     }
 
-    /// The data options, for the data at `path`.
-    pub fn request(&self, path: &Path) -> Result<DataRequest> {
-        let mut request = DataRequest::new(path);
+    /// The data options, for these DATA arguments.
+    pub fn request(&self, data: &[PathBuf], lang: Lang) -> Result<DataRequest> {
+        let mut request = DataRequest::default();
+        request.set_arguments(data.iter().cloned());
+        request.read.prefers_chinese = lang == Lang::Zh;
         for (name, text) in &self.0 {
             DataSetting::named(name).map_or(Ok(()), |setting| request.set(setting, text))?;
         }

@@ -15,8 +15,8 @@ use crate::{console, output};
 
 #[derive(Args)]
 pub struct Training {
-    #[arg(help = DATA_HELP)]
-    data: PathBuf,
+    #[arg(help = DATA_HELP, required = true)]
+    data: Vec<PathBuf>,
     /// Continue from a saved model, with its options unless others are given
     #[arg(long, value_name = "MODEL", conflicts_with = "init", help_heading = "Rule")]
     pub from: Option<PathBuf>,
@@ -56,7 +56,7 @@ impl Training {
 
     /// Refuses an output that cannot be written, or would replace the data or `other_input`.
     pub fn check_output(&self, output: &Path, other_input: Option<&Path>) -> Result<()> {
-        let request = self.flags.request(&self.data)?;
+        let request = self.flags.request(&self.data, Lang::En)?;
         output::check_file(output, &request.inputs().chain(other_input).collect_vec())
     }
 
@@ -66,7 +66,7 @@ impl Training {
         lang: Lang,
         runs: impl Fn(&Grid, &Options) -> Result<Vec<Options>>,
     ) -> Result<(Data<'static>, Runs)> {
-        let (grid, request) = (self.flags.grid()?, self.flags.request(&self.data)?);
+        let (grid, request) = (self.flags.grid()?, self.flags.request(&self.data, lang)?);
         let saved = self.from.as_ref().map(SavedModel::load).transpose()?;
         let base = saved.as_ref().map(remembered).unwrap_or_default();
         let options = runs(&grid, &base)?;

@@ -90,7 +90,7 @@ impl<'a> Arguments<'a> {
         }
         let given = match self.labels {
             Some(file) => {
-                let (path, place) = (file.path.clone(), LabelPlace::File(file.name()));
+                let (path, place) = (file.path.clone(), LabelPlace::File { name: file.name() });
                 let labels =
                     read_labels(file, &parts[0], options).map_err(|it| it.in_file(&path))?;
                 Some((GivenLabels::Listed(Box::new(labels)), place))

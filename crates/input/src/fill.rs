@@ -29,6 +29,13 @@ pub(crate) fn median(values: impl Iterator<Item = f64>) -> f64 {
 pub struct Gaps(pub(crate) Vec<(usize, usize)>);
 
 impl Gaps {
+    /// The gaps of some rows, which must rise, numbered by their places among them.
+    pub fn of_rows(&self, rows: &[usize]) -> Self {
+        let moved =
+            |&(row, feature): &(usize, usize)| Some((rows.binary_search(&row).ok()?, feature));
+        Self(self.0.iter().filter_map(moved).collect())
+    }
+
     /// Learns the fills anew from the `training` rows alone, so that the others tell training
     /// nothing. Returns all the rows with those fills, and the schema that remembers them.
     pub fn refill(

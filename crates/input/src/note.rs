@@ -30,12 +30,16 @@ impl fmt::Display for ColumnName {
 }
 
 /// Where the labels came from.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(tag = "from", rename_all = "snake_case")]
 pub enum LabelPlace {
     /// A column of the data.
     Column(ColumnName),
-    /// A file of their own, by its name.
-    File(String),
+    /// A file of their own.
+    File {
+        /// Without its folder.
+        name: String,
+    },
     /// Each DATA argument is one class.
     Arguments,
 }

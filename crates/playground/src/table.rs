@@ -3,9 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use rosenblatt::{Matrix, Samples};
-use rosenblatt_input::{BUILT_IN, Dataset, ReadOptions, read_bytes};
-use rosenblatt_report::describe_notes;
+use rosenblatt_input::{BUILT_IN, Dataset, ReadOptions, is_typed, read_bytes, read_contents};
 use rosenblatt_report::table::escape;
+use rosenblatt_report::{describe_notes, label_fact};
 use rosenblatt_runner::{DataRequest, DataSetting, Takes};
 use rosenblatt_text::number::{count, exact};
 use rosenblatt_text::{Lang, Names, say};
@@ -154,12 +154,38 @@ pub struct Upload {
     lang: Lang,
 }
 
+/// Whether each line is a class's points, such as `(0,0) (0,1)`.
+fn are_points(text: &str) -> bool {
+    let is_class = |line: &str| is_typed(line) && line.ends_with([')', ']', '}', '）', 'T', 'ᵀ']);
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
+    lines.peek().is_some() && lines.all(is_class)
+}
+
 impl Upload {
     pub fn read(self) -> Result<Value> {
         let content = STANDARD.decode(&self.content).map_err(|error| Refusal(error.to_string()))?;
         within(content.len(), limits::FILE_BYTES, self.lang.pick("bytes", "字节"), self.lang)?;
-        let dataset = read_bytes(&self.name, &content, &self.options()?)?;
-        let notes = describe_notes(&dataset.notes, self.lang);
+        let options = ReadOptions { prefers_chinese: self.lang == Lang::Zh, ..self.options()? };
+        let dataset = match str::from_utf8(&content).ok().filter(|text| are_points(text)) {
+            Some(text) => {
+                let classes = text.lines().filter(|line| !line.trim().is_empty());
+                read_contents(
+                    &classes.map(|line| ("", line.as_bytes())).collect::<Vec<_>>(),
+                    &options,
+                )?
+            }
+            None => read_bytes(&self.name, &content, &options)?,
+        };
+        if dataset.without_fractions.is_some() {
+            return Err(Refusal(say!(
+                self.lang,
+                "the playground holds decimals, and fractions such as 1/3 are none; multiply every value by the common denominator, which changes no verdict",
+                "演练场只保存小数，而 1/3 之类的分数不是有限小数；请把所有数值乘以公分母，这不改变可分性"
+            )));
+        }
+        let (heading, place) = label_fact(&dataset.label, self.lang);
+        let mut notes = vec![say!(self.lang, "{heading}: {place}", "{heading}：{place}")];
+        notes.extend(describe_notes(&dataset.notes, self.lang));
         Ok(json!({ "table": Table::of(&dataset, self.lang)?, "notes": notes }))
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use rosenblatt::{Arithmetic, Counts, Finisher, Options, Outcome, Part, Question, Source, Widest};
-use rosenblatt_input::Note;
+use rosenblatt_input::{LabelPlace, Note};
 use rosenblatt_runner::{Check, Confusion, Data, Trial};
 use rosenblatt_text::{Lang, Names};
 use serde::{Serialize, Serializer};
@@ -101,6 +101,7 @@ struct About<'a> {
     features: Option<Features<'a>>,
     terms: Option<Vec<String>>,
     classes: &'a [String],
+    label: Option<&'a LabelPlace>,
     notes: Option<&'a [Note]>,
 }
 
@@ -114,6 +115,7 @@ impl<'a> About<'a> {
             features: question.map(|_| Features(data)),
             terms: curved.map(|it| Narrator::of(data, Lang::En).terms(it).factors()),
             classes: &data.names.classes,
+            label: data.label.as_ref(),
             notes: Some(&data.notes[..]).filter(|notes| !notes.is_empty()),
         }
     }

@@ -20,4 +20,5 @@ pub use rosenblatt_text::table::{self, Format};
 pub use trace::trace_entry;
 pub use words::{
     Narrator, accuracy, confusion_blocks, data_facts, data_notes, data_summary, describe_notes,
+    label_fact,
 };

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rosenblatt::{Matrix, Model, Samples};
-use rosenblatt_input::{Note, Schema};
+use rosenblatt_input::{Gaps, LabelPlace, Note, Schema};
 use rosenblatt_text::Names;
 
 use crate::{Confusion, Error, Result};
@@ -18,6 +18,8 @@ pub struct Data<'a> {
     pub names: Names,
     /// How to read another file alike, if the samples came from one.
     pub schema: Option<Schema>,
+    /// Where the labels came from, if from a file.
+    pub label: Option<LabelPlace>,
     /// What the reader decided or left out.
     pub notes: Vec<Note>,
     /// Whatever else a result should say, already in words.
@@ -25,6 +27,10 @@ pub struct Data<'a> {
     /// The share of the rows that [`for_seed`](Self::for_seed) is to hold out.
     pub holdout: Option<f64>,
     pub test: Option<TestRows<'a>>,
+    /// The values that were filled in with medians of all the rows.
+    pub gaps: Option<Gaps>,
+    /// An exact stand-in for the rows, if they hold fractions that were rounded.
+    pub without_fractions: Option<Matrix<'static>>,
 }
 
 /// Labelled rows that training never sees.
@@ -40,8 +46,21 @@ pub struct TestRows<'a> {
 impl<'a> Data<'a> {
     /// Samples with no file behind them.
     pub fn new(samples: Samples<'a>, names: Names) -> Self {
-        let (name, schema, notes, remarks, holdout, test) = Default::default();
-        Self { name, samples, names, schema, notes, remarks, holdout, test }
+        let (name, schema, label, notes, remarks, holdout, test, gaps, without_fractions) =
+            Default::default();
+        Self {
+            name,
+            samples,
+            names,
+            schema,
+            label,
+            notes,
+            remarks,
+            holdout,
+            test,
+            gaps,
+            without_fractions,
+        }
     }
 
     /// The data that a run with this seed sees: any rows to be held out are drawn by it, the same
@@ -72,6 +91,12 @@ impl<'a> Data<'a> {
 
     /// The data of the rows `kept`, with the rows `held` as its test.
     fn split(&self, kept: &[usize], held: &[usize]) -> Result<Self> {
+        // Fills are learnt from the training rows alone.
+        if let (Some(gaps), Some(schema)) = (&self.gaps, &self.schema) {
+            let (matrix, schema) = gaps.refill(self.samples.matrix(), schema, kept)?;
+            let (samples, schema) = (self.samples.with_matrix(matrix)?, Some(schema));
+            return Self { samples, schema, gaps: None, ..self.clone() }.split(kept, held);
+        }
         let truth = held.iter().map(|&row| Some(self.samples.labels()[row])).collect();
         let test = TestRows {
             file: None,
@@ -80,7 +105,15 @@ impl<'a> Data<'a> {
             blocks: vec![(self.samples.matrix().subset(held), truth)],
         };
         let (samples, names) = (self.samples.subset(kept)?, self.names.of_rows(kept));
-        Ok(Self { samples, names, holdout: None, test: Some(test), ..self.clone() })
+        let without_fractions = self.without_fractions.as_ref().map(|matrix| matrix.subset(kept));
+        Ok(Self {
+            samples,
+            names,
+            holdout: None,
+            test: Some(test),
+            without_fractions,
+            ..self.clone()
+        })
     }
 
     /// How a model does on the test rows, if there are any.

@@ -8,6 +8,7 @@ mod confusion;
 mod data;
 mod ending;
 mod error;
+mod fractions;
 mod load;
 mod memory;
 mod options;

@@ -19,16 +19,42 @@ impl DataRequest {
             None => rosenblatt_input::read(&self.path, &self.read)?,
         };
         let (mut names, factors) = (names_of(&dataset), self.class_factors(&dataset)?);
-        let Dataset { name, samples, schema, mut notes, .. } = dataset;
+        let Dataset {
+            name,
+            samples,
+            schema,
+            mut notes,
+            label,
+            mut gaps,
+            mut without_fractions,
+            ..
+        } = dataset;
         let all_rows = samples.rows();
         let (samples, kept) = weigh(samples, None, factors.as_deref())?;
         if let Some(kept) = kept {
             names = names.of_rows(&kept);
+            gaps = gaps.map(|gaps| gaps.of_rows(&kept));
+            without_fractions = without_fractions.map(|matrix| matrix.subset(&kept));
             notes.push(Note::ZeroWeightDropped { rows: all_rows - kept.len() });
         }
+        if self.test.is_none() && self.test_labels.is_some() {
+            return Err(Error::Refused(
+                "--test-labels needs the rows too; give --test FILE".into(),
+            ));
+        }
         let test = self.test.as_ref().map(|path| self.test_rows(path, &schema)).transpose()?;
-        let (schema, holdout) = (Some(schema), self.holdout);
-        Ok(Data { name, schema, notes, holdout, test, ..Data::new(samples, names) })
+        let (schema, label, holdout) = (Some(schema), Some(label), self.holdout);
+        Ok(Data {
+            name,
+            schema,
+            label,
+            notes,
+            holdout,
+            test,
+            gaps,
+            without_fractions,
+            ..Data::new(samples, names)
+        })
     }
 
     fn class_factors(&self, dataset: &Dataset) -> Result<Option<Vec<f64>>> {
@@ -59,15 +85,19 @@ impl DataRequest {
 
     fn test_rows(&self, path: &Path, schema: &Schema) -> Result<TestRows<'static>> {
         // The schema has settled the columns; only how the file was saved carries over.
-        let ReadOptions { encoding, delimiter, decimal, header, skip, missing, .. } =
-            self.read.clone();
+        let read = &self.read;
         let options = ReadOptions {
-            encoding,
-            delimiter,
-            decimal,
-            header,
-            skip,
-            missing,
+            labels: self.test_labels.clone(),
+            transpose: read.transpose,
+            missing: read.missing,
+            na: read.na.clone(),
+            encoding: read.encoding.clone(),
+            prefers_chinese: read.prefers_chinese,
+            delimiter: read.delimiter,
+            decimal: read.decimal,
+            header: read.header,
+            skip: read.skip,
+            first_index: read.first_index,
             ..Default::default()
         };
         let mut batches = Batches::open(path, schema, &options)?;
@@ -80,7 +110,7 @@ impl DataRequest {
         };
         if test.rows() == 0 {
             return Err(Error::Refused(format!(
-                "--test {} has no row labelled with the training classes; give it the label column",
+                "--test {} has no row labelled with the training classes; give it the label column, or --test-labels",
                 path.display()
             )));
         }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use rosenblatt_input::ReadOptions;
+use rosenblatt_input::{BUILT_IN, ReadOptions, is_typed};
 
 use crate::{DataSetting, Error, Result, Takes};
 
-/// A file, `-` or a built-in name, with its data options. [`load`](Self::load) reads it.
+/// DATA, or several that are one class each, with the data options. [`load`](Self::load) reads it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct DataRequest {
     pub path: PathBuf,
@@ -16,6 +16,7 @@ pub struct DataRequest {
     pub(crate) class_weights: Vec<(String, f64)>,
     /// The file of test rows.
     pub test: Option<PathBuf>,
+    pub(crate) test_labels: Option<PathBuf>,
     pub(crate) holdout: Option<f64>,
     /// The options as they were typed, in order to repeat them.
     pub given: Vec<(&'static DataSetting, Vec<String>)>,
@@ -25,6 +26,33 @@ impl DataRequest {
     /// With everything left to be worked out from the content.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), ..Self::default() }
+    }
+
+    /// Sets the DATA arguments.
+    pub fn set_arguments(&mut self, arguments: impl IntoIterator<Item = PathBuf>) {
+        let mut arguments = arguments.into_iter();
+        self.path = arguments.next().unwrap_or_default();
+        self.read.more_classes = arguments.collect();
+    }
+
+    /// The DATA arguments.
+    pub fn arguments(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.path].into_iter().chain(&self.read.more_classes)
+    }
+
+    /// Takes every path from `folder`.
+    pub(crate) fn move_to(&mut self, folder: &Path) {
+        let is_path = |path: &&mut PathBuf| {
+            let name = path.to_string_lossy();
+            !(name == "-" || BUILT_IN.contains(&&*name) || is_typed(&name))
+        };
+        let data = [&mut self.path]
+            .into_iter()
+            .chain(&mut self.read.more_classes)
+            .chain(&mut self.read.labels);
+        for path in data.chain(&mut self.test).chain(&mut self.test_labels).filter(is_path) {
+            *path = folder.join(&path);
+        }
     }
 
     /// Applies a flag's text. A list is split at its commas.
@@ -56,7 +84,8 @@ impl DataRequest {
 
     /// Everything that it reads.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        [self.path.as_path()].into_iter().chain(self.test.as_deref())
+        let others = [&self.read.labels, &self.test, &self.test_labels].into_iter().flatten();
+        self.arguments().chain(others).map(PathBuf::as_path)
     }
 
     /// DATA and its flags, for [`command_line`](crate::command_line). An absolute path is cut to
@@ -74,6 +103,6 @@ impl DataRequest {
                 _ => vec![flag, text],
             }
         };
-        [shown(&self.path)].into_iter().chain(self.given.iter().flat_map(flag)).collect()
+        self.arguments().map(|path| shown(path)).chain(self.given.iter().flat_map(flag)).collect()
     }
 }

@@ -19,7 +19,7 @@ impl Subject {
     /// Reaches the verdict.
     pub fn new(data: Data<'static>, progress: Option<OnProgress>) -> Result<Self> {
         let check = || {
-            let mut check = Check::new(&data.samples, &Options::default(), progress)?;
+            let mut check = data.check(&Options::default(), progress)?;
             if data.samples.matrix().stored() <= MOST_VALUES_WIDENED {
                 check.widen(&data.samples, progress)?;
             }

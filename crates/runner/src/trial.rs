@@ -33,6 +33,7 @@ impl Trial {
     /// Trains on the data, and tests the result.
     pub fn run(data: &Data, options: Options, watch: Watch) -> Result<Self> {
         let run = train(&data.samples, &options, watch)?;
+        data.confirm(&run, &options)?;
         let needs_all_digits =
             run.outcome == Outcome::Separated && !survives_rounding(data, &options, &run);
         Ok(Self { options, test: data.test(&run.model)?, needs_all_digits, run, abridged: false })

@@ -23,10 +23,11 @@ both classes. Exit status is 0 if the data is separable and 1 if not.
 Examples:
   rosenblatt check xor
   rosenblatt check fruit --widest
+  rosenblatt check '(0,0) (0,1)' '(1,0) (1,1)'
   rosenblatt check iris.csv --classes setosa,virginica --format json")]
 pub struct Check {
-    #[arg(help = DATA_HELP)]
-    data: PathBuf,
+    #[arg(help = DATA_HELP, required = true)]
+    data: Vec<PathBuf>,
     /// Give the widest-margin separator, the rows that hold it, and the mistake bound (R/γ)²
     #[arg(long)]
     widest: bool,
@@ -39,11 +40,11 @@ pub struct Check {
 impl Check {
     pub fn run(self, lang: Lang) -> Result<Status> {
         let options = only_run(&self.flags.grid()?, &Options::default())?;
-        let data = self.flags.request(&self.data)?.load(None)?;
+        let data = self.flags.request(&self.data, lang)?.load(None)?;
 
         let monitor = Monitor::new(lang);
         let progress = |progress| monitor.hear(progress);
-        let mut check = rosenblatt_runner::Check::new(&data.samples, &options, Some(&progress))?;
+        let mut check = data.check(&options, Some(&progress))?;
         if self.widest {
             check.widen(&data.samples, Some(&progress))?;
         }

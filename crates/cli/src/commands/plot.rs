@@ -51,6 +51,7 @@ impl Plot {
         let progress = |progress| monitor.hear(progress);
         let recording = Recording::train(&data.samples, &options, self.range, Some(&progress))?;
         drop(monitor);
+        data.confirm(&recording.run, &options)?;
         ensure!(
             !(interrupted() && self.output.exists()),
             "the run was cut short, so {name} is left as it was"

@@ -7,10 +7,12 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use itertools::Itertools;
 use rosenblatt::Model;
-use rosenblatt_input::{Batches, SavedModel};
+use rosenblatt_input::{Batches, LabelPlace, SavedModel};
 use rosenblatt_report::json::{self, Numbers, Tested};
 use rosenblatt_report::table::{Cell, Column, TableWriter, escape};
-use rosenblatt_report::{Block, Format, accuracy, confusion_blocks, describe_notes, document};
+use rosenblatt_report::{
+    Block, Format, accuracy, confusion_blocks, describe_notes, document, label_fact,
+};
 use rosenblatt_runner::Confusion;
 use rosenblatt_text::{Lang, say};
 
@@ -35,8 +37,8 @@ Examples:
 pub struct Predict {
     /// A model saved by `train -o`
     model: PathBuf,
-    #[arg(help = DATA_HELP)]
-    data: PathBuf,
+    #[arg(help = DATA_HELP, required = true)]
+    data: Vec<PathBuf>,
     /// Give each row's score, or with several classes its scores
     #[arg(long)]
     scores: bool,
@@ -51,7 +53,7 @@ pub struct Predict {
 
 impl Predict {
     pub fn run(self, lang: Lang) -> Result<Status> {
-        let request = self.flags.request(&self.data)?;
+        let request = self.flags.request(&self.data, lang)?;
         let SavedModel { schema, model, .. } = SavedModel::load(&self.model)?;
         let batches = Batches::open(&request.path, &schema, &request.read)?;
         let confusion = Confusion::new(model.classes());
@@ -73,9 +75,11 @@ impl Predict {
             tested.is_some() || !self.summary,
             "--summary needs true labels, and the data has none"
         );
+        let label = tested.and(stream.batches.label_place());
         match (format, tested) {
             (None, _) => {
-                let totals = Totals { rows: stream.rows, classes, tested: tested.map(Tested::new) };
+                let totals =
+                    Totals { rows: stream.rows, classes, label, tested: tested.map(Tested::new) };
                 let write = if self.summary { json::write } else { json::write_rest };
                 write(&mut out, &totals)?;
                 writeln!(out)?;
@@ -83,8 +87,10 @@ impl Predict {
             (_, None) => {}
             (Some(format), Some(confusion)) => {
                 let accuracy = say!(lang, "Accuracy: {}", "正确率：{}", accuracy(confusion, lang));
+                let facts = Block::Facts(label.iter().map(|it| label_fact(it, lang)).collect());
                 let blocks =
-                    [vec![Block::Headline(accuracy)], confusion_blocks(confusion, lang)].concat();
+                    [vec![Block::Headline(accuracy), facts], confusion_blocks(confusion, lang)]
+                        .concat();
                 if self.summary {
                     document::write(&mut out, &blocks, format, None)?;
                 } else if console::is_terminal()
@@ -107,6 +113,8 @@ impl Predict {
 struct Totals<'a> {
     rows: u64,
     classes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<LabelPlace>,
     #[serde(flatten)]
     tested: Option<Tested<'a>>,
 }

@@ -26,9 +26,9 @@ Examples:
   rosenblatt report study.toml
   rosenblatt report iris.csv --holdout 0.25")]
 pub struct Report {
-    /// A study file, or data: a file, - or a built-in name [default: the lab study]
+    /// A study file, or DATA as `train` takes it [default: the lab study]
     #[arg(value_name = "STUDY.toml|DATA")]
-    input: Option<PathBuf>,
+    input: Vec<PathBuf>,
     /// The folder to write to. Files of your own in it are left alone
     #[arg(short, long, value_name = "DIR", default_value = "report")]
     output: PathBuf,
@@ -54,10 +54,14 @@ impl Report {
         if !self.print {
             output::check_folder(&self.output)?;
         }
-        let study_file = self.input.as_deref().filter(is_study);
-        let (text, subject) = match (&self.input, study_file) {
-            (Some(path), None) => {
-                let request = self.flags.request(path)?;
+        let study_file = self.input.first().map(PathBuf::as_path).filter(is_study);
+        ensure!(
+            study_file.is_none() || self.input.len() == 1,
+            "a study names its own data; give it alone"
+        );
+        let (text, subject) = match (&self.input[..], study_file) {
+            ([_, ..], None) => {
+                let request = self.flags.request(&self.input, lang)?;
                 let subject = subject_of(request.load(None)?, lang)?;
                 (Study::standard(&request, &subject), Some(subject))
             }
@@ -130,8 +134,9 @@ fn read_study(path: &Path) -> Result<String> {
 }
 
 fn load(set: &StudyData, folder: &Path, lang: Lang) -> Result<Subject> {
-    let mut data =
-        set.request_in(folder).load(None).with_context(|| format!("line {}", set.line))?;
+    let mut request = set.request_in(folder);
+    request.read.prefers_chinese = lang == Lang::Zh;
+    let mut data = request.load(None).with_context(|| format!("line {}", set.line))?;
     data.name.clone_from(&set.name);
     subject_of(data, lang)
 }

@@ -8,6 +8,7 @@ mod models;
 mod outputs;
 mod released;
 mod report;
+mod shapes;
 mod sweep;
 mod train;
 

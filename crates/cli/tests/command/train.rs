@@ -12,6 +12,7 @@ fn the_result_reads_at_a_glance() {
         "\
 Data      pets.csv: 3 rows, 2 features (height, weight)
 Classes   yes (positive, 2 rows), no (negative, 1 row)
+Label     column 3 (cat)
 Settings  single-sample rule, zero start, step 1
 
 The perceptron separated the data after 7 updates.

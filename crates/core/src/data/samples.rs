@@ -113,6 +113,11 @@ impl<'a> Samples<'a> {
         self.labelling(self.matrix.select(rows), rows)
     }
 
+    /// The same labels and weights, for other values of the same rows.
+    pub fn with_matrix<'m>(&self, matrix: Matrix<'m>) -> Result<Samples<'m>> {
+        self.labelling(matrix, &(0..self.rows()).collect::<Vec<_>>())
+    }
+
     fn labelling<'m>(&self, matrix: Matrix<'m>, rows: &[usize]) -> Result<Samples<'m>> {
         let chosen = |all: &RowWeights| {
             all.as_ref().and_then(|all| row_weights(rows.iter().map(|&row| all[row]).collect()))

@@ -77,6 +77,7 @@ pub(super) fn real_features(
     grid: &Grid,
     mut slots: Vec<usize>,
     is_categorical: impl Fn(usize) -> bool,
+    is_declared: impl Fn(usize) -> bool,
     notes: &mut Vec<Note>,
     problems: &mut Problems,
 ) -> Vec<usize> {
@@ -90,7 +91,15 @@ pub(super) fn real_features(
     let mut features = Vec::new();
     for (at, &slot) in slots.iter().enumerate() {
         let column = &grid.columns[slot];
-        if is_categorical(slot) || (slots.len() == 1 && grid.numbers(slot) > 0) {
+        // A declaration makes categories even of names, which a user would not.
+        let is_declared_id = || {
+            is_declared(slot)
+                && grid.words(slot).count() == grid.rows()
+                && grid.rows() >= HEADED_COUNTER_ROWS
+        };
+        if (is_categorical(slot) && !is_declared_id())
+            || (slots.len() == 1 && grid.numbers(slot) > 0)
+        {
             features.push(slot);
         } else if grid.words(slot).next().is_some_and(|word| word.count == grid.rows()) {
             notes.push(Note::ConstantLeftOut { column: column.clone() });

@@ -60,7 +60,8 @@ impl Uses {
                 false => siblings(grid, label, stated.is_some(), &open, notes, problems),
             };
             open.retain(|slot| leaks.binary_search(slot).is_err());
-            ids::real_features(grid, open, is_categorical, notes, problems)
+            let is_declared = |slot| layout.declared(column_of(slot)).is_some();
+            ids::real_features(grid, open, is_categorical, is_declared, notes, problems)
         };
 
         let mut features = Vec::new();

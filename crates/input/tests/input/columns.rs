@@ -131,6 +131,10 @@ fn a_suspected_id_stops_the_run() {
     assert_eq!(read(long(""), "'ignore':['1']").samples.features(), 1);
     assert_eq!(read(long("income,x,class\n"), "").samples.features(), 2);
     assert_refused(lines("k,x,c\n", 40, |at| format!("{},0.5,{}", 1001 + at, at % 2)), "", &parts);
+    let names = lines("", 20, |at| format!("n{at}")).replace('\n', " ");
+    let zoo =
+        format!("@attribute animal {{{names}}}\n@attribute x real\n@attribute c {{0,1}}\n@data\n");
+    assert_refused(lines(&zoo, 20, |at| format!("n{at},0.5,{}", at % 2)), "", &parts);
     assert_refused(lines("", 9, |at| format!("s{at},0.5,{}", at % 2)), "", &parts);
 }
 

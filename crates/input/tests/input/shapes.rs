@@ -73,7 +73,7 @@ fn labels_come_from_their_own_file() {
     ] {
         let data = labelled("1 2\n3 4\n5 6\n", labels).unwrap();
         assert_eq!(shown(&data), "1 2 0; 3 4 1; 5 6 1", "{labels}");
-        assert_eq!(data.label, LabelPlace::File("y.txt".into()));
+        assert_eq!(data.label, LabelPlace::File { name: "y.txt".into() });
     }
     assert_eq!(
         shown(&labelled("1\n2\n3", "spam\nnot spam\nnot spam").unwrap()),

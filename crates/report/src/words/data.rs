@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use rosenblatt::Options;
-use rosenblatt_input::{ColumnName, Note};
+use rosenblatt_input::{ColumnName, LabelPlace, Note};
 use rosenblatt_runner::{Data, class_sizes};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{LONGEST_LIST, ROWS, Unit, and_list, comma_list, counted, percent};
@@ -30,6 +30,7 @@ pub fn data_facts(data: &Data, lang: Lang) -> Vec<(&'static str, String)> {
         (lang.pick("Data", "数据"), shape(data, lang)),
         (lang.pick("Classes", "类别"), classes(data, lang)),
     ];
+    facts.extend(data.label.iter().map(|place| label_fact(place, lang)));
     facts.extend(data_notes(data, lang).into_iter().map(|note| (lang.pick("Note", "说明"), note)));
     if let Some(share) = data.holdout.map(percent) {
         let plan = say!(
@@ -106,6 +107,23 @@ fn classes(data: &Data, lang: Lang) -> String {
     classes
 }
 
+/// Where the labels came from, as a line of a summary.
+pub fn label_fact(place: &LabelPlace, lang: Lang) -> (&'static str, String) {
+    let place = match place {
+        LabelPlace::Column(column) => column_name(column, lang),
+        LabelPlace::File { name } => name.clone(),
+        LabelPlace::Arguments => say!(lang, "one class an argument", "每个参数为一类"),
+    };
+    (lang.pick("Label", "标签"), place)
+}
+
+fn column_name(ColumnName { number, name }: &ColumnName, lang: Lang) -> String {
+    match name {
+        Some(name) => say!(lang, "column {number} ({name})", "第 {number} 列（{name}）"),
+        None => say!(lang, "column {number}", "第 {number} 列"),
+    }
+}
+
 /// One sentence for each note, but a single one for all the columns of words.
 pub fn describe_notes(notes: &[Note], lang: Lang) -> Vec<String> {
     let mut one_hot = Vec::new();
@@ -123,10 +141,8 @@ pub fn describe_notes(notes: &[Note], lang: Lang) -> Vec<String> {
 }
 
 fn describe(note: &Note, one_hot: &mut Vec<String>, lang: Lang) -> Option<String> {
-    let column = |ColumnName { number, name }: &ColumnName| match name {
-        Some(name) => say!(lang, "column {number} ({name})", "第 {number} 列（{name}）"),
-        None => say!(lang, "column {number}", "第 {number} 列"),
-    };
+    let column = |name| column_name(name, lang);
+    let values = |&values: &usize| counted(values as u64, ["value", "values", "个值"], lang);
     let rows = |&rows: &usize| counted(rows as u64, ROWS, lang);
     Some(match note {
         Note::OneHot { column: words, .. } => {
@@ -139,10 +155,34 @@ fn describe(note: &Note, one_hot: &mut Vec<String>, lang: Lang) -> Option<String
             "读取了工作表 {sheet}，未读取 {}；可用 --sheet 另选",
             comma_list(others, lang)
         ),
-        Note::LinesSkipped { lines } => {
-            let lines = counted(*lines as u64, ["line", "lines", "行文字"], lang);
-            say!(lang, "skipped {lines} above the table", "跳过了表格上方的 {lines}")
+        Note::TotalsLeftOut { row } => {
+            say!(
+                lang,
+                "left out row {row} of the sheet, which holds totals",
+                "工作表第 {row} 行是汇总行，已略去"
+            )
         }
+        Note::Encoding { name } => say!(
+            lang,
+            "read the text as {name}; --encoding overrides this",
+            "文本按 {name} 编码读取；可用 --encoding 指定"
+        ),
+        &Note::LinesPassedOver { above, comments, empty } => {
+            let kinds = [
+                (above, ["line above the table", "lines above the table", "行表格上方的文字"]),
+                (comments, ["comment line", "comment lines", "行注释"]),
+                (empty, ["empty line", "empty lines", "个空行"]),
+            ];
+            let found = kinds.into_iter().filter(|kind| kind.0 > 0);
+            let found = found.map(|(lines, unit)| counted(lines as u64, unit, lang)).collect_vec();
+            say!(lang, "skipped {}", "跳过了 {}", and_list(&found, lang))
+        }
+        Note::LinesJoined { lines } => say!(
+            lang,
+            "quoted cells run on over {}",
+            "带引号的单元格另占了 {}",
+            counted(*lines as u64, ["more line", "more lines", "行"], lang)
+        ),
         Note::DecimalComma => {
             say!(
                 lang,
@@ -161,6 +201,12 @@ fn describe(note: &Note, one_hot: &mut Vec<String>, lang: Lang) -> Option<String
             "left out {}, which is an id; --features keeps it",
             "{}是编号，未用作特征；可用 --features 保留",
             column(id)
+        ),
+        Note::SiblingLeftOut { column: other } => say!(
+            lang,
+            "left out {}, which is one-hot with the label; --features keeps it",
+            "{}与标签同属一组独热编码，未用作特征；可用 --features 保留",
+            column(other)
         ),
         Note::EmptyLeftOut { column: empty } => {
             say!(lang, "left out {}, which is empty", "{}为空，已略去", column(empty))
@@ -196,17 +242,34 @@ fn describe(note: &Note, one_hot: &mut Vec<String>, lang: Lang) -> Option<String
             column(words),
             rows(unseen)
         ),
-        Note::Rounded { values } => say!(
+        Note::MissingFilled { values: filled } => say!(
+            lang,
+            "filled {} with the training rows' median, or as the category ?",
+            "填补了 {}：数值取训练样本的中位数，离散取值记为 ?",
+            counted(*filled as u64, ["missing value", "missing values", "个缺失值"], lang)
+        ),
+        Note::Rounded { values: rounded } => say!(
             lang,
             "rounded {} to the 16 or so digits that a number holds",
             "有 {}位数过多，已舍入到约 16 位有效数字",
-            counted(*values as u64, ["value", "values", "个值"], lang)
+            values(rounded)
         ),
-        Note::UnseenIndices { values } => say!(
+        &Note::Fractions { values: fractions, rounded } => {
+            let fractions = counted(fractions as u64, ["fraction", "fractions", "个分数"], lang);
+            match rounded {
+                false => say!(lang, "read {fractions}", "读入了 {fractions}"),
+                true => say!(
+                    lang,
+                    "read {fractions}; those like 1/3 are rounded, and any verdict is confirmed without rounding",
+                    "读入了 {fractions}；1/3 之类的分数经过舍入，可分性的判定已按精确值核对"
+                ),
+            }
+        }
+        Note::UnseenIndices { values: unseen } => say!(
             lang,
             "passed over {} whose index the model never saw",
             "略去了 {}，模型未见过其下标",
-            counted(*values as u64, ["value", "values", "个值"], lang)
+            values(unseen)
         ),
     })
 }

@@ -50,6 +50,8 @@ impl PartialEq for DataSetting {
 
 /// For an option that a model cannot settle, since it is about the file in hand.
 const ALL: &[&str] = &["train", "sweep", "plot", "report", "check", "play", "predict"];
+/// The same, if it names a file, which the playground must never open.
+const WITH_FILES: &[&str] = &["train", "sweep", "plot", "report", "check", "predict"];
 /// For an option that has no bearing on a verdict.
 const TRAINERS: &[&str] = &["train", "sweep", "plot", "report"];
 
@@ -87,7 +89,27 @@ pub static DATA_SETTINGS: &[DataSetting] = &[
         ..DATA
     },
     DataSetting {
+        name: "labels",
+        commands: WITH_FILES,
+        placeholder: "FILE",
+        help: [
+            "The labels, one a row, if they are in a file of their own",
+            "单独存放的类别标签文件，每行一个",
+        ],
+        store: |it, text| put(&mut it.read.labels, Some(text.into())),
+        ..DATA
+    },
+    DataSetting {
+        name: "transpose",
+        takes: Takes::Nothing,
+        commands: ALL,
+        help: ["The samples are columns, not rows", "每一列（而非每一行）是一个样本"],
+        store: |it, text| put(&mut it.read.transpose, switch(text)?),
+        ..DATA
+    },
+    DataSetting {
         name: "features",
+        commands: ALL,
         help: ["Use only these columns: width,height or 2-5", "只用这些列，如 width,height 或 2-5"],
         store: |it, text| push(&mut it.read.features, text.into()),
         ..COLUMNS
@@ -135,13 +157,26 @@ pub static DATA_SETTINGS: &[DataSetting] = &[
     DataSetting {
         name: "missing",
         commands: ALL,
-        placeholder: "refuse|drop",
+        placeholder: "refuse|drop|fill",
         help: [
-            "What to do with a row that lacks a value [default: refuse]",
-            "如何处理含缺失值的行 [默认：refuse]",
+            "What to do with a row that lacks a value; fill uses the column's median [default: refuse]",
+            "如何处理含缺失值的行；fill 以该列的中位数填补 [默认：refuse]",
         ],
-        legal: "refuse or drop",
+        legal: "refuse, drop or fill",
         store: |it, text| put(&mut it.read.missing, text.parse().ok()?),
+        ..DATA
+    },
+    DataSetting {
+        name: "na",
+        may_be_negative: true,
+        takes: Takes::List,
+        commands: ALL,
+        placeholder: "WORDS",
+        help: [
+            "More spellings of a missing value, such as none,-999",
+            "缺失值的其他写法，如 none,-999",
+        ],
+        store: |it, text| push(&mut it.read.na, text.into()),
         ..DATA
     },
     DataSetting {
@@ -188,6 +223,16 @@ pub static DATA_SETTINGS: &[DataSetting] = &[
         ..FILE
     },
     DataSetting {
+        name: "first-index",
+        placeholder: "0|1",
+        help: ["The LIBSVM index of the first feature", "LIBSVM 文件中第一个特征的下标"],
+        legal: "0 or 1",
+        store: |it, text| {
+            put(&mut it.read.first_index, Some(text.parse().ok().filter(|&it| it < 2)?))
+        },
+        ..FILE
+    },
+    DataSetting {
         name: "weight",
         commands: &["train", "sweep", "plot", "report", "check"],
         placeholder: "COL",
@@ -218,6 +263,17 @@ pub static DATA_SETTINGS: &[DataSetting] = &[
         placeholder: "FILE",
         help: ["Report the accuracy on this file", "报告在此文件上的正确率"],
         store: |it, text| put(&mut it.test, Some(text.into())),
+        ..DATA
+    },
+    DataSetting {
+        name: "test-labels",
+        commands: TRAINERS,
+        placeholder: "FILE",
+        help: [
+            "The labels of --test, if they are in a file of their own",
+            "--test 单独存放的类别标签文件",
+        ],
+        store: |it, text| put(&mut it.test_labels, Some(text.into())),
         ..DATA
     },
     DataSetting {

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use rosenblatt::VariantNames;
+use rosenblatt_input::Fraction;
 
 /// What a field of [`Options`](rosenblatt::Options) holds.
 #[derive(Debug, Clone, PartialEq)]
@@ -86,9 +87,12 @@ pub fn switch(text: &str) -> Option<bool> {
     }
 }
 
+/// Also takes `1/2`.
 pub fn number(text: &str) -> Option<f64> {
+    let value =
+        text.trim().parse().ok().or_else(|| Fraction::parse(text.trim()).map(Fraction::value));
     // Adding zero turns −0 into 0.
-    text.trim().parse().ok().filter(|value: &f64| value.is_finite()).map(|value| value + 0.0)
+    value.filter(|value: &f64| value.is_finite()).map(|value| value + 0.0)
 }
 
 pub fn numbers(text: &str) -> Option<Vec<f64>> {

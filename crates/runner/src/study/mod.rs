@@ -89,14 +89,7 @@ impl StudyData {
     /// Its request, with paths taken from the study file's `folder`.
     pub fn request_in(&self, folder: &Path) -> DataRequest {
         let mut request = self.request.clone();
-        let special = rosenblatt_input::BUILT_IN
-            .iter()
-            .chain(&["-"])
-            .any(|name| request.path == Path::new(name));
-        if !special {
-            request.path = folder.join(&request.path);
-        }
-        request.test = request.test.map(|test| folder.join(test));
+        request.move_to(folder);
         request
     }
 }

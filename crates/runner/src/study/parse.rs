@@ -1,5 +1,7 @@
 //! Reads a study file, and names the line of whatever is wrong in it.
 
+use std::path::Path;
+
 use itertools::Itertools;
 use rosenblatt::Options;
 use toml::de::DeTable;
@@ -169,7 +171,7 @@ fn declaration(table: &Node, name: Option<&str>) -> Result<StudyData> {
     for node in table.entries()? {
         let key = node.name();
         match (key.as_str(), DataSetting::named(&key)) {
-            ("file", _) => file = Some(node.scalar()?),
+            ("file", _) => file = Some(node.some_items()?.iter().map(Node::scalar).try_collect()?),
             ("note", _) => note = node.text()?,
             (_, Some(setting)) if setting.takes == Takes::List && node.is_array() => {
                 for item in node.items() {
@@ -186,12 +188,16 @@ fn declaration(table: &Node, name: Option<&str>) -> Result<StudyData> {
         }
     }
     let built_in = name.filter(|name| rosenblatt_input::BUILT_IN.contains(name));
-    let Some(file) = file.or(built_in.map(String::from)) else {
+    let Some(file) = file.or(built_in.map(|name| vec![name.to_owned()])) else {
         return table
             .refuse("the data has no file; add a line such as file = \"samples.csv\"".into());
     };
-    request.path = file.into();
-    let file_name = request.path.file_name().unwrap_or_default().display().to_string();
+    let short = |file: &String| match rosenblatt_input::is_typed(file) {
+        true => "points".into(),
+        false => Path::new(file).file_name().unwrap_or_default().display().to_string(),
+    };
+    let file_name = file.iter().map(short).dedup().join(" + ");
+    request.set_arguments(file.into_iter().map(Into::into));
     Ok(StudyData { name: name.map_or(file_name, String::from), note, request, line: table.line() })
 }
 

@@ -57,7 +57,11 @@ impl Study {
 }
 
 fn declaration(request: &DataRequest) -> String {
-    let mut lines = format!("file = {}", quoted(&request.path.display().to_string()));
+    let files = request.arguments().map(|path| quoted(&path.display().to_string())).collect_vec();
+    let mut lines = match &files[..] {
+        [file] => format!("file = {file}"),
+        classes => format!("file = [{}]", classes.join(", ")),
+    };
     for (setting, items) in &request.given {
         let items = items.iter().map(|item| quoted(item)).join(", ");
         let value = if setting.takes == Takes::List { format!("[{items}]") } else { items };
