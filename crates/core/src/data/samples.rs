@@ -113,11 +113,6 @@ impl<'a> Samples<'a> {
         self.labelling(self.matrix.select(rows), rows)
     }
 
-    /// The same labels and weights, for other values of the same rows.
-    pub fn with_matrix<'m>(&self, matrix: Matrix<'m>) -> Result<Samples<'m>> {
-        self.labelling(matrix, &(0..self.rows()).collect::<Vec<_>>())
-    }
-
     fn labelling<'m>(&self, matrix: Matrix<'m>, rows: &[usize]) -> Result<Samples<'m>> {
         let chosen = |all: &RowWeights| {
             all.as_ref().and_then(|all| row_weights(rows.iter().map(|&row| all[row]).collect()))
@@ -128,8 +123,12 @@ impl<'a> Samples<'a> {
         Ok(Samples { weights, weights_among_rest, ..Samples::new(matrix, labels, self.classes)? })
     }
 
-    /// The same labels and weights on other values.
-    pub(crate) fn with_matrix(&self, matrix: Matrix<'a>) -> Result<Self> {
+    /// The same labels and weights on other values of as many rows.
+    pub fn with_matrix(&self, matrix: Matrix<'a>) -> Result<Self> {
+        let (rows, labels) = (matrix.rows(), self.rows());
+        if rows != labels {
+            return Err(Error::Shape(format!("there are {rows} rows but {labels} labels")));
+        }
         Ok(Self { survey: Survey::of(&matrix)?, matrix, ..self.clone() })
     }
 
