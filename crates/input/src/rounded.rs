@@ -35,6 +35,9 @@ impl Rounded {
         features: impl Iterator<Item = (usize, usize, f64)> + Clone,
         for_verdict: bool,
     ) -> Result<usize, (usize, String)> {
+        if self.is_empty() {
+            return Ok(0);
+        }
         let (mut count, mut firsts) = (0, HashMap::default());
         let refusal = |at, typed, value: f64, harm: &str| {
             let message = format!(
@@ -44,7 +47,7 @@ impl Rounded {
             );
             Err((at, message))
         };
-        for (at, column, value) in features.clone().take_while(|_| !self.0.is_empty()) {
+        for (at, column, value) in features.clone() {
             let Some(typed) = self.typed(at).filter(|it| !it.contains('/')) else { continue };
             // Past 2^53 even units are lost, unless the text is a double written in full.
             let loses_units = value.abs() >= 2_f64.powi(53) && typed != format!("{value:.0}");

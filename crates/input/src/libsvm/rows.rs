@@ -59,6 +59,8 @@ pub(crate) struct SparseRows {
     indices: Vec<u32>,
     values: Vec<f64>,
     rounded: Rounded,
+    /// Whether the indices of any row fail to rise.
+    is_unsorted: bool,
 }
 
 impl SparseRows {
@@ -67,6 +69,7 @@ impl SparseRows {
         let (mut all, mut labels) = (Self::default(), Grid::new(&ONE_COLUMN));
         text.parse(blocks, None, Self::parse_block, |(mut rows, mut block), lines| {
             rows.ends.iter_mut().for_each(|end| *end += all.values.len());
+            all.is_unsorted |= rows.is_unsorted;
             all.rounded.append(&mut rows.rounded, all.values.len());
             extend(&mut all.ends, &rows.ends)?;
             extend(&mut all.indices, &rows.indices)?;
@@ -127,6 +130,7 @@ impl SparseRows {
             }
         }
         if !self.indices[start..].is_sorted_by(|a, b| a < b) {
+            self.is_unsorted = true;
             let mut seen = HashSet::default();
             if let Some(twin) = self.indices[start..].iter().find(|&index| !seen.insert(index)) {
                 refuse!("the index {twin} comes twice; keep one of its values");
@@ -167,7 +171,7 @@ impl SparseRows {
         kept: &mut KeptRows,
         for_verdict: bool,
     ) -> Result<Matrix<'static>> {
-        let Self { ends, mut indices, mut values, rounded, .. } = self;
+        let Self { ends, mut indices, mut values, rounded, is_unsorted } = self;
         let only: Option<HashMap<_, _>> =
             features.only.as_ref().map(|only| only.iter().copied().zip(0..).collect());
         let feature = |index: u32| match &only {
@@ -194,7 +198,7 @@ impl SparseRows {
                 }
             }
             let row = starts[starts.len() - 1]..stored;
-            if !indices[row.clone()].is_sorted() {
+            if is_unsorted {
                 let mut pairs: Vec<_> = row.clone().map(|at| (indices[at], values[at])).collect();
                 pairs.sort_by_key(|pair| pair.0);
                 row.zip(pairs).for_each(|(at, pair)| (indices[at], values[at]) = pair);

@@ -15,9 +15,13 @@ use crate::text::records::{Comment, Records, comment, content_lines};
 use crate::vocabulary::{Vocabulary, printable};
 use crate::{Delimiter, ReadOptions, Result};
 
+/// Enough cells to tell ids by.
+const SAMPLED_CELLS: usize = 1 << 12;
+
 pub(crate) fn recognise(head: &[u8]) -> bool {
     let starts = |line| ["@relation", "@attribute"].iter().any(|word| after(line, word).is_some());
-    content_lines(head).next().is_some_and(starts)
+    // A stray line before the declarations then gets a message as one.
+    content_lines(head).take(3).any(starts)
 }
 
 /// Consumes the declarations.
@@ -52,26 +56,28 @@ pub(crate) fn layout(text: &mut TextStream, options: &ReadOptions) -> Result<Lay
     }
     let head = text.head()?;
     let has_commas = content_lines(head).next().is_none_or(|line| line.contains(&b','));
-    let mut sample = Vec::new();
-    for line in content_lines(head).take((COLUMNS / names.len()).clamp(4, 200)) {
-        let mut row = Vec::new();
-        let read = read_row(line, 0, &holds, &mut |_, value| {
-            row.push(String::from_utf8_lossy(value).into_owned());
-            Ok(())
-        });
-        sample.extend(read.is_ok().then_some(row));
-    }
-    Ok(Layout {
+    let mut layout = Layout {
         origin: Origin::Arff,
         dialect: Dialect::new(if has_commas { Delimiter::Byte(b',') } else { Delimiter::Spaces }),
         style: DecimalStyle::Usual,
         columns: name_columns(names),
         has_header: true,
         has_given_labels: false,
-        sample,
+        sample: Default::default(),
         holds,
         na: options.na.clone(),
-    })
+    };
+    let (width, mut first_rows) = (layout.columns.len(), Grid::new(&layout.columns));
+    let wanted = vec![Wanted::Value; width];
+    for line in content_lines(head).take((SAMPLED_CELLS / width).clamp(4, 200)) {
+        if parse_row(&layout, line, &wanted, &mut first_rows).is_err() {
+            break;
+        }
+        first_rows.lines.push(0);
+    }
+    let cells = |row| (0..width).map(|slot| first_rows.text(row, slot)).collect();
+    layout.sample = (0..first_rows.rows()).map(cells).collect();
+    Ok(layout)
 }
 
 /// The rest of a line that starts with a keyword, in any case.
@@ -130,6 +136,10 @@ impl<'a> Tokens<'a> {
         self.0.strip_prefix(&[brace]).inspect(|rest| self.0 = rest).is_some()
     }
 
+    fn number(&mut self) -> Result<Option<f64>> {
+        Ok(self.value(true)?.and_then(|text| str::from_utf8(&text).ok()?.parse().ok()))
+    }
+
     /// The next value. Weka wants quotes around one with spaces, but where commas part the values
     /// files often have none.
     fn value(&mut self, spaces_part: bool) -> Result<Option<Cow<'a, [u8]>>> {
@@ -149,66 +159,69 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// Hands `take` each value of a row from the column `first` on, and returns the row's weight.
-fn read_row(
-    text: &[u8],
-    first: usize,
-    holds: &[Holds],
-    take: &mut impl FnMut(usize, &[u8]) -> Result<()>,
-) -> Result<Option<f64>> {
-    let mut tokens = Tokens(text);
-    let has_commas = tokens.has_commas() || first > 0 && first + 1 == holds.len();
-    let spaces_part = |column: usize| !has_commas || matches!(holds[column], Holds::Numbers);
-    let number = |text: Option<Cow<[u8]>>| str::from_utf8(&text?).ok()?.parse::<f64>().ok();
-    if first == 0 && tokens.take(b'{') {
-        let mut next = number(tokens.value(true)?);
-        for (column, kind) in holds.iter().enumerate() {
-            match kind {
+fn parse_row(layout: &Layout, line: &[u8], wanted: &[Wanted], grid: &mut Grid) -> Result<()> {
+    let (mut tokens, start, width) = (Tokens(line), grid.cells.len(), wanted.len());
+    let has_commas = tokens.has_commas();
+    let spaces_part = |column: usize| !has_commas || layout.holds_numbers(column);
+    let store = |grid: &mut Grid, column: usize, value: &[u8]| match wanted[column] {
+        Wanted::No => Ok(()),
+        wanted => grid.push(
+            grid.cells.len() - start,
+            value,
+            (wanted == Wanted::Value).then_some(layout.style),
+        ),
+    };
+    if tokens.take(b'{') {
+        let mut next = tokens.number()?;
+        for (column, holds) in layout.holds.iter().enumerate() {
+            match holds {
                 _ if next == Some(column as f64) => {
-                    take(column, &tokens.value(spaces_part(column))?.unwrap_or_default())?;
-                    next = number(tokens.value(true)?);
+                    store(grid, column, &tokens.value(spaces_part(column))?.unwrap_or_default())?;
+                    next = tokens.number()?;
                 }
                 // What a sparse row leaves out is 0, or the first of the declared values.
-                Holds::Numbers => take(column, b"0")?,
+                Holds::Numbers => store(grid, column, b"0")?,
                 Holds::OneOf(values) => {
-                    take(column, values.names().first().map_or(b"?", String::as_bytes))?
+                    store(grid, column, values.names().first().map_or(b"?", String::as_bytes))?
                 }
-                Holds::Anything => take(column, b"?")?,
+                Holds::Anything => store(grid, column, b"?")?,
             }
         }
         if next.is_some() || !tokens.take(b'}') {
             refuse!(
                 "a sparse row needs rising indices from 0 to {}, like {{0 1.5, 2 yes}}",
-                holds.len() - 1
+                width - 1
             );
         }
     } else {
-        for column in first..holds.len() {
-            match tokens.value(spaces_part(column))? {
-                Some(value) => take(column, &value)?,
-                None => refuse!(
-                    "the row has {column} values, but {} are declared; write ? for a missing one",
-                    holds.len()
-                ),
+        let mut column = 0;
+        while column < width {
+            tokens.skip_gap();
+            let mut cells = layout.dialect.cells(tokens.0);
+            column += cells.plain_numbers(b'.', &wanted[column..], &mut grid.cells);
+            tokens.0 = cells.rest();
+            if column < width {
+                let Some(value) = tokens.value(spaces_part(column))? else {
+                    refuse!(
+                        "the row has {column} values, but {width} are declared; write ? for a missing one"
+                    );
+                };
+                store(grid, column, &value)?;
+                column += 1;
             }
         }
     }
-    let mut weight = None;
     if tokens.take(b'{') {
-        weight = number(tokens.value(true)?).filter(|it| it.is_finite() && *it >= 0.0);
-        if weight.is_none() || !tokens.take(b'}') {
-            refuse!("a row's weight must be a number of 0 or more, like {{2}}");
+        match tokens.number()?.filter(|it| it.is_finite() && *it >= 0.0 && tokens.take(b'}')) {
+            Some(weight) => grid.weights.push((grid.lines.rows, weight)),
+            None => refuse!("a row's weight must be a number of 0 or more, like {{2}}"),
         }
     }
     tokens.skip_gap();
     if !tokens.0.is_empty() {
-        refuse!(
-            "{} follows the {} declared values; correct the row",
-            quoted(tokens.0),
-            holds.len()
-        );
+        refuse!("{} follows the {width} declared values; correct the row", quoted(tokens.0));
     }
-    Ok(weight)
+    Ok(())
 }
 
 /// `sparse_cells` counts the cells that sparse rows have been spread over, in all blocks.
@@ -246,24 +259,6 @@ pub(super) fn parse_block(
             }
         }
     }
-    Ok(())
-}
-
-fn parse_row(layout: &Layout, line: &[u8], wanted: &[Wanted], grid: &mut Grid) -> Result<()> {
-    let (start, mut cells) = (grid.cells.len(), layout.dialect.cells(line));
-    let numbers = cells.plain_numbers(b'.', wanted, &mut grid.cells);
-    let weight = read_row(cells.rest(), numbers, &layout.holds, &mut |column, value| match wanted
-        [column]
-    {
-        Wanted::No => Ok(()),
-        wanted => grid.push(
-            grid.cells.len() - start,
-            value,
-            (wanted == Wanted::Value).then_some(layout.style),
-        ),
-    })?;
-    let row = grid.rows();
-    grid.weights.extend(weight.map(|weight| (row, weight)));
     Ok(())
 }
 

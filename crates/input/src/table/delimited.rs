@@ -68,7 +68,7 @@ pub(crate) fn layout(
         has_header: header_line.is_some(),
         has_given_labels: false,
         holds: (0..first_rows.width).map(holds).collect(),
-        sample: first_rows.into_cells(preamble.first_row),
+        sample: first_rows.into_cells(preamble.first_row).into(),
         na: options.na.clone(),
     };
     if options.decimal.is_none() && origin != Origin::Typed {

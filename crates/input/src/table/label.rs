@@ -162,7 +162,7 @@ pub(super) fn choose(
 
     let what = match () {
         () if is_constant => "has one value throughout",
-        () if holds_sentences(grid, supposed) => "holds sentences",
+        () if holds_sentences(grid, supposed) => "is made of sentences",
         () if grid.numbers(supposed) == 0 => "hardly ever repeats",
         () => "looks continuous",
     };

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -33,7 +34,7 @@ pub(crate) struct Layout {
     /// Whether the last column is not the file's, but holds labels that were given apart.
     pub has_given_labels: bool,
     /// The first rows' cells, for guesses that must be made before the rest is read.
-    pub sample: Vec<Vec<String>>,
+    pub sample: Arc<[Vec<String>]>,
     /// What each column holds: by ARFF's word, or else by the look of the first rows.
     pub holds: Vec<Holds>,
     /// More spellings of a missing value.

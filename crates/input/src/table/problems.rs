@@ -121,6 +121,7 @@ impl Problems {
                 Remedy::Missing(policy) => missing = Some(policy),
             }
         }
+        ignore.sort_by_key(|it| (it.len(), it.clone()));
         na.sort();
         na.dedup();
         if !na.is_empty() && options.missing == Missing::Refuse {

@@ -104,10 +104,10 @@ impl<'a> Cells<'a> {
             if after.first().is_some_and(|&stop| stop != stops[0] && stop != stops[1]) {
                 break;
             }
-            match wanted {
-                Wanted::Value => numbers.push(number),
-                Wanted::No => {}
-                Wanted::Name => break,
+            if wanted == Wanted::Value {
+                numbers.push(number);
+            } else if wanted == Wanted::Name {
+                break;
             }
             taken += 1;
             let Some(after) = after.get(1..) else {

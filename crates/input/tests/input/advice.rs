@@ -60,7 +60,7 @@ fn all_problems_are_told_at_once() {
     let file = lines("PassengerId,Survived,Age,Ticket,Cabin\n", 40, passenger);
     assert_refused(&file, "", &["3 problems", "Age", "Ticket", "Cabin"]);
     let (advice, data) = followed(&file);
-    assert_eq!(advice, "--ignore 5,4 --missing fill");
+    assert_eq!(advice, "--ignore 4,5 --missing fill");
     assert_eq!((data.samples.rows(), data.features()), (40, vec!["Age".into()]));
 
     let votes = lines("", 30, |at| ["left,y,n", "right,n,y", "left,?,n"][at % 3].into());

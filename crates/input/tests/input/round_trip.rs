@@ -96,7 +96,7 @@ proptest! {
 
     #[test]
     fn numbers_are_the_standard_librarys(text in "[-+]?([0-9]{1,15}(\\.[0-9]{0,20})?(e-[0-9]{1,2})?|[0-9]{1,9}e[0-9]{1,2})") {
-        let value = read(format!("{text},a\n0.5,b"), "").samples.matrix().row(0).get(0);
+        let value = read(format!("{text},0,0,0,a\n0.5,0,0,0,b"), "").samples.matrix().row(0).get(0);
         prop_assert_eq!(value, text.parse::<f64>().unwrap());
     }
 
