@@ -82,7 +82,7 @@ fn main() -> ExitCode {
         {
             return Status::Answer;
         }
-        console::note(&format!("error: {error:#}"));
+        format!("error: {error:#}").lines().for_each(console::note);
         Status::Error
     });
     ExitCode::from(if monitor::interrupted() { Status::Interrupted } else { status } as u8)

@@ -27,7 +27,7 @@ impl Error {
 
     /// Names the file, unless one is named already.
     pub(crate) fn in_file(self, file: &str) -> Self {
-        Self { file: self.file.or_else(|| Some(file.into())), ..self }
+        Self { file: self.file.or_else(|| Some(file.replace(char::is_control, " "))), ..self }
     }
 
     pub(crate) fn in_no_file(self) -> Self {

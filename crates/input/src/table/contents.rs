@@ -31,7 +31,13 @@ pub(super) fn holds_categories(grid: &Grid, slot: usize) -> Result<bool, Problem
     // As categories, values that seldom repeat would make any table separable.
     let are_categories =
         repeat && words > 1 && words * 10 >= numbers && first.text.parse::<f64>().is_err();
-    let are_strays = numbers >= words && grid.words(slot).nth(FEW_STRAYS).is_none();
+    let (is_alone, has_digits) = (
+        grid.words(slot).nth(1).is_none(),
+        grid.words(slot).any(|it| it.text.contains(|c: char| c.is_ascii_digit())),
+    );
+    let are_strays = (numbers >= words || (is_alone && numbers > 2))
+        && grid.words(slot).nth(FEW_STRAYS).is_none()
+        && !has_digits;
     Err(if is_miswritten(grid, first) {
         Remedy::Edit.of(not_a_number(grid, first))
     } else if are_categories {
@@ -41,9 +47,9 @@ pub(super) fn holds_categories(grid: &Grid, slot: usize) -> Result<bool, Problem
             not_a_number(grid, first)
         };
         Remedy::Categorical(slot).of(error.followed_by(", unless the column holds categories"))
-    } else if are_amounts {
+    } else if are_amounts || (is_alone && has_digits && numbers >= words) {
         Remedy::Edit.of(not_a_number(grid, first))
-    } else if are_strays || (numbers > 2 && grid.words(slot).nth(1).is_none()) {
+    } else if are_strays {
         stray_word(grid, first)
     } else {
         let error =

@@ -174,11 +174,20 @@ pub(super) fn choose(
         [] if is_constant => Ok((supposed, false)),
         [slot] if is_constant && !has_feature(slot) => Ok((supposed, false)),
         [] => refuse!(
-            "{reason}, nor does any other column; add a column of classes, or name it with --label"
+            "{reason}, nor does any other column; name the classes with --label or --labels, \
+             give one file a class, or pass --transpose if the samples are columns"
         ),
         [slot] if !is_named => guess(slot),
         _ => doubt(reason + "; ", &candidates),
     }
+}
+
+/// Whether a column of words or of two values follows one of measurements, as a label would.
+pub(super) fn ends_measurements(grid: &Grid, before: usize, last: usize) -> bool {
+    let is_like_label = |it: Candidate| it.values.len() == 2 || (it.words && it.values.len() > 2);
+    grid.rows() >= FEW
+        && grid.column(before).any(|cell| cell.fract().abs() > 0.0)
+        && Candidate::of(grid, last, false).is_some_and(is_like_label)
 }
 
 /// Whether a column is nearly always 0.

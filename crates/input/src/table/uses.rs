@@ -141,6 +141,18 @@ fn own_labels(grid: &Grid, open: &[usize], problems: &mut Problems) -> Vec<usize
                 && repeats_label(slot))
     };
     let found: Vec<_> = open.iter().copied().filter(is_label).collect();
+    if let [.., before, last] = *open
+        && grid.files.len() > 1
+        && !found.contains(&last)
+        && label::ends_measurements(grid, before, last)
+    {
+        let message = format!(
+            "{} looks like labels, but each of several files is one class; join files of one table \
+             or give one to --test, or keep the column by listing the columns in --features",
+            grid.columns[last]
+        );
+        problems.0.push(Remedy::Edit.of(Error::new(message)));
+    }
     for &slot in &found {
         let message = format!(
             "{} holds labels too, which would fake separability; leave it out with --ignore, \

@@ -42,6 +42,12 @@ fn a_stray_word_is_a_missing_value_or_a_footer() {
 }
 
 #[test]
+fn codes_among_numbers_are_no_missing_values() {
+    let tickets = "x,ticket,class\n1,88120,a\n2,Q 55,b\n3,70031,a\n4,Z 17,b\n5,70544,a\n6,3,b";
+    assert_eq!(followed(tickets).0, "--ignore 2");
+}
+
+#[test]
 fn a_few_values_that_repeat_are_categories() {
     let file =
         lines("doors,class\n", 12, |at| format!("{},{}", ["2", "4", "more"][at % 3], at % 2));

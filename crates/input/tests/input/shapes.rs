@@ -58,6 +58,8 @@ fn each_file_is_a_class_and_the_first_is_positive() {
         &["two, line 2, column 2", "\"x\""],
     );
     assert_mentions(error("x,class\n1,a\n2,b", "x,class\n3,a"), &["labels too", "--ignore 2"]);
+    let table = lines("", 12, |at| format!("0.{at}1,{}", at % 2));
+    assert_mentions(classes(&[("train", &table), ("test", &table)]).unwrap_err(), &["--test"]);
     assert_mentions(error("1 2 1\n3 4 1", "2 2 -1\n0 4 -1"), &["labels too", "--ignore 3"]);
 }
 
