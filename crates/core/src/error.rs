@@ -33,6 +33,14 @@ pub enum Error {
         /// What would be accepted.
         legal: String,
     },
+    /// An option was given to a method that has no use for it.
+    #[error("{option} does not apply to {user}; leave it out")]
+    NotTaken {
+        /// The option's name, as a field of [`Options`](crate::Options).
+        option: &'static str,
+        /// The method or kernel, in words.
+        user: String,
+    },
     /// Exact arithmetic was demanded and cannot be had.
     #[error("exact arithmetic is not possible: {0}; use float arithmetic instead")]
     NotExact(crate::Inexact),

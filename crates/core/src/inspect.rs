@@ -1,15 +1,19 @@
 //! What some weights make of the samples: the numbers that traces, replays and figures show.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use crate::data::terms::Terms;
-use crate::model::exact::ExactScorer;
+use crate::kernel::Likeness;
+use crate::kernel::support::Support;
+use crate::methods;
+use crate::methods::perceptron::Perceptron;
+use crate::model::exact::{ExactScorer, NO_LINE};
 use crate::model::line::{Line, largest};
 use crate::model::predict::Predictor;
 use crate::rule::by_hand::ByHand;
 use crate::rule::layout::Layout;
 use crate::rule::plan::Plan;
-use crate::{Decimal, Matrix, Options, Result, Samples, Ties};
+use crate::{Decimal, Kernel, Matrix, Method, Model, Options, Polynomial, Result, Samples, Ties};
 
 /// How many scores are held at once when many weights are measured.
 const SCORES_AT_ONCE: usize = 1 << 22;
@@ -35,6 +39,10 @@ pub struct Inspector<'a> {
     options: Options,
     layout: Layout,
     in_doubles: bool,
+    /// How many values a row had as it was given.
+    inputs: usize,
+    /// The rows that the weights belong to, under a kernel.
+    support: Option<Arc<Support>>,
 }
 
 /// How some weights stand with every row.
@@ -43,9 +51,10 @@ pub struct Inspector<'a> {
 pub struct Standing {
     /// Each row's [`product`](Inspector::product).
     pub products: Vec<f64>,
-    /// The rows that the method would correct for.
+    /// The rows that keep the weights from separating the data.
     pub mistakes: Vec<usize>,
-    /// J(a): how far the products fall short of the margin, added up by sample weight.
+    /// J(a), added up by sample weight: the squared errors under `lms`, half the squared distances
+    /// from the margin under `relaxation`, and otherwise how far the products fall short of it.
     pub criterion: f64,
 }
 
@@ -62,18 +71,49 @@ pub struct Measure {
 impl<'a> Inspector<'a> {
     /// For a run of `options` on `samples`.
     pub fn new(samples: &Samples<'a>, options: &Options) -> Result<Self> {
-        let layout = Layout::new(options, samples.features(), samples.classes())?;
-        Ok(Self::with(&Terms::new(samples, options.degree, [])?, options, layout))
+        let options = options.resolved(samples)?.into_owned();
+        let (inputs, mut layout) =
+            (samples.features(), Layout::new(&options, samples.features(), samples.classes())?);
+        let likeness = Likeness::new(&options, inputs).filter(|it| it.kernel != Kernel::Linear);
+        let all = || Vec::from_iter(0..samples.rows());
+        let support = likeness
+            .map(|it| Support::new(it, samples.matrix(), &all()))
+            .transpose()?
+            .map(Arc::new);
+        if support.is_some() {
+            layout.width = samples.rows() + usize::from(options.bias);
+        }
+        let samples = match options.expansion() {
+            1 => samples.clone(),
+            degree => {
+                samples.with_matrix(Polynomial::new(inputs, degree)?.expand(samples.matrix())?)?
+            }
+        };
+        Ok(Self { samples, options, layout, in_doubles: false, inputs, support })
     }
 
     pub(crate) fn of(plan: &Plan<'a>) -> Self {
-        Self::with(&plan.terms, plan.options, plan.layout)
+        let (mut samples, layout) = (plan.samples().clone(), plan.layout);
+        samples.matrix = plan.terms.all.clone();
+        let support = plan.tiled.as_ref().map(|tiled| tiled.support.clone());
+        Self {
+            samples,
+            options: plan.options.clone(),
+            layout,
+            in_doubles: false,
+            inputs: plan.inputs,
+            support,
+        }
     }
 
-    fn with(terms: &Terms<'a>, options: &Options, layout: Layout) -> Self {
-        let mut samples = terms.samples.clone();
-        samples.matrix = terms.all.clone();
-        Self { samples, options: options.clone(), layout, in_doubles: false }
+    /// The model that these weights make: one line, which calls its class 0 and the rest 1, or each
+    /// class's list in turn. Its [`scores_under`](Model::scores_under) takes any of the run's updates.
+    pub fn model(&self, weights: &[f64]) -> Result<Model> {
+        let lists = weights.chunks(self.width()).map(<[f64]>::to_vec).collect();
+        match &self.support {
+            Some(support) => Model::on_support(lists, support.clone(), &self.options),
+            None => Model::new(lists, self.inputs, &self.options),
+        }
     }
 
     /// The same, but with scores that are only as close as doubles make them. Their signs are still
@@ -142,6 +182,9 @@ impl<'a> Inspector<'a> {
     }
 
     fn score(&self, line: (f64, &[f64]), row: usize) -> f64 {
+        if let Some(support) = &self.support {
+            return support.gap([line, NO_LINE], 0.0, self.terms().row(row)).0;
+        }
         let exact = ExactScorer::new(self.terms());
         if self.in_doubles { exact.signed(line, row) } else { exact.rounded_once(line, row) }
     }
@@ -170,8 +213,21 @@ impl<'a> Inspector<'a> {
     pub fn standing(&self, part: usize, weights: &[f64]) -> Standing {
         let rows = 0..self.samples.rows();
         let products: Vec<f64> = rows.clone().map(|row| self.product(part, weights, row)).collect();
-        let by_hand = ByHand::new(&self.samples, &self.options, part, self.lines(weights));
-        let mistakes: Vec<usize> = rows.filter(|&row| by_hand.is_mistake(row)).collect();
+        let mistakes: Vec<usize> = if self.support.is_some() {
+            let (perceptron, margin) = (Perceptron::new(&self.options), self.options.margin);
+            let fails = |&row: &usize| {
+                perceptron
+                    .is_mistake(products[row].total_cmp(&margin), || self.sign(part, row) > 0.0)
+            };
+            rows.clone().filter(fails).collect()
+        } else {
+            let by_hand = ByHand::new(&self.samples, &self.options, part, self.lines(weights));
+            rows.clone().filter(|&row| by_hand.is_mistake(row)).collect()
+        };
+        if matches!(self.options.method, Method::Relaxation | Method::Lms) {
+            let criterion = rows.map(|row| self.loss(part, row, products[row])).sum();
+            return Standing { products, mistakes, criterion };
+        }
         let terms = mistakes
             .iter()
             .map(|&row| [self.options.margin, products[row], self.row_weight(part, row)]);
@@ -199,17 +255,27 @@ impl<'a> Inspector<'a> {
         for (some, measures) in all.chunks(at_once).zip(measures.chunks_mut(at_once)) {
             let lines: Vec<Line> = some.iter().flat_map(|weights| self.lines(weights)).collect();
             let predictor = Predictor { lines: &lines, ties_positive: false, exact };
-            let scores = predictor.map_rows(Predictor::scores).expect("samples are finite");
+            let scores = match &self.support {
+                Some(support) => {
+                    support.scores(&Vec::from_iter(lines.iter().map(Line::parts)), self.terms())
+                }
+                None => predictor.map_rows(Predictor::scores),
+            };
+            let scores = scores.expect("samples are finite");
             for (row, scores) in scores.chunks(lines.len()).enumerate() {
                 for (measure, scores) in measures.iter_mut().zip(scores.chunks(self.lists())) {
                     let (product, is_right) = self.rough_product(part, row, scores);
-                    measure.criterion +=
-                        self.row_weight(part, row) * (self.options.margin - product).max(0.0);
+                    measure.criterion += self.loss(part, row, product);
                     measure.errors += usize::from(!is_right);
                 }
             }
         }
         measures
+    }
+
+    fn loss(&self, part: usize, row: usize, product: f64) -> f64 {
+        let squared_length = || self.sample(part, row).map(|(_, y)| y * y).sum();
+        self.row_weight(part, row) * methods::loss(&self.options, row, product, squared_length)
     }
 
     /// A row's product from its scores, and whether those predict its class.

@@ -26,10 +26,13 @@
 #![warn(missing_docs)]
 
 mod accelerator;
+mod algebra;
 mod data;
+mod engine;
 mod error;
 mod fast;
 mod inspect;
+mod kernel;
 mod methods;
 mod model;
 mod options;
@@ -40,6 +43,7 @@ mod run;
 mod solver;
 mod training;
 mod watch;
+mod working;
 
 pub use data::decimal::Decimal;
 pub use data::matrix::{Matrix, Row};
@@ -49,7 +53,9 @@ pub use error::{Error, Result};
 pub use inspect::{Inspector, Measure, Standing};
 pub use methods::Supports;
 pub use model::Model;
-pub use options::{Arithmetic, Decay, Keep, Multiclass, Options, Order, Rule, Ties, VariantNames};
+pub use options::{
+    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Rule, Ties, VariantNames,
+};
 pub use proof::verdict::{Natural, Question, Separator, Verdict, Witness};
 pub use proof::verify;
 pub use run::{Counts, Finisher, Inexact, Outcome, Part, Run, Source};
@@ -57,3 +63,4 @@ pub use solver::{Widest, check, check_for, check_with, widest};
 pub use training::trainer::{OnPass, Stop, Trainer};
 pub use training::{blocks, train, train_with};
 pub use watch::{OnProgress, OnUpdate, Progress, Update, Watch};
+pub use working::{Quantity, Symbol, Worked};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Arithmetic, Keep, Model, Options, Witness};
+use crate::{Arithmetic, Keep, Model, Options, Witness, Worked};
 
 /// Why a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -11,6 +11,8 @@ use crate::{Arithmetic, Keep, Model, Options, Witness};
 pub enum Outcome {
     /// The returned weights pass every row exactly.
     Separated,
+    /// The method came to its own end, with weights that fail some row. Others might not.
+    Fitted,
     /// A limit or an allowance ran out first.
     Limit,
     /// A witness proves that no weights pass every row.
@@ -24,7 +26,7 @@ pub enum Outcome {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Finisher {
-    /// The rule itself.
+    /// The method itself.
     Perceptron,
     /// The separability solver, after the rule had its turn.
     Solver,
@@ -75,6 +77,12 @@ pub enum Inexact {
     /// The run was exact for this many updates, and then the weights grew too long.
     #[error("the weights outgrow 15 digits after update {0}")]
     Outgrown(u64),
+    /// The same of a method that works in fractions.
+    #[error("the fractions outgrow 90 digits after update {0}")]
+    LongFractions(u64),
+    /// The method works in fractions only on small tables.
+    #[error("the table is too large to work in fractions")]
+    Large,
 }
 
 /// The work that the rule did. The solver's work is never counted.
@@ -123,6 +131,12 @@ pub struct Part {
     pub witness: Option<Witness>,
     /// The positive factor applied to its weights to make the classes' scores comparable, or 1.
     pub scale: f64,
+    /// Whether too large a step carried the weights away. The outcome is then a limit.
+    pub diverged: bool,
+    /// With a kernel, each row's α, so that x scores Σ αⱼtⱼK(xⱼ, x) plus the bias. Otherwise empty.
+    pub alpha: Vec<f64>,
+    /// On small tables, what a student would write out.
+    pub working: Vec<Worked>,
 }
 
 impl Part {
@@ -132,7 +146,17 @@ impl Part {
         source: Source,
         counts: Counts,
     ) -> Self {
-        Self { outcome, finished_by, source, counts, witness: None, scale: 1.0 }
+        Self {
+            outcome,
+            finished_by,
+            source,
+            counts,
+            witness: None,
+            scale: 1.0,
+            diverged: false,
+            alpha: Vec::new(),
+            working: Vec::new(),
+        }
     }
 }
 

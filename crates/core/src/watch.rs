@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::{Counts, Decimal, Error, Inspector, Result, Standing};
+use crate::{Counts, Decimal, Error, Inspector, Result, Standing, Worked};
 
 /// One update, or with `counts.updates == 0` the start. What its methods tell is worked out only if
 /// they are called. To ask again later, keep the fields and an [`Inspector`].
@@ -15,13 +15,19 @@ pub struct Update<'a> {
     pub counts: Counts,
     /// The rows that were corrected for.
     pub mistakes: &'a [usize],
+    /// With [`every_visit`](crate::Options::every_visit), a row that was visited and needed no correction.
+    pub passed: Option<usize>,
     /// The step used: one number, or one for each weight. Empty at the start.
     pub step: &'a [f64],
     /// The weights beforehand. Empty at the start.
     pub before: &'a [f64],
     /// The weights afterwards in the data's units, bias first. Under a one-score-a-class rule, each
-    /// class's list in turn.
+    /// class's list in turn. Under a kernel other than `linear`, the bias and then each row's αt.
     pub weights: &'a [f64],
+    /// With a kernel, each row's α afterwards. Otherwise empty.
+    pub alpha: &'a [f64],
+    /// On small tables, what a student would write out, for methods that work in fractions.
+    pub working: &'a [Worked],
     /// The run's samples and rule.
     pub inspector: &'a Inspector<'a>,
 }

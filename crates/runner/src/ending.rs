@@ -40,6 +40,9 @@ pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String 
             "The data is not linearly separable, so the perceptron was stopped after {updates}.",
             "数据线性不可分，因此感知器在 {updates}后停止。"
         ),
+        (Outcome::Fitted, _) => {
+            say!(lang, "The fit does not separate the data.", "拟合结果未能将数据完全分开。")
+        }
         (Outcome::Limit, _) if options.has_limit() => say!(
             lang,
             "The perceptron reached its limit after {updates}.",

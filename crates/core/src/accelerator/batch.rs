@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::views::{Sketched, Wide};
 use crate::fast::{Aligned, Sketch, prefetch_row, vectorised};
 use crate::methods::passes::{self, Term};
-use crate::methods::with_method;
+use crate::methods::with_perceptron;
 use crate::parallel::{PARALLEL_WORK, map_blocks};
 use crate::rule::change::Values;
 use crate::rule::weights::Weights;
@@ -18,11 +18,11 @@ const LOOKAHEAD: usize = 8;
 const FEWEST_COLUMNS: usize = 32;
 
 /// The terms of the next update, in blocks of rows.
-pub(super) fn terms(weights: &Weights, sketched: &Sketched) -> Vec<Vec<Term>> {
+pub(super) fn terms(weights: &Weights, sketched: &Sketched) -> Vec<Vec<Term<f64>>> {
     let (plan, samples) = (weights.plan, weights.plan.samples());
     let (matrix, lines) = (samples.matrix(), plan.layout.lines);
     map_blocks(samples.rows(), matrix.mean_stored() * lines, |rows| {
-        with_method!(plan.options, lines, method => vectorised!(simd => {
+        with_perceptron!(plan.options, lines, method => vectorised!(simd => {
             let view = &Wide::new(simd, weights, sketched, |row| matrix.row(row), None);
             passes::batch(method, view, rows, |row| samples.sign(row, weights.part))
         }))
@@ -30,10 +30,14 @@ pub(super) fn terms(weights: &Weights, sketched: &Sketched) -> Vec<Vec<Term>> {
 }
 
 /// The sum of the terms in row order, a list for each line, in the units of an exact run.
-pub(super) fn sum(weights: &Weights, sketch: Option<&Sketch>, terms: &[Vec<Term>]) -> Vec<f64> {
+pub(crate) fn sum(
+    weights: &Weights,
+    sketch: Option<&Sketch>,
+    terms: &[Vec<Term<f64>>],
+) -> Vec<f64> {
     let (matrix, lines) = (weights.plan.samples().matrix(), weights.plan.layout.lines);
     let sum_within = |columns: Range<usize>| {
-        let change = |&Term { row, times, .. }: &Term| {
+        let change = |&Term { row, times, .. }: &Term<f64>| {
             let change = weights.change(row, matrix.row(row), times);
             change.read_from(sketch, row).within(columns.clone())
         };

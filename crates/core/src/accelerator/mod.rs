@@ -4,10 +4,13 @@
 //! the rules of thumb here, about when each shortcut pays, affect speed alone.
 
 mod batch;
+mod doubles;
 #[cfg(test)]
 mod tests;
 mod views;
 
+pub(crate) use batch::sum;
+pub(crate) use doubles::Doubles;
 pub(crate) use views::Stretch;
 
 use crate::fast::{Anchor, Level, add_scaled};
@@ -151,11 +154,11 @@ impl<'a> Accelerator<'a> {
     }
 
     /// The batch loop over all the rows, in blocks.
-    pub fn batch(&self, weights: &Weights) -> Vec<Vec<Term>> {
+    pub fn batch(&self, weights: &Weights) -> Vec<Vec<Term<f64>>> {
         batch::terms(weights, &self.sketched)
     }
 
-    pub fn sum(&self, weights: &Weights, terms: &[Vec<Term>]) -> Vec<f64> {
+    pub fn sum(&self, weights: &Weights, terms: &[Vec<Term<f64>>]) -> Vec<f64> {
         batch::sum(weights, self.sketched.sketch, terms)
     }
 }

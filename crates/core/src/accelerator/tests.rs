@@ -59,8 +59,9 @@ fn run(samples: &Samples, options: &Options, accelerated: bool) -> (String, Enga
     let mut engaged = Engaged::default();
     for passes in 1..=options.max_passes.unwrap() {
         learner.advance(Until { passes, ..Until::NEVER }, None).unwrap();
-        engaged.sketch |= learner.accelerator.sketched.sketch.is_some();
-        engaged.anchor |= learner.accelerator.scored > 0;
+        let accelerator = learner.engine.accelerator().unwrap();
+        engaged.sketch |= accelerator.sketched.sketch.is_some();
+        engaged.anchor |= accelerator.scored > 0;
     }
     let kept = [Keep::Last, Keep::Best, Keep::Average].map(|keep| learner.kept(keep));
     (format!("{:?} {:?} {kept:?}", learner.outcome, learner.counts()), engaged)

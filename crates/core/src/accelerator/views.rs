@@ -14,7 +14,7 @@ use crate::data::matrix::Storage;
 use crate::fast::{Coarse, Sketch, Value, dot_row, dot_short, prefetch, prefetch_row, vectorised};
 use crate::methods::passes::{self, Visits};
 use crate::methods::perceptron::Perceptron;
-use crate::methods::{Bar, Correction, OneLine, Scores, Trainable, with_method};
+use crate::methods::{Bar, Correction, OneLine, Scores, Trainable, with_perceptron};
 use crate::rule::weights::Weights;
 
 /// How many rows ahead of a scattered visit to start fetching.
@@ -108,7 +108,9 @@ pub(super) fn single_sample(
     match (&matrix.storage, plan.layout.lines) {
         (Storage::Doubles(all), 1) => dense!(all, Row::Doubles),
         (Storage::Singles(all), 1) => dense!(all, Row::Singles),
-        (_, lines) => with_method!(options, lines, method => wide!(method, |row| matrix.row(row))),
+        (_, lines) => {
+            with_perceptron!(options, lines, method => wide!(method, |row| matrix.row(row)))
+        }
     }
 }
 
@@ -175,13 +177,13 @@ impl<'a, const WEIGHTS: usize, T: Value, R: Fn(usize) -> &'a [T], F> OneLine
     }
 }
 
-impl<'a, const WEIGHTS: usize, T: Value, R, F> Trainable for Narrow<'_, WEIGHTS, R, F>
+impl<'a, const WEIGHTS: usize, T: Value, R, F> Trainable<f64> for Narrow<'_, WEIGHTS, R, F>
 where
     R: Fn(usize) -> &'a [T],
     F: Fn(&[T]) -> Row,
 {
     #[inline(always)]
-    fn correct(&mut self, row: usize, correction: impl Correction, _: usize) {
+    fn correct(&mut self, row: usize, correction: impl Correction<f64>, _: usize) {
         for (_, times) in correction.by_line(sign(self.is_positive(row))) {
             let change = self.weights.change(row, (self.as_row)((self.values_of)(row)), times);
             change.add_times(&mut self.line, self.weights.step[0]);
@@ -299,11 +301,11 @@ where
     }
 }
 
-impl<'r, S: Simd, R: Fn(usize) -> Row<'r>> Trainable
+impl<'r, S: Simd, R: Fn(usize) -> Row<'r>> Trainable<f64>
     for Wide<'_, S, &mut Weights<'_>, &mut Sketched<'_>, R>
 {
     #[inline(always)]
-    fn correct(&mut self, row: usize, correction: impl Correction, place: usize) {
+    fn correct(&mut self, row: usize, correction: impl Correction<f64>, place: usize) {
         let places = self.stretch.and_then(|stretch| stretch.places);
         let place = places.map_or(place, |places| places[place] as usize);
         for (line, times) in correction.by_line(sign(self.is_positive(row))) {

@@ -5,7 +5,8 @@ use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use dashu_base::{BitTest, UnsignedAbs};
-use dashu_int::IBig;
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 
 /// A decimal of any length. It prints in full, as a valid JSON number.
 ///
@@ -56,6 +57,19 @@ impl Decimal {
     /// Whether it is 0.
     pub fn is_zero(&self) -> bool {
         self.0.is_none()
+    }
+
+    pub(crate) fn abs(&self) -> Self {
+        Self::new(self.mantissa().unsigned_abs().into(), self.exponent())
+    }
+
+    pub(crate) fn into_parts(self) -> (IBig, i32) {
+        self.0.map_or((IBig::ZERO, 0), |parts| *parts)
+    }
+
+    pub(crate) fn to_fraction(&self) -> RBig {
+        let denominator = UBig::from(10u8).pow((-self.exponent()).max(0) as usize);
+        RBig::from_parts(self.in_units_of(self.exponent().min(0)), denominator)
     }
 
     /// One over a number that is not zero, to about fifteen digits.

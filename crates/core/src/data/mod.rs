@@ -5,6 +5,7 @@ pub(crate) mod decimal;
 pub(crate) mod matrix;
 #[cfg(feature = "ndarray")]
 mod ndarray;
+pub(crate) mod number;
 pub(crate) mod polynomial;
 pub(crate) mod samples;
 pub(crate) mod survey;

@@ -38,6 +38,11 @@ impl<'a> Terms<'a> {
         Ok(Self { samples, all, kept })
     }
 
+    /// The samples as they are, for a kernel to make its own terms of.
+    pub fn whole(samples: &Samples<'a>) -> Self {
+        Self { samples: samples.clone(), all: samples.matrix().clone(), kept: None }
+    }
+
     /// The place among all the columns of one that is in use.
     #[inline(always)]
     pub fn original(&self, column: usize) -> usize {

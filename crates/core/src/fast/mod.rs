@@ -4,6 +4,7 @@
 mod aligned;
 mod anchor;
 mod coarse;
+mod scatter;
 mod sketch;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -12,9 +13,11 @@ mod vector;
 pub(crate) use aligned::Aligned;
 pub(crate) use anchor::{Anchor, Level};
 pub(crate) use coarse::Coarse;
+pub(crate) use scatter::scatter;
 pub(crate) use sketch::{Rounded, Sketch};
 pub(crate) use vector::{
     Value, add_row, add_scaled, dot, dot_row, dot_short, magnitude, prefetch, prefetch_row, rotate,
+    squared_row_length,
 };
 
 /// Runs an expression with the best vector instructions of this processor.

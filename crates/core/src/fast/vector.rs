@@ -55,7 +55,7 @@ pub(crate) fn dot_short<T: Value>(start: f64, values: &[T], weights: &[f64]) -> 
 }
 
 #[inline(always)]
-pub(super) fn squared_row_length<S: Simd>(simd: S, row: Row) -> f64 {
+pub(crate) fn squared_row_length<S: Simd>(simd: S, row: Row) -> f64 {
     match row {
         Row::Doubles(values) | Row::Sparse(_, values) => dot(simd, values, values),
         Row::Singles(values) => dot(simd, values, values),

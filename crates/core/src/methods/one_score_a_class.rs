@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Bar, Method, Scores};
+use super::{Bar, Corrects, Scores};
 use crate::{Multiclass, Options};
 
 pub(crate) struct OneScoreAClass {
@@ -23,7 +23,7 @@ impl OneScoreAClass {
     }
 }
 
-impl<W: Scores> Method<W> for OneScoreAClass {
+impl<W: Scores> Corrects<W> for OneScoreAClass {
     type Correction = Vec<(usize, f64)>;
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Correction, Method, Trainable};
+use super::{Correction, Corrects, Trainable};
 
 /// What a stretch of visits did.
 #[derive(Default)]
@@ -15,8 +15,8 @@ pub(crate) struct Visits {
 /// The single-sample rule: visit the rows in turn, and correct for each one at once. It stops early
 /// after `most_updates`.
 #[inline(always)]
-pub(crate) fn single_sample<W: Trainable>(
-    method: &impl Method<W>,
+pub(crate) fn single_sample<N, W: Trainable<N>>(
+    method: &impl Corrects<W, Correction: Correction<N>>,
     weights: &mut W,
     rows: &[u32],
     most_updates: u64,
@@ -37,20 +37,20 @@ pub(crate) fn single_sample<W: Trainable>(
 
 /// One term of a batch correction: so many times a row's (1, x), for one line.
 #[derive(Clone, Copy)]
-pub(crate) struct Term {
+pub(crate) struct Term<N> {
     pub row: usize,
     pub line: usize,
-    pub times: f64,
+    pub times: N,
 }
 
 /// The batch rule: find what every row calls for under the same weights. The update is their sum.
 #[inline(always)]
-pub(crate) fn batch<W>(
-    method: &impl Method<W>,
+pub(crate) fn batch<N, W>(
+    method: &impl Corrects<W, Correction: Correction<N>>,
     weights: &W,
     rows: Range<usize>,
     sign: impl Fn(usize) -> f64,
-) -> Vec<Term> {
+) -> Vec<Term<N>> {
     let mut terms = Vec::new();
     for row in rows {
         if let Some(correction) = method.correction(weights, row) {
@@ -62,4 +62,12 @@ pub(crate) fn batch<W>(
         }
     }
     terms
+}
+
+/// `None` if there are no terms. Otherwise their rows, if those are `wanted`.
+pub(crate) fn rows_of<N>(terms: &[Vec<Term<N>>], wanted: bool) -> Option<Vec<usize>> {
+    let mut rows =
+        Vec::from_iter(terms.iter().flatten().take_while(|_| wanted).map(|term| term.row));
+    rows.dedup();
+    terms.iter().any(|block| !block.is_empty()).then_some(rows)
 }

@@ -6,8 +6,26 @@
 
 use std::cmp::Ordering;
 
-use super::{Method, OneLine, Supports};
-use crate::{Options, Rule, Ties};
+use super::{Corrects, OneLine, Takes};
+use crate::{Options, Ties};
+
+pub(super) const TAKES: Takes = &[
+    "rule",
+    "init",
+    "step",
+    "decay",
+    "order",
+    "restart",
+    "ties",
+    "margin",
+    "bias",
+    "limits",
+    "all_passes",
+    "multiclass",
+    "keep",
+    "standardize",
+    "kernel",
+];
 
 pub(crate) struct Perceptron {
     ties: Ties,
@@ -19,21 +37,22 @@ impl Perceptron {
         Self { ties: if options.margin == 0.0 { options.ties } else { Ties::Mistake } }
     }
 
-    pub fn supports(rule: Rule) -> Supports {
-        Supports { row_order: rule == Rule::Single, sums_over_blocks: rule == Rule::Batch }
+    /// Whether a row is a mistake, given how its a·y compares with the margin.
+    #[inline(always)]
+    pub fn is_mistake(&self, against_margin: Ordering, is_positive: impl FnOnce() -> bool) -> bool {
+        match against_margin {
+            Ordering::Greater => false,
+            Ordering::Equal => !self.ties.favours(is_positive()),
+            Ordering::Less => true,
+        }
     }
 }
 
-impl<W: OneLine> Method<W> for Perceptron {
+impl<W: OneLine> Corrects<W> for Perceptron {
     type Correction = f64;
 
     #[inline(always)]
     fn correction(&self, weights: &W, row: usize) -> Option<f64> {
-        let is_mistake = match weights.against_margin(row) {
-            Ordering::Greater => false,
-            Ordering::Equal => !self.ties.favours(weights.is_positive(row)),
-            Ordering::Less => true,
-        };
-        is_mistake.then_some(1.0)
+        self.is_mistake(weights.against_margin(row), || weights.is_positive(row)).then_some(1.0)
     }
 }

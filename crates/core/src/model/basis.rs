@@ -1,6 +1,9 @@
 //! What a model's weights multiply. Every model is linear in something: the inputs, their products,
 //! or, for a kernel, their likeness to stored rows.
 
+use std::sync::Arc;
+
+use crate::kernel::support::Support;
 use crate::{Matrix, Polynomial, Result};
 
 /// Terms are made for about this many values at a time.
@@ -10,6 +13,8 @@ const MADE_AT_ONCE: usize = 1 << 22;
 pub(crate) enum Basis {
     Inputs(usize),
     Products(Polynomial),
+    /// Its terms are never written out, so [`map`](Self::map) is not for it.
+    Kernel(Arc<Support>),
 }
 
 impl Basis {
@@ -22,6 +27,7 @@ impl Basis {
         match self {
             Self::Inputs(inputs) => *inputs,
             Self::Products(polynomial) => polynomial.inputs,
+            Self::Kernel(support) => support.likeness.columns,
         }
     }
 
@@ -29,6 +35,7 @@ impl Basis {
         match self {
             Self::Inputs(inputs) => *inputs,
             Self::Products(polynomial) => polynomial.outputs(),
+            Self::Kernel(support) => support.rows.rows(),
         }
     }
 
@@ -39,7 +46,7 @@ impl Basis {
         task: impl Fn(&Matrix) -> Result<Vec<T>>,
     ) -> Result<Vec<T>> {
         let polynomial = match self {
-            Self::Inputs(_) => return task(rows),
+            Self::Inputs(_) | Self::Kernel(_) => return task(rows),
             Self::Products(polynomial) => polynomial,
         };
         let (at_once, mut results) = ((MADE_AT_ONCE / self.terms()).max(1), Vec::new());

@@ -4,15 +4,17 @@ mod basis;
 pub(crate) mod exact;
 pub(crate) mod line;
 pub(crate) mod predict;
+mod stored;
 
-use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-use crate::{Error, Matrix, Options, Result, Samples, Ties};
+use crate::kernel::Likeness;
+use crate::kernel::expansion::expansion;
+use crate::kernel::support::Support;
+use crate::{Decimal, Error, Kernel, Matrix, Options, Result, Samples, Ties};
 use basis::Basis;
-use exact::ExactScorer;
+use exact::{ExactScorer, Scoring};
 use line::{Line, largest};
 use predict::Predictor;
 
@@ -38,41 +40,69 @@ pub struct Model {
     weights: Vec<Vec<f64>>,
 }
 
-/// A model as files hold it.
-#[derive(Serialize, Deserialize)]
-struct Stored<'a> {
-    inputs: usize,
-    degree: u32,
-    bias: bool,
-    ties_positive: bool,
-    weights: Cow<'a, [Vec<f64>]>,
-}
-
-impl Serialize for Model {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let &Self { bias, ties_positive, ref weights, .. } = self;
-        let (inputs, degree) = (self.inputs(), self.degree());
-        Stored { inputs, degree, bias, ties_positive, weights: weights.into() }
-            .serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Model {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        let Stored { inputs, degree, bias, ties_positive, weights } =
-            Stored::deserialize(deserializer)?;
-        let ties = if ties_positive { Ties::Positive } else { Ties::Mistake };
-        let options = Options { degree, bias, ties, ..Options::default() };
-        Self::new(weights.into_owned(), inputs, &options).map_err(de::Error::custom)
-    }
-}
-
 impl Model {
     /// A model of rows with `inputs` values, taking its bias, degree and ties from `options`.
     pub fn new(weights: Vec<Vec<f64>>, inputs: usize, options: &Options) -> Result<Self> {
         let basis = Basis::new(inputs, options.degree)?;
         let ties_positive = options.ties == Ties::Positive;
         Self { basis, bias: options.bias, ties_positive, weights }.checked()
+    }
+
+    /// A model in the dual form of `options`. Each list has the bias, if there is one, and then αt
+    /// for each of `rows`. Rows that no list uses are not kept.
+    pub fn with_kernel(
+        mut weights: Vec<Vec<f64>>,
+        rows: &Matrix,
+        options: &Options,
+    ) -> Result<Self> {
+        options.validate()?;
+        let is_whole = |it: &Likeness| {
+            it.kernel != Kernel::Linear && (it.kernel != Kernel::Gauss || options.gamma.is_some())
+        };
+        let Some(likeness) = Likeness::new(options, rows.columns()).filter(is_whole) else {
+            return Err(Error::Shape(
+                "a kernel model needs poly, hermite, or gauss with its γ".into(),
+            ));
+        };
+        let first = usize::from(options.bias);
+        weights.iter().try_for_each(|list| check_list(list, first + rows.rows()))?;
+        let mut used = Vec::from_iter(
+            (0..rows.rows()).filter(|row| weights.iter().any(|list| list[first + row] != 0.0)),
+        );
+        // No list may be empty.
+        used.extend((used.is_empty() && rows.rows() > 0).then_some(0));
+        for list in &mut weights {
+            *list = list[..first]
+                .iter()
+                .chain(used.iter().map(|row| &list[first + row]))
+                .copied()
+                .collect();
+        }
+        Self::on_support(weights, Support::new(likeness, rows, &used)?.into(), options)
+    }
+
+    pub(crate) fn on_support(
+        weights: Vec<Vec<f64>>,
+        support: Arc<Support>,
+        options: &Options,
+    ) -> Result<Self> {
+        let ties_positive = options.ties == Ties::Positive;
+        Self { basis: Basis::Kernel(support), bias: options.bias, ties_positive, weights }.checked()
+    }
+
+    /// Of a model in the dual form: the kernel, its γ if it has one, and the rows that the weights
+    /// after the bias belong to.
+    pub fn kernel(&self) -> Option<(Kernel, Option<f64>, &Matrix<'static>)> {
+        let Basis::Kernel(support) = &self.basis else { return None };
+        let Likeness { kernel, gamma, .. } = support.likeness;
+        Some((kernel, (kernel == Kernel::Gauss).then_some(gamma), &support.rows))
+    }
+
+    /// One list of a small `poly` or `hermite` model, multiplied out: each term's factors, as
+    /// [`Polynomial::terms`](crate::Polynomial::terms) lists them, with its coefficient.
+    pub fn expansion(&self, list: usize) -> Option<Vec<(Vec<usize>, Decimal)>> {
+        let Basis::Kernel(support) = &self.basis else { return None };
+        expansion(support, Line::new(self.weights.get(list)?, self.bias).parts())
     }
 
     /// The same kind of model with the weights of an [`Update`](crate::Update): one line, which
@@ -131,10 +161,11 @@ impl Model {
         self.bias
     }
 
-    /// The degree of the polynomial features; 1 for none.
+    /// The degree of the polynomial features or of the kernel; 1 for none.
     pub fn degree(&self) -> u32 {
-        match self.basis {
+        match &self.basis {
             Basis::Products(polynomial) => polynomial.degree,
+            Basis::Kernel(support) => support.likeness.degree,
             Basis::Inputs(_) => 1,
         }
     }
@@ -147,12 +178,15 @@ impl Model {
     /// Each row's class: 0 for a positive score, or with several classes the highest scorer, the
     /// first on a tie.
     pub fn predict(&self, matrix: &Matrix) -> Result<Vec<u32>> {
-        self.map_rows(matrix, |predictor, rows| predictor.classes(rows))
+        let by_kernel = |support: &Support, lines: &[Scoring]| {
+            support.classes(lines, self.ties_positive, matrix)
+        };
+        self.map_rows(self.lists(), matrix, by_kernel, |predictor, rows| predictor.classes(rows))
     }
 
     /// Each row's score under each list of weights, in row order. Signs are exact.
     pub fn scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
-        self.map_rows(matrix, |predictor, rows| predictor.scores(rows))
+        self.scores_of(self.lists(), matrix)
     }
 
     /// As [`scores`](Self::scores), but under each list of each of many
@@ -160,12 +194,27 @@ impl Model {
     pub fn scores_under(&self, all: &[&[f64]], matrix: &Matrix) -> Result<Vec<f64>> {
         let lists = || all.iter().flat_map(|weights| weights.chunks(self.width()));
         lists().try_for_each(|list| check_list(list, self.width()))?;
-        self.map_rows_under(lists(), matrix, |predictor, rows| predictor.scores(rows))
+        self.scores_of(lists(), matrix)
     }
 
     /// As [`scores`](Self::scores), but calculated exactly and rounded once. Far slower.
     pub fn exact_scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
-        self.map_rows(matrix, |predictor, rows| predictor.exact_scores(rows))
+        let by_kernel = |support: &Support, lines: &[Scoring]| {
+            let mut scores = support.scores(lines, matrix)?;
+            for (at, score) in scores.iter_mut().enumerate() {
+                *score = support
+                    .gap(
+                        [lines[at % lines.len()], exact::NO_LINE],
+                        0.0,
+                        matrix.row(at / lines.len()),
+                    )
+                    .0;
+            }
+            Ok(scores)
+        };
+        self.map_rows(self.lists(), matrix, by_kernel, |predictor, rows| {
+            predictor.exact_scores(rows)
+        })
     }
 
     /// How many samples get the wrong class.
@@ -174,18 +223,24 @@ impl Model {
         Ok(predicted.iter().zip(samples.labels()).filter(|(got, want)| got != want).count())
     }
 
-    fn map_rows<T: Clone + Send>(
-        &self,
-        matrix: &Matrix,
-        task: impl Fn(&Predictor, Range<usize>) -> Result<Vec<T>> + Sync,
-    ) -> Result<Vec<T>> {
-        self.map_rows_under(self.weights.iter().map(Vec::as_slice), matrix, task)
+    fn lists(&self) -> impl Iterator<Item = &[f64]> {
+        self.weights.iter().map(Vec::as_slice)
     }
 
-    fn map_rows_under<'w, T: Clone + Send>(
+    fn scores_of<'w>(
         &self,
         lists: impl Iterator<Item = &'w [f64]>,
         matrix: &Matrix,
+    ) -> Result<Vec<f64>> {
+        let by_kernel = |support: &Support, lines: &[Scoring]| support.scores(lines, matrix);
+        self.map_rows(lists, matrix, by_kernel, |predictor, rows| predictor.scores(rows))
+    }
+
+    fn map_rows<'w, T: Clone + Send>(
+        &self,
+        lists: impl Iterator<Item = &'w [f64]>,
+        matrix: &Matrix,
+        by_kernel: impl Fn(&Support, &[Scoring]) -> Result<Vec<T>>,
         task: impl Fn(&Predictor, Range<usize>) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<T>> {
         let (given, wanted) = (matrix.columns(), self.inputs());
@@ -195,6 +250,9 @@ impl Model {
             )));
         }
         let lines: Vec<_> = lists.map(|list| Line::new(list, self.bias)).collect();
+        if let Basis::Kernel(support) = &self.basis {
+            return by_kernel(support, &Vec::from_iter(lines.iter().map(Line::parts)));
+        }
         self.basis.map(matrix, |terms| {
             let exact = &ExactScorer::new(terms);
             let predictor = Predictor { lines: &lines, ties_positive: self.ties_positive, exact };

@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 
 use crate::fast::vectorised;
-use crate::methods::{Bar, Method, OneLine, Scores, with_method};
+use crate::methods::{Bar, Corrects, OneLine, Scores, with_perceptron};
 use crate::model::exact::{ExactScorer, NO_LINE};
 use crate::model::line::{Estimate, Line, size_of_row};
 use crate::parallel::map_blocks;
@@ -31,7 +31,7 @@ impl<'a> ByHand<'a> {
 
     /// Whether the method would correct for this row.
     pub fn is_mistake(&self, row: usize) -> bool {
-        with_method!(self.options, self.lines.len(), method => method.correction(self, row).is_some())
+        with_perceptron!(self.options, self.lines.len(), method => method.correction(self, row).is_some())
     }
 
     pub fn passes_every_row(&self) -> bool {
@@ -48,7 +48,7 @@ impl<'a> ByHand<'a> {
 
 impl OneLine for ByHand<'_> {
     fn against_margin(&self, row: usize) -> Ordering {
-        let (line, margin) = (self.lines[0].parts(), self.options.margin);
+        let (line, margin) = (self.lines[0].parts(), self.options.margin_to_pass());
         let (score, zero) = (self.estimate(0, row), Estimate::default());
         let (product, lines) = match self.is_positive(row) {
             true => (score, [line, NO_LINE]),

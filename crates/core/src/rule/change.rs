@@ -134,6 +134,18 @@ impl Standardizer {
         Self { centre, precision: squares.into_iter().map(inverse).collect() }
     }
 
+    /// ‖z‖².
+    pub fn squared_length(&self, row: Row) -> f64 {
+        let mean = |at: usize| self.centre.as_ref().map_or(0.0, |centre| centre[at]);
+        let square = |at: usize, x: f64| (x - mean(at)).powi(2) * self.precision[at];
+        match (row, &self.centre) {
+            (Row::Sparse(..), Some(centre)) => {
+                (0..centre.len()).map(|at| square(at, row.get(at))).sum()
+            }
+            _ => row.entries().map(|(at, x)| square(at, x)).sum(),
+        }
+    }
+
     /// The most that a row of values up to `largest` can move any weight, at step 1.
     pub fn reach(&self, largest: f64) -> f64 {
         let mut bias = 1.0;

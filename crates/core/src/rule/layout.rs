@@ -1,6 +1,6 @@
 //! How many lists of weights a run has, and whether the options fit them.
 
-use crate::{Error, Multiclass, Options, Polynomial, Result, Ties};
+use crate::{Error, Method, Multiclass, Options, Polynomial, Result, Ties};
 
 /// All classes' weights together take at most 2 GB.
 const MOST_WEIGHTS: u128 = 250_000_000;
@@ -20,10 +20,10 @@ impl Layout {
         options.validate()?;
         let (parts, lines) = match (classes, options.multiclass) {
             (2, _) => (1, 1),
-            (_, Multiclass::Rest) => (classes, 1),
+            (_, Multiclass::Rest) if options.method != Method::Mse => (classes, 1),
             _ => (1, classes),
         };
-        let terms = Polynomial::new(inputs, options.degree)?.outputs();
+        let terms = Polynomial::new(inputs, options.expansion())?.outputs();
         let (size, limit) = ((terms as u128 + 1) * (parts * lines) as u128, MOST_WEIGHTS);
         if size > limit {
             let (what, remedy) = ("the number of weights", "use fewer classes or features");
@@ -32,6 +32,10 @@ impl Layout {
         if lines > 1 && options.ties != Ties::Mistake {
             let legal = "left at mistake: a rule with one score a class settles its own ties";
             return Err(Error::bad_option("ties", options.ties, legal));
+        }
+        if lines > 1 && options.targets != [1.0] {
+            let legal = "left at 1: with several classes, each one's scores are fitted to 1 and 0";
+            return Err(Error::bad_option("targets", options.targets[0], legal));
         }
         let layout = Self { parts, lines, width: terms + usize::from(options.bias) };
         layout.require_lengths(options)?;
@@ -51,7 +55,7 @@ impl Layout {
             let legal = format!("{width} numbers ({order}){each}");
             return Err(Error::bad_option("init", listed(&options.init), legal));
         }
-        if ![1, width].contains(&options.step.len()) {
+        if ![0, 1, width].contains(&options.step.len()) {
             let legal = format!("one number, or {width} ({order})");
             return Err(Error::bad_option("step", listed(&options.step), legal));
         }

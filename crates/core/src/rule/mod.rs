@@ -3,6 +3,8 @@
 pub(crate) mod by_hand;
 pub(crate) mod change;
 mod definition;
+pub(crate) mod errors;
+pub(crate) mod fractions;
 pub(crate) mod layout;
 pub(crate) mod plan;
 pub(crate) mod units;

@@ -4,15 +4,35 @@
 
 use std::sync::OnceLock;
 
+use fearless_simd::Simd;
+
+use super::by_hand::ByHand;
 use super::change::Standardizer;
+use super::fractions;
 use super::layout::Layout;
 use super::units::Units;
+use crate::algebra::least_squares::{Bias, LeastSquares};
+use crate::algebra::table::FractionTable;
+use crate::data::number::{Fraction, Number};
 use crate::data::terms::{ALWAYS_KEPT, Terms, zeros};
-use crate::fast::Sketch;
-use crate::{Arithmetic, Error, Inexact, Keep, Options, Result, Samples};
+use crate::fast::{Sketch, squared_row_length, vectorised};
+use crate::kernel::Likeness;
+use crate::kernel::tiled::Tiled;
+use crate::model::line::Line;
+use crate::parallel::map_blocks;
+use crate::watch::Pulse;
+use crate::{
+    Arithmetic, Error, Inexact, Keep, Kernel, Matrix, Method, Options, Result, Row, Samples,
+};
 
 /// Data with fewer values stays in the nearest caches, where plain scoring is as fast as any.
 pub(crate) const FITS_IN_CACHE: usize = 40_000;
+
+/// The pseudo-inverse of the samples, also in fractions if the run starts in those.
+pub(crate) struct Squares<'a> {
+    pub fractions: Option<LeastSquares<Fraction, FractionTable>>,
+    pub doubles: LeastSquares<f64, Matrix<'a>>,
+}
 
 pub(crate) struct Plan<'a> {
     pub terms: Terms<'a>,
@@ -23,7 +43,10 @@ pub(crate) struct Plan<'a> {
     /// The step as one number, or one for each weight.
     pub step: Vec<f64>,
     pub standardizer: Option<Standardizer>,
-    /// Present if the run starts in exact arithmetic.
+    /// The rows as a kernel meets them. A list of weights then has one for each row.
+    pub tiled: Option<Tiled>,
+    squares: Option<Squares<'a>>,
+    /// Present if the perceptron starts in exact arithmetic.
     pub units: Option<Units>,
     pub inexact: Option<Inexact>,
     /// Always, except in the tests that hold the accelerator to the plain loop.
@@ -42,17 +65,40 @@ impl<'a> Plan<'a> {
         samples: &Samples<'a>,
         options: &'a Options,
     ) -> Result<Self> {
-        let layout = Layout::new(options, samples.features(), samples.classes())?;
+        let mut layout = Layout::new(options, samples.features(), samples.classes())?;
+        if ![1, samples.rows()].contains(&options.targets.len()) {
+            let legal = format!("one number, or one for each of the {} rows", samples.rows());
+            return Err(Error::bad_option(
+                "targets",
+                format!("{} numbers", options.targets.len()),
+                legal,
+            ));
+        }
         let slopes =
             [&options.init[..], lists].into_iter().flat_map(|all| all.chunks(layout.width));
         let weighted = slopes.flat_map(|list| list[options.bias.into()..].iter().enumerate());
         let used = weighted.filter(|(_, weight)| **weight != 0.0).map(|(column, _)| column);
-        let terms = Terms::new(samples, options.degree, used)?;
-        let (units, inexact) = match (options.arithmetic, Units::of(&terms.samples, options)) {
-            (Some(Arithmetic::Float), _) => (None, None),
-            (Some(Arithmetic::Exact), Err(why)) => return Err(Error::NotExact(why)),
-            (_, units) => (units.ok(), units.err()),
+        let likeness =
+            Likeness::new(options, samples.features()).filter(|it| it.kernel != Kernel::Linear);
+        let tiled = likeness.map(|likeness| Tiled::new(likeness, samples.matrix())).transpose()?;
+        let terms = match tiled {
+            Some(_) => Terms::whole(samples),
+            None => Terms::new(samples, options.degree, used)?,
         };
+        if tiled.is_some() {
+            layout.width = samples.rows() + usize::from(options.bias);
+        }
+        let (units, inexact) = match options.method {
+            _ if options.arithmetic == Some(Arithmetic::Float) => (None, None),
+            // Every sign is exact there, whatever the numbers.
+            _ if tiled.is_some() => (None, None),
+            Method::Perceptron => Units::of(&terms.samples, options)
+                .map_or_else(|why| (None, Some(why)), |it| (Some(it), None)),
+            _ => (None, fractions::ruled_out(&terms.samples, options)),
+        };
+        if let (Some(Arithmetic::Exact), Some(why)) = (options.arithmetic, inexact) {
+            return Err(Error::NotExact(why));
+        }
         // Centring touches every weight at every update, which would undo the point of sparse data.
         let centred = options.bias && terms.all.columns() <= ALWAYS_KEPT;
         let mut plan = Self {
@@ -64,6 +110,8 @@ impl<'a> Plan<'a> {
             terms,
             options,
             layout,
+            tiled,
+            squares: None,
             units,
             inexact,
             accelerated: true,
@@ -74,7 +122,8 @@ impl<'a> Plan<'a> {
         }
         // Parts run on several threads, which could not all help to make it later, and a pocket
         // scores every row at every update.
-        if layout.parts > 1 || options.keep == Some(Keep::Best) {
+        let takes_shortcuts = options.method == Method::Perceptron && layout.parts > 1;
+        if plan.tiled.is_none() && (takes_shortcuts || options.keep == Some(Keep::Best)) {
             plan.make_sketch();
         }
         Ok(plan)
@@ -83,6 +132,70 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     pub fn samples(&self) -> &Samples<'a> {
         &self.terms.samples
+    }
+
+    /// Whether the run starts in exact arithmetic.
+    pub fn is_exact(&self) -> bool {
+        self.inexact.is_none() && self.options.arithmetic != Some(Arithmetic::Float)
+    }
+
+    /// Factorises the samples, if the method goes by least squares.
+    pub fn with_squares(mut self, pulse: &Pulse) -> Result<Self> {
+        let bias = match self.options.method {
+            Method::Fisher => Bias::Free,
+            Method::Mse | Method::HoKashyap if self.options.bias => Bias::Counted,
+            Method::Mse | Method::HoKashyap => Bias::None,
+            _ => return Ok(self),
+        };
+        let matrix = self.samples().matrix();
+        let weights = Vec::from_iter((0..matrix.rows()).map(|row| self.samples().weight(row)));
+        let fractions = self.is_exact().then(|| {
+            let weights = weights.iter().map(|&weight| Fraction::typed(weight)).collect();
+            LeastSquares::new(FractionTable::of(matrix), weights, bias, pulse)
+        });
+        let (fractions, doubles) =
+            (fractions.transpose()?, LeastSquares::new(matrix.clone(), weights, bias, pulse)?);
+        self.squares = Some(Squares { fractions, doubles });
+        Ok(self)
+    }
+
+    pub fn squares(&self) -> &Squares<'a> {
+        self.squares.as_ref().expect("the plan of a method that goes by least squares")
+    }
+
+    /// Whether one part's lists pass every row exactly, by the run's own margin and ties.
+    pub fn separates<'l>(&self, part: usize, lists: impl IntoIterator<Item = &'l [f64]>) -> bool {
+        let lines = Vec::from_iter(lists.into_iter().map(|list| Line::new(list, true)));
+        match &self.tiled {
+            Some(tiled) => {
+                tiled.support.separates(lines[0].parts(), self.samples(), part, self.options)
+            }
+            None => ByHand::new(self.samples(), self.options, part, lines).passes_every_row(),
+        }
+    }
+
+    /// A row's ‖y‖², as the rule sees it.
+    #[inline(always)]
+    pub fn squared_length<S: Simd>(&self, simd: S, row: Row) -> f64 {
+        f64::from(self.options.bias)
+            + match &self.standardizer {
+                Some(standardizer) => standardizer.squared_length(row),
+                None => squared_row_length(simd, row),
+            }
+    }
+
+    /// Each row's ‖y‖², times the most that it counts for any part.
+    pub fn squared_lengths(&self) -> Vec<f64> {
+        let (samples, matrix) = (self.samples(), self.samples().matrix());
+        let weight = |row: usize| samples.weight(row).max(samples.weight_in_line(row, usize::MAX));
+        let blocks = map_blocks(matrix.rows(), matrix.mean_stored(), |rows| {
+            let mut lengths = Vec::with_capacity(rows.len());
+            vectorised!(simd => for row in rows {
+                lengths.push(weight(row) * self.squared_length(simd, matrix.row(row)));
+            });
+            lengths
+        });
+        blocks.concat()
     }
 
     /// The rounded copy of the rows, if one has been made.
@@ -100,7 +213,7 @@ impl<'a> Plan<'a> {
     /// The length of a list of weights inside the run.
     #[inline(always)]
     pub fn width(&self) -> usize {
-        self.samples().features() + 1
+        1 + if self.tiled.is_some() { self.samples().rows() } else { self.samples().features() }
     }
 
     /// A list as users give it, in the run's own form.

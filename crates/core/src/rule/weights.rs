@@ -6,7 +6,7 @@ use super::change::{Change, Values};
 use super::plan::Plan;
 use super::units::{Units, in_units};
 use crate::data::survey::SHORT;
-use crate::fast::{Aligned, rounding_bound};
+use crate::fast::{Aligned, rounding_bound, vectorised};
 use crate::methods::{Correction, Trainable};
 use crate::model::exact::ExactScorer;
 use crate::model::line::largest;
@@ -41,7 +41,7 @@ pub(crate) struct Weights<'a> {
     pub strict: bool,
     pub exact: ExactScorer<'a>,
     /// The most that one update at step 1 can move a weight, in the data's units.
-    reach: f64,
+    pub reach: f64,
     rows_are_weighted: bool,
 }
 
@@ -158,27 +158,35 @@ impl<'a> Weights<'a> {
         }
     }
 
-    /// The weights in the data's units.
-    pub fn current(&self) -> impl Iterator<Item = f64> {
-        self.values.iter().map(|weight| weight / self.units.weight + 0.0)
+    /// The batch rule's update, after so many passes.
+    pub fn add_sums(&mut self, sums: &[f64], passes: u64) {
+        self.clock = passes;
+        vectorised!(_ => for (line, sum) in sums.chunks(self.plan.width()).enumerate() {
+            self.add(line, Change::by(sum), 0);
+        });
     }
 
-    /// The same for one line.
-    pub fn current_of(&self, line: usize) -> impl ExactSizeIterator<Item = f64> {
-        let (width, unit) = (self.plan.width(), self.units.weight);
-        self.values[line * width..][..width].iter().map(move |weight| weight / unit + 0.0)
+    /// Sets `weights` to these, in the data's units.
+    pub fn write_to(&self, weights: &mut Vec<f64>) {
+        weights.clear();
+        weights.extend(self.values.iter().map(|weight| weight / self.units.weight + 0.0));
+    }
+
+    /// Whether these weights, in floating point, pass every row exactly.
+    pub fn separate(&self) -> bool {
+        self.plan.separates(self.part, self.values.chunks(self.plan.width()))
     }
 
     /// The mean of the weights held after each of `visits` visits, if it was kept.
-    pub fn mean(&self, visits: u64) -> Option<impl Iterator<Item = f64>> {
+    pub fn mean(&self, visits: u64) -> Option<Vec<f64>> {
         let (visits, unit) = (visits.max(1) as f64, self.units.weight);
-        let mean = move |(weight, lag): (&f64, &f64)| (weight * visits - lag) / (visits * unit);
-        Some(self.values.iter().zip(self.lag.as_deref()?).map(mean))
+        let mean = |(weight, lag): (&f64, &f64)| (weight * visits - lag) / (visits * unit);
+        Some(self.values.iter().zip(self.lag.as_deref()?).map(mean).collect())
     }
 }
 
-impl Trainable for Weights<'_> {
-    fn correct(&mut self, row: usize, correction: impl Correction, place: usize) {
+impl Trainable<f64> for Weights<'_> {
+    fn correct(&mut self, row: usize, correction: impl Correction<f64>, place: usize) {
         let samples = self.plan.samples();
         for (line, times) in correction.by_line(samples.sign(row, self.part)) {
             self.add(line, self.change(row, samples.matrix().row(row), times), place);

@@ -6,7 +6,9 @@ use super::Solver;
 use crate::data::terms::Terms;
 use crate::rule::layout::Layout;
 use crate::watch::Pulse;
-use crate::{Decimal, OnProgress, Options, Question, Result, Samples, Separator, Verdict};
+use crate::{
+    Decimal, Error, Kernel, OnProgress, Options, Question, Result, Samples, Separator, Verdict,
+};
 
 /// Whether a line separates class 0 from the rest.
 ///
@@ -41,6 +43,10 @@ pub fn check_for(
     options: &Options,
     on_progress: Option<OnProgress>,
 ) -> Result<Vec<Verdict>> {
+    if options.kernel.is_some_and(|kernel| kernel != Kernel::Linear) {
+        let legal = "linear here; a run with no limit decides for the other kernels";
+        return Err(Error::bad_option("kernel", options.kernel.unwrap_or_default(), legal));
+    }
     let layout = Layout::new(options, samples.features(), samples.classes())?;
     let (terms, pulse) = (Terms::new(samples, options.degree, [])?, &Pulse::new(on_progress));
     let solver = Solver::for_run(&terms.samples, options, layout, pulse)?;

@@ -162,6 +162,11 @@ impl<'a> Solver<'a> {
         Ok(self.solve(problem, frame, ANY_SEPARATOR)?.0)
     }
 
+    /// What floating point takes for a separator, with no proof either way.
+    pub fn guess_separator(&self, class: usize) -> Result<Option<Vec<f64>>> {
+        Search::new(self, self.problem(class), self.frame(), ANY_SEPARATOR).run()
+    }
+
     /// Doubles that print as a separator with every a·y above `margin`, if some can be found.
     pub fn in_doubles(&self, class: usize, separator: &Separator, margin: f64) -> Option<Vec<f64>> {
         let (problem, floor) = (self.problem(class), Decimal::of(margin));

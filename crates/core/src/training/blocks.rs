@@ -42,8 +42,8 @@ use crate::rule::layout::Layout;
 use crate::rule::plan::Plan;
 use crate::watch::Pulse;
 use crate::{
-    Arithmetic, Counts, Error, Finisher, Inexact, Keep, Model, Options, Outcome, Part, Result, Run,
-    Samples, Source,
+    Arithmetic, Counts, Error, Finisher, Inexact, Keep, Method, Model, Options, Outcome, Part,
+    Result, Run, Samples, Source,
 };
 
 /// With no limit, the rule gets this many multiply-adds, within these numbers of passes.
@@ -355,6 +355,16 @@ fn require_distributable(options: &Options) -> Result<()> {
     };
     let in_turn = "it follows the updates one by one, which only the batch rule can do there";
     match *options {
+        Options { method, .. } if method != Method::Perceptron => {
+            refuse("method", &method, "only the perceptron trains there")
+        }
+        Options { kernel: Some(kernel), .. } => {
+            refuse("kernel", &kernel, "every update needs all the rows")
+        }
+        Options { random_init: true, .. } => refuse("init", &"random", "give the start as numbers"),
+        Options { all_passes: true, .. } => {
+            refuse("all_passes", &"on", "a clean pass always ends the run there")
+        }
         Options { standardize: true, .. } => {
             refuse("standardize", &"on", "scale the columns first")
         }

@@ -1,9 +1,11 @@
 //! How each part ends, and the run that the parts make up.
 
-use super::errors::errors;
-use super::learner::{Learner, separates};
+use super::learner::Learner;
+use crate::kernel::Likeness;
+use crate::rule::errors::errors;
 use crate::rule::plan::Plan;
-use crate::{Finisher, Inexact, Keep, Model, Outcome, Part, Result, Run};
+use crate::working::is_written_out;
+use crate::{Finisher, Inexact, Keep, Model, Outcome, Part, Result, Run, Source, Symbol, Worked};
 
 /// A finished part, with its lists of weights still in the run's own form.
 pub(crate) struct Ending {
@@ -14,16 +16,20 @@ pub(crate) struct Ending {
 
 impl Ending {
     /// Where the rule has got to. `otherwise` is kept if it has not separated the data and the
-    /// options do not say what to keep. A part that has separated it keeps weights that do.
+    /// options do not say what to keep. A part that has separated it keeps weights that do,
+    /// unless the mean over all passes was asked for.
     pub fn of(learner: &Learner, otherwise: Keep) -> Self {
         let separated = learner.outcome == Some(Outcome::Separated);
         let wanted = match learner.plan.options.keep {
             Some(Keep::Best) | None if separated => Keep::Last,
             keep => keep.unwrap_or(otherwise),
         };
-        let ending = Self::keeping(learner, wanted);
+        let mut ending = Self::keeping(learner, wanted);
         if separated && wanted != Keep::Last && !ending.separates(learner.plan, learner.part()) {
-            return Self::keeping(learner, Keep::Last);
+            match learner.plan.options.all_passes {
+                true => ending.part.outcome = Outcome::Limit,
+                false => return Self::keeping(learner, Keep::Last),
+            }
         }
         ending
     }
@@ -32,23 +38,45 @@ impl Ending {
     pub fn keeping(learner: &Learner, keep: Keep) -> Self {
         let Some(lists) = learner.kept(keep) else { return Self::keeping(learner, Keep::Last) };
         let outcome = learner.outcome.unwrap_or(Outcome::Limit);
-        let part = Part::new(outcome, Finisher::Perceptron, keep.into(), learner.counts());
+        let mut part = Part::new(outcome, Finisher::Perceptron, keep.into(), learner.counts());
+        part.diverged = outcome == Outcome::Limit && learner.engine.has_diverged();
+        if keep == Keep::Last {
+            part.working = learner.engine.working();
+            part.working
+                .retain(|worked| !matches!(worked.symbol, Symbol::Products | Symbol::Multiples));
+        }
+        if learner.plan.options.kernel.is_some() && learner.plan.tiled.is_none() {
+            part.alpha = (0..learner.plan.samples().rows()).map(|row| learner.alpha(row)).collect();
+        }
         Self { part, lists, inexact: learner.inexact() }
     }
 
     pub fn separates(&self, plan: &Plan, part: usize) -> bool {
-        separates(plan, part, self.lists.iter().map(Vec::as_slice))
+        plan.separates(part, self.lists.iter().map(Vec::as_slice))
     }
 }
 
 pub(crate) fn model(plan: &Plan, lists: impl IntoIterator<Item = Vec<f64>>) -> Result<Model> {
-    Model::new(lists.into_iter().map(|list| plan.outer(list)).collect(), plan.inputs, plan.options)
+    let lists = lists.into_iter().map(|list| plan.outer(list)).collect();
+    match plan.tiled {
+        Some(_) => Model::with_kernel(lists, plan.samples().matrix(), plan.options),
+        None => Model::new(lists, plan.inputs, plan.options),
+    }
 }
 
 pub(crate) fn run(plan: &Plan, endings: Vec<Ending>) -> Result<Run> {
     let inexact = endings.iter().find_map(|ending| ending.inexact);
     let (mut parts, mut lists) = (Vec::new(), Vec::new());
-    for mut ending in endings {
+    for (class, mut ending) in endings.into_iter().enumerate() {
+        if ending.part.source == Source::Solver {
+            (ending.part.alpha, ending.part.working) = Default::default();
+        }
+        if plan.tiled.is_some() {
+            let alpha =
+                |(row, weight): (usize, &f64)| plan.samples().sign(row, class) * weight + 0.0;
+            ending.part.alpha = ending.lists[0][1..].iter().enumerate().map(alpha).collect();
+        }
+        ending.part.working.extend(gram(plan).filter(|_| class == 0));
         ending.part.witness = ending.part.witness.map(|witness| witness.widened(&plan.terms));
         parts.push(ending.part);
         lists.extend(ending.lists);
@@ -59,4 +87,15 @@ pub(crate) fn run(plan: &Plan, endings: Vec<Ending>) -> Result<Run> {
         _ => errors(plan, &lists),
     };
     Ok(Run::new(parts, model(plan, lists)?, errors, plan.options, inexact))
+}
+
+/// The Gram matrix of a small table in the dual form.
+fn gram(plan: &Plan) -> Option<Worked> {
+    let matrix = plan.samples().matrix();
+    let likeness = Likeness::new(plan.options, matrix.columns())
+        .filter(|_| is_written_out(matrix.rows(), matrix.rows()))?;
+    let entry = |row: usize, other: usize| likeness.written(matrix.row(row), matrix.row(other));
+    let rows =
+        (0..matrix.rows()).map(|row| (0..matrix.rows()).map(|other| entry(row, other)).collect());
+    Some(Worked { symbol: Symbol::Gram, rows: rows.collect() })
 }

@@ -1,17 +1,12 @@
 //! Takes one part of a run through its passes. It can be paused after any check and taken up again.
 
-use super::observer::Observer;
-use super::pocket::Pocket;
+use super::observer::{Moment, Observer};
 use super::schedule::Schedule;
-use crate::accelerator::{Accelerator, Stretch};
-use crate::fast::vectorised;
-use crate::methods::{passes, with_method};
-use crate::model::line::{Line, largest};
-use crate::rule::by_hand::ByHand;
-use crate::rule::change::Change;
+use crate::accelerator::Stretch;
+use crate::engine::{self, Engine, Position};
+use crate::model::line::largest;
 use crate::rule::plan::Plan;
-use crate::rule::weights::Weights;
-use crate::{Counts, Inexact, Keep, Options, Outcome, Result};
+use crate::{Counts, Decimal, Inexact, Keep, Options, Outcome, Result};
 
 /// A point in a run: wherever any one of these counts is reached.
 #[derive(Debug, Clone, Copy)]
@@ -19,7 +14,7 @@ pub(crate) struct Until {
     pub checks: u64,
     pub passes: u64,
     pub updates: u64,
-    /// Work in long decimals, which close calls can make far more than all the rest.
+    /// Work that the checks do not show. Close calls can make it far more than all the rest.
     pub exact_work: u64,
 }
 
@@ -47,20 +42,24 @@ impl Until {
 /// Trains one line, or all the scores of a rule with one score a class.
 pub(crate) struct Learner<'a> {
     pub plan: &'a Plan<'a>,
-    /// Set once it can go no further: the data is separated, or the run was stopped.
+    /// Set once it can go no further: the method has ended, or the run was stopped.
     pub outcome: Option<Outcome>,
-    pub accelerator: Accelerator<'a>,
-    weights: Weights<'a>,
+    pub engine: Box<dyn Engine + 'a>,
+    part: usize,
     schedule: Schedule,
-    pocket: Option<Pocket>,
+    /// The first weights with the fewest errors (Gallant, 1990), and those errors.
+    pocket: Option<(Vec<f64>, f64)>,
+    /// In the dual form, how often each row has been corrected for. Otherwise empty.
+    corrections: Vec<u64>,
     limit: Until,
     /// Updates made on other rows, which a decaying step counts too.
     earlier_updates: u64,
+    has_begun: bool,
     updates: u64,
     checks: u64,
     /// The counts when a restart last took the rows from the top. Passes have been whole since.
     restarted: Counts,
-    /// The number of checks, and the exact work, at the last update.
+    /// The number of checks, and the engine's extra work, at the last update.
     clean_since: u64,
     exact_work: u64,
 }
@@ -75,136 +74,118 @@ impl<'a> Learner<'a> {
         keeps_mean: bool,
         earlier: Counts,
     ) -> Self {
-        let options = plan.options;
-        let weights = Weights::new(plan, part, keeps_mean || options.keep == Some(Keep::Average));
-        let rows = plan.samples().rows();
-        Self {
+        let (options, rows) = (plan.options, plan.samples().rows());
+        let mut learner = Self {
             plan,
             outcome: None,
-            accelerator: Accelerator::default(),
+            engine: engine::start(plan, part, keeps_mean || options.keep == Some(Keep::Average)),
+            part,
             schedule: Schedule::new(options.order, rows, options.seed, earlier.passes),
-            pocket: (options.keep == Some(Keep::Best)).then(|| Pocket::new(&weights)),
-            weights,
+            pocket: (options.keep == Some(Keep::Best)).then_some((Vec::new(), f64::INFINITY)),
+            corrections: vec![0; if options.kernel.is_some() { rows } else { 0 }],
             limit,
             earlier_updates: earlier.updates,
+            has_begun: false,
             updates: 0,
             checks: 0,
             restarted: Counts::default(),
             clean_since: 0,
             exact_work: 0,
-        }
+        };
+        learner.offer_to_pocket();
+        learner
     }
 
     /// Runs until there is an outcome, or to the limit or the pause. A batch finishes its pass.
     pub fn advance(&mut self, pause: Until, mut observer: Option<&mut Observer>) -> Result<()> {
-        if self.checks == 0 && self.weights.headroom == 0 {
-            self.weights.renew_bounds(self.earlier_updates)?;
-            self.show(observer.as_deref_mut(), &[]);
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.prepare()?;
+            self.show(observer.as_deref_mut(), Moment::Start);
         }
-        let until = self.limit.or(pause);
+        let (until, row_order) = (self.limit.or(pause), self.plan.options.supports().row_order);
         while self.can_advance(until) {
-            if self.weights.headroom == 0 {
-                self.weights.renew_bounds(self.earlier_updates + self.updates)?;
-                self.accelerator.catch_up(&self.weights);
-            }
-            let ahead = self.last_check(self.limit) - self.checks;
-            self.accelerator.choose_shortcuts(&self.weights, self.counts(), ahead);
-            match self.plan.options.supports().row_order {
-                true => self.visit_rows(until, observer.as_deref_mut()),
+            let room = self.prepare()?;
+            match row_order {
+                true => self.visit_rows(until, room, observer.as_deref_mut()),
                 false => self.batch_pass(observer.as_deref_mut()),
             }
-            self.end_if_clean();
+            if self.outcome.is_none() {
+                self.outcome = self.engine.has_settled(self.place().1 == 0);
+            }
+            if self.outcome.is_none() {
+                self.end_if_clean(observer.as_ref().is_some_and(|it| it.sees_visits));
+            }
         }
         Ok(())
     }
 
-    fn visit_rows(&mut self, until: Until, observer: Option<&mut Observer>) {
-        let (plan, options) = (self.plan, self.plan.options);
+    fn prepare(&mut self) -> Result<u64> {
+        let (updates, ahead) =
+            (self.earlier_updates + self.updates, self.last_check(self.limit) - self.checks);
+        self.engine.prepare(Position { counts: self.counts(), updates, ahead })
+    }
+
+    fn visit_rows(&mut self, until: Until, room: u64, observer: Option<&mut Observer>) {
+        let restart = self.plan.options.restart;
         // These all have something to do after each update.
-        let one_by_one = observer.is_some()
-            || self.pocket.is_some()
-            || options.decay.is_some()
-            || options.restart
-            || self.weights.strict;
-        let allowed = (until.updates - self.updates).min(self.weights.headroom);
-        let most_updates = if one_by_one { 1 } else { allowed };
-        let wanted = self.last_check(until) - self.checks;
-        let since_restart = self.checks - self.restarted.checks;
-        let pass = self.restarted.passes + since_restart / self.rows();
-        let position = (since_restart % self.rows()) as usize;
+        let one_by_one =
+            observer.is_some() || self.pocket.is_some() || restart || !self.corrections.is_empty();
+        let most_updates = if one_by_one { 1 } else { room.min(until.updates - self.updates) };
+        let ((pass, position), sees_visits) =
+            (self.place(), observer.as_ref().is_some_and(|it| it.sees_visits));
+        let mut wanted = if sees_visits { 1 } else { self.last_check(until) - self.checks };
+        if self.engine.heeds_passes() {
+            wanted = wanted.min(self.rows() - position);
+        }
         let scattered = self.schedule.is_scattered();
-        let rows = self.schedule.upcoming(pass, position);
+        let rows = self.schedule.upcoming(pass, position as usize);
         let rows = &rows[..wanted.min(rows.len() as u64) as usize];
 
-        let weights = &mut self.weights;
-        weights.clock = self.checks;
-        let visits = if plan.accelerated {
-            self.accelerator
-                .single_sample(weights, Stretch { rows, most_updates, scattered, places: None })
-        } else {
-            with_method!(options, plan.layout.lines, method => passes::single_sample(method, weights, rows, most_updates))
-        };
+        let visits =
+            self.engine.visit(Stretch { rows, most_updates, scattered, places: None }, self.checks);
         let visited =
             if visits.updates == most_updates { visits.at_last_update } else { rows.len() };
-        let before = self.checks;
+        let (before, row) = (self.checks, rows[visits.at_last_update.max(1) - 1] as usize);
         self.checks += visited as u64;
-        if visits.updates > 0 {
-            let mistake = rows[visits.at_last_update - 1] as usize;
-            self.clean_since = before + visits.at_last_update as u64;
-            self.after_updates(visits.updates, observer, &[mistake]);
-            if options.restart {
-                self.restarted = self.counts();
-            }
+        if visits.updates == 0 {
+            return self.show(observer.filter(|_| sees_visits), Moment::Passed(row));
+        }
+        self.clean_since = before + visits.at_last_update as u64;
+        self.corrections.get_mut(row).into_iter().for_each(|count| *count += 1);
+        self.after_updates(visits.updates, observer, &[row]);
+        if restart {
+            self.restarted = self.counts();
         }
     }
 
     fn batch_pass(&mut self, observer: Option<&mut Observer>) {
-        let (plan, samples, weights) = (self.plan, self.plan.samples(), &self.weights);
-        let terms = if plan.accelerated {
-            self.accelerator.batch(weights)
-        } else {
-            let sign = |row| samples.sign(row, weights.part);
-            vec![
-                with_method!(plan.options, plan.layout.lines, method => passes::batch(method, weights, 0..samples.rows(), sign)),
-            ]
-        };
-        // The mean is over passes here, so those are what the clock counts.
-        self.weights.clock = self.counts().passes;
+        let corrected = self.engine.batch(self.visits(), observer.is_some());
         self.checks += self.rows();
-        if terms.iter().all(Vec::is_empty) {
-            return;
+        if let Some(rows) = corrected {
+            self.clean_since = self.checks;
+            self.after_updates(1, observer, &rows);
         }
-        let sums = self.accelerator.sum(&self.weights, &terms);
-        vectorised!(_ => for (line, sum) in sums.chunks(plan.width()).enumerate() {
-            self.weights.add(line, Change::by(sum), 0);
-        });
-        self.accelerator.catch_up(&self.weights);
-        self.clean_since = self.checks;
-        let mut mistakes = Vec::new();
-        if observer.is_some() {
-            mistakes.extend(terms.iter().flatten().map(|term| term.row));
-            mistakes.dedup();
-        }
-        self.after_updates(1, observer, &mistakes);
     }
 
-    fn after_updates(&mut self, updates: u64, observer: Option<&mut Observer>, mistakes: &[usize]) {
+    fn after_updates(&mut self, updates: u64, observer: Option<&mut Observer>, rows: &[usize]) {
         self.updates += updates;
-        self.weights.headroom -= updates;
-        if let Some(pocket) = &mut self.pocket {
-            pocket.offer(&self.weights);
-        }
-        self.exact_work = self.weights.exact.work();
-        self.show(observer, mistakes);
-        if self.plan.options.decay.is_some() {
-            self.weights.set_step(self.earlier_updates + self.updates);
+        self.offer_to_pocket();
+        self.exact_work = self.engine.extra_work();
+        self.show(observer, Moment::Updated(rows, self.earlier_updates + self.updates));
+    }
+
+    fn offer_to_pocket(&mut self) {
+        let Some((best, fewest)) = &mut self.pocket else { return };
+        let mut weights = Vec::new();
+        self.engine.write_weights(&mut weights);
+        let errors = self.engine.errors(&weights, *fewest);
+        if errors < *fewest || best.is_empty() {
+            (*best, *fewest) = (weights, errors);
         }
     }
 
-    fn show(&mut self, observer: Option<&mut Observer>, mistakes: &[usize]) {
-        let Some(observer) = observer else { return };
-        let number = self.earlier_updates + self.updates;
-        if observer.show(&self.weights, self.counts(), mistakes, number).is_break() {
+    fn show(&mut self, observer: Option<&mut Observer>, moment: Moment) {
+        if observer.is_some_and(|observer| observer.show(self, moment).is_break()) {
             self.outcome = Some(Outcome::Stopped);
         }
     }
@@ -213,28 +194,27 @@ impl<'a> Learner<'a> {
     ///
     /// In a fixed order that is certain earlier: after a pass's worth of checks with no update,
     /// every row has passed the present weights. The rest of the final pass is then counted without
-    /// being made. A shuffled pass meets the rows in a new order, so it has to be made in full.
-    fn end_if_clean(&mut self) {
-        let (rows, start) = (self.rows(), self.restarted.checks);
+    /// being made. A shuffled pass meets the rows in a new order, so it has to be made in full, as
+    /// does one whose visits are all shown.
+    fn end_if_clean(&mut self, shows_visits: bool) {
+        let (rows, start, last) = (self.rows(), self.restarted.checks, self.last_check(self.limit));
         if self.checks < self.clean_since + rows {
             return;
         }
         let end = start + ((self.clean_since - start).div_ceil(rows) + 1) * rows;
-        if self.checks < end && !self.schedule.is_fixed() {
+        if self.checks < end && (shows_visits || !self.schedule.is_fixed()) {
             return;
         }
-        if end > self.last_check(self.limit) {
-            self.checks = self.last_check(self.limit);
+        if end > last {
+            self.checks = last;
             return;
         }
         (self.checks, self.clean_since) = (end, end);
-        let is_suspect = *self.weights.passed_narrowly.get_mut() && !self.weights.strict;
-        if is_suspect
-            && !separates(self.plan, self.part(), self.weights.values.chunks(self.plan.width()))
-        {
-            self.weights.strict = true;
-        } else {
-            self.outcome = Some(Outcome::Separated);
+        self.outcome = self.engine.clean_pass();
+        // The further passes that are asked for would be as clean as this one.
+        if self.outcome.is_some() && self.plan.options.all_passes && end < last {
+            (self.checks, self.outcome) =
+                if shows_visits { (end, None) } else { (last, self.outcome) };
         }
     }
 
@@ -254,18 +234,27 @@ impl<'a> Learner<'a> {
             .min(passes_left.saturating_mul(self.rows()).saturating_add(self.restarted.checks))
     }
 
+    /// The pass of the next visit and its position there, both from 0.
+    fn place(&self) -> (u64, u64) {
+        let since_restart = self.checks - self.restarted.checks;
+        (self.restarted.passes + since_restart / self.rows(), since_restart % self.rows())
+    }
+
     fn rows(&self) -> u64 {
         self.plan.samples().rows() as u64
     }
 
     pub fn part(&self) -> usize {
-        self.weights.part
+        self.part
     }
 
     pub fn counts(&self) -> Counts {
-        let passes =
-            self.restarted.passes + (self.checks - self.restarted.checks).div_ceil(self.rows());
-        Counts { updates: self.updates, passes, checks: self.checks }
+        let (pass, position) = self.place();
+        Counts {
+            updates: self.updates,
+            passes: pass + u64::from(position > 0),
+            checks: self.checks,
+        }
     }
 
     pub fn exact_work(&self) -> u64 {
@@ -273,7 +262,7 @@ impl<'a> Learner<'a> {
     }
 
     pub fn inexact(&self) -> Option<Inexact> {
-        self.weights.inexact
+        self.engine.inexact()
     }
 
     /// How many weights the mean is over.
@@ -281,25 +270,36 @@ impl<'a> Learner<'a> {
         self.checks / self.plan.rows_per_update() as u64
     }
 
-    /// The lists that `keep` names, if they were kept.
-    pub fn kept(&self, keep: Keep) -> Option<Vec<Vec<f64>>> {
-        match keep {
-            Keep::Last => Some(self.lists(self.weights.current())),
-            Keep::Best => Some(self.lists(self.pocket.as_ref()?.weights.iter().copied())),
-            Keep::Average => Some(self.lists(self.weights.mean(self.visits())?))
-                .filter(|lists| lists.iter().all(|list| largest(list).is_finite())),
-        }
+    /// In the dual form, one row's α.
+    pub fn alpha(&self, row: usize) -> f64 {
+        let factors =
+            [self.corrections[row] as f64, self.plan.step[0], self.plan.row_weight(row, self.part)];
+        factors
+            .map(Decimal::of)
+            .iter()
+            .fold(Decimal::of(1.0), |product, factor| &product * factor)
+            .to_f64()
     }
 
-    fn lists(&self, mut weights: impl Iterator<Item = f64>) -> Vec<Vec<f64>> {
-        let list = |_| {
+    /// The lists that `keep` names, if they were kept.
+    pub fn kept(&self, keep: Keep) -> Option<Vec<Vec<f64>>> {
+        let mut weights = Vec::new();
+        match keep {
+            Keep::Last => self.engine.write_weights(&mut weights),
+            Keep::Best => weights.clone_from(&self.pocket.as_ref()?.0),
+            Keep::Average => {
+                weights =
+                    self.engine.mean(self.visits()).filter(|mean| largest(mean).is_finite())?
+            }
+        }
+        let list = |weights: &[f64]| {
             // Zeros that are not written take no memory.
-            let mut list = vec![0.0; self.plan.width()];
-            let used = list.iter_mut().zip(&mut weights).filter(|(_, weight)| *weight != 0.0);
-            used.for_each(|(place, weight)| *place = weight);
+            let mut list = vec![0.0; weights.len()];
+            let used = list.iter_mut().zip(weights).filter(|(_, weight)| **weight != 0.0);
+            used.for_each(|(place, weight)| *place = *weight);
             list
         };
-        (0..self.plan.layout.lines).map(list).collect()
+        Some(weights.chunks(self.plan.width()).map(list).collect())
     }
 }
 
@@ -309,6 +309,5 @@ pub(crate) fn separates<'l>(
     part: usize,
     lists: impl IntoIterator<Item = &'l [f64]>,
 ) -> bool {
-    let lines = lists.into_iter().map(|list| Line::new(list, true)).collect();
-    ByHand::new(plan.samples(), plan.options, part, lines).passes_every_row()
+    plan.separates(part, lists)
 }

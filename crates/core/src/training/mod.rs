@@ -1,20 +1,22 @@
 //! A whole run, from options to a model.
 
+mod at_once;
 pub mod blocks;
 mod calibrate;
 mod ending;
-mod errors;
 pub(crate) mod learner;
 mod observer;
-mod pocket;
 mod schedule;
 mod side_by_side;
 pub(crate) mod trainer;
 mod unlimited;
+mod unlimited_dual;
 
 use crate::rule::plan::Plan;
+use crate::solver::Solver;
 use crate::watch::Pulse;
-use crate::{Keep, Options, Result, Run, Samples, Watch};
+use crate::{Keep, Method, Options, Outcome, Result, Run, Samples, Verdict, Watch};
+use ending::Ending;
 use learner::Until;
 use observer::Observer;
 
@@ -55,16 +57,64 @@ pub fn train(samples: &Samples, options: &Options) -> Result<Run> {
 /// # Ok::<(), rosenblatt::Error>(())
 /// ```
 pub fn train_with(samples: &Samples, options: &Options, watch: Watch) -> Result<Run> {
-    let plan = &Plan::new(samples, options)?;
-    let mut observer = watch.on_update.map(|listener| Observer::new(plan, listener));
-    let pulse = &Pulse::new(watch.on_progress);
-    let endings = if options.has_limit() {
-        let (parts, limit) = (Vec::from_iter(0..plan.layout.parts), Until::limits_of(options));
-        side_by_side::train_parts(plan, &parts, limit, Keep::Last, observer.as_mut(), pulse)?
-    } else {
-        let mut endings = unlimited::train(plan, samples, observer.as_mut(), pulse)?;
-        calibrate::calibrate(plan, &mut endings, pulse);
-        endings
+    let (options, pulse) = (&*options.resolved(samples)?, &Pulse::new(watch.on_progress));
+    let plan = &Plan::new(samples, options)?.with_squares(pulse)?;
+    let mut observer = Observer::new(plan, watch);
+    let (observer, parts) = (observer.as_mut(), Vec::from_iter(0..plan.layout.parts));
+    let mut endings = match (options.method, &plan.tiled) {
+        (Method::Mse | Method::Fisher, _) => at_once::train(plan, observer, pulse)?,
+        _ if options.has_limit() => side_by_side::train_parts(
+            plan,
+            &parts,
+            Until::limits_of(options),
+            Keep::Last,
+            observer,
+            pulse,
+        )?,
+        (Method::Lms, _) => settle(plan, &parts, observer, pulse)?,
+        (_, Some(tiled)) => unlimited_dual::train(plan, tiled, observer, pulse)?,
+        _ => {
+            let mut endings = unlimited::train(plan, samples, observer, pulse)?;
+            calibrate::calibrate(plan, &mut endings, pulse);
+            endings
+        }
     };
+    prove_claims(plan, &mut endings, pulse)?;
     ending::run(plan, endings)
+}
+
+/// `lms` with no limit. In a shuffled order it never comes to rest, so it has an allowance.
+fn settle(
+    plan: &Plan,
+    parts: &[usize],
+    observer: Option<&mut Observer>,
+    pulse: &Pulse,
+) -> Result<Vec<Ending>> {
+    const WORK: f64 = 3e8;
+    let pass = (parts.len() * plan.samples().rows()) as f64 * plan.work_per_check();
+    let allowance = Until { passes: ((WORK / pass) as u64).clamp(10, 100_000), ..Until::NEVER };
+    let mut endings =
+        side_by_side::train_parts(plan, parts, allowance, Keep::Last, observer, pulse)?;
+    for (part, ending) in endings.iter_mut().enumerate() {
+        if ending.part.outcome == Outcome::Limit
+            && !ending.part.diverged
+            && ending.separates(plan, part)
+        {
+            ending.part.outcome = Outcome::Separated;
+        }
+    }
+    Ok(endings)
+}
+
+/// A method may find by itself that there is no solution, but that is only said with a witness.
+fn prove_claims(plan: &Plan, endings: &mut [Ending], pulse: &Pulse) -> Result<()> {
+    for (class, Ending { part, .. }) in endings.iter_mut().enumerate() {
+        if part.outcome == Outcome::NotSeparable && part.witness.is_none() {
+            match Solver::new(plan.samples(), plan.options.bias, pulse).decide(class)? {
+                Verdict::NotSeparable(witness) => part.witness = Some(witness),
+                Verdict::Separable(_) => part.outcome = Outcome::Fitted,
+            }
+        }
+    }
+    Ok(())
 }

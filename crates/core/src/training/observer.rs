@@ -2,57 +2,121 @@
 
 use std::ops::ControlFlow;
 
+use super::learner::Learner;
 use crate::rule::plan::Plan;
-use crate::rule::weights::Weights;
-use crate::{Counts, Inspector, OnUpdate, Update};
+use crate::{Counts, Inspector, OnUpdate, Update, Watch, Worked};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Moment<'a> {
+    Start,
+    /// A visit to a row that needed no correction.
+    Passed(usize),
+    /// The rows corrected for, and the update's number as a decaying step counts it.
+    Updated(&'a [usize], u64),
+}
 
 pub(crate) struct Observer<'a> {
+    pub sees_visits: bool,
     listener: OnUpdate<'a>,
     inspector: Inspector<'a>,
-    /// The weights as users see them, around the latest update.
+    /// The weights in the run's own form; then as users see them, around the latest update.
+    inner: Vec<f64>,
     before: Vec<f64>,
     after: Vec<f64>,
     step: Vec<f64>,
+    alpha: Vec<f64>,
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(plan: &Plan<'a>, listener: OnUpdate<'a>) -> Self {
-        let length = plan.layout.lines * plan.layout.width;
-        let (before, after) = (vec![0.0; length], vec![0.0; length]);
-        Self { listener, inspector: Inspector::of(plan), before, after, step: Vec::new() }
+    pub fn new<'w: 'a>(plan: &Plan<'a>, watch: Watch<'w>) -> Option<Self> {
+        let (listener, length) = (watch.on_update?, plan.layout.lines * plan.layout.width);
+        Some(Self {
+            sees_visits: plan.options.every_visit && plan.options.supports().row_order,
+            listener,
+            inspector: Inspector::of(plan),
+            inner: Vec::new(),
+            before: vec![0.0; length],
+            after: vec![0.0; length],
+            step: Vec::new(),
+            alpha: vec![0.0; plan.options.kernel.map_or(0, |_| plan.samples().rows())],
+        })
     }
 
-    /// Shows the update with this `number`, or with no `mistakes` the start.
-    pub fn show(
+    pub fn show(&mut self, learner: &Learner, moment: Moment) -> ControlFlow<()> {
+        learner.engine.write_weights(&mut self.inner);
+        match moment {
+            Moment::Start => self.alpha.fill(0.0),
+            Moment::Updated(&[row], _) if !self.alpha.is_empty() => {
+                self.alpha[row] = learner.alpha(row)
+            }
+            _ => {}
+        }
+        let mut working = learner.engine.working();
+        // What the last update did is no news at a later visit.
+        working.truncate(if let Moment::Passed(_) = moment { 1 } else { usize::MAX });
+        self.tell(learner.plan, learner.part(), learner.counts(), moment, &working)
+    }
+
+    /// Shows the weights of a method that ends at once, as its start.
+    pub fn show_fit(
         &mut self,
-        weights: &Weights,
-        counts: Counts,
-        mistakes: &[usize],
-        number: u64,
+        plan: &Plan,
+        part: usize,
+        lists: &[Vec<f64>],
+        working: &[Worked],
     ) -> ControlFlow<()> {
-        let (plan, options) = (weights.plan, weights.plan.options);
+        self.inner = lists.concat();
+        self.tell(plan, part, Counts::default(), Moment::Start, working)
+    }
+
+    fn tell(
+        &mut self,
+        plan: &Plan,
+        part: usize,
+        counts: Counts,
+        moment: Moment,
+        working: &[Worked],
+    ) -> ControlFlow<()> {
+        let options = plan.options;
         std::mem::swap(&mut self.before, &mut self.after);
-        for (line, list) in self.after.chunks_mut(plan.layout.width).enumerate() {
+        for (list, inner) in
+            self.after.chunks_mut(plan.layout.width).zip(self.inner.chunks(plan.width()))
+        {
             let (bias, slopes) = list.split_at_mut(options.bias.into());
-            let mut current = weights.current_of(line);
-            bias.fill(current.next().expect("a place for the bias"));
-            if current.len() == slopes.len() {
-                // With no column left out, this copy is vectorised.
-                slopes.iter_mut().zip(current).for_each(|(slope, weight)| *slope = weight);
-            } else {
-                current.enumerate().for_each(|(at, it)| slopes[plan.terms.original(at)] = it);
+            bias.fill(inner[0]);
+            match slopes.len() == inner.len() - 1 {
+                true => slopes.copy_from_slice(&inner[1..]),
+                false => (0..)
+                    .zip(&inner[1..])
+                    .for_each(|(at, &it)| slopes[plan.terms.original(at)] = it),
             }
         }
-        let (mut before, mut step) = (&[][..], &[][..]);
-        if !mistakes.is_empty() {
-            (before, step) = (&self.before, &options.step);
-            if options.decay.is_some() {
+        let (mut mistakes, mut passed, mut step, mut before) =
+            (&[][..], None, &[][..], &self.before[..]);
+        match moment {
+            Moment::Start => before = &[],
+            Moment::Passed(row) => passed = Some(row),
+            Moment::Updated(rows, _) if options.decay.is_none() => {
+                (mistakes, step) = (rows, &options.step)
+            }
+            Moment::Updated(rows, number) => {
                 self.step.clear();
                 self.step.extend(options.decayed(&options.step, number));
-                step = &self.step;
+                (mistakes, step) = (rows, &self.step);
             }
         }
-        let (part, weights, inspector) = (weights.part, &self.after, &self.inspector);
-        (self.listener)(&Update { part, counts, mistakes, step, before, weights, inspector })
+        let (weights, alpha, inspector) = (&self.after, &self.alpha, &self.inspector);
+        (self.listener)(&Update {
+            part,
+            counts,
+            mistakes,
+            passed,
+            step,
+            before,
+            weights,
+            alpha,
+            working,
+            inspector,
+        })
     }
 }

@@ -76,7 +76,8 @@ impl Trainer {
     /// Nothing is checked until the first feed.
     pub fn new(options: &Options) -> Self {
         Self {
-            options: options.clone(),
+            // With a limit, no method ends by the rules that it has for want of one.
+            options: Options { max_passes: Some(u64::MAX), ..options.clone() },
             mean: Vec::new(),
             done: Vec::new(),
             shape: None,
@@ -94,12 +95,13 @@ impl Trainer {
     pub fn feed(&mut self, samples: &Samples, stop: Stop, watch: Watch) -> Result<Run> {
         let shape = (samples.features(), samples.classes());
         self.require_resumable(shape)?;
-        let plan = &Plan::with_room_for(&self.mean, samples, &self.options)?;
+        let options = self.options.resolved(samples)?;
+        let plan = &Plan::with_room_for(&self.mean, samples, &options)?;
         let done = |part: usize| self.done.get(part).copied().unwrap_or_default();
         let learner = |part| Learner::new(plan, part, stop.until, false, done(part).0);
         let mut learners: Vec<_> = (0..plan.layout.parts).map(learner).collect();
-        let mut observer = watch.on_update.map(|listener| Observer::new(plan, listener));
         let pulse = &Pulse::new(watch.on_progress);
+        let mut observer = Observer::new(plan, watch);
         let endings = |learners: &[Learner]| -> Vec<Ending> {
             learners.iter().map(|learner| self.ending(learner, done(learner.part()).1)).collect()
         };
@@ -135,6 +137,7 @@ impl Trainer {
         let done = learners.iter().map(add).collect();
         drop((learners, observer));
 
+        (self.options.step, self.options.random_init) = (options.step.clone(), false);
         (self.options.init, self.done, self.shape) = (last, done, Some(shape));
         if self.options.keep == Some(Keep::Average) {
             self.mean = run.model.weights().concat();
@@ -166,6 +169,13 @@ impl Trainer {
     }
 
     fn require_resumable(&self, shape: (usize, usize)) -> Result<()> {
+        if !self.options.takes("init") || !self.options.takes("order") {
+            let name = self
+                .options
+                .kernel
+                .map_or(self.options.method.to_string(), |_| "the dual form".into());
+            return Err(Error::bad_option("method", name, "one that can go on from its weights"));
+        }
         let Some(first) = self.shape else { return Ok(()) };
         let one_feed = "left unset to feed rows again: it goes by all the rows of one feed";
         match self.options {

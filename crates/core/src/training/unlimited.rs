@@ -87,7 +87,12 @@ fn with_solver<'s>(
     let mut give_turn = |allowance: &Allowance| -> Result<Ending> {
         let one = std::slice::from_mut(&mut learner);
         advance(one, allowance.until(plan), observer.as_deref_mut(), pulse)?;
-        Ok(Ending::of(&learner, Keep::Last))
+        let mut ending = Ending::of(&learner, Keep::Last);
+        // A method can run out of corrections short of a solution, which is no answer yet.
+        if ending.part.outcome == Outcome::Fitted && plan.options.tol.is_none() {
+            ending.part.outcome = Outcome::Limit;
+        }
+        Ok(ending)
     };
     let mut ending = give_turn(&FIRST_TURN)?;
     if ending.part.outcome != Outcome::Limit {
@@ -102,7 +107,8 @@ fn with_solver<'s>(
                 return Ok(None);
             }
             ending.part.finished_by = Finisher::Solver;
-            let Some(weights) = solver.in_doubles(class, &separator, plan.options.margin) else {
+            let Some(weights) = solver.in_doubles(class, &separator, plan.options.margin_to_pass())
+            else {
                 return solver.soft_margin(class).map(Some);
             };
             ending.part.outcome = Outcome::Separated;

@@ -46,6 +46,7 @@ pub(crate) fn outcome_label(outcome: Outcome, finisher: Finisher, lang: Lang) ->
         (Outcome::Separated, Finisher::Perceptron) => lang.pick("separated", "已分开"),
         (Outcome::Separated, Finisher::Solver) => lang.pick("separated by solver", "由求解器分开"),
         (Outcome::NotSeparable, _) => lang.pick("not separable", "线性不可分"),
+        (Outcome::Fitted, _) => lang.pick("fitted", "已拟合"),
         (Outcome::Limit, _) => lang.pick("limit", "达到上限"),
         (Outcome::Stopped, _) => lang.pick("stopped", "已中断"),
     }
@@ -122,6 +123,16 @@ impl Narrator<'_> {
     pub fn arithmetic(&self, run: &Run) -> String {
         let lang = self.lang;
         let why = match run.inexact {
+            Some(Inexact::Large) => say!(
+                lang,
+                "the table is too large to work in fractions",
+                "数据量较大，不用分数计算"
+            ),
+            Some(Inexact::LongFractions(update)) => say!(
+                lang,
+                "the fractions grew too long after update {update}",
+                "第 {update} 次修正后分数过长"
+            ),
             None if run.arithmetic == rosenblatt::Arithmetic::Exact => {
                 return say!(lang, "exact, as by hand", "精确运算，与手算一致");
             }

@@ -39,7 +39,18 @@ impl KeptUpdate {
     /// The update again, to be asked about itself.
     pub fn revived<'a>(&'a self, before: &'a Self, inspector: &'a Inspector<'a>) -> Update<'a> {
         let &Self { part, counts, ref mistakes, ref step, ref weights, .. } = self;
-        Update { part, counts, mistakes, step, before: &before.weights, weights, inspector }
+        Update {
+            part,
+            counts,
+            mistakes,
+            step,
+            before: &before.weights,
+            weights,
+            inspector,
+            passed: None,
+            alpha: &[],
+            working: &[],
+        }
     }
 
     /// How many updates its part had made by then; 0 is the start.

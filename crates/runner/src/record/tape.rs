@@ -198,6 +198,9 @@ mod tests {
             let weights = &weights_at(updates);
             tape.record(
                 &Update {
+                    passed: None,
+                    alpha: &[],
+                    working: &[],
                     part: 0,
                     counts,
                     mistakes: &[0],

@@ -15,11 +15,18 @@ pub(crate) fn errors(plan: &Plan, lists: &[Vec<f64>]) -> usize {
     let (samples, exact) = (plan.samples(), &ExactScorer::new(plan.samples().matrix()));
     let lines: Vec<_> = lists.iter().map(|list| Line::new(list, true)).collect();
     let predictor = predictor(plan, &lines, exact);
-    if samples.matrix().is_sparse() && lines.len() > 1 {
-        let classes = predictor.map_rows(Predictor::classes).expect("samples are finite");
-        return classes.iter().zip(samples.labels()).filter(|(got, want)| got != want).count();
-    }
-    tally(plan, &predictor, 0, |_| 1.0, f64::INFINITY) as usize
+    let classes = match &plan.tiled {
+        Some(tiled) => {
+            let lines = Vec::from_iter(lines.iter().map(Line::parts));
+            tiled.support.classes(&lines, predictor.ties_positive, samples.matrix())
+        }
+        None if samples.matrix().is_sparse() && lines.len() > 1 => {
+            predictor.map_rows(Predictor::classes)
+        }
+        None => return tally(plan, &predictor, 0, |_| 1.0, f64::INFINITY) as usize,
+    };
+    let classes = classes.expect("the samples have been scored before");
+    classes.iter().zip(samples.labels()).filter(|(got, want)| got != want).count()
 }
 
 /// The total sample weight of one part's errors. Counting stops once it reaches `enough`, as it

@@ -1,142 +1,18 @@
 //! The choices that define a run.
 
+mod agreement;
+mod choices;
+mod resolve;
+
 use serde::{Deserialize, Serialize};
 
-use crate::methods::perceptron::Perceptron;
+pub use choices::{
+    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Order, Rule, Ties, VariantNames,
+};
+
+use crate::methods;
 use crate::rule::layout::Layout;
 use crate::{Error, Inexact, Polynomial, Result, Samples, Supports};
-
-/// A choice that is spelt the same on a command line, in a file and in Python.
-pub trait VariantNames {
-    /// Every spelling, as `Display` writes it and `FromStr` reads it.
-    const VARIANTS: &'static [&'static str];
-}
-
-macro_rules! choice {
-    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $text:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        pub enum $name { $($(#[$about])* #[serde(rename = $text)] $variant,)* }
-
-        impl VariantNames for $name {
-            const VARIANTS: &'static [&'static str] = &[$($text),*];
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.pad(Self::VARIANTS[*self as usize])
-            }
-        }
-
-        impl std::str::FromStr for $name {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self> {
-                match text {
-                    $($text => Ok(Self::$variant),)*
-                    _ => Err(Error::bad_option("the choice", text, format!("one of {}", Self::VARIANTS.join(", ")))),
-                }
-            }
-        }
-    };
-}
-
-choice! {
-    /// When corrections are applied.
-    Rule {
-        /// At each mistake, a ← a + ρ∘y.
-        #[default]
-        Single = "single",
-        /// Once a pass, a ← a + ρ∘Σy over every mistake.
-        Batch = "batch",
-    }
-}
-
-choice! {
-    /// The order in which the single-sample rule visits rows.
-    Order {
-        /// As given.
-        #[default]
-        Forward = "forward",
-        /// Last row first.
-        Reverse = "reverse",
-        /// Shuffled anew for each pass.
-        Shuffle = "shuffle",
-        /// Shuffled before the first pass.
-        ShuffleOnce = "shuffle-once",
-    }
-}
-
-choice! {
-    /// What a score of exactly 0 means in training. A positive margin leaves no such tie.
-    Ties {
-        /// A mistake for either class.
-        #[default]
-        Mistake = "mistake",
-        /// The positive class (Hagan, Raschka), in prediction too.
-        Positive = "positive",
-        /// The negative class (Lin).
-        Negative = "negative",
-    }
-}
-
-impl Ties {
-    /// Whether a row of the positive class, or of the negative one, passes with a score of 0.
-    #[inline(always)]
-    pub(crate) fn favours(self, positive: bool) -> bool {
-        self == if positive { Self::Positive } else { Self::Negative }
-    }
-}
-
-choice! {
-    /// How the step shrinks at update k = 1, 2, …
-    Decay {
-        /// ρ·e^(−rk).
-        #[default]
-        Exp = "exp",
-        /// ρ/k.
-        Inverse = "inverse",
-    }
-}
-
-choice! {
-    /// How numbers are added and multiplied.
-    Arithmetic {
-        /// As by hand: 0.1 is one tenth.
-        #[default]
-        Exact = "exact",
-        /// In doubles, summing a score from the bias rightwards with no fused multiply-add.
-        Float = "float",
-    }
-}
-
-choice! {
-    /// How more than two classes are trained. Two classes always share one line.
-    Multiclass {
-        /// Each class against the rest.
-        #[default]
-        Rest = "rest",
-        /// One score a class; a mistake lowers the highest scorer, the first on a tie.
-        Top = "top",
-        /// One score a class; a mistake lowers those that score at least as high as the true class.
-        Rivals = "rivals",
-        /// One score a class; if a rival exists, every other class is lowered.
-        All = "all",
-    }
-}
-
-choice! {
-    /// Which weights a run returns.
-    Keep {
-        /// Those after the last update.
-        #[default]
-        Last = "last",
-        /// The pocket algorithm: the first with the fewest errors, tested after every update.
-        Best = "best",
-        /// The mean of the weights held after each row visited (batch rule: each pass).
-        Average = "average",
-    }
-}
 
 /// How to train. The defaults are the textbook's: single-sample rule, zero start, step 1, rows in
 /// order, and no limit. More options will come, so end with `..Options::default()`.
@@ -150,12 +26,16 @@ choice! {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Options {
+    /// How the weights are found. Begin with [`Options::of`] to get a method's own defaults.
+    pub method: Method,
     /// When corrections are applied.
     pub rule: Rule,
     /// The start in the data's units, bias first; empty for zero. With several classes, one list
     /// for all of them or each class's list in turn.
     pub init: Vec<f64>,
-    /// One positive number, or one for each weight.
+    /// Whether the start is drawn by the seed instead: hundredths between −1 and 1.
+    pub random_init: bool,
+    /// One positive number, or one for each weight. `lms` chooses one if it is empty.
     pub step: Vec<f64>,
     /// How the step shrinks, if it does.
     pub decay: Option<Decay>,
@@ -181,6 +61,12 @@ pub struct Options {
     pub max_updates: Option<u64>,
     /// Stop after this many passes.
     pub max_passes: Option<u64>,
+    /// Whether to go on to `max_passes` after a clean pass.
+    pub all_passes: bool,
+    /// `lms` ends when a pass moves a by less than this, and `ho-kashyap` when every |e| is within it.
+    pub tol: Option<f64>,
+    /// The b that least squares fits a·y to: one positive number, or one for each row.
+    pub targets: Vec<f64>,
     /// How more than two classes are trained.
     pub multiclass: Multiclass,
     /// `None` is the last weights under a limit, and otherwise the best available.
@@ -189,7 +75,16 @@ pub struct Options {
     /// units.
     pub standardize: bool,
     /// Train on every product of up to this many features; see [`Polynomial`](crate::Polynomial).
+    /// Under `poly` and `hermite` it is the kernel's degree instead.
     pub degree: u32,
+    /// Train the perceptron in its dual form.
+    pub kernel: Option<Kernel>,
+    /// The γ of `gauss`. `None` is one over the number of features times the variance of all values.
+    pub gamma: Option<f64>,
+    /// Whether an observer also sees the single-sample rule's visits that correct nothing. It
+    /// changes nothing in the run.
+    #[serde(skip)]
+    pub every_visit: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub more: More,
@@ -203,8 +98,10 @@ pub struct More(());
 impl Default for Options {
     fn default() -> Self {
         Self {
+            method: Method::Perceptron,
             rule: Rule::Single,
             init: Vec::new(),
+            random_init: false,
             step: vec![1.0],
             decay: None,
             decay_rate: 1.0,
@@ -218,16 +115,48 @@ impl Default for Options {
             arithmetic: None,
             max_updates: None,
             max_passes: None,
+            all_passes: false,
+            tol: None,
+            targets: vec![1.0],
             multiclass: Multiclass::Rest,
             keep: None,
             standardize: false,
             degree: 1,
+            kernel: None,
+            gamma: None,
+            every_visit: false,
             more: More(()),
         }
     }
 }
 
 impl Options {
+    /// A method's defaults: `relaxation` has a margin of 1, and `lms` chooses its own step.
+    pub fn of(method: Method) -> Self {
+        let plain = Self { method, ..Self::default() };
+        match method {
+            Method::Relaxation => Self { margin: 1.0, ..plain },
+            Method::Lms => Self { step: Vec::new(), ..plain },
+            _ => plain,
+        }
+    }
+
+    /// Whether the method has a use for the option in the field of this name.
+    pub fn takes(&self, field: &str) -> bool {
+        let group = match field {
+            "method" | "seed" | "arithmetic" => return true,
+            "degree" => return self.kernel != Some(Kernel::Gauss),
+            "gamma" => return self.kernel == Some(Kernel::Gauss),
+            // The ordinary run's other weights are no sum of α.
+            "keep" if self.kernel == Some(Kernel::Linear) => return false,
+            "random_init" => "init",
+            "decay_rate" | "min_step" => "decay",
+            "max_updates" | "max_passes" => "limits",
+            other => other,
+        };
+        methods::takes(self).contains(&group)
+    }
+
     /// Whether the rule runs as written up to a limit, with no solver.
     pub fn has_limit(&self) -> bool {
         self.max_updates.is_some() || self.max_passes.is_some()
@@ -235,7 +164,11 @@ impl Options {
 
     /// What this way of training allows.
     pub fn supports(&self) -> Supports {
-        Perceptron::supports(self.rule)
+        let is_batch = self.rule == Rule::Batch;
+        Supports {
+            row_order: self.takes("order") && !is_batch,
+            sums_over_blocks: self.method == Method::Perceptron && is_batch,
+        }
     }
 
     /// Checks all that can be checked without data. Training does so too.
@@ -249,7 +182,11 @@ impl Options {
         require("decay_rate", &[self.decay_rate], |rate| rate > 0.0, "a positive number")?;
         require("min_step", &[self.min_step], |floor| floor >= 0.0, "0 or a positive number")?;
         require("margin", &[self.margin], |margin| margin >= 0.0, "0 or a positive number")?;
+        require("targets", &self.targets, |target| target > 0.0, "a positive number")?;
+        require("tol", self.tol.as_slice(), |tol| tol > 0.0, "a positive number")?;
+        require("gamma", self.gamma.as_slice(), |gamma| gamma > 0.0, "a positive number")?;
         Polynomial::new(1, self.degree)?;
+        self.require_agreement()?;
         match (self.arithmetic, self.never_exact()) {
             (Some(Arithmetic::Exact), Some(why)) => Err(Error::NotExact(why)),
             _ => Ok(()),
@@ -264,7 +201,7 @@ impl Options {
         // Parts are finished a few at a time, and only those hold working copies.
         let working = 2 * lines * parts.min(rayon::current_num_threads());
         let (matrix, mut bytes) = (samples.matrix(), 8 * (parts * lines * width) as u128);
-        if self.degree > 1 {
+        if self.expansion() > 1 {
             let stored = Polynomial::new(samples.features(), self.degree)?.stored(matrix);
             bytes += stored * if matrix.is_sparse() { 12 } else { 8 };
         }
@@ -275,7 +212,24 @@ impl Options {
     /// Why no data could make a run of these options exact.
     pub(crate) fn never_exact(&self) -> Option<Inexact> {
         let standardized = self.standardize.then_some(Inexact::Standardized);
-        self.decay.map(|_| Inexact::Decay).or(standardized)
+        // The other methods work in fractions, and η/k is one.
+        let is_rounded = |&decay: &Decay| decay == Decay::Exp || self.method == Method::Perceptron;
+        self.decay.filter(is_rounded).map(|_| Inexact::Decay).or(standardized)
+    }
+
+    /// The degree of the polynomial features that are written out.
+    pub(crate) fn expansion(&self) -> u32 {
+        if self.kernel.is_some_and(|kernel| kernel != Kernel::Linear) { 1 } else { self.degree }
+    }
+
+    /// What every a·y must exceed for the data to be separated. Relaxation only aims at its margin.
+    pub(crate) fn margin_to_pass(&self) -> f64 {
+        if self.method == Method::Relaxation { 0.0 } else { self.margin }
+    }
+
+    #[inline(always)]
+    pub(crate) fn target(&self, row: usize) -> f64 {
+        self.targets[row.min(self.targets.len() - 1)]
     }
 
     /// What `steps` have become at the update with this `number`, counted from 1.

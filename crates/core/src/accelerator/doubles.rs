@@ -1,0 +1,76 @@
+//! The view of the weights for methods that measure a·y. Their run in floating point is defined by
+//! its vector sums, which give the same bits on every processor.
+
+use std::ops::Deref;
+
+use fearless_simd::Simd;
+
+use crate::Row;
+use crate::fast::{dot_row, prefetch_row};
+use crate::methods::{Correction, Measured, OneLine, Trainable};
+use crate::rule::weights::Weights;
+
+/// Every visit reads a whole row, so the next few are fetched meanwhile.
+const LOOKAHEAD: usize = 6;
+
+pub(crate) struct Doubles<S, W, R> {
+    pub simd: S,
+    pub weights: W,
+    pub row_at: R,
+}
+
+impl<'w, 'r, S: Simd, W: Deref<Target = Weights<'w>>, R: Fn(usize) -> Row<'r>> Measured
+    for Doubles<S, W, R>
+{
+    type Number = f64;
+
+    #[inline(always)]
+    fn product(&self, row: usize) -> f64 {
+        let line = &self.weights.values[..];
+        self.sign(row) * (line[0] + dot_row(self.simd, (self.row_at)(row), &line[1..]))
+    }
+
+    #[inline(always)]
+    fn squared_length(&self, row: usize) -> f64 {
+        self.weights.plan.squared_length(self.simd, (self.row_at)(row))
+    }
+
+    #[inline(always)]
+    fn margin(&self) -> f64 {
+        self.weights.margin
+    }
+
+    #[inline(always)]
+    fn target(&self, row: usize) -> f64 {
+        self.weights.plan.options.target(row)
+    }
+
+    #[inline(always)]
+    fn is_positive(&self, row: usize) -> bool {
+        self.weights.is_positive(row)
+    }
+}
+
+impl<'w, S, W: Deref<Target = Weights<'w>>, R> Doubles<S, W, R> {
+    /// With no branch, since the classes come in no order.
+    #[inline(always)]
+    fn sign(&self, row: usize) -> f64 {
+        f64::from_bits(1f64.to_bits() | u64::from(!self.weights.is_positive(row)) << 63)
+    }
+}
+
+impl<'r, S: Simd, R: Fn(usize) -> Row<'r>> Trainable<f64> for Doubles<S, &mut Weights<'_>, R> {
+    #[inline(always)]
+    fn correct(&mut self, row: usize, correction: impl Correction<f64>, place: usize) {
+        for (line, times) in correction.by_line(self.sign(row)) {
+            self.weights.add(line, self.weights.change(row, (self.row_at)(row), times), place);
+        }
+    }
+
+    #[inline(always)]
+    fn expect(&self, rows: &[u32]) {
+        if let Some(&row) = rows.get(LOOKAHEAD) {
+            prefetch_row((self.row_at)(row as usize));
+        }
+    }
+}

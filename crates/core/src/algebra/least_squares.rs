@@ -1,0 +1,152 @@
+//! The pseudo-inverse, kept as the factors of a matrix of inner products: those of the columns or
+//! those of the rows, whichever are fewer.
+
+use super::symmetric::{Complement, Factors};
+use super::table::Table;
+use crate::data::number::Number;
+use crate::watch::Pulse;
+use crate::{Error, Result};
+
+/// That matrix takes at most 256 MB.
+const LARGEST: usize = 8000;
+/// With a pivot weaker than this, a solution is improved by solving for what it leaves over.
+const ILL_CONDITIONED: f64 = 1e-5;
+
+/// What part the bias plays.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bias {
+    None,
+    /// It counts in the length of a, as any other weight does.
+    Counted,
+    /// Only the slopes are to be short.
+    Free,
+}
+
+/// Finds the shortest a that minimises Σ c·(a·(1, x) − t)², for any targets t.
+pub(crate) struct LeastSquares<N, T> {
+    pub table: T,
+    /// Each row's c.
+    pub weights: Vec<N>,
+    pub bias: Bias,
+    total: N,
+    /// The mean row, where centring on it takes care of the bias. Otherwise 0.
+    centre: Vec<N>,
+    by_rows: bool,
+    factors: Factors<N>,
+    complement: Complement<N>,
+}
+
+impl<N: Number, T: Table<N>> LeastSquares<N, T> {
+    pub fn new(table: T, weights: Vec<N>, bias: Bias, pulse: &Pulse) -> Result<Self> {
+        let (rows, columns) = (weights.len(), table.columns());
+        if rows.min(columns) > LARGEST {
+            let what = "the side of the Gram matrix (the fewer of rows and columns)";
+            let remedy = "use fewer features, or a method that takes a row at a time, such as lms";
+            return Err(Error::TooLarge {
+                what,
+                size: rows.min(columns) as u128,
+                limit: LARGEST as u128,
+                remedy,
+            });
+        }
+        let (by_rows, total) = (rows < columns, sum(&weights));
+        let centre = match (bias, by_rows) {
+            (Bias::None, _) | (Bias::Counted, true) => vec![N::zero(); columns],
+            _ => table.combination(&weights).into_iter().map(|sum| sum / total.clone()).collect(),
+        };
+        let mut products = match by_rows {
+            true => table.gram(&centre, pulse)?,
+            false => table.scatter(&weights, &centre, pulse)?,
+        };
+        if by_rows && bias == Bias::Counted {
+            products
+                .iter_mut()
+                .flatten()
+                .for_each(|product| *product = product.clone() + N::of(1.0));
+        }
+        if let Some(wild) =
+            products.iter().flat_map(|row| row.last()).find(|it| !it.double().is_finite())
+        {
+            return Err(Error::Overflow { value: f64::MAX.sqrt(), weight: wild.double() });
+        }
+        let noise = |at: usize| match by_rows {
+            true => 0.0,
+            false => table.centring_noise() * total.double() * centre[at].double().powi(2),
+        };
+        let factors = Factors::new(products, noise, pulse)?;
+
+        // By rows, the targets lose what no a can fit. By columns, a loses what changes no score.
+        let mut idle = factors.null_space();
+        let complement = if by_rows {
+            Complement::new(idle, |row| N::of(weights[row].double().max(1e-30)), pulse)?
+        } else {
+            for slopes in &mut idle {
+                slopes.insert(
+                    0,
+                    if bias == Bias::Counted { -N::dot(slopes, &centre) } else { N::zero() },
+                );
+            }
+            Complement::new(idle, |_| N::of(1.0), pulse)?
+        };
+        Ok(Self { table, weights, bias, total, centre, by_rows, factors, complement })
+    }
+
+    /// The a for these targets, with a place for the bias.
+    pub fn solve(&self, targets: &[N]) -> Vec<N> {
+        let mut solution = self.solve_once(targets);
+        if N::NOISE > 0.0 && self.factors.weakest < ILL_CONDITIONED {
+            let mut left = targets.to_vec();
+            N::add_scaled(&mut left, &self.scores(&solution), &N::of(-1.0));
+            N::add_scaled(&mut solution, &self.solve_once(&left), &N::of(1.0));
+        }
+        solution
+    }
+
+    fn solve_once(&self, targets: &[N]) -> Vec<N> {
+        let weighted =
+            Vec::from_iter(targets.iter().zip(&self.weights).map(|(t, c)| t.clone() * c.clone()));
+        let mean =
+            if self.bias == Bias::None { N::zero() } else { sum(&weighted) / self.total.clone() };
+        let with_bias = |mut slopes: Vec<N>| {
+            slopes.insert(0, mean.clone() - N::dot(&slopes, &self.centre));
+            slopes
+        };
+        if !self.by_rows {
+            let mut solution =
+                self.complement.project(with_bias(self.factors.solve(self.centred_sum(&weighted))));
+            return if self.bias == Bias::Free {
+                with_bias(solution.split_off(1))
+            } else {
+                solution
+            };
+        }
+        let shift = if self.bias == Bias::Free { mean.clone() } else { N::zero() };
+        let centred = targets.iter().map(|target| target.clone() - shift.clone()).collect();
+        let factors = self.factors.solve(self.complement.project(centred));
+        let mut solution = with_bias(self.centred_sum(&factors));
+        if self.bias == Bias::Counted {
+            solution[0] = sum(&factors);
+        }
+        solution
+    }
+
+    /// Σ factor × (x − centre).
+    fn centred_sum(&self, factors: &[N]) -> Vec<N> {
+        let mut combination = self.table.combination(factors);
+        N::add_scaled(&mut combination, &self.centre, &-sum(factors));
+        combination
+    }
+
+    /// a·(1, x) for each row.
+    pub fn scores(&self, weights: &[N]) -> Vec<N> {
+        self.table
+            .times(&weights[1..])
+            .into_iter()
+            .map(|product| weights[0].clone() + product)
+            .collect()
+    }
+}
+
+pub(crate) fn sum<N: Number>(values: &[N]) -> N {
+    values.iter().cloned().fold(N::zero(), N::add)
+}

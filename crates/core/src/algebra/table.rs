@@ -1,0 +1,174 @@
+//! Rows of fractions or of doubles, and the few products that least squares needs of them.
+
+use rayon::prelude::*;
+
+use crate::data::number::{Fraction, Number};
+use crate::fast::{add_row, dot_row, scatter, vectorised};
+use crate::parallel::{PARALLEL_WORK, map_blocks, map_ranges};
+use crate::watch::Pulse;
+use crate::{Matrix, Result};
+
+/// The rows x, with no 1 before them. Symmetric matrices are given by their lower triangles.
+pub(crate) trait Table<N>: Send + Sync {
+    fn columns(&self) -> usize;
+    fn row(&self, row: usize) -> Vec<N>;
+    /// x·w for each row.
+    fn times(&self, slopes: &[N]) -> Vec<N>;
+    /// Σ factor × x.
+    fn combination(&self, factors: &[N]) -> Vec<N>;
+    /// Σ weight × (x − centre)(x − centre)ᵀ.
+    fn scatter(&self, weights: &[N], centre: &[N], pulse: &Pulse) -> Result<Vec<Vec<N>>>;
+    /// (xᵢ − centre)·(xⱼ − centre) for each pair of rows.
+    fn gram(&self, centre: &[N], pulse: &Pulse) -> Result<Vec<Vec<N>>>;
+    /// The share of weight × centre² that rounding can leave in a constant column's scatter.
+    fn centring_noise(&self) -> f64;
+}
+
+pub(crate) struct FractionTable(pub Vec<Vec<Fraction>>);
+
+impl FractionTable {
+    pub fn of(matrix: &Matrix) -> Self {
+        let row = |row| {
+            let mut values = vec![Fraction::ZERO; matrix.columns()];
+            matrix
+                .exact_row(row)
+                .into_iter()
+                .for_each(|(column, x)| values[column] = x.to_fraction());
+            values
+        };
+        Self((0..matrix.rows()).map(row).collect())
+    }
+
+    fn centred(&self, centre: &[Fraction]) -> Vec<Vec<Fraction>> {
+        self.0.iter().map(|row| row.iter().zip(centre).map(|(x, m)| x - m).collect()).collect()
+    }
+}
+
+impl Table<Fraction> for FractionTable {
+    fn columns(&self) -> usize {
+        self.0[0].len()
+    }
+
+    fn row(&self, row: usize) -> Vec<Fraction> {
+        self.0[row].clone()
+    }
+
+    fn times(&self, slopes: &[Fraction]) -> Vec<Fraction> {
+        self.0.iter().map(|row| Number::dot(row, slopes)).collect()
+    }
+
+    fn combination(&self, factors: &[Fraction]) -> Vec<Fraction> {
+        let mut sum = vec![Fraction::ZERO; self.columns()];
+        let used = self.0.iter().zip(factors).filter(|(_, factor)| !factor.is_zero());
+        used.for_each(|(row, factor)| Number::add_scaled(&mut sum, row, factor));
+        sum
+    }
+
+    fn scatter(
+        &self,
+        weights: &[Fraction],
+        centre: &[Fraction],
+        _: &Pulse,
+    ) -> Result<Vec<Vec<Fraction>>> {
+        let mut sums =
+            Vec::from_iter((1..=self.columns()).map(|length| vec![Fraction::ZERO; length]));
+        for (row, weight) in self.centred(centre).iter().zip(weights) {
+            sums.iter_mut()
+                .zip(row)
+                .for_each(|(sums, x)| Number::add_scaled(sums, row, &(weight * x)));
+        }
+        Ok(sums)
+    }
+
+    fn gram(&self, centre: &[Fraction], _: &Pulse) -> Result<Vec<Vec<Fraction>>> {
+        let rows = self.centred(centre);
+        let products =
+            |at: usize| rows[..=at].iter().map(|other| Number::dot(&rows[at], other)).collect();
+        Ok((0..rows.len()).map(products).collect())
+    }
+
+    fn centring_noise(&self) -> f64 {
+        0.0
+    }
+}
+
+impl Table<f64> for Matrix<'_> {
+    fn columns(&self) -> usize {
+        self.columns()
+    }
+
+    fn row(&self, row: usize) -> Vec<f64> {
+        let mut values = vec![0.0; self.columns()];
+        add_row(&mut values, self.row(row), |_, x| x);
+        values
+    }
+
+    fn times(&self, slopes: &[f64]) -> Vec<f64> {
+        let blocks = map_blocks(self.rows(), self.mean_stored(), |rows| {
+            let mut products = Vec::with_capacity(rows.len());
+            vectorised!(simd => for row in rows {
+                products.push(dot_row(simd, self.row(row), slopes));
+            });
+            products
+        });
+        blocks.concat()
+    }
+
+    fn combination(&self, factors: &[f64]) -> Vec<f64> {
+        let length = self.rows().div_ceil(8).max(PARALLEL_WORK / (self.mean_stored() + 8));
+        let mut sums = map_ranges(self.rows(), length, |rows| {
+            let mut sum = vec![0.0; self.columns()];
+            vectorised!(_ => for row in rows.filter(|&row| factors[row] != 0.0) {
+                let factor = factors[row];
+                add_row(&mut sum, self.row(row), |_, x| factor * x);
+            });
+            sum
+        });
+        let mut total = sums.pop().expect("some rows");
+        sums.iter().for_each(|sum| f64::add_scaled(&mut total, sum, &1.0));
+        total
+    }
+
+    fn scatter(&self, weights: &[f64], centre: &[f64], pulse: &Pulse) -> Result<Vec<Vec<f64>>> {
+        if !self.is_sparse() {
+            return scatter(self, weights, centre, pulse);
+        }
+        // Centring the rows would fill them, so the sums are centred instead. That holds at the
+        // mean, and at 0.
+        let total: f64 = weights.iter().sum();
+        let start =
+            |at: usize| centre[..=at].iter().map(|other| -total * centre[at] * other).collect();
+        let mut sums: Vec<Vec<f64>> = (0..self.columns()).map(start).collect();
+        for (row, weight) in weights.iter().enumerate() {
+            if row % 256 == 0 {
+                pulse.searching()?;
+            }
+            let entries = self.row(row).entries();
+            for (count, (column, x)) in entries.clone().enumerate() {
+                entries
+                    .clone()
+                    .take(count + 1)
+                    .for_each(|(other, y)| sums[column][other] += weight * x * y);
+            }
+        }
+        Ok(sums)
+    }
+
+    fn gram(&self, centre: &[f64], pulse: &Pulse) -> Result<Vec<Vec<f64>>> {
+        let products = |row: usize| {
+            pulse.searching()?;
+            let mut centred = Table::row(self, row);
+            f64::add_scaled(&mut centred, centre, &-1.0);
+            let (shift, mut products) = (f64::dot(&centred, centre), Vec::with_capacity(row + 1));
+            vectorised!(simd => for other in 0..=row {
+                products.push(dot_row(simd, self.row(other), &centred) - shift);
+            });
+            Ok(products)
+        };
+        (0..self.rows()).into_par_iter().map(products).collect()
+    }
+
+    fn centring_noise(&self) -> f64 {
+        if self.is_sparse() { 1e-13 } else { 1e-24 }
+    }
+}

@@ -1,0 +1,86 @@
+//! What holds a part's weights and applies its method. A learner decides which rows come next and
+//! when to stop; an engine does the arithmetic.
+
+mod dual;
+mod ho_kashyap;
+mod measured;
+mod perceptron;
+
+use crate::accelerator::Stretch;
+use crate::methods::passes::Visits;
+use crate::rule::plan::Plan;
+use crate::{Counts, Inexact, Method, Outcome, Result, Worked};
+
+/// How far a learner has got.
+#[derive(Clone, Copy)]
+pub(crate) struct Position {
+    pub counts: Counts,
+    /// All the updates that a decaying step counts, those of earlier feeds included.
+    pub updates: u64,
+    /// The most checks that may still be made.
+    pub ahead: u64,
+}
+
+/// Weights are given in the run's own form, each list in turn.
+pub(crate) trait Engine: Send {
+    /// Gets ready, and says how many updates it can make before it must be asked again.
+    fn prepare(&mut self, position: Position) -> Result<u64>;
+
+    /// The single-sample loop, after `clock` visits.
+    fn visit(&mut self, stretch: Stretch, clock: u64) -> Visits;
+
+    /// A pass of the batch loop, after `clock` passes. Returns the rows behind an update, if it made
+    /// one and they are `wanted`.
+    fn batch(&mut self, clock: u64, wanted: bool) -> Option<Vec<usize>>;
+
+    /// What a pass with nothing to correct means. `None` is to go on.
+    fn clean_pass(&mut self) -> Option<Outcome>;
+
+    /// Whether it ends here although it would correct more. It is asked after each stretch.
+    fn has_settled(&mut self, _at_end_of_pass: bool) -> Option<Outcome> {
+        None
+    }
+
+    /// Whether no stretch may run on into the next pass.
+    fn heeds_passes(&self) -> bool {
+        false
+    }
+
+    fn write_weights(&self, weights: &mut Vec<f64>);
+
+    /// The mean of the weights held after each of `visits` visits, if it was kept.
+    fn mean(&self, visits: u64) -> Option<Vec<f64>>;
+
+    /// The total sample weight of the errors of `weights`, the present ones. It may stop at `enough`.
+    fn errors(&mut self, weights: &[f64], enough: f64) -> f64;
+
+    /// Multiply-adds that the count of checks does not show, such as those of close calls.
+    fn extra_work(&self) -> u64;
+
+    fn inexact(&self) -> Option<Inexact>;
+
+    /// Whether too large a step is carrying the weights away.
+    fn has_diverged(&self) -> bool {
+        false
+    }
+
+    /// The present state as it is written out, with what the last update did.
+    fn working(&self) -> Vec<Worked> {
+        Vec::new()
+    }
+
+    #[cfg(test)]
+    fn accelerator(&self) -> Option<&crate::accelerator::Accelerator<'_>> {
+        None
+    }
+}
+
+/// The engine of the plan's method, for one part.
+pub(crate) fn start<'a>(plan: &'a Plan<'a>, part: usize, keeps_mean: bool) -> Box<dyn Engine + 'a> {
+    match (plan.options.method, &plan.tiled) {
+        (_, Some(tiled)) => Box::new(dual::Dual::new(plan, tiled, part)),
+        (Method::Perceptron, _) => Box::new(perceptron::Accelerated::new(plan, part, keeps_mean)),
+        (Method::HoKashyap, _) => Box::new(ho_kashyap::Iteration::new(plan, part)),
+        _ => Box::new(measured::Stepwise::new(plan, part, keeps_mean)),
+    }
+}

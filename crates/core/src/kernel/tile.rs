@@ -1,0 +1,118 @@
+//! A few rows laid out by column, so that one kernel value is worked out in each vector lane.
+
+use std::ops::Range;
+
+use fearless_simd::{f64x4, prelude::*};
+
+use super::Likeness;
+use crate::fast::vectorised;
+use crate::{Kernel, Matrix, Row};
+
+/// How many rows a tile has: as many as the registers hold sums for.
+pub(crate) const TILE: usize = 32;
+pub(crate) type Lanes = [f64; TILE];
+
+pub(crate) struct Tile {
+    pub rows: Range<usize>,
+    /// Empty where the rows are better taken one by one.
+    columns: Vec<Lanes>,
+}
+
+impl Tile {
+    /// The tile with this index, for meeting the rows of `centres`.
+    pub fn new(matrix: &Matrix, index: usize, likeness: &Likeness, centres: &Matrix) -> Self {
+        let rows = index * TILE..matrix.rows().min((index + 1) * TILE);
+        let mut columns = Vec::new();
+        if !centres.is_sparse() && likeness.kernel != Kernel::Hermite {
+            columns.resize(matrix.columns(), [0.0; TILE]);
+            for (lane, row) in rows.clone().enumerate() {
+                matrix.row(row).entries().for_each(|(column, x)| columns[column][lane] = x);
+            }
+        }
+        Self { rows, columns }
+    }
+
+    pub fn is_vectorised(&self) -> bool {
+        !self.columns.is_empty()
+    }
+
+    /// K(centre, x) for each of its rows x in `matrix`. Lanes past the last row mean nothing.
+    pub fn likeness_to(&self, centre: Row, likeness: &Likeness, matrix: &Matrix) -> Lanes {
+        let mut values = [0.0; TILE];
+        match centre {
+            Row::Doubles(centre) if self.is_vectorised() => vectorised!(simd => {
+                if likeness.kernel == Kernel::Gauss {
+                    values = self.sums(simd, centre, |x, c| (x - c) * (x - c));
+                    values.iter_mut().for_each(|value| *value = exp(-likeness.gamma * *value));
+                } else {
+                    let products = self.sums(simd, centre, |x, c| x * c);
+                    values.fill(1.0);
+                    for _ in 0..likeness.degree {
+                        values.iter_mut().zip(products).for_each(|(value, product)| *value *= 1.0 + product);
+                    }
+                }
+            }),
+            _ => {
+                let lanes = values.iter_mut().zip(self.rows.clone());
+                lanes.for_each(|(value, row)| *value = likeness.between(centre, matrix.row(row)));
+            }
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn sums<S: Simd>(
+        &self,
+        simd: S,
+        centre: &[f64],
+        term: impl Fn(f64x4<S>, f64x4<S>) -> f64x4<S>,
+    ) -> Lanes {
+        let mut sums = [f64x4::splat(simd, 0.0); TILE / 4];
+        for (column, &centre) in self.columns.iter().zip(centre) {
+            let centre = f64x4::splat(simd, centre);
+            for (sum, values) in sums.iter_mut().zip(column.as_chunks::<4>().0) {
+                *sum += term(f64x4::from_slice(simd, values), centre);
+            }
+        }
+        let mut lanes = [0.0; TILE];
+        lanes.iter_mut().enumerate().for_each(|(at, lane)| *lane = sums[at / 4][at % 4]);
+        lanes
+    }
+}
+
+/// eˣ for x ≤ 0, to within 4ε or 10⁻²⁹⁰. Unlike the library's, a loop of these vectorises.
+#[inline(always)]
+fn exp(x: f64) -> f64 {
+    const NO_FRACTION: f64 = (3u64 << 51) as f64;
+    /// ln 2, split so that the first part times a whole number is exact.
+    const LN_2: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
+    const INVERSE_FACTORIALS: [f64; 13] = {
+        let (mut all, mut n) = ([1.0; 13], 1);
+        while n < all.len() {
+            (all[n], n) = (all[n - 1] / n as f64, n + 1);
+        }
+        all
+    };
+    let x = if x > -670.0 { x } else { -670.0 };
+    let shifted = x * std::f64::consts::LOG2_E + NO_FRACTION;
+    let halvings = shifted - NO_FRACTION;
+    let rest = (x - halvings * LN_2[0]) - halvings * LN_2[1];
+    let mut series = INVERSE_FACTORIALS[12];
+    for n in (0..12).rev() {
+        series = series * rest + INVERSE_FACTORIALS[n];
+    }
+    f64::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 52))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_exponential_is_as_close_as_it_says() {
+        for x in (0..200_000).map(|step| f64::from(step) * -0.004_1) {
+            assert!(
+                (super::exp(x) - x.exp()).abs() <= 4.0 * f64::EPSILON * x.exp() + 1e-290,
+                "{x}"
+            );
+        }
+    }
+}
