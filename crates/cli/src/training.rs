@@ -74,7 +74,7 @@ impl Training {
             saved.is_none() || options.iter().all(|it| Question::from(it) == Question::from(&base)),
             "--degree and --no-bias must agree with the model that --from continues; leave them out"
         );
-        for setting in grid.settings().filter(|it| !options.iter().any(it.applies)) {
+        for setting in grid.settings().filter(|it| !options.iter().any(|run| it.applies(run))) {
             let needs = setting.needs(&options[0]);
             console::notes([format!("--{setting} has no effect without {needs}")]);
         }

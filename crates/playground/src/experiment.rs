@@ -8,7 +8,9 @@ use rosenblatt::{OnProgress, Options, Outcome, Polynomial, Witness};
 use rosenblatt_figures::{Figures, Kind, blank_figure};
 use rosenblatt_report::Narrator;
 use rosenblatt_runner::record::Recording;
-use rosenblatt_runner::{Check, Data, Error, Setting, command_line, describe_options};
+use rosenblatt_runner::{
+    Check, Data, Error, Setting, command_line, describe_options, leave_out_untaken, with_settings,
+};
 use rosenblatt_text::{Lang, say};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -49,10 +51,12 @@ struct Ran {
 
 impl Experiment {
     fn options(&self) -> Result<Options> {
-        let mut options = Options::default();
+        let mut given = Vec::new();
         for (name, text) in &self.settings {
-            Setting::named(name)?.apply(&mut options, text)?;
+            given.push((Setting::named(name)?, text.as_str()));
         }
+        let mut options = with_settings(&Options::default(), &given)?;
+        leave_out_untaken(&mut options, &[]);
         options.validate()?;
         Ok(options)
     }

@@ -53,7 +53,7 @@ fn control(setting: &Setting) -> Value {
         "title": in_both(|lang| lang.of(setting.label).into()),
         "help": in_both(|lang| lang.of(setting.help).into()),
         "prominent": setting.prominent,
-        "applies": (setting.applies)(&usual),
+        "applies": setting.applies(&usual),
         "switches": switches.collect::<Value>(),
         "usual": setting.text(&usual),
         "hint": in_both(|lang| setting.value(&usual, lang)),

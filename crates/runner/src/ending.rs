@@ -1,97 +1,165 @@
 //! How a run ended, in the words that results and figures share.
 
-use rosenblatt::{Finisher, Keep, Options, Outcome, Part, Source};
-use rosenblatt_text::phrase::{UPDATES, counted};
+use rosenblatt::{Finisher, Keep, Kernel, Method, Options, Outcome, Part, Source};
+use rosenblatt_text::phrase::{UPDATES, capitalized, counted};
 use rosenblatt_text::{Lang, say};
+
+use crate::method_name;
+
+/// Whether the method fits its weights in one go, with no updates to count.
+pub fn ends_at_once(options: &Options) -> bool {
+    !options.takes("max_passes")
+}
+
+/// Whether the weights belong to rows, and not to features.
+pub fn weighs_rows(options: &Options) -> bool {
+    options.kernel.is_some_and(|kernel| kernel != Kernel::Linear)
+}
 
 /// How a run's parts ended, or one of them, in one sentence.
 pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String {
     let outcome = parts.iter().map(|part| part.outcome).max().expect("a part");
-    let finisher = parts.iter().map(|part| part.finished_by).max().expect("a part");
+    let by_solver = parts.iter().any(|part| part.finished_by == Finisher::Solver);
     let done = parts.iter().map(|part| part.counts.updates).sum();
-    let updates = counted(done, UPDATES, lang);
+    let (who, updates) = (method_name(options, lang), counted(done, UPDATES, lang));
     let reshuffled = parts.iter().any(|part| part.source == Source::ShuffledLast);
-    match (outcome, finisher) {
-        (Outcome::Separated, Finisher::Perceptron) if reshuffled => say!(
+    let is_given_start = options.random_init || !options.init.is_empty();
+    capitalized(&match outcome {
+        Outcome::Separated if ends_at_once(options) => {
+            say!(lang, "{who} separated the data.", "{who}分开了数据。")
+        }
+        Outcome::Separated if by_solver => say!(
             lang,
-            "The perceptron separated the data in a second, shuffled run; in the order given it \
-             had not finished after {updates}.",
-            "感知器在打乱顺序另行训练时分开了数据；按给定顺序经过 {updates}仍未完成。"
+            "The solver separated the data; {who} had not finished after {updates}.",
+            "数据由求解器分开；{who}经过 {updates}仍未完成。"
         ),
-        (Outcome::Separated, Finisher::Perceptron) if done == 0 => {
+        Outcome::Separated if reshuffled => say!(
+            lang,
+            "{who} separated the data in a second, shuffled run; in the order given it had not \
+             finished after {updates}.",
+            "{who}在打乱顺序另行训练时分开了数据；按给定顺序经过 {updates}仍未完成。"
+        ),
+        Outcome::Separated
+            if done == 0 && options.method == Method::HoKashyap && !is_given_start =>
+        {
+            say!(
+                lang,
+                "{who} needed no update: its first fit separates the data.",
+                "{who}无需修正：第一次拟合已能分开数据。"
+            )
+        }
+        Outcome::Separated if done == 0 => {
             say!(
                 lang,
                 "The starting weights already separate the data.",
                 "初始权向量已能分开数据。"
             )
         }
-        (Outcome::Separated, Finisher::Perceptron) => say!(
-            lang,
-            "The perceptron separated the data after {updates}.",
-            "感知器经过 {updates}，分开了数据。"
-        ),
-        (Outcome::Separated, Finisher::Solver) => say!(
-            lang,
-            "The solver separated the data; the perceptron had not finished after {updates}.",
-            "数据由求解器分开；感知器经过 {updates}仍未完成。"
-        ),
-        (Outcome::NotSeparable, _) => say!(
-            lang,
-            "The data is not linearly separable, so the perceptron was stopped after {updates}.",
-            "数据线性不可分，因此感知器在 {updates}后停止。"
-        ),
-        (Outcome::Fitted, _) => {
-            say!(lang, "The fit does not separate the data.", "拟合结果未能将数据完全分开。")
+        Outcome::Separated
+            if options.method == Method::Lms || options.tol.is_some() || options.all_passes =>
+        {
+            say!(
+                lang,
+                "{who} ended after {updates}, with weights that separate the data.",
+                "{who}经过 {updates}后结束，所得权向量能分开数据。"
+            )
         }
-        (Outcome::Limit, _) if options.has_limit() => say!(
+        Outcome::Separated => say!(
             lang,
-            "The perceptron reached its limit after {updates}.",
-            "感知器经过 {updates}，达到了上限。"
+            "{who} separated the data after {updates}.",
+            "{who}经过 {updates}，分开了数据。"
         ),
-        (Outcome::Limit, Finisher::Perceptron) => say!(
+        Outcome::Fitted if ends_at_once(options) => say!(
             lang,
-            "No verdict after {updates}: on data this large, the proof needs more work than a \
-             run allows.",
-            "经过 {updates}仍无结论：数据太大，证明所需的计算量超出了一次训练的限额。"
+            "{who} fitted the data without separating it.",
+            "{who}完成了拟合，但没有把数据完全分开。"
         ),
-        (Outcome::Limit, Finisher::Solver) => say!(
+        Outcome::Fitted => say!(
+            lang,
+            "{who} came to rest after {updates}, without separating the data.",
+            "{who}经过 {updates}后趋于稳定，但没有把数据完全分开。"
+        ),
+        Outcome::NotSeparable if weighs_rows(options) => say!(
+            lang,
+            "The data is not separable under this kernel, so {who} was stopped after {updates}.",
+            "数据在这个核函数下不可分，{who}在 {updates}后停止。"
+        ),
+        Outcome::NotSeparable => say!(
+            lang,
+            "The data is not linearly separable, so {who} was stopped after {updates}.",
+            "数据线性不可分，{who}在 {updates}后停止。"
+        ),
+        Outcome::Limit if parts.iter().any(|part| part.diverged) => {
+            let remedy = match options.method {
+                Method::Lms => [
+                    "Use a smaller one, or give none to have one chosen.",
+                    "请减小步长，或不指定步长而让程序选取。",
+                ],
+                _ => ["Use a smaller one.", "请减小步长。"],
+            };
+            say!(
+                lang,
+                "{who} diverged within {updates}: the step is too large. {}",
+                "{who}在 {updates}内发散：步长过大。{}",
+                lang.of(remedy)
+            )
+        }
+        Outcome::Limit if options.has_limit() => say!(
+            lang,
+            "{who} reached its limit after {updates}.",
+            "{who}经过 {updates}，达到了上限。"
+        ),
+        Outcome::Limit if by_solver => say!(
             lang,
             "The solver found the data separable, but only by weights with more digits than a \
              model holds.",
             "求解器判定数据线性可分，但所需权值的位数超出了模型的精度。"
         ),
-        (Outcome::Stopped, _) => say!(
+        Outcome::Limit if options.method == Method::Lms => say!(
+            lang,
+            "{who} had not come to rest after {updates}, which is all that a run with no limit is allowed.",
+            "{who}经过 {updates}仍未稳定，已用完不设上限时的计算限额。"
+        ),
+        Outcome::Limit => say!(
+            lang,
+            "No verdict after {updates}: on this data, the proof needs more work than a run allows.",
+            "经过 {updates}仍无结论：证明所需的计算量超出了一次训练的限额。"
+        ),
+        Outcome::Stopped => say!(
             lang,
             "Interrupted after {updates}; this is the state reached.",
             "训练在 {updates}后被中断，以下是当时的状态。"
         ),
-    }
+    })
 }
 
 /// Where a part's weights come from, unless that goes without saying.
-pub fn describe_source(part: &Part, options: &Options, lang: Lang) -> Option<&'static str> {
-    let separated = part.outcome == Outcome::Separated;
-    Some(lang.of(match part.source {
-        Source::Last if separated && options.keep == Some(Keep::Average) => [
-            "the perceptron's last weights, since their mean does not pass every row",
-            "感知器最后的权向量，因为平均权向量不能满足每一行",
-        ],
-        Source::Last if separated => return None,
-        Source::Last => ["the perceptron's last weights", "感知器最后的权向量"],
+pub fn describe_source(part: &Part, options: &Options, lang: Lang) -> Option<String> {
+    let (who, separated) = (method_name(options, lang), part.outcome == Outcome::Separated);
+    Some(match part.source {
+        _ if ends_at_once(options) => return None,
+        Source::Last if separated && options.keep == Some(Keep::Average) => say!(
+            lang,
+            "{who}'s last weights, since their mean does not pass every row",
+            "{who}最后的权向量，因为平均权向量不能满足每一行"
+        ),
+        Source::Last if part.outcome <= Outcome::Fitted => return None,
+        Source::Last => say!(lang, "{who}'s last weights", "{who}最后的权向量"),
         Source::Best => {
-            ["the perceptron's best weights (pocket)", "感知器的最优权向量（口袋算法）"]
+            say!(lang, "{who}'s best weights (pocket)", "{who}的最优权向量（口袋算法）")
         }
-        Source::Average => ["the mean of the perceptron's weights", "感知器权向量的平均"],
+        Source::Average => say!(lang, "the mean of {who}'s weights", "{who}权向量的平均"),
         Source::ShuffledLast => {
-            ["the end of a second, shuffled run", "打乱顺序另行训练所得的最后权向量"]
+            say!(lang, "the end of a second, shuffled run", "打乱顺序另行训练所得的最后权向量")
         }
         Source::ShuffledAverage => {
-            ["the mean over a second, shuffled run", "打乱顺序另行训练所得的平均"]
+            say!(lang, "the mean over a second, shuffled run", "打乱顺序另行训练所得的平均")
         }
-        Source::Solver if separated => ["the solver, not the perceptron", "求解器，而非感知器"],
-        Source::Solver => [
+        Source::Solver if separated => say!(lang, "the solver, not {who}", "求解器，而非{who}"),
+        Source::Solver => say!(
+            lang,
             "the solver's soft-margin fit (least squared hinge loss)",
-            "求解器的软间隔拟合（平方合页损失最小）",
-        ],
-    }))
+            "求解器的软间隔拟合（平方合页损失最小）"
+        ),
+    })
 }

@@ -48,10 +48,12 @@ impl From<rosenblatt::Error> for Error {
 
 /// The library names an option by its field, and people know it by its flag.
 fn as_typed(error: &rosenblatt::Error) -> String {
-    if let rosenblatt::Error::BadOption { option, value, legal } = error
-        && let Ok(setting) = Setting::named(option)
+    use rosenblatt::Error::{BadOption, NotTaken};
+    let message = error.to_string();
+    if let BadOption { option, .. } | NotTaken { option, .. } = error
+        && let Some(setting) = Setting::of_field(option)
     {
-        return format!("--{setting} is {value}, but it must be {legal}");
+        return message.replacen(option, &format!("--{setting}"), 1);
     }
-    error.to_string()
+    message
 }

@@ -22,12 +22,13 @@ mod weights;
 pub use check::Check;
 pub use confusion::Confusion;
 pub use data::Data;
-pub use ending::{describe_ending, describe_source};
+pub use ending::{describe_ending, describe_source, ends_at_once, weighs_rows};
 pub use error::{Error, Result};
 pub use memory::require_memory;
 pub use options::{
     DATA_SETTINGS, DataSetting, Grid, SETTINGS, Setting, Shape, Takes, Value, Words, command_line,
-    command_words, describe_options, shared_settings,
+    command_words, describe_options, leave_out_untaken, method_name, shared_settings,
+    with_settings,
 };
 pub use request::DataRequest;
 pub use study::{Experiment, LAB_STUDY, Study, StudyData, StudyRun, Text, parse_range};

@@ -25,6 +25,7 @@ pub(super) const TAKES: Takes = &[
     "keep",
     "standardize",
     "kernel",
+    "kernel",
 ];
 
 pub(crate) struct Perceptron {

@@ -81,6 +81,10 @@ pub struct Options {
     pub kernel: Option<Kernel>,
     /// The γ of `gauss`. `None` is one over the number of features times the variance of all values.
     pub gamma: Option<f64>,
+    /// Whether `init` and `step` are written with each bias last, as some books have it. The
+    /// results are bias first all the same.
+    #[serde(skip)]
+    pub bias_last: bool,
     /// Whether an observer also sees the single-sample rule's visits that correct nothing. It
     /// changes nothing in the run.
     #[serde(skip)]
@@ -124,6 +128,7 @@ impl Default for Options {
             degree: 1,
             kernel: None,
             gamma: None,
+            bias_last: false,
             every_visit: false,
             more: More(()),
         }
@@ -144,7 +149,7 @@ impl Options {
     /// Whether the method has a use for the option in the field of this name.
     pub fn takes(&self, field: &str) -> bool {
         let group = match field {
-            "method" | "seed" | "arithmetic" => return true,
+            "method" | "seed" | "arithmetic" | "bias_last" => return true,
             "degree" => return self.kernel != Some(Kernel::Gauss),
             "gamma" => return self.kernel == Some(Kernel::Gauss),
             // The ordinary run's other weights are no sum of α.

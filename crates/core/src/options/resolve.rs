@@ -13,17 +13,25 @@ use crate::rule::plan::Plan;
 use crate::{Matrix, Result, Samples};
 
 impl Options {
-    /// The same options with a random start drawn, and any step or γ that was left open chosen.
+    /// The same options with each bias first, a random start drawn, and any open step or γ chosen.
     /// Training does this itself; call it to see what it will choose.
     pub fn resolved(&self, samples: &Samples) -> Result<Cow<'_, Self>> {
         let mut options = Cow::Borrowed(self);
+        if self.bias_last {
+            let width = Layout::new(self, samples.features(), samples.classes())?.width;
+            let Self { init, step, bias_last, .. } = options.to_mut();
+            let lists = init.chunks_mut(width).chain(step.chunks_mut(width));
+            lists.for_each(|list| list.rotate_right(self.bias.into()));
+            *bias_last = false;
+        }
         if self.random_init {
             let Layout { parts, lines, width } =
                 Layout::new(self, samples.features(), samples.classes())?;
             let mut random = Pcg64::seed_from_u64(self.seed);
             let start = (0..parts * lines * width)
                 .map(|_| f64::from(random.random_range(-99..=99)) / 100.0);
-            *options.to_mut() = Self { init: start.collect(), random_init: false, ..self.clone() };
+            let options = options.to_mut();
+            (options.init, options.random_init) = (start.collect(), false);
         }
         if self.step.is_empty() {
             let lengths = Plan::new(samples, self)?.squared_lengths();

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use rosenblatt::{Counts, Finisher, Inexact, Keep, Options, Outcome, Part, Run, Source};
-use rosenblatt_runner::{Trial, Words, describe_ending, describe_source};
+use rosenblatt_runner::{Trial, Words, describe_ending, describe_source, method_name};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
 use rosenblatt_text::{Lang, say};
@@ -13,7 +13,6 @@ use crate::table::{Cell, Column, Table};
 
 pub(crate) const TEST_ACCURACY: Words = ["Test accuracy", "测试正确率"];
 pub(crate) const WEIGHTS_FROM: Words = ["Weights from", "权向量来源"];
-const THE_PERCEPTRON: Words = ["the perceptron", "感知器"];
 
 /// Whose the weights are in a word or two, for a table.
 pub(crate) fn source_label(source: Source, lang: Lang) -> &'static str {
@@ -114,7 +113,7 @@ impl Narrator<'_> {
             .map(|part| describe_source(part, options, self.lang))
             .unique()
             .collect_vec();
-        let words = sources.iter().map(|it| it.unwrap_or(self.lang.of(THE_PERCEPTRON)));
+        let words = sources.iter().map(|it| it.clone().unwrap_or(method_name(options, self.lang)));
         (sources != [None])
             .then(|| (self.lang.of(WEIGHTS_FROM), { words }.join(self.lang.pick("; ", "；"))))
     }
@@ -187,7 +186,7 @@ impl Narrator<'_> {
             let mut cells = vec![self.names.class(class).into(), outcome.into()];
             cells.extend(count_cells(part.counts));
             let source =
-                describe_source(part, options, self.lang).unwrap_or(lang.of(THE_PERCEPTRON));
+                describe_source(part, options, self.lang).unwrap_or(method_name(options, lang));
             cells.extend(with_sources.then(|| source.into()));
             cells
         };

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rosenblatt::Options;
 
 use super::value::{plain, whole};
-use super::{Setting, Shape};
+use super::{Setting, Shape, command_words, leave_out_untaken, with_settings};
 use crate::{Error, Result};
 
 /// The most runs in one sweep.
@@ -39,18 +39,37 @@ impl Grid {
         self.axes.iter().map(|(setting, _)| *setting)
     }
 
+    /// This grid with another's values added, in place of any that it has for the same settings.
+    pub(crate) fn overlaid(&self, other: Self) -> Self {
+        let kept = self.axes.iter().filter(|(setting, _)| !other.settings().contains(setting));
+        Self { axes: [kept.cloned().collect(), other.axes].concat() }
+    }
+
     /// Every combination, each laid over `base` and within its ranges.
     pub fn combinations(&self, base: &Options) -> Result<Vec<Options>> {
-        let choices = self.axes.iter().map(|(_, values)| values).multi_cartesian_product();
-        let combine = |values: Vec<&String>| {
-            let mut options = base.clone();
-            for (setting, value) in self.settings().zip(values) {
-                setting.apply(&mut options, value)?;
+        Self::combinations_of(std::slice::from_ref(self), base)
+    }
+
+    /// The combinations of several grids. Each run leaves out what only other runs' methods take,
+    /// and is then made only once; a setting that no run takes is refused.
+    pub(crate) fn combinations_of(grids: &[Self], base: &Options) -> Result<Vec<Options>> {
+        let mut runs = Vec::new();
+        for grid in grids {
+            for values in grid.axes.iter().map(|(_, values)| values).multi_cartesian_product() {
+                let given = grid.settings().zip(values.into_iter().map(String::as_str));
+                runs.push(with_settings(base, &given.collect_vec())?);
             }
-            options.validate()?;
-            Ok(options)
-        };
-        choices.map(combine).collect()
+        }
+        let given = grids.iter().flat_map(Self::settings);
+        let unused = given.filter(|it| !runs.iter().any(|run| it.is_taken(run))).collect_vec();
+        for run in &mut runs {
+            leave_out_untaken(run, &unused);
+            run.validate()?;
+        }
+        if runs.iter().map(|run| (run.method, run.kernel)).all_equal() {
+            return Ok(runs);
+        }
+        Ok(runs.into_iter().unique_by(command_words).collect())
     }
 }
 

@@ -12,10 +12,10 @@ mod words;
 pub use data::{DATA_SETTINGS, DataSetting, Takes};
 pub use grid::Grid;
 pub(crate) use grid::require_few_runs;
-pub use setting::{Setting, Shape, command_line, command_words};
+pub use setting::{Setting, Shape, command_line, command_words, leave_out_untaken, with_settings};
 pub use training::SETTINGS;
 pub use value::Value;
-pub use words::{describe_options, shared_settings};
+pub use words::{describe_options, method_name, shared_settings};
 
 /// The same words in English and in Chinese.
 pub type Words = [&'static str; 2];

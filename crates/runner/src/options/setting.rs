@@ -47,8 +47,8 @@ pub struct Setting {
     pub limit_of: Option<Unit>,
     /// Whether the playground shows it before "More options".
     pub prominent: bool,
-    /// Whether it has any effect, given the other options.
-    pub applies: fn(&Options) -> bool,
+    /// Whether the other options leave it any effect, under a method that takes it.
+    pub(super) has_effect: fn(&Options) -> bool,
     /// Why training batch by batch cannot honour its value, if so.
     pub needs_whole_run: fn(&Options) -> Option<&'static str>,
 }
@@ -56,6 +56,7 @@ pub struct Setting {
 /// Reads and writes one field of [`Options`].
 #[derive(Debug)]
 pub(super) struct Field {
+    pub name: &'static str,
     pub get: fn(&Options) -> Value,
     pub set: fn(&mut Options, Value) -> Option<()>,
 }
@@ -85,6 +86,21 @@ impl Setting {
         })
     }
 
+    /// The setting that the library's errors know by the name of its field.
+    pub fn of_field(field: &str) -> Option<&'static Self> {
+        SETTINGS.iter().find(|setting| setting.field.name == field)
+    }
+
+    /// Whether the method of `options` has a use for it.
+    pub fn is_taken(&self, options: &Options) -> bool {
+        options.takes(self.field.name)
+    }
+
+    /// Whether it has any effect, given the other options.
+    pub fn applies(&self, options: &Options) -> bool {
+        self.is_taken(options) && (self.has_effect)(options)
+    }
+
     /// Its name as a parameter of the estimator.
     pub fn python_name(&self) -> String {
         self.python.unwrap_or(self.name).replace('-', "_")
@@ -110,7 +126,10 @@ impl Setting {
         match self.shape {
             _ if self.unset == Some(text) => Some(Value::Unset),
             // 0 is the zero vector, of whatever length.
-            Shape::Numbers if self.unset.is_some() && text == "0" => Some(Value::Unset),
+            Shape::Numbers if self.unset == Some("zero") && text == "0" => Some(Value::Unset),
+            Shape::Numbers if self.wordings.iter().any(|&(word, ..)| word == text) => {
+                Some(Value::Word(text.into()))
+            }
             Shape::Numbers => Some(Value::Numbers(numbers(text)?.into())),
             Shape::Number => number(text).map(Value::Number),
             Shape::Whole => whole(text).map(Value::Whole),
@@ -158,7 +177,7 @@ impl Setting {
 
     /// The choices of other settings that would give it an effect, or take its effect away.
     pub fn switches(&self, options: &Options) -> Vec<(&'static Self, &'static str)> {
-        let switches = |(_, other): &(_, Options)| (self.applies)(other) != (self.applies)(options);
+        let switches = |(_, other): &(_, Options)| self.applies(other) != self.applies(options);
         let of = |other: &'static Self| {
             other.choices(options).into_iter().filter(switches).map(move |(text, _)| (other, text))
         };
@@ -170,15 +189,45 @@ impl Setting {
         self.switches(options).iter().map(|(other, text)| format!("--{other} {text}")).join(" or ")
     }
 
-    /// The settings on which some runs disagree.
+    /// The settings on which some runs disagree, other than by their methods' own defaults.
     pub fn varying<'a>(runs: impl IntoIterator<Item = &'a Options>) -> Vec<&'static Self> {
         let runs = runs.into_iter().collect_vec();
-        SETTINGS.iter().filter(|it| !runs.iter().map(|run| it.get(run)).all_equal()).collect()
+        let differs = |it: &&Self| !runs.iter().map(|run| it.get(run)).all_equal();
+        SETTINGS
+            .iter()
+            .filter(differs)
+            .filter(|it| runs.iter().any(|run| it.is_changed(run)))
+            .collect()
     }
 
-    /// The settings that are not at their defaults.
+    /// The method unless it is the perceptron, and the settings that are not at its defaults.
     pub fn changed(options: &Options) -> Vec<&'static Self> {
-        Self::varying([options, &Options::default()])
+        SETTINGS.iter().filter(|it| it.is_changed(options)).collect()
+    }
+
+    fn is_changed(&self, options: &Options) -> bool {
+        let usual =
+            if self.name == "method" { Options::default() } else { Options::of(options.method) };
+        self.get(options) != self.get(&usual)
+    }
+}
+
+/// Lays settings, as typed, over `base`. The method goes first, since it brings its own defaults.
+pub fn with_settings(base: &Options, given: &[(&Setting, &str)]) -> Result<Options> {
+    let mut options = base.clone();
+    for (setting, text) in given.iter().sorted_by_key(|(setting, _)| setting.name != "method") {
+        setting.apply(&mut options, text)?;
+    }
+    Ok(options)
+}
+
+/// Puts each setting that the method does not take back at its default, but for the `demanded`.
+pub fn leave_out_untaken(options: &mut Options, demanded: &[&Setting]) {
+    let usual = Options::of(options.method);
+    for setting in SETTINGS {
+        if !setting.is_taken(options) && !demanded.contains(&setting) {
+            setting.set(options, setting.get(&usual));
+        }
     }
 }
 

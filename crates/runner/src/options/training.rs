@@ -1,21 +1,48 @@
 //! The table of training options.
 
-use rosenblatt::{Arithmetic, Decay, Keep, Multiclass, Order, Rule, Ties, VariantNames};
+use rosenblatt::{
+    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Rule, Ties, VariantNames,
+};
 use rosenblatt_text::phrase::{PASSES, UPDATES};
 
 use super::Words;
 use super::setting::{Field, Setting, Shape};
-use super::value::FieldType;
+use super::value::{FieldType, Value};
 
 macro_rules! field {
     ($name:ident) => {
         Field {
+            name: stringify!($name),
             get: |options| options.$name.to_value(),
             set: |options, value| FieldType::from_value(value).map(|it| options.$name = it),
         }
     };
 }
 
+/// Whatever is at the old method's default moves to the new one's.
+fn set_method(options: &mut Options, value: Value) -> Option<()> {
+    let (old, new) = (Options::of(options.method), Options::of(FieldType::from_value(value)?));
+    for setting in SETTINGS.iter().filter(|it| it.name != "method") {
+        if setting.get(options) == setting.get(&old) {
+            setting.set(options, setting.get(&new))?;
+        }
+    }
+    options.method = new.method;
+    Some(())
+}
+
+/// The start is a list, or the word `random`.
+const START: Field = Field {
+    name: "init",
+    get: |it| if it.random_init { Value::Word("random".into()) } else { it.init.to_value() },
+    set: |options, value| {
+        options.random_init = matches!(&value, Value::Word(word) if word == "random");
+        options.init = if options.random_init { Vec::new() } else { FieldType::from_value(value)? };
+        Some(())
+    },
+};
+
+const METHOD: Words = ["Method", "算法"];
 const STEP: Words = ["Step", "步长"];
 const LIMIT: Words = ["Limit", "上限"];
 const CLASSIFIER: Words = ["Classifier", "分类器"];
@@ -38,12 +65,83 @@ const USUAL: Setting = Setting {
     wordings: &[],
     limit_of: None,
     prominent: false,
-    applies: |_| true,
+    has_effect: |_| true,
     needs_whole_run: |_| None,
 };
 
 /// Every training option, in the order in which results name them.
 pub static SETTINGS: &[Setting] = &[
+    Setting {
+        name: "method",
+        field: Field { set: set_method, ..field!(method) },
+        shape: Shape::Word(Method::VARIANTS),
+        heading: METHOD,
+        help: ["How the weights are found", "求权向量的算法"],
+        label: METHOD,
+        wordings: &[
+            ("perceptron", "感知器", ["the perceptron", "感知器"]),
+            ("absolute", "绝对修正", ["absolute correction", "绝对修正法"]),
+            ("relaxation", "松弛法", ["relaxation", "松弛法"]),
+            ("lms", "最小均方（LMS）", ["LMS", "LMS 算法"]),
+            ("mse", "最小平方误差（MSE）", ["least squares", "最小平方误差法"]),
+            ("ho-kashyap", "Ho–Kashyap 算法", ["Ho–Kashyap", "Ho–Kashyap 算法"]),
+            ("fisher", "Fisher 判别", ["Fisher's discriminant", "Fisher 判别法"]),
+            ("soft-margin", "软间隔", ["the soft-margin fit", "软间隔拟合"]),
+        ],
+        prominent: true,
+        ..USUAL
+    },
+    Setting {
+        name: "kernel",
+        field: field!(kernel),
+        shape: Shape::Word(Kernel::VARIANTS),
+        unset: Some("none"),
+        heading: METHOD,
+        help: [
+            "Train the perceptron in its dual form, with this kernel or potential function",
+            "用对偶形式训练感知器，并使用这个核函数（势函数）",
+        ],
+        label: ["Kernel", "核函数"],
+        wordings: &[
+            ("none", "无", ["no kernel", "不用核函数"]),
+            ("linear", "线性（对偶形式）", ["the dual form", "对偶形式"]),
+            ("poly", "多项式", ["polynomial kernel", "多项式核"]),
+            ("gauss", "高斯", ["Gaussian kernel", "高斯核"]),
+            ("hermite", "埃尔米特", ["Hermite kernel", "埃尔米特核"]),
+        ],
+        prominent: true,
+        needs_whole_run: |it| it.kernel.and(Some(WHOLE_RUN)),
+        ..USUAL
+    },
+    Setting {
+        name: "gamma",
+        field: field!(gamma),
+        unset: Some("scale"),
+        heading: METHOD,
+        placeholder: "G",
+        help: [
+            "The Gaussian kernel is exp(-gamma * squared distance). By default, one over the \
+             number of features times the variance of the values",
+            "高斯核为 exp(-γ * 距离的平方)。γ 默认取特征数与数据方差之积的倒数",
+        ],
+        label: ["Gamma", "核参数 γ"],
+        wordings: &[("scale", "自动", ["gamma chosen from the data", "γ 由数据确定"])],
+        prominent: true,
+        ..USUAL
+    },
+    Setting {
+        name: "targets",
+        field: field!(targets),
+        shape: Shape::Numbers,
+        heading: METHOD,
+        placeholder: "B1,B2,..",
+        help: [
+            "The b that the least-squares methods aim at: one positive number, or one for each row",
+            "最小平方误差类算法的目标值 b：一个正数，或每个样本各一个",
+        ],
+        label: ["Targets", "目标值"],
+        ..USUAL
+    },
     Setting {
         name: "rule",
         field: field!(rule),
@@ -62,13 +160,19 @@ pub static SETTINGS: &[Setting] = &[
     },
     Setting {
         name: "init",
-        field: field!(init),
+        field: START,
         shape: Shape::Numbers,
         unset: Some("zero"),
         placeholder: "A0,A1,..",
-        help: ["The starting weights, bias first", "初始权向量，偏置在前"],
+        help: [
+            "The starting weights, bias first; or random, to have the seed draw them",
+            "初始权向量，偏置在前；填 random 则按随机种子抽取",
+        ],
         label: ["Start", "初始权向量"],
-        wordings: &[("zero", "零向量", ["zero start", "零初始权向量"])],
+        wordings: &[
+            ("zero", "零向量", ["zero start", "零初始权向量"]),
+            ("random", "随机", ["random start", "随机初始权向量"]),
+        ],
         prominent: true,
         ..USUAL
     },
@@ -77,13 +181,15 @@ pub static SETTINGS: &[Setting] = &[
         python: Some("eta0"),
         field: field!(step),
         shape: Shape::Numbers,
+        unset: Some("auto"),
         heading: STEP,
         placeholder: "S",
         help: [
-            "The step, such as 0.2, or one for each weight, bias first: 100,1,1",
-            "步长，如 0.2；也可为每个权值各给一个，偏置在前：100,1,1",
+            "The step, such as 0.2, or one for each weight, bias first: 100,1,1. Given none, LMS chooses its own",
+            "步长，如 0.2；也可为每个权值各给一个，偏置在前：100,1,1。LMS 算法默认自动选取",
         ],
         label: STEP,
+        wordings: &[("auto", "自动", ["a step chosen from the data", "步长由数据确定"])],
         prominent: true,
         ..USUAL
     },
@@ -115,7 +221,7 @@ pub static SETTINGS: &[Setting] = &[
         help: ["The rate of exponential decay", "指数衰减的衰减率"],
         label: ["Decay rate", "衰减率"],
         prominent: true,
-        applies: |it| it.decay == Some(Decay::Exp),
+        has_effect: |it| it.decay == Some(Decay::Exp),
         ..USUAL
     },
     Setting {
@@ -126,7 +232,7 @@ pub static SETTINGS: &[Setting] = &[
         help: ["The floor under a decaying step", "步长衰减的下限"],
         label: ["Minimum step", "步长下限"],
         prominent: true,
-        applies: |it| it.decay.is_some(),
+        has_effect: |it| it.decay.is_some(),
         ..USUAL
     },
     Setting {
@@ -145,7 +251,7 @@ pub static SETTINGS: &[Setting] = &[
             ("shuffle-once", "打乱一次", ["one shuffle", "只打乱一次顺序"]),
         ],
         prominent: true,
-        applies: |it| it.supports().row_order,
+        has_effect: |it| it.supports().row_order,
         ..USUAL
     },
     Setting {
@@ -158,7 +264,7 @@ pub static SETTINGS: &[Setting] = &[
             ("true", "是", ["restart after each update", "每次修正后从头检查"]),
             ("false", "否", ["no restart", "修正后继续检查"]),
         ],
-        applies: |it| it.supports().row_order,
+        has_effect: |it| it.supports().row_order,
         needs_whole_run: |it| it.restart.then_some(WHOLE_RUN),
         ..USUAL
     },
@@ -194,8 +300,8 @@ pub static SETTINGS: &[Setting] = &[
         field: field!(margin),
         placeholder: "B",
         help: [
-            "A row is a mistake until its score is further than this on the right side",
-            "样本的得分在正确一侧超过此值，才不算错分",
+            "A row is a mistake until its score is further than this on the right side. For relaxation it is 1 by default",
+            "样本的得分在正确一侧超过此值，才不算错分。松弛法默认取 1",
         ],
         label: ["Margin", "余量"],
         ..USUAL
@@ -209,6 +315,22 @@ pub static SETTINGS: &[Setting] = &[
         help: ["Without a bias, the line passes through the origin", "没有偏置时，分界线经过原点"],
         label: ["Bias", "偏置"],
         wordings: &[("true", "否", ["no bias", "无偏置"]), ("false", "是", ["a bias", "有偏置"])],
+        ..USUAL
+    },
+    Setting {
+        name: "bias-last",
+        field: field!(bias_last),
+        shape: Shape::Switch,
+        help: [
+            "Put the bias last in the start, the step and results in words, as some books do",
+            "像有些教材那样，在初始权向量、步长和文字结果中把偏置放在最后",
+        ],
+        label: ["Bias last", "偏置在后"],
+        wordings: &[
+            ("true", "是", ["bias last", "偏置在后"]),
+            ("false", "否", ["bias first", "偏置在前"]),
+        ],
+        has_effect: |it| it.bias,
         ..USUAL
     },
     Setting {
@@ -255,6 +377,38 @@ pub static SETTINGS: &[Setting] = &[
         label: ["Pass limit", "轮数上限"],
         wordings: &[("none", "无", ["no limit", "不设上限"])],
         limit_of: Some(PASSES),
+        ..USUAL
+    },
+    Setting {
+        name: "all-passes",
+        field: field!(all_passes),
+        shape: Shape::Switch,
+        heading: LIMIT,
+        help: [
+            "Go on to the limit on passes even after a clean one",
+            "即使某一轮没有错分，也继续到轮数上限",
+        ],
+        label: ["All passes", "跑满轮数"],
+        wordings: &[
+            ("true", "是", ["every pass made", "跑满全部轮数"]),
+            ("false", "否", ["ending at a clean pass", "一轮无错分即结束"]),
+        ],
+        needs_whole_run: |it| it.all_passes.then_some(WHOLE_RUN),
+        ..USUAL
+    },
+    Setting {
+        name: "tol",
+        field: field!(tol),
+        unset: Some("none"),
+        heading: LIMIT,
+        placeholder: "T",
+        help: [
+            "LMS ends when a pass moves the weights by less than this, and Ho-Kashyap when every \
+             error is within it",
+            "一轮中权向量的变化小于此值时 LMS 结束；各误差的绝对值都不超过此值时 Ho–Kashyap 结束",
+        ],
+        label: ["Tolerance", "容差"],
+        wordings: &[("none", "无", ["no tolerance", "不设容差"])],
         ..USUAL
     },
     Setting {
@@ -322,7 +476,10 @@ pub static SETTINGS: &[Setting] = &[
         shape: Shape::Whole,
         commands: WITH_CHECK,
         heading: CLASSIFIER,
-        help: ["Use every product of up to this many features", "使用至多这么多个特征的所有乘积"],
+        help: [
+            "Use every product of up to this many features; or the degree of the kernel",
+            "使用至多这么多个特征的所有乘积；或核函数的次数",
+        ],
         label: ["Degree", "多项式次数"],
         ..USUAL
     },

@@ -1,7 +1,7 @@
 //! Settings in words.
 
 use itertools::Itertools;
-use rosenblatt::Options;
+use rosenblatt::{Kernel, Method, Options};
 use rosenblatt_text::number::{count, typeset};
 use rosenblatt_text::phrase::{counted, vector};
 use rosenblatt_text::{Lang, say};
@@ -19,9 +19,26 @@ pub fn describe_options(options: &Options, lang: Lang) -> String {
 /// The same, without the settings that vary from run to run.
 pub fn shared_settings(options: &Options, varying: &[&Setting], lang: Lang) -> String {
     let changed = Setting::changed(options);
-    let notable = |it: &&Setting| ALWAYS_NAMED.contains(&it.name) || changed.contains(it);
+    // Defaults differ from method to method, and Ho–Kashyap's own start is not zero.
+    let has_defaults = !varying.iter().any(|it| ["method", "kernel"].contains(&it.name));
+    let is_named = |it: &Setting| {
+        ALWAYS_NAMED.contains(&it.name) && (it.name, options.method) != ("init", Method::HoKashyap)
+    };
+    let notable = |it: &&Setting| {
+        has_defaults && is_named(it) && it.is_taken(options) || changed.contains(it)
+    };
     let shared = SETTINGS.iter().filter(notable).filter(|it| !varying.contains(it));
     Setting::phrases(&shared.collect_vec(), options, lang)
+}
+
+/// The method as the subject of a sentence: "the perceptron", "least squares".
+pub fn method_name(options: &Options, lang: Lang) -> String {
+    match options.kernel {
+        None | Some(Kernel::Linear) => {
+            Setting::of_field("method").expect("a setting").phrase(options, lang)
+        }
+        Some(_) => say!(lang, "the kernel perceptron", "核感知器"),
+    }
 }
 
 impl Setting {

@@ -15,7 +15,9 @@ pub struct UsedColumns {
 impl UsedColumns {
     /// The columns, and the samples in them alone; none unless most weights are sure to stay 0.
     pub fn of<'a>(samples: &Samples<'a>, options: &Options) -> Option<(Self, Samples<'a>)> {
-        (options.degree == 1 && options.init.is_empty() && options.step.len() == 1).then_some(())?;
+        let from_zero = options.init.is_empty() && !options.random_init;
+        let weighs_columns = options.degree == 1 && options.kernel.is_none();
+        (weighs_columns && from_zero && options.step.len() <= 1).then_some(())?;
         let (narrow, columns) = samples.without_empty_columns(0..=LONGEST_LIST)?;
         let bias = usize::from(options.bias);
         let weights = (0..bias).chain(columns.iter().map(|&column| column as usize + bias));

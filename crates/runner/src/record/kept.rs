@@ -1,6 +1,6 @@
 //! An update that outlives the call that showed it.
 
-use rosenblatt::{Counts, Inspector, Update};
+use rosenblatt::{Counts, Inspector, Update, Worked};
 use smallvec::SmallVec;
 
 /// A copy of an [`Update`]. A small one needs no allocation, since a run may keep 100,000.
@@ -12,15 +12,20 @@ pub struct KeptUpdate {
     pub mistaken: usize,
     /// Those rows, or the first of them.
     pub mistakes: SmallVec<[usize; 2]>,
+    /// The row, if this is a visit that corrected nothing.
+    pub passed: Option<usize>,
     /// The step, or its first components.
     pub step: SmallVec<[f64; 2]>,
     pub weights: SmallVec<[f64; 4]>,
+    /// In the dual form each row's α, or the first of them.
+    pub alpha: Vec<f64>,
+    pub working: Vec<Worked>,
 }
 
 impl KeptUpdate {
-    /// A copy of an update, with at most `listed` of its mistakes and steps, and these weights.
+    /// A copy of an update, with at most `listed` of its mistakes, steps and α, and these weights.
     pub(super) fn abridged(update: &Update, listed: usize, weights: &[f64]) -> Self {
-        let &Update { part, counts, mistakes, step, .. } = update;
+        let &Update { part, counts, mistakes, passed, step, alpha, .. } = update;
         Self {
             part,
             counts,
@@ -28,6 +33,9 @@ impl KeptUpdate {
             mistakes: SmallVec::from_slice(&mistakes[..listed.min(mistakes.len())]),
             step: SmallVec::from_slice(&step[..listed.min(step.len())]),
             weights: SmallVec::from_slice(weights),
+            passed,
+            alpha: alpha[..listed.min(alpha.len())].to_vec(),
+            working: update.working.to_vec(),
         }
     }
 
@@ -38,7 +46,17 @@ impl KeptUpdate {
 
     /// The update again, to be asked about itself.
     pub fn revived<'a>(&'a self, before: &'a Self, inspector: &'a Inspector<'a>) -> Update<'a> {
-        let &Self { part, counts, ref mistakes, ref step, ref weights, .. } = self;
+        let &Self {
+            part,
+            counts,
+            ref mistakes,
+            ref step,
+            ref weights,
+            passed,
+            ref alpha,
+            ref working,
+            ..
+        } = self;
         Update {
             part,
             counts,
@@ -47,9 +65,9 @@ impl KeptUpdate {
             before: &before.weights,
             weights,
             inspector,
-            passed: None,
-            alpha: &[],
-            working: &[],
+            passed,
+            alpha,
+            working,
         }
     }
 

@@ -5,10 +5,11 @@ mod kept;
 mod kind;
 pub mod tape;
 mod trace;
+pub mod working;
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use rosenblatt::{Multiclass, OnProgress, Options, Run, Samples, Source, Update, Watch};
+use rosenblatt::{Method, Multiclass, OnProgress, Options, Run, Samples, Source, Update, Watch};
 
 use crate::{Error, Result};
 pub use columns::UsedColumns;
@@ -22,6 +23,8 @@ pub const CLASSES_FOLLOWED: usize = 10;
 /// The most updates and the most weights that a recording holds.
 const MOST_UPDATES: usize = 1 << 17;
 const MOST_WEIGHTS: usize = 1 << 24;
+/// A number in the working, with its fraction, takes the room of about this many weights.
+const WEIGHTS_A_QUANTITY: usize = 8;
 /// Past this width, reading every weight would cost far more than a sparse update does.
 const WIDEST_READ: usize = 4096;
 
@@ -41,6 +44,7 @@ impl Scheme {
     pub fn of(samples: &Samples, options: &Options) -> Self {
         match (samples.classes(), options.multiclass) {
             (2, _) => Scheme::Two,
+            _ if options.method == Method::Mse => Scheme::Scores,
             (_, Multiclass::Rest) => Scheme::Rest,
             _ => Scheme::Scores,
         }
@@ -100,19 +104,22 @@ impl Recorder {
             Scheme::Two | Scheme::Scores => 1,
         };
         let columns = UsedColumns::of(samples, options).map(|(columns, _)| columns);
-        Self { range, parts, sparse: samples.matrix().is_sparse(), columns, tapes: Vec::new() }
+        let sparse = samples.matrix().is_sparse() && !crate::weighs_rows(options);
+        Self { range, parts, sparse, columns, tapes: Vec::new() }
     }
 
     /// Takes note of one update, from [`Watch::on_update`].
     pub fn record(&mut self, update: &Update) {
         let (number, columns) = (update.counts.updates, self.columns.as_ref());
-        if update.part >= self.parts || self.range.as_ref().is_some_and(|it| !it.contains(&number))
-        {
+        let is_in_range = self.range.as_ref().is_none_or(|range| range.contains(&number));
+        if update.part >= self.parts || update.passed.is_some() || !is_in_range {
             return;
         }
         if self.tapes.is_empty() {
             let width = columns.map_or(update.weights.len(), |it| it.pick(update.weights).count());
-            let capacity = MOST_UPDATES.min(MOST_WEIGHTS / width) / self.parts;
+            let worked = update.working.iter().flat_map(|it| &it.rows).flatten().count();
+            let capacity =
+                MOST_UPDATES.min(MOST_WEIGHTS / (width + WEIGHTS_A_QUANTITY * worked)) / self.parts;
             let reads_all = !self.sparse || width <= WIDEST_READ;
             self.tapes = vec![Tape::new(number, capacity, reads_all); self.parts];
         }

@@ -212,14 +212,14 @@ fn kind(node: &Node) -> Result<Kind> {
 }
 
 /// A list holds several values to try, and a list within it is one vector. A plain list of
-/// numbers is one start, since a start is never a single number.
+/// numbers is one start or one b, since those are seldom a single number.
 fn add_setting(grid: &mut Grid, node: &Node, other_keys: &[&str]) -> Result<()> {
     let Ok(setting) = Setting::named(&node.name()) else {
         let settings = SETTINGS.iter().map(|setting| setting.name);
         return node.unknown(&other_keys.iter().copied().chain(settings).collect_vec());
     };
     let mut values = node.some_items()?;
-    if setting.name == "init" && values.iter().all(Node::is_number) {
+    if ["init", "targets"].contains(&setting.name) && values.iter().all(Node::is_number) {
         values = vec![*node];
     }
     for value in values {
@@ -231,19 +231,17 @@ fn add_setting(grid: &mut Grid, node: &Node, other_keys: &[&str]) -> Result<()> 
 
 /// Each listed run under each combination of the grid.
 fn runs(grid: &Grid, listed: &[Node]) -> Result<Vec<Options>> {
-    let bases = grid.combinations(&Options::default())?;
     if listed.is_empty() {
-        return Ok(bases);
+        return grid.combinations(&Options::default());
     }
-    let mut runs = Vec::new();
+    let (mut grids, mut all) = (Vec::new(), 0);
     for run in listed {
         let mut own = Grid::default();
         run.entries()?.iter().try_for_each(|node| add_setting(&mut own, node, &[]))?;
-        let all = own.runs().saturating_mul(bases.len()).saturating_add(runs.len());
+        let both = grid.overlaid(own);
+        all = both.runs().saturating_add(all);
         require_few_runs(all).map_err(|error| run.blame(error))?;
-        for base in &bases {
-            runs.extend(own.combinations(base)?);
-        }
+        grids.push(both);
     }
-    Ok(runs)
+    Grid::combinations_of(&grids, &Options::default())
 }

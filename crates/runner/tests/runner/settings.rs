@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use proptest::prelude::*;
 use proptest::sample::select;
 use rosenblatt::Options;
@@ -46,20 +44,11 @@ proptest! {
 
 #[test]
 fn every_option_has_a_setting() {
-    let fields = |options: &Options| serde_json::to_value(options).unwrap();
-    let usual = fields(&Options::default());
-    let field_of = |setting: &Setting| {
-        let mut other = Options::default();
-        match setting.choices(&other).pop() {
-            Some((_, last)) => other = last,
-            None => setting.apply(&mut other, "7").unwrap(),
-        }
-        let other = fields(&other);
-        usual.as_object().unwrap().keys().find(|key| usual[key] != other[key]).unwrap()
-    };
-    let reached: BTreeSet<_> = SETTINGS.iter().map(field_of).collect();
-    assert_eq!(reached, usual.as_object().unwrap().keys().collect());
-    assert_eq!(reached.len(), SETTINGS.len());
+    let fields = serde_json::to_value(Options::default()).unwrap();
+    let fields = fields.as_object().unwrap().keys();
+    let lacking: Vec<_> = fields.filter(|field| Setting::of_field(field).is_none()).collect();
+    // `--init random` stands for it.
+    assert_eq!(lacking, ["random_init"]);
 }
 
 #[test]
@@ -79,7 +68,8 @@ fn every_entry_is_worded_in_chinese() {
 fn an_idle_setting_names_what_it_needs() {
     let mut options = Options::default();
     named("rule").apply(&mut options, "batch").unwrap();
-    let idle = SETTINGS.iter().filter(|setting| !(setting.applies)(&options));
+    let idle =
+        SETTINGS.iter().filter(|setting| setting.is_taken(&options) && !setting.applies(&options));
     assert_eq!(
         idle.map(|it| format!("{it}: {}", it.needs(&options))).collect::<Vec<_>>(),
         [
