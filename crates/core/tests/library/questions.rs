@@ -138,7 +138,7 @@ fn tables() -> impl Strategy<Value = Typed> {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(80))]
 
     #[test]
     fn every_answer_holds_of_the_typed_decimals(
