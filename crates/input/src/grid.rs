@@ -11,8 +11,9 @@ use crate::limits::CATEGORIES;
 use crate::numbering::Numbering;
 use crate::rounded::Rounded;
 use crate::text::cells::trimmed;
+use crate::text::digits::prefix;
 use crate::text::fraction::Fraction;
-use crate::text::number::{DecimalStyle, any_reading, prefix};
+use crate::text::number::{DecimalStyle, any_reading};
 use crate::vocabulary::is_missing;
 use crate::{ColumnName, Error, Result};
 

@@ -10,7 +10,8 @@ use crate::limits::LIBSVM_INDEX;
 use crate::rounded::Rounded;
 use crate::schema::Indices;
 use crate::text::TextStream;
-use crate::text::number::{DecimalStyle, leading_digits, prefix};
+use crate::text::digits::{leading_digits, prefix};
+use crate::text::number::DecimalStyle;
 use crate::text::records::{Comment, Records, comment, content_lines};
 use crate::{Error, Result};
 

@@ -212,10 +212,12 @@ pub(super) fn siblings(grid: &Grid, label: usize, open: &[usize]) -> Vec<usize> 
         }
         joins
     };
-    if grid.rows() < FEWEST_ROWS || !joins(&label) {
+    let (before, after) = open.split_at(open.partition_point(|&slot| slot < label));
+    let may_join = |&slot: &usize| grid.column(slot).take(FEW).all(|cell| bit(cell).is_some());
+    let has_neighbour = before.last().into_iter().chain(after.first()).any(may_join);
+    if grid.rows() < FEWEST_ROWS || !has_neighbour || !joins(&label) {
         return Vec::new();
     }
-    let (before, after) = open.split_at(open.partition_point(|&slot| slot < label));
     let mut siblings: Vec<_> = before.iter().rev().copied().take_while(&mut joins).collect();
     siblings.extend(after.iter().copied().take_while(&mut joins));
     siblings.sort_unstable();

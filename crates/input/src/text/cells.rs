@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::number;
 use super::records::{Records, closing_quote};
+use super::{digits, number};
 use crate::Delimiter;
 
 /// How a record is cut into cells.
@@ -37,7 +37,7 @@ impl Dialect {
     }
 
     /// Whether every cell is empty.
-    #[inline]
+    #[inline(always)]
     pub fn is_blank(self, record: &[u8]) -> bool {
         !record.first().is_some_and(u8::is_ascii_alphanumeric)
             && self.cells(record).all(|cell| cell.is_empty())
@@ -100,7 +100,7 @@ impl<'a> Cells<'a> {
             while let [b' ', after @ ..] = rest {
                 rest = after;
             }
-            let Some((number, after)) = number::prefix(rest, mark) else { break };
+            let Some((number, after)) = digits::prefix(rest, mark) else { break };
             if after.first().is_some_and(|&stop| stop != stops[0] && stop != stops[1]) {
                 break;
             }

@@ -2,6 +2,7 @@
 
 pub(crate) mod cells;
 mod delimiter;
+pub(crate) mod digits;
 mod encoding;
 pub(crate) mod fraction;
 pub(crate) mod number;
