@@ -149,7 +149,7 @@ impl<'a> Plot<'a> {
     fn hull_of(&self, rows: impl Iterator<Item = usize>) -> Vec<Point> {
         let places = rows.map(|row| self.view.place(row));
         if !matches!(self.view.layout, Layout::Lanes) {
-            return hull(&places.collect_vec());
+            return hull(places.collect());
         }
         let [left, right] = extent(places.map(|[x, _]| x));
         Rect { left, right, ..self.view.axes.frame }.corners().into()

@@ -3,8 +3,6 @@
 pub mod cone;
 pub mod contour;
 
-use geo::{Area, ConvexHull, LineString, Polygon, Simplify};
-
 pub type Point = [f64; 2];
 pub type Vector = [f64; 3];
 
@@ -71,23 +69,57 @@ pub fn clip<const N: usize>(
     kept
 }
 
-/// The points as the library takes them, less any that overflowed.
-fn line_string(points: &[Point]) -> LineString {
-    points.iter().copied().filter(|point| point.iter().all(|it| it.is_finite())).collect()
+/// Twice the signed area of a triangle.
+fn turn(a: Point, b: Point, c: Point) -> f64 {
+    (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }
 
-/// The corners of the convex hull, in order.
-pub fn hull(points: &[Point]) -> Vec<Point> {
-    line_string(points).convex_hull().exterior().coords().map(|it| [it.x, it.y]).collect()
+/// The corners of the convex hull, in order (Andrew's monotone chain).
+pub fn hull(mut points: Vec<Point>) -> Vec<Point> {
+    points.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+    points.dedup();
+    if points.len() < 3 {
+        return points;
+    }
+    let chain = |points: &mut dyn Iterator<Item = &Point>| {
+        let mut chain: Vec<Point> = Vec::new();
+        for &point in points {
+            while matches!(chain[..], [.., a, b] if turn(a, b, point) <= 0.0) {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [chain(&mut points.iter()), chain(&mut points.iter().rev())].concat()
 }
 
 pub fn area(polygon: &[Point]) -> f64 {
-    Polygon::new(line_string(polygon), Vec::new()).unsigned_area()
+    sides(polygon).map(|(a, b)| turn([0.0; 2], a, b)).sum::<f64>().abs() / 2.0
 }
 
-/// A line with the points dropped that move it by less than `tolerance`.
+/// A line with the points dropped that move it by less than `tolerance` (Douglas–Peucker).
 pub fn simplify(line: &[Point], tolerance: f64) -> Vec<Point> {
-    line_string(line).simplify(tolerance).coords().map(|it| [it.x, it.y]).collect()
+    let [first, inner @ .., last] = line else { return line.to_vec() };
+    let length = distance(*first, *last);
+    let offset = |point: Point| {
+        if length > 0.0 {
+            turn(*first, *last, point).abs() / length
+        } else {
+            distance(*first, point)
+        }
+    };
+    let farthest = (0..inner.len()).max_by(|&a, &b| offset(inner[a]).total_cmp(&offset(inner[b])));
+    match farthest.filter(|&at| offset(inner[at]) > tolerance) {
+        None => vec![*first, *last],
+        Some(at) => {
+            let mut kept = simplify(&line[..=at + 1], tolerance);
+            kept.pop();
+            kept.extend(simplify(&line[at + 1..], tolerance));
+            kept
+        }
+    }
 }
 
 /// An upright rectangle in a picture, whose y grows downwards.
@@ -164,5 +196,19 @@ mod tests {
         assert!(line_of(|_| 0.0).is_empty());
         assert!(line_of(|_| 1.0).is_empty());
         assert!(line_of(|[x, _]| x - 9.0).is_empty());
+    }
+
+    #[test]
+    fn a_hull_has_no_inner_or_collinear_corners() {
+        let grid = (0..25).map(|at| [f64::from(at % 5), f64::from(at / 5)]).collect();
+        assert_eq!(hull(grid), SQUARE.corners());
+        assert_eq!(hull(vec![[0.0, 0.0], [2.0, 2.0], [1.0, 1.0]]), [[0.0, 0.0], [2.0, 2.0]]);
+        assert_eq!(hull(vec![[1.0, 1.0]; 3]), [[1.0, 1.0]]);
+    }
+
+    #[test]
+    fn simplifying_keeps_the_corners() {
+        let line = [[0.0, 0.0], [1.0, 0.01], [2.0, 0.0], [2.0, 1.0], [2.0, 2.0]];
+        assert_eq!(simplify(&line, 0.1), [[0.0, 0.0], [2.0, 0.0], [2.0, 2.0]]);
     }
 }

@@ -32,7 +32,7 @@ impl Camera {
                 .map(|(a, b)| distance(seen[a], seen[b]) / (distance(path[a], path[b]) * SIZE[1]));
             let clear_path = shrinkage.fold(0.7, f64::min) / 0.7;
             let journey = seen.first().zip(seen.last()).map_or(0.0, |(&a, &b)| distance(a, b));
-            let spread = |points: Vec<Point>| area(&hull(&points)).sqrt() / (2.0 * SIZE[1]);
+            let spread = |points: Vec<Point>| area(&hull(points)).sqrt() / (2.0 * SIZE[1]);
             let cone = spread(cone.iter().map(|&corner| camera.project(corner)).collect());
             open_planes + clear_path + journey / (2.0 * SIZE[0]) + spread(seen) + cone
         };
