@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use rosenblatt::{Arithmetic, Inspector, Model, Options, Run, Samples, Witness};
-use rosenblatt_runner::record::{KeptUpdate, Recording, Scheme, UsedColumns};
+use rosenblatt::{Arithmetic, Inspector, Method, Model, Options, Run, Samples, Witness};
+use rosenblatt_runner::record::{KeptUpdate, Recording, Scheme, UsedColumns, in_written_order};
+use rosenblatt_runner::{ends_at_once, weighs_rows};
 use rosenblatt_text::{Lang, Names};
 
 use crate::Error;
@@ -20,6 +21,8 @@ pub struct Figures<'a> {
     /// The samples and the returned model, in the columns that were recorded.
     pub(crate) samples: Samples<'a>,
     pub(crate) model: Cow<'a, Model>,
+    /// A model that takes the weights of any update; under a kernel, the returned one does not.
+    pub(crate) moments: Model,
     /// How many features there are, recorded or not.
     pub(crate) features: usize,
     pub(crate) inspector: Inspector<'a>,
@@ -74,6 +77,7 @@ impl<'a> Figures<'a> {
         };
         let inspector = Inspector::new(&samples, options)?;
         Ok(Self {
+            moments: inspector.model(&vec![0.0; inspector.lists() * inspector.width()])?,
             inspector: if run.arithmetic == Arithmetic::Exact {
                 inspector
             } else {
@@ -103,6 +107,7 @@ impl<'a> Figures<'a> {
     pub fn with_pinned(self, other: Option<Self>) -> Self {
         let shape = |of: &Self| {
             let whole = of.scheme == Scheme::Two && of.recording.columns.is_none();
+            let whole = whole && !weighs_rows(of.options);
             whole.then_some((of.features, of.options.degree, of.options.bias))
         };
         let pinned = other.filter(|other| shape(other).is_some() && shape(other) == shape(&self));
@@ -114,6 +119,34 @@ impl<'a> Figures<'a> {
         Self { witness: self.witness.or(witness.filter(|_| self.scheme == Scheme::Two)), ..self }
     }
 
+    /// Whether the rows that an update answers are those that fail a test.
+    pub(crate) fn corrects_mistakes(&self) -> bool {
+        matches!(self.options.method, Method::Perceptron | Method::Absolute | Method::Relaxation)
+    }
+
+    /// The rows to point at in an update; none if it is about them all.
+    pub(crate) fn singled_out<'u>(&self, update: &'u KeptUpdate) -> &'u [usize] {
+        let is_about_some = self.corrects_mistakes() || self.options.supports().row_order;
+        if is_about_some { &update.mistakes } else { &[] }
+    }
+
+    /// The first part's returned weights, in the form and at the scale of its updates.
+    pub(crate) fn returned_weights(&self) -> Vec<f64> {
+        let (part, lists) = (&self.run.parts[0], self.model.weights());
+        let unscaled = lists[..self.inspector.lists()].iter().flatten().map(|it| it / part.scale);
+        if !weighs_rows(self.options) {
+            return unscaled.collect();
+        }
+        let signed = |(&alpha, &label): (&f64, &u32)| if label == 0 { alpha } else { -alpha };
+        let rows = part.alpha.iter().zip(self.samples.labels()).map(signed);
+        unscaled.take(self.options.bias.into()).chain(rows).collect()
+    }
+
+    /// A list that begins with the bias, in the order in which it is written.
+    pub(crate) fn written<T>(&self, list: Vec<T>) -> Vec<T> {
+        in_written_order(list, self.options)
+    }
+
     /// The first and the last update of any part, in this run or the pinned one.
     pub(crate) fn extent(&self) -> [u64; 2] {
         let ends = self.recording.tapes.iter().filter_map(|tape| tape.extent);
@@ -121,8 +154,14 @@ impl<'a> Figures<'a> {
         ends.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
     }
 
-    /// The updates to draw, part after part.
+    /// The updates to draw, part after part. A fit that is made at once has none.
     pub(crate) fn steps(&self, detail: Detail) -> Vec<Step<'a>> {
+        if ends_at_once(self.options) {
+            return Vec::new();
+        }
+        // Under a kernel, every score of every frame costs a pass over the rows.
+        let is_costly = weighs_rows(self.options) && self.samples.rows() > 1000;
+        let detail = if is_costly { Detail::ANIMATION } else { detail };
         let tapes = &self.recording.tapes;
         let kept: usize = tapes.iter().map(|tape| tape.kept.len()).sum();
         let length = if kept <= detail.whole { kept } else { (detail.length / tapes.len()).max(2) };

@@ -3,14 +3,16 @@
 use std::path::Path;
 
 use rosenblatt_runner::record::Kind;
-use rosenblatt_text::Lang;
+use rosenblatt_runner::{ends_at_once, method_name};
+use rosenblatt_text::phrase::capitalized;
+use rosenblatt_text::{Lang, say};
 use rosenblatt_text::table::escape;
 
 use crate::draw::style::{INK, SMALL, TEXT, TICK_TEXT};
 use crate::draw::svg::{Anchor, Svg, shorten, wrap};
 use crate::draw::{Drawing, WIDTH};
 use crate::figures::{Detail, Step};
-use crate::{Error, FONT_FAMILY, Figures, boundary, font_face, history, raster, weight_space};
+use crate::{Error, FONT_FAMILY, Figures, boundary, font_face, history, passes, raster, weight_space};
 
 /// The kinds of file that a figure can be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
@@ -98,10 +100,29 @@ fn element(title: &str, height: f64, body: &Svg) -> String {
 impl Figures<'_> {
     pub(crate) fn drawing(&self, kind: Kind, steps: &[Step], detail: Detail) -> Drawing {
         match kind {
+            _ if self.has_nothing_for(kind) => self.no_updates(),
             Kind::Boundary => boundary::draw(self, steps),
             Kind::WeightSpace => weight_space::draw(self, steps),
             Kind::History => history::draw(self, steps, detail),
+            Kind::Passes => passes::draw(self, steps),
         }
+    }
+
+    /// Whether a figure is of updates, and the method makes none.
+    pub(crate) fn has_nothing_for(&self, kind: Kind) -> bool {
+        ends_at_once(self.options) && matches!(kind, Kind::History | Kind::Passes)
+    }
+
+    fn no_updates(&self) -> Drawing {
+        let (lang, mut drawing) = (self.lang, Drawing::new(72.0));
+        let who = capitalized(&method_name(self.options, lang));
+        let why = say!(
+            lang,
+            "{who} finds its weights at once, so there are no updates to draw.",
+            "{who}一步求出权向量，没有修正过程可画。"
+        );
+        drawing.ground.text([WIDTH / 2.0, 36.0], &why, Anchor::Middle, "");
+        Drawing { caption: vec![self.run_ending()], ..drawing }
     }
 
     /// One figure of the run. Every kind can be drawn of every run.
@@ -126,7 +147,7 @@ impl Figures<'_> {
         let lang = self.lang;
         const HEADING: f64 = 22.0;
         let mut steps = self.steps(Detail::ANIMATION);
-        if kind == Kind::WeightSpace && steps[0].update.part == 0 {
+        if kind == Kind::WeightSpace && steps.first().is_some_and(|it| it.update.part == 0) {
             steps.retain(|step| step.update.part == 0);
         }
         let drawing = self.drawing(kind, &steps, Detail::ANIMATION);

@@ -25,8 +25,10 @@ mod files;
 mod font;
 mod geometry;
 mod history;
+mod passes;
 mod raster;
 mod replay;
+mod solid;
 mod weight_space;
 mod wording;
 

@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rosenblatt::{Outcome, Part, Polynomial, Source};
 use rosenblatt_runner::record::Scheme;
-use rosenblatt_runner::{describe_ending, describe_source};
+use rosenblatt_runner::{describe_ending, describe_source, ends_at_once, method_name, weighs_rows};
 use rosenblatt_text::number::{count, subscript};
-use rosenblatt_text::phrase::{UPDATES, and_list, counted};
+use rosenblatt_text::phrase::{UPDATES, and_list, capitalized, counted};
 use rosenblatt_text::say;
 
 use crate::Figures;
@@ -42,17 +42,24 @@ impl Figures<'_> {
     pub(crate) fn weight_name(&self, weight: usize) -> [String; 2] {
         let place = self.recording.columns.as_ref().map_or(weight, |it| it.weights[weight]);
         let number = place + usize::from(!self.options.bias);
+        if weighs_rows(self.options) {
+            let Some(row) = number.checked_sub(1).map(|row| self.names.row(row)) else {
+                return ["b".into(), self.lang.pick("bias", "偏置").into()];
+            };
+            return [format!("α{0}t{0}", subscript(row)), say!(self.lang, "row {row}", "样本 {row}")];
+        }
         let factor = match (number, Polynomial::new(self.features, self.options.degree)) {
             (0, _) => self.lang.pick("bias", "偏置").into(),
             (_, Ok(all)) if number > self.features => self.names.term(&all.terms()[number - 1]),
             _ => self.names.feature(number - 1),
         };
-        [format!("a{}", subscript(number)), factor]
+        let is_last = number == 0 && self.options.bias_last;
+        [format!("a{}", subscript(if is_last { self.weight_count() } else { number })), factor]
     }
 
     /// How many weights one class has, recorded or not.
-    pub(crate) fn weight_count(&self) -> String {
-        count(self.run.weights().len() as u64)
+    pub(crate) fn weight_count(&self) -> usize {
+        self.run.weights().len().max(self.inspector.width())
     }
 
     /// What the first part's returned weights are, as a short noun phrase.
@@ -62,6 +69,7 @@ impl Figures<'_> {
             (Source::Solver, Outcome::Separated) => lang.pick("Solver's solution", "求解器的解"),
             (Source::Solver, _) => lang.pick("Solver's best fit", "求解器的近似解"),
             (_, Outcome::Separated) => lang.pick("Solution", "解向量"),
+            (Source::Last, Outcome::Fitted) => lang.pick("Fitted weights", "拟合的权向量"),
             (Source::Last | Source::ShuffledLast, _) => lang.pick("Last weights", "最后的权向量"),
             (Source::Best, _) => lang.pick("Best weights", "口袋中的权向量"),
             (Source::Average | Source::ShuffledAverage, _) => {
@@ -95,14 +103,21 @@ impl Figures<'_> {
             let labels = self.run.parts.iter().positions(chosen).map(|it| self.class_label(it));
             Some(and_list(&labels.collect_vec(), lang)).filter(|list| !list.is_empty())
         };
+        let who = capitalized(&method_name(self.options, lang));
         let sentences = [
-            Some(say!(
-                lang,
-                "Each class was trained against the rest, with {done} in all.",
-                "每一类分别对其余各类训练，共 {done}。"
-            )),
+            Some(match ends_at_once(self.options) {
+                true => say!(lang, "{who} fitted each class against the rest.", "{who}对每一类与其余各类分别拟合。"),
+                false => say!(
+                    lang,
+                    "Each class was trained against the rest, with {done} in all.",
+                    "每一类分别对其余各类训练，共 {done}。"
+                ),
+            }),
+            classes(|part| part.diverged).map(|it| {
+                say!(lang, "Diverged, as the step is too large: {it}.", "因步长过大而发散：{it}。")
+            }),
             classes(|part| part.outcome == Outcome::NotSeparable).map(|it| {
-                say!(lang, "Not separable from the rest: {it}.", "与其余各类线性不可分：{it}。")
+                say!(lang, "Not separable from the rest: {it}.", "与其余各类不可分：{it}。")
             }),
             classes(|part| part.source == Source::Solver)
                 .map(|it| say!(lang, "Weights from the solver: {it}.", "权向量来自求解器：{it}。")),

@@ -11,16 +11,19 @@ function padded([low, high], spare) {
   return [low - margin, high + margin];
 }
 
+const raised = (power) => `${power}`.replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻");
+
 /** At most `most + 1` round values in a range, with their labels. */
-function roundTicks([low, high], most, counts) {
-  const rough = Math.max((high - low) / most, counts ? 1 : 0);
+function roundTicks([low, high], most, kind) {
+  const rough = Math.max((high - low) / most, kind === "numbers" ? 0 : 1);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size >= rough);
   const extreme = step >= 1e6 || Math.max(-low, high) < 1e-3;
   const label = (value) => {
-    if (!extreme || !value) return counts ? value.toLocaleString("en") : `${value}`;
+    if (kind === "powers" && value) return `${Math.sign(value) * 10}${raised(Math.abs(value))}`;
+    if (!extreme || !value) return kind === "counts" ? value.toLocaleString("en") : `${value}`;
     const [digits, exponent] = value.toExponential().split(/e\+?/);
-    return `${digits}×10${exponent.replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻")}`;
+    return `${digits}×10${raised(exponent)}`;
   };
   const first = Math.ceil(low / step);
   const values = Array.from(
@@ -95,14 +98,14 @@ function drawColumn(svg, { panels, series, edge, columns }, updates) {
     if (index + 2 >= panels.length) values.push(0);
     const widen = ([low, high], value) => [Math.min(low, value), Math.max(high, value)];
     const span = padded(values.reduce(widen, [Infinity, -Infinity]), 0.08);
-    return { ...panel, shown, span, ticks: roundTicks(span, 4, panel.ticks === "counts") };
+    return { ...panel, shown, span, ticks: roundTicks(span, 4, panel.ticks) };
   });
   const widest = (ticks) => Math.max(0, ...ticks.map(([, label]) => labelWidth(svg, label)));
   const left = edge + 8 + widest(plots.flatMap((plot) => plot.ticks));
   const column = { left, right: columns.at(-1).right, updates };
   const { x, span } = across(column);
   const fits = (ticks) => ticks.length < 2 || x(ticks[1][0]) - x(ticks[0][0]) > widest(ticks) + 14;
-  const below = [8, 5, 3, 2, 1].map((most) => roundTicks(span, most, true)).find(fits) ?? [];
+  const below = [8, 5, 3, 2, 1].map((most) => roundTicks(span, most, "counts")).find(fits) ?? [];
 
   const drawPlot = ({ top, bottom, span: [low, high], ticks, shown }) => {
     const y = (value) => bottom - ((value - low) / (high - low)) * (bottom - top);

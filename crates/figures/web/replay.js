@@ -1,6 +1,7 @@
 // The replay's controls. One position, from the first step to the result, drives every part.
 
 const TRACE_ROWS = 7;
+const FIGURES_BEFORE_PANEL = 3;
 /** Steps a second. */
 const SPEEDS = [1, 2, 5, 20];
 const ICONS = {
@@ -48,7 +49,7 @@ function animateFigure(svg, script, steps, words) {
 
 /**
  * Brings one `.rb-replay` to life, at its result. A replay that takes the place of another keeps
- * that one's viewpoint and speed.
+ * that one's viewpoints and speed.
  */
 function mount(root, previous) {
   const { words, steps, ...data } = JSON.parse(root.querySelector("script").textContent);
@@ -122,13 +123,22 @@ function mount(root, previous) {
   );
   const working = element("div", { className: "rb-working", ariaLive: "polite" });
   const trace = traceTable(data.header, steps, seek);
-  const panel = element("div", { className: "rb-panel" }, controls, working, trace.element);
-  root.querySelector(".rb-figures").append(panel);
+  // A fit that is made at once has its working, and nothing to play.
+  const parts = steps.length ? [controls, working, trace.element] : [working];
+  const panel = element("div", { className: "rb-panel" }, ...parts);
+  const grid = root.querySelector(".rb-figures");
+  grid.insertBefore(panel, grid.children[FIGURES_BEFORE_PANEL] ?? null);
   describe();
 
-  const turnable = figures.find((figure) => figure.view);
-  if (previous?.view()) turnable?.restore(previous.view());
-  return { speed: () => speed.value, view: () => turnable?.view() };
+  const turnable = figures.flatMap((figure, at) =>
+    figure.view ? [[pictures[at].parentElement.className, figure]] : [],
+  );
+  for (const [kind, figure] of turnable) {
+    const view = previous?.views().get(kind);
+    if (view) figure.restore(view);
+  }
+  const views = () => new Map(turnable.map(([kind, figure]) => [kind, figure.view()]));
+  return { speed: () => speed.value, views };
 }
 
 for (const root of document.querySelectorAll(".rb-replay")) mount(root);

@@ -1,4 +1,4 @@
-// Weight space in three dimensions: the scene of src/weight_space, drawn from any viewpoint.
+// A figure in three dimensions: a scene of src/solid, drawn from any viewpoint.
 
 const HALO = 'stroke="#fff" stroke-width="3.5" paint-order="stroke"';
 

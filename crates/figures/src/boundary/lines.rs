@@ -7,12 +7,25 @@ use rosenblatt_text::say;
 
 use super::regions::Probes;
 use super::{Plot, borders, region_style};
+use crate::Figures;
 use crate::draw::labels::merged;
 use crate::draw::style::{self, BLUE, RED, SOLVER_LINE};
 use crate::geometry::{Point, between};
 
 /// Up to this many lines carry their update's number; more are drawn faintly.
-const NUMBERED: usize = 16;
+pub const NUMBERED: usize = 16;
+
+/// The stroke of the returned boundary, and its key.
+pub fn returned_look(figures: &Figures) -> (String, &'static str) {
+    let part = &figures.run.parts[0];
+    match (part.source, part.outcome) {
+        (Source::Solver, _) => (SOLVER_LINE.into(), figures.returned_label()),
+        (Source::Last, Outcome::Separated) => {
+            (style::line(RED, 2.8), figures.lang.pick("Final boundary", "最终分界"))
+        }
+        _ => (style::line(RED, 2.8), figures.returned_label()),
+    }
+}
 
 impl Plot<'_> {
     pub fn draw_lines(&mut self, probes: &Probes) {
@@ -38,13 +51,7 @@ impl Plot<'_> {
             drawing.keyed_line(last, &style::line(BLUE, 2.2), label);
         }
 
-        let (stroke, label) = match (part.source, part.outcome) {
-            (Source::Solver, _) => (SOLVER_LINE.into(), figures.returned_label()),
-            (Source::Last, Outcome::Separated) => {
-                (style::line(RED, 2.8), lang.pick("Final boundary", "最终分界线"))
-            }
-            _ => (style::line(RED, 2.8), figures.returned_label()),
-        };
+        let (stroke, label) = returned_look(figures);
         drawing.keyed_line(&borders(&returned), &stroke, label.into());
         if borders(&returned).is_empty() {
             drawing.caption.push(say!(

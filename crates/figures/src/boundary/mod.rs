@@ -1,12 +1,14 @@
 //! Sample space: the samples, the boundary after each update, and the returned one.
 
+mod fisher;
 mod lines;
 mod marks;
 mod projection;
 mod regions;
+mod three;
 mod view;
 
-use rosenblatt::Source;
+use rosenblatt::{Method, Source};
 use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
 use rosenblatt_text::{Lang, Names, say};
 
@@ -32,6 +34,12 @@ struct Plot<'a> {
 }
 
 pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
+    // Fisher's figure is about the projection, so it stays flat.
+    let is_fisher = figures.options.method == Method::Fisher;
+    let is_plane = figures.scheme == Scheme::Two && figures.model.is_linear();
+    if figures.features == 3 && is_plane && !is_fisher {
+        return three::draw(figures, steps);
+    }
     let (view, lang) = (View::of(figures), figures.lang);
     let (mut drawing, labels) = (Drawing::new(Axes::HEIGHT), Labels::within(view.axes.frame));
     view.axes.draw_titled(&mut drawing.ground, &view.titles);
@@ -44,6 +52,9 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
     let mut plot = Plot { figures, lang, view, steps, regions, drawing, labels };
     plot.draw_samples();
     plot.draw_proof();
+    if is_fisher {
+        plot.draw_fisher();
+    }
     plot.number_samples();
     match figures.scheme {
         Scheme::Two => plot.draw_lines(&fine),
@@ -99,7 +110,7 @@ impl Plot<'_> {
         if scheme != Scheme::Scores {
             lines.styles.push((style::faint(style::line(BLUE, 0.8), 0.22), Span::Trail));
         }
-        let rings = self.steps.iter().map(|step| self.view.rings(&step.update.mistakes));
+        let rings = self.steps.iter().map(|step| self.view.rings(self.figures.singled_out(step.update)));
         tints.chain([lines, Layer::new(style::MISTAKE, Span::Now, rings)]).collect()
     }
 }

@@ -76,7 +76,7 @@ impl Probes {
         let mut regions = Vec::new();
         for steps in steps.chunks((SCORES_AT_ONCE / (each * self.rows.rows())).max(1)) {
             let moments = Vec::from_iter(steps.iter().map(|step| &step.update.weights[..]));
-            let scores = figures.model.scores_under(&moments, &self.rows);
+            let scores = figures.moments.scores_under(&moments, &self.rows);
             let fields = self.fields(&scores.unwrap_or_default());
             let mut fields = fields.chunks(each);
             regions.extend(steps.iter().map(|_| self.divide(fields.next().unwrap_or(&[]), 0.0)));
@@ -185,7 +185,7 @@ mod tests {
         #[test]
         fn a_projection_keeps_the_returned_scores_of_up_to_three_classes(
             values in prop::collection::vec(-9..9i8, 15..80),
-            (features, classes, degree) in (3..6usize, 2..4usize, 1..3u32),
+            (features, classes, degree) in (4..6usize, 2..4usize, 1..3u32),
         ) {
             let (samples, names) = (samples(&values, features, classes, 1.0), Names::default());
             let recording = record(&samples, degree);

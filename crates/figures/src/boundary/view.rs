@@ -1,5 +1,6 @@
 //! Laying samples of any number of features out on a plane.
 
+use rosenblatt::Method;
 use rosenblatt_runner::record::Scheme;
 use rosenblatt_text::number::count;
 use rosenblatt_text::say;
@@ -62,6 +63,9 @@ impl View {
         let [x, y] = match (&layout, figures.window) {
             (Layout::Features, Some(window)) => window.map(|ends| Scale::around(ends, 0.0)),
             (Layout::Lanes, _) => [scale(0, spare), scale(1, 0.8).with(Ticks::None)],
+            (Layout::Features, None) if figures.options.method == Method::Fisher => {
+                with_right_angles([scale(0, spare), scale(1, spare)])
+            }
             _ => [scale(0, spare), scale(1, spare)],
         };
         Self { points, axes: Axes::filling(x, y), titles, layout, note }
@@ -74,6 +78,18 @@ impl View {
 
     pub fn rings(&self, rows: &[usize]) -> String {
         Path::marks(rows.iter().map(|&row| self.place(row)), RING)
+    }
+}
+
+/// Widens one scale until a unit is as long on both, unless that would flatten the samples.
+fn with_right_angles([x, y]: [Scale; 2]) -> [Scale; 2] {
+    let frame = Axes::filling(x, y).frame;
+    let ratio = (x.high - x.low) / (frame.right - frame.left) * (frame.bottom - frame.top) / (y.high - y.low);
+    let widened = |it: Scale, by: f64| Scale::around([it.low, it.high], (by - 1.0) / 2.0);
+    match ratio {
+        0.25..1.0 => [widened(x, 1.0 / ratio), y],
+        1.0..4.0 => [x, widened(y, ratio)],
+        _ => [x, y],
     }
 }
 
@@ -94,11 +110,15 @@ fn describe(figures: &Figures, from_scores: usize) -> ([String; 2], String) {
         return ([component(1), component(2)], note);
     }
     if figures.scheme == Scheme::Two {
-        let note = say!(
+        let mut note = vec![say!(
             lang,
-            "The {features} features are projected on the returned weights (across) and on the main direction that remains (up), so each sample lies on its true side of the returned boundary. Other lines show where a boundary cuts this plane.",
-            "{features} 个特征投影到返回的权向量（横轴）和其余方向中的主成分（纵轴）上，因此每个样本都位于最终分界面真实的一侧；其他直线是各分界面与此平面的交线。"
-        );
+            "The {features} features are projected on the returned weights (across) and on the main direction that remains (up), so each sample lies on its true side of the returned boundary.",
+            "{features} 个特征投影到返回的权向量（横轴）和其余方向中的主成分（纵轴）上，因此每个样本都位于最终分界面真实的一侧。"
+        )];
+        note.extend((figures.run.counts.updates > 0).then(|| {
+            say!(lang, "Other lines show where a boundary cuts this plane.", "其他直线是各分界面与此平面的交线。")
+        }));
+        let note = lang.paragraph(&note);
         return (
             [say!(lang, "Score under the returned weights", "返回的权向量给出的得分"), remaining],
             note,

@@ -21,7 +21,14 @@ pub struct Scale {
 pub enum Ticks {
     Numbers,
     Counts,
+    /// The scale holds [`compressed`] values, and the labels are the powers of ten they stand for.
+    Powers,
     None,
+}
+
+/// A value's signed logarithm, which runs straight between −10 and 10.
+pub fn compressed(value: f64) -> f64 {
+    if value.abs() < 10.0 { value / 10.0 } else { value.abs().log10().copysign(value) }
 }
 
 impl Scale {
@@ -53,7 +60,7 @@ impl Scale {
     /// At most `most + 1` round values, each with its share and its label.
     pub fn labels(&self, most: usize) -> Vec<(f64, String)> {
         let rough = (self.high - self.low) / most as f64;
-        let rough = if self.ticks == Ticks::Counts { rough.max(1.0) } else { rough };
+        let rough = if self.ticks == Ticks::Numbers { rough } else { rough.max(1.0) };
         let power = 10f64.powf(rough.log10().floor());
         let mut steps = [1.0, 2.0, 5.0, 10.0].into_iter().map(|factor| factor * power);
         let Some(step) = steps.find(|&step| step >= rough).filter(|_| self.ticks != Ticks::None)
@@ -64,6 +71,9 @@ impl Scale {
         let values = (0..=most).map(|index| round((first + index as f64) * step, 15));
         let extreme = step >= 1e6 || self.low.abs().max(self.high.abs()) < 1e-3;
         let label = |value: f64| match self.ticks {
+            Ticks::Powers if value != 0.0 => {
+                format!("{}10{}", if value < 0.0 { "−" } else { "" }, superscript(value.abs() as usize))
+            }
             Ticks::Counts if !extreme => count(value as u64),
             _ if extreme && value != 0.0 => scientific(value),
             _ => typeset(&exact(value)),

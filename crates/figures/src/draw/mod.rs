@@ -1,4 +1,4 @@
-//! What the three kinds of figure share: axes, marks, labels, a legend and moving layers.
+//! What the kinds of figure share: axes, marks, labels, a legend and moving layers.
 
 pub mod axes;
 pub mod labels;

@@ -8,6 +8,7 @@ pub const INK: &str = "#212529";
 pub const BLUE: &str = "#1c6fd1";
 pub const RED: &str = "#d6201f";
 pub const GREY: &str = "#868e96";
+pub const YELLOW: &str = "#ffd43b";
 pub const ORANGE: &str = "#f08c00";
 
 pub const TICK_TEXT: &str = r##"font-size="11.5" fill="#495057""##;

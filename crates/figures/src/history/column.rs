@@ -38,7 +38,7 @@ impl Column {
             // The criterion and the errors are heading for 0, so their scales hold it.
             let zero = (panel + 2 >= chart.panels.len()).then_some(0.0);
             let scale = Scale::around(extent(values.chain(zero)), 0.08);
-            scale.with(if panel + 1 == chart.panels.len() { Ticks::Counts } else { Ticks::Numbers })
+            scale.with(if panel + 1 == chart.panels.len() { Ticks::Counts } else { chart.ticks })
         };
         let scales = (0..chart.panels.len()).map(scale).collect();
         let mut column = Self { updates, scales, left: edge, right };

@@ -11,7 +11,7 @@ use rosenblatt_text::say;
 use serde_json::json;
 
 use crate::Figures;
-use crate::draw::axes::Axes;
+use crate::draw::axes::{Axes, Ticks};
 use crate::draw::style::{self, SMALL, class_colour, class_dashes};
 use crate::draw::svg::{Svg, shorten};
 use crate::draw::{Drawing, Layer, Span, WIDTH};
@@ -57,15 +57,7 @@ pub fn draw(figures: &Figures, steps: &[Step], detail: Detail) -> Drawing {
 
     let cursors = steps.iter().map(|step| overview.upright(step.update.number()));
     drawing.layers = vec![Layer::new(&style::line(style::ORANGE, 2.0), Span::Now, cursors)];
-    if figures.pinned.is_some() {
-        drawing.key_pinned(lang);
-    }
-    if figures.scheme != Scheme::Two {
-        for class in 0..figures.samples.classes().min(CLASSES_FOLLOWED) {
-            let line = style::line(class_colour(class), 1.6) + class_dashes(class);
-            drawing.key_line(&line, figures.class_key(class));
-        }
-    }
+    figures.key_series(&mut drawing);
     drawing.caption = caption(figures, &chart, &overview, close_up.is_some());
     let columns = [Some(&overview), close_up.as_ref()].into_iter().flatten();
     let columns = columns.map(|Column { left, right, updates, .. }| {
@@ -85,6 +77,21 @@ pub fn draw(figures: &Figures, steps: &[Step], detail: Detail) -> Drawing {
     drawing
 }
 
+impl Figures<'_> {
+    /// The keys of the pinned run's line, and of each class's.
+    pub(crate) fn key_series(&self, drawing: &mut Drawing) {
+        if self.pinned.is_some() {
+            drawing.key_pinned(self.lang);
+        }
+        if self.scheme != Scheme::Two {
+            for class in 0..self.samples.classes().min(CLASSES_FOLLOWED) {
+                let line = style::line(class_colour(class), 1.6) + class_dashes(class);
+                drawing.key_line(&line, self.class_key(class));
+            }
+        }
+    }
+}
+
 /// Consecutive updates from the middle of the longest part, at which everything is known.
 fn close_up(chart: &Chart) -> Option<RangeInclusive<u64>> {
     let errors = chart.series.iter().filter(|series| series.panel + 1 == chart.panels.len());
@@ -99,13 +106,21 @@ fn caption(figures: &Figures, chart: &Chart, overview: &Column, has_close_up: bo
     let lang = figures.lang;
     let mut caption = vec![say!(
         lang,
-        "The perceptron's weights, criterion J(a) and errors after each update.",
-        "每次修正后感知器的权值、准则函数 J(a) 和错误数。"
+        "The weights, J(a) and the errors after each update. J(a) is {}.",
+        "每次修正后的权值、J(a) 和错误数。J(a) 是{}。",
+        chart.criterion
     )];
     caption.push(figures.run_ending());
+    if chart.ticks == Ticks::Powers {
+        caption.push(say!(
+            lang,
+            "The scales of the weights and J(a) are logarithmic beyond ±10.",
+            "权值和 J(a) 在 ±10 之外采用对数刻度。"
+        ));
+    }
     caption.extend(figures.range_note());
     let errors = chart.series.last().map_or(&[][..], |series| &series.points);
-    if errors.iter().rev().skip(1).any(|point| point.1 == 0.0) {
+    if figures.corrects_mistakes() && errors.iter().rev().skip(1).any(|point| point.1 == 0.0) {
         caption.push(say!(
             lang,
             "A sample on the boundary, or within the margin, can need an update without being an error.",
@@ -113,7 +128,7 @@ fn caption(figures: &Figures, chart: &Chart, overview: &Column, has_close_up: bo
         ));
     }
     if chart.panels.len() - 2 < figures.inspector.width() {
-        let (shown, width) = (chart.panels.len() - 2, figures.weight_count());
+        let (shown, width) = (chart.panels.len() - 2, count(figures.weight_count() as u64));
         let (bias, largest) = match figures.options.bias {
             true => (lang.pick("the bias and ", "偏置和"), shown - 1),
             false => ("", shown),

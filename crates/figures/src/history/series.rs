@@ -3,13 +3,16 @@
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use rosenblatt::{Method, Symbol};
 use rosenblatt_runner::record::tape::{Tape, in_order};
 use rosenblatt_runner::record::{CLASSES_FOLLOWED, KeptUpdate, Scheme};
+use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::number::round;
 use rosenblatt_text::say;
 use serde_json::{Value, json};
 
 use crate::Figures;
+use crate::draw::axes::{Ticks, compressed};
 use crate::draw::style::{self, BLUE, INK, RED, class_colour};
 use crate::figures::Detail;
 use crate::geometry::extent;
@@ -49,6 +52,10 @@ pub struct Chart {
     /// Each panel's symbol, and what that stands for.
     pub panels: Vec<[String; 2]>,
     pub series: Vec<Series>,
+    /// Those of the weights and the criterion: powers of ten if the run diverged far.
+    pub ticks: Ticks,
+    /// What the criterion is, for the caption.
+    pub criterion: &'static str,
     /// The fewest updates of any one part at which J and the errors are known, if that is not all.
     pub measured: Option<usize>,
 }
@@ -58,12 +65,20 @@ impl Chart {
         let lang = figures.lang;
         let weights = charted_weights(figures);
         let mut panels: Vec<_> = weights.iter().map(|&it| figures.weight_name(it)).collect();
-        panels.push(["J(a)".into(), say!(lang, "criterion", "准则函数")]);
+        let [meaning, criterion] = criterion_words(figures).map(|words| lang.of(words));
+        panels.push(["J(a)".into(), meaning.into()]);
         panels.push([say!(lang, "Errors", "错误数"), String::new()]);
-        let mut chart = Self { panels, series: Vec::new(), measured: None };
+        let ends = figures.recording.tapes.iter().filter_map(|tape| tape.kept.last());
+        let is_far = ends.flat_map(|end| &end.weights).any(|weight| weight.abs() > 1e4);
+        let diverged = is_far && figures.run.parts.iter().any(|part| part.diverged);
+        let ticks = if diverged { Ticks::Powers } else { Ticks::Numbers };
+        let mut chart = Self { panels, series: Vec::new(), ticks, criterion, measured: None };
         if let Some(pinned) = &figures.pinned {
             chart.add(pinned, 0, &weights, Detail::FIGURE);
             chart.measured = None;
+            // Another method's criterion is another quantity.
+            let is_alike = criterion_words(pinned) == criterion_words(figures);
+            chart.series.retain(|series| is_alike || series.panel != weights.len());
             for series in &mut chart.series {
                 (series.colour, series.dashes) = (style::GREY, style::class_dashes(2));
             }
@@ -85,6 +100,7 @@ impl Chart {
         if measured.len() as u64 <= last - first {
             self.measured = Some(self.measured.unwrap_or(usize::MAX).min(measured.len()));
         }
+        let scaled = if self.ticks == Ticks::Powers { compressed } else { |value| value };
         let mut push = |panel,
                         (colour, dashes),
                         mut points: Vec<(u64, f64)>,
@@ -112,10 +128,10 @@ impl Chart {
         for (panel, weight) in weights.iter().enumerate() {
             for class in 0..classes {
                 let at = class * width + weight;
-                let points = drawn.iter().map(|it| (it.number(), it.weights[at])).collect();
+                let points = drawn.iter().map(|it| (it.number(), scaled(it.weights[at]))).collect();
                 let bands = tape.bands.iter().map(|band| Stretch {
                     updates: [band.first, band.last],
-                    values: [band.low[at], band.high[at]],
+                    values: [band.low[at], band.high[at]].map(scaled),
                 });
                 let look = look(part + class, figures.scheme != Scheme::Two, BLUE);
                 push(panel, look, points, bands.collect());
@@ -124,7 +140,10 @@ impl Chart {
         let moments: Vec<&[f64]> = measured.iter().map(|update| &update.weights[..]).collect();
         let measures = figures.inspector.measure(part, &moments);
         for (which, colour) in [RED, INK].into_iter().enumerate() {
-            let values = measures.iter().map(|it| [it.criterion, it.errors as f64][which]);
+            let values = measures.iter().zip(&measured).map(|(it, update)| {
+                let criterion = squared_errors(figures, update).unwrap_or(it.criterion);
+                [scaled(criterion), it.errors as f64][which]
+            });
             let points = measured.iter().map(|update| update.number()).zip(values);
             let look = look(part, figures.scheme == Scheme::Rest, colour);
             push(weights.len() + which, look, points.collect(), Vec::new());
@@ -132,15 +151,46 @@ impl Chart {
     }
 }
 
+/// Ho–Kashyap's ‖e‖². Its targets move, and are known only where the working is written out.
+fn squared_errors(figures: &Figures, update: &KeptUpdate) -> Option<f64> {
+    let errors = update.working.iter().find(|it| it.symbol == Symbol::Errors)?.rows[0].iter();
+    let weight = |row: usize| figures.inspector.row_weight(update.part, row);
+    Some(errors.enumerate().map(|(row, error)| weight(row) * error.value.powi(2)).sum())
+}
+
+/// The criterion's name for its panel, and in full.
+fn criterion_words(figures: &Figures) -> [[&'static str; 2]; 2] {
+    let mut kept = figures.recording.tapes.iter().filter_map(|tape| tape.kept.first());
+    let squared = ["sq. error", "平方误差"];
+    match figures.options.method {
+        Method::Lms => [squared, ["the squared error Σ(a·y − b)²", "平方误差 Σ(a·y − b)²"]],
+        Method::Relaxation => [
+            ["relaxation", "松弛准则"],
+            [
+                "the relaxation criterion, Σ(b − a·y)²/(2‖y‖²) over the rows with a·y < b",
+                "松弛准则 Σ(b − a·y)²/(2‖y‖²)，对 a·y < b 的样本求和",
+            ],
+        ],
+        _ if kept.any(|update| squared_errors(figures, update).is_some()) => {
+            [squared, ["the squared error ‖Ya − b‖²", "平方误差 ‖Ya − b‖²"]]
+        }
+        _ => [["perceptron", "感知准则"], ["the perceptron criterion", "感知器准则函数"]],
+    }
+}
+
 /// Every weight if they are few; otherwise the bias and the largest of those returned.
 fn charted_weights(figures: &Figures) -> Vec<usize> {
-    let (width, lists) = (figures.inspector.width(), figures.model.weights());
-    let size = |weight: usize| match weight == 0 && figures.options.bias {
-        true => f64::INFINITY,
-        false => lists.iter().map(|list| list[weight].abs()).sum(),
+    let (width, bias) = (figures.inspector.width(), usize::from(figures.options.bias));
+    let size = |weight: usize| match weight.checked_sub(bias) {
+        None => f64::INFINITY,
+        Some(row) if weighs_rows(figures.options) => {
+            figures.run.parts.iter().map(|part| part.alpha[row].abs()).sum()
+        }
+        Some(_) => figures.model.weights().iter().map(|list| list[weight].abs()).sum(),
     };
     let larger = |&a: &usize, &b: &usize| size(a).total_cmp(&size(b)).then(b.cmp(&a));
-    (0..width).k_largest_by(if width <= ALL_WEIGHTS { width } else { 4 }, larger).sorted().collect()
+    let largest = (0..width).k_largest_by(if width <= ALL_WEIGHTS { width } else { 4 }, larger);
+    figures.written(largest.sorted().collect())
 }
 
 /// The updates at which J and the errors can be afforded: the wanted ones, or else fewer.
@@ -152,6 +202,8 @@ fn affordable<'a>(
     // A row costs something beyond its products.
     let each = (figures.inspector.terms().stored() + 24 * figures.samples.rows())
         * figures.inspector.lists();
+    // Under a kernel each row is scored against those in use, though many weights share that work.
+    let each = each * figures.model.kernel().map_or(1, |(.., used)| used.rows().div_ceil(32));
     let within = |work: usize| work / figures.recording.tapes.len() / each;
     match within(MEASURING_WORK).max(within(MOST_MEASURING_WORK).min(FEW_BURSTS)) {
         most if wanted.len() <= most => wanted.to_vec(),

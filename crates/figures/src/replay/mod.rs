@@ -1,5 +1,6 @@
 //! The replay: figures for a page, with what its script needs to set them moving.
 
+mod methods;
 mod working;
 
 use itertools::Itertools;
@@ -50,13 +51,15 @@ impl Figures<'_> {
             if costly { Detail { numbers: detail.numbers, ..Detail::FIGURE } } else { detail };
         let steps = self.steps(detail);
         let (mut figures, mut scripts) = (String::new(), Vec::new());
-        for &kind in kinds {
+        // Beside other figures, one that has nothing to show is left out.
+        let shown = kinds.iter().copied().filter(|&kind| !self.has_nothing_for(kind)).collect_vec();
+        for &kind in if shown.is_empty() { kinds } else { &shown } {
             let drawing = self.drawing(kind, &steps, detail);
             figures += &figure_element(&drawing, kind, lang);
             scripts.push(drawing.script.unwrap_or_else(|| json!({ "layers": drawing.layers })));
         }
         let mut ending = vec![self.run_ending()];
-        ending.extend(self.weight_lines(&self.model.weights().concat()));
+        ending.extend(self.result_lines());
         let Table { columns, rows } = self.trace(&steps);
         let step = |(step, cells): (&Step, &Vec<Cell>)| {
             let (part, update, follows) = (step.update.part, step.update.number(), step.follows);

@@ -1,8 +1,9 @@
 //! Each update in words and numbers, as a student would write it out.
 
 use itertools::Itertools;
-use rosenblatt::{Arithmetic, Update};
+use rosenblatt::{Arithmetic, Method, Update};
 use rosenblatt_runner::record::{KeptUpdate, Scheme};
+use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::number::{count, exact, short, typeset};
 use rosenblatt_text::phrase::and_list;
 use rosenblatt_text::say;
@@ -11,18 +12,36 @@ use crate::Figures;
 use crate::figures::Step;
 
 /// Up to this many components of a vector are written, and the products of this many mistakes.
-const COMPONENTS: usize = 6;
-const MISTAKES: usize = 8;
+pub const COMPONENTS: usize = 6;
+pub const MISTAKES: usize = 8;
+/// How many components are read: one more shows that a list goes on, even if its bias goes last.
+pub const READ: usize = COMPONENTS + 2;
 
 impl Figures<'_> {
-    /// A number, in full if the run is the hand calculation.
-    fn number(&self, value: f64) -> String {
-        typeset(&if self.run.arithmetic == Arithmetic::Exact { exact(value) } else { short(value) })
+    /// Whether the run's doubles are the very numbers of the hand calculation.
+    fn is_in_decimals(&self) -> bool {
+        let adds_samples = matches!(self.options.method, Method::Perceptron | Method::Absolute);
+        adds_samples && self.run.arithmetic == Arithmetic::Exact
     }
 
-    fn tuple(&self, values: &[f64]) -> String {
+    pub(super) fn equals(&self) -> &'static str {
+        if self.is_in_decimals() { "=" } else { "≈" }
+    }
+
+    /// A number, in full if it is exact.
+    pub(super) fn number(&self, value: f64) -> String {
+        typeset(&if self.is_in_decimals() { exact(value) } else { short(value) })
+    }
+
+    /// The first few of some numbers, in brackets.
+    pub(super) fn list(&self, values: &[f64]) -> String {
         let mut written = values.iter().take(COMPONENTS).map(|&value| self.number(value));
         format!("({}{})", written.join(", "), if values.len() > COMPONENTS { ", …" } else { "" })
+    }
+
+    /// The same of a vector that begins with the bias.
+    pub(super) fn tuple(&self, values: &[f64]) -> String {
+        self.list(&self.written(values.iter().take(READ).copied().collect()))
     }
 
     /// One line that says what happened at an update.
@@ -38,6 +57,11 @@ impl Figures<'_> {
         let rows = update.mistakes.iter().map(|&row| self.names.row(row).to_string());
         let (rows, many) = (and_list(&rows.collect_vec(), lang), count(update.mistaken as u64));
         let mistakes = match update.mistaken {
+            _ if self.options.method == Method::HoKashyap => {
+                say!(lang, "b rises for {many} of the rows", "{many} 个样本的目标值 b 增大")
+            }
+            1 if self.options.method != Method::Perceptron => say!(lang, "row {rows}", "样本 {rows}"),
+            _ if self.options.method != Method::Perceptron => say!(lang, "{many} rows", "{many} 个样本"),
             1 => say!(lang, "row {rows} is a mistake", "样本 {rows} 被错分"),
             ..=MISTAKES => say!(lang, "rows {rows} are mistakes", "样本 {rows} 被错分"),
             _ => say!(lang, "{many} rows are mistakes", "{many} 个样本被错分"),
@@ -53,11 +77,16 @@ impl Figures<'_> {
     /// The headline of a step and its arithmetic, a line at a time.
     pub(super) fn working(&self, &Step { update, before, follows }: &Step) -> Vec<String> {
         let mut lines = vec![self.headline(update)];
-        lines.extend(match before.map(|before| update.revived(before, &self.inspector)) {
-            Some(update) if self.scheme == Scheme::Scores => self.scores_working(&update),
-            Some(update) => self.line_working(&update),
-            None => self.weight_lines(&update.weights),
+        let revived = before.map(|before| update.revived(before, &self.inspector));
+        lines.extend(match (revived, self.options.method) {
+            (None, _) => self.standing_lines(update),
+            (Some(update), _) if weighs_rows(self.options) => self.kernel_working(&update),
+            (Some(update), Method::Perceptron) if self.scheme == Scheme::Scores => self.scores_working(&update),
+            (Some(update), Method::Perceptron) => self.line_working(&update),
+            (Some(update), Method::HoKashyap) => self.targets_working(&update),
+            (Some(revived), _) => self.measured_working(&revived, update.mistaken),
         });
+        lines.extend(self.alpha_line(&update.alpha));
         if !follows && update.number() > 0 {
             let gap = self
                 .lang
@@ -69,6 +98,10 @@ impl Figures<'_> {
 
     /// Weights as they stand: one line, or one for each of the first classes.
     pub(super) fn weight_lines(&self, weights: &[f64]) -> Vec<String> {
+        if weighs_rows(self.options) {
+            let bias = self.options.bias.then(|| format!("b = {}", self.number(weights[0])));
+            return bias.into_iter().collect();
+        }
         if weights.len() == self.inspector.width() {
             return vec![format!("a = {}", self.tuple(weights))];
         }
@@ -79,7 +112,7 @@ impl Figures<'_> {
     /// Under one list of weights: the product of each mistake, and the correction.
     fn line_working(&self, update: &Update) -> Vec<String> {
         let &Update { part, mistakes, before, inspector, .. } = update;
-        let equals = if self.run.arithmetic == Arithmetic::Exact { "=" } else { "≈" };
+        let equals = self.equals();
         let factor = |value: f64| match value < 0.0 {
             true => format!("({})", self.number(value)),
             false => self.number(value),
@@ -89,8 +122,8 @@ impl Figures<'_> {
             if mistakes.len() == 1 && before.len() <= COMPONENTS {
                 let terms =
                     before.iter().zip(inspector.sum_of_samples(part, [(row, 1.0)], COMPONENTS));
-                let mut terms = terms.map(|(&a, y)| format!("{}×{}", factor(a), factor(y)));
-                test += &format!(" = {}", terms.join(" + "));
+                let terms = terms.map(|(&a, y)| format!("{}×{}", factor(a), factor(y)));
+                test += &format!(" = {}", self.written(terms.collect()).join(" + "));
             }
             format!(
                 "{test} {equals} {} ≤ {}",
@@ -102,17 +135,13 @@ impl Figures<'_> {
 
         let (mut lines, old, new) = (vec![tests], self.tuple(before), self.tuple(update.weights));
         if self.options.standardize || mistakes.len() > MISTAKES {
-            let correction = self.tuple(&update.correction().take(COMPONENTS + 1).collect_vec());
+            let correction = self.tuple(&update.correction().take(READ).collect_vec());
             lines.push(format!("a ← {old} + {correction} {equals} {new}"));
-            let why = self.lang.pick(
-                "The correction is made on standardized features.",
-                "修正量按标准化后的特征计算。",
-            );
-            lines.extend(self.options.standardize.then(|| why.into()));
+            lines.extend(self.standardized_note());
             return lines;
         }
         let rows = mistakes.iter().map(|&row| (row, inspector.row_weight(part, row)));
-        let sum = self.tuple(&inspector.sum_of_samples(part, rows.clone(), COMPONENTS + 1));
+        let sum = self.tuple(&inspector.sum_of_samples(part, rows.clone(), READ));
         let weighted = |(row, weight): (usize, f64)| match weight {
             1.0 => self.y_symbol(row),
             _ => format!("{}×{}", self.number(weight), self.y_symbol(row)),
@@ -146,7 +175,7 @@ impl Figures<'_> {
                 )
             };
             let (symbol, scores) = (self.y_symbol(row), moved.clone().map(score).join(", "));
-            let y = self.tuple(&inspector.sum_of_samples(part, [(row, 1.0)], COMPONENTS + 1));
+            let y = self.tuple(&inspector.sum_of_samples(part, [(row, 1.0)], READ));
             let class = self.class_phrase(self.samples.labels()[row] as usize);
             lines.push(say!(
                 self.lang,

@@ -1,25 +1,19 @@
 //! Weight space: a plane for each sample, the solution cone, and the path of the weights.
 
-mod camera;
 mod path;
 mod planes;
-mod scene;
 mod space;
-mod walls;
 
 use rosenblatt_text::Lang;
-use serde_json::json;
 
 use crate::Figures;
+use crate::draw::Drawing;
 use crate::draw::axes::Axes;
-use crate::draw::labels::{AROUND, Labels};
-use crate::draw::{Drawing, WIDTH};
+use crate::draw::labels::Labels;
 use crate::figures::Step;
-use crate::geometry::{Rect, Vector};
-use camera::Camera;
-use scene::Scene;
+use crate::geometry::Vector;
+use crate::solid::{self, camera::Camera, scene::Scene};
 use space::Space;
-use walls::{Axis, Walls};
 
 struct Plot<'a> {
     figures: &'a Figures<'a>,
@@ -60,16 +54,5 @@ pub fn draw(figures: &Figures, all_steps: &[Step]) -> Drawing {
     let corners: Vec<Vector> = faces.flat_map(|face| face.corners.clone()).collect();
     let normals: Vec<Vector> = planes.iter().map(|(_, plane)| plane.normal).collect();
     let camera = Camera::best(&normals, &space.path, &corners);
-    let axes = [0, 1, 2].map(|axis| Axis::new(&space.titles[axis], space.scales[axis]));
-    let mut labels =
-        Labels::within(Rect { left: 0.0, top: 0.0, right: WIDTH, bottom: Axes::HEIGHT });
-    Walls::seen_from(camera.eye(), &axes).draw(&mut drawing.ground, &mut labels, &camera, &axes);
-    scene.draw(&mut drawing, &mut labels, &|point| camera.project(point));
-
-    // A page can be turned to look from any quarter, and its script picks that quarter's walls.
-    let eyes = [[1., 1., 1.], [-1., 1., 1.], [1., -1., 1.], [-1., -1., 1.]];
-    let walls = eyes.map(|eye| Walls::seen_from(eye, &axes));
-    let solid =
-        json!({ "camera": camera, "axes": axes, "walls": walls, "scene": scene, "around": AROUND });
-    Drawing { script: Some(json!({ "solid": solid })), ..drawing }
+    solid::draw(drawing, &scene, camera, &space.titles, &space.scales)
 }

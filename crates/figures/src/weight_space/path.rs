@@ -5,7 +5,7 @@ use rosenblatt_text::number::count;
 use rosenblatt_text::say;
 
 use super::Plot;
-use super::scene::{Label, Shape, Stroke};
+use crate::solid::scene::{Label, Shape, Stroke};
 use crate::draw::labels::merged;
 use crate::draw::style::{self, INK, RED};
 use crate::draw::{Layer, Span};
@@ -16,8 +16,8 @@ const NUMBERED: usize = 24;
 
 impl Plot<'_> {
     /// Adds a mark to the run, and its key.
-    fn add_mark(&mut self, place: Vector, shape: &'static str, style: &str, label: &str) {
-        self.scene.run.push(Shape::new(style, vec![Stroke(vec![place], shape)]));
+    fn add_mark(&mut self, place: Vector, shape: &str, style: &str, label: &str) {
+        self.scene.run.push(Shape::new(style, vec![Stroke::new(vec![place], shape)]));
         self.drawing.key_mark(shape, style, label.into());
     }
 
@@ -26,12 +26,13 @@ impl Plot<'_> {
         if !self.space.pinned.is_empty() {
             self.scene
                 .ground
-                .push(Shape::new(style::PINNED, vec![Stroke(self.space.pinned.clone(), "")]));
+                .push(Shape::new(style::PINNED, vec![Stroke::new(self.space.pinned.clone(), "")]));
             self.drawing.key_pinned(lang);
         }
+        let Some(&start) = path.first() else { return };
         let places: Vec<usize> = (0..path.len()).collect();
         let bursts: Vec<&[usize]> = places.chunk_by(|_, &next| steps[next].follows).collect();
-        let through = |burst: &[usize]| Stroke(burst.iter().map(|&at| path[at]).collect(), "");
+        let through = |burst: &[usize]| Stroke::new(burst.iter().map(|&at| path[at]).collect(), "");
         let few = path.len() <= NUMBERED;
         let (solid, dashed) =
             (style::line(RED, if few { 2.0 } else { 1.1 }), style::dashed(RED, 0.9));
@@ -43,13 +44,11 @@ impl Plot<'_> {
             self.drawing.key_line(&dashed, say!(lang, "Updates left out", "略去的修正"));
         }
         if few {
-            let dots = path.iter().map(|&point| Stroke(vec![point], style::DOT));
+            let dots = path.iter().map(|&point| Stroke::new(vec![point], style::DOT));
             self.scene.run.push(Shape::new(&style::line(RED, 6.0), dots));
         }
-        if let Some(&start) = path.first() {
-            let square = style::patch("#fff", 1.0, RED, 1.8);
-            self.add_mark(start, style::SQUARE, &square, lang.pick("Start", "起点"));
-        }
+        let square = style::patch("#fff", 1.0, RED, 1.8);
+        self.add_mark(start, style::SQUARE, &square, lang.pick("Start", "起点"));
         let every = if few { 1 } else { path.len().div_ceil(5) };
         let numbered = places.iter().filter(|&&at| match bursts.len() {
             1 => at % every == 0 || at + 1 == path.len(),
@@ -82,14 +81,14 @@ impl Plot<'_> {
             Layer::new(style, span, shapes)
         };
         let leg = |at: usize, follows: bool| match at > 0 && steps[at].follows == follows {
-            true => vec![Stroke(path[at - 1..=at].to_vec(), "")],
+            true => vec![Stroke::new(path[at - 1..=at].to_vec(), "")],
             false => Vec::new(),
         };
         let mistaken = |at: usize| {
-            let planes = steps[at].update.mistakes.iter().filter_map(|&row| self.space.plane(row));
+            let planes = self.figures.singled_out(steps[at].update).iter().filter_map(|&row| self.space.plane(row));
             planes.map(|plane| self.outline(plane.section())).collect()
         };
-        let tip = |at: usize| vec![Stroke(vec![path[at]], style::DOT)];
+        let tip = |at: usize| vec![Stroke::new(vec![path[at]], style::DOT)];
         let mut legs = layer(&style::line(RED, 1.2), Span::Trail, &|at| leg(at, true));
         legs.styles.push((style::line(RED, 3.0), Span::Now));
         self.scene.layers = vec![

@@ -1,14 +1,14 @@
 //! The samples' planes, and the cone of solutions that they bound.
 
 use itertools::Itertools;
-use rosenblatt::Outcome;
+use rosenblatt::{Method, Outcome};
 use rosenblatt_runner::record::Scheme;
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::number;
 use rosenblatt_text::say;
 
 use super::Plot;
-use super::scene::{Label, Shape, Stroke};
+use crate::solid::scene::{Label, Shape, Stroke};
 use crate::draw::style::{self, class_colour, class_dashes};
 use crate::geometry::cone::{Cone, Plane};
 use crate::geometry::{Vector, between, distance, sides};
@@ -47,6 +47,13 @@ impl Plot<'_> {
             "Each augmented sample y gives the {shape} a·y = {margin}.",
             "每个增广样本 y 对应{shape} a·y = {margin}。"
         ));
+        if self.figures.options.method == Method::Relaxation && self.figures.options.margin > 0.0 {
+            self.drawing.caption.push(say!(
+                lang,
+                "Relaxation aims at this margin, and may separate the data before it gets there.",
+                "松弛法以此余量为目标，但可能在到达之前就已分开数据。"
+            ));
+        }
         let few = self.planes(0..self.figures.samples.rows()).take(MOST_PLANES + 1).collect_vec();
         if few.len() <= MOST_PLANES {
             return few;
@@ -60,6 +67,15 @@ impl Plot<'_> {
             }
             (None, Some(witness)) => {
                 (witness.rows.clone(), lang.pick("of the witness", "作为证据的"))
+            }
+            (None, None) if !self.figures.corrects_mistakes() => {
+                let end = self.space.path.last().or(self.space.returned.as_ref());
+                let gap = |plane: &Plane| end.map_or(0.0, |&end| plane.value(end).abs());
+                let planes = self.planes(0..self.figures.samples.rows());
+                let nearest =
+                    planes.k_smallest_by(CHOSEN_PLANES, |a, b| gap(&a.1).total_cmp(&gap(&b.1)));
+                let which = lang.pick("that pass nearest to the weights", "离权向量最近的");
+                (nearest.map(|(row, _)| row).collect(), which)
             }
             (None, None) => {
                 let rows = self.steps.iter().rev().flat_map(|step| &step.update.mistakes);
@@ -79,8 +95,8 @@ impl Plot<'_> {
     /// What is drawn of a polygon: itself, or in a flat figure its edge on the cube's top.
     pub fn outline(&self, corners: Vec<Vector>) -> Stroke {
         match self.space.is_flat() {
-            true => Stroke(corners.into_iter().filter(|corner| corner[2] > 0.0).collect(), ""),
-            false => Stroke(corners, "z"),
+            true => Stroke::new(corners.into_iter().filter(|corner| corner[2] > 0.0).collect(), ""),
+            false => Stroke::new(corners, "z"),
         }
     }
 
@@ -140,7 +156,7 @@ impl Plot<'_> {
         let fill = style::patch(GOLD, if flat { 0.4 } else { 0.27 }, DARK_GOLD, 1.1);
         for face in cone.faces.iter().filter(|face| !flat || face.plane.normal[2] < -0.5) {
             // Under the planes, whose edges it would dim.
-            self.scene.ground.insert(0, Shape::new(&fill, [Stroke(face.corners.clone(), "z")]));
+            self.scene.ground.insert(0, Shape::new(&fill, [Stroke::new(face.corners.clone(), "z")]));
         }
         let swatch = style::patch(GOLD, 0.45, DARK_GOLD, 1.1);
         self.drawing.key_area(&swatch, say!(lang, "Solution cone", "解区"));

@@ -4,12 +4,15 @@ use std::borrow::Cow;
 
 use rosenblatt::Source;
 use rosenblatt_runner::record::Scheme;
+use rosenblatt_runner::weighs_rows;
+use rosenblatt_text::number::count;
 use rosenblatt_text::say;
 
 use crate::Figures;
 use crate::draw::axes::{Scale, Ticks};
 use crate::figures::{Detail, Step};
 use crate::geometry::cone::Plane;
+use crate::solid::cubed;
 use crate::geometry::{Vector, dot, extent, norm, reject, unit};
 
 /// The weights of a run's first line as points of the cube [−1, 1]³, and its samples as planes.
@@ -18,6 +21,8 @@ pub struct Space<'a> {
     figures: &'a Figures<'a>,
     /// Orthonormal weight vectors, one for each axis.
     basis: Vec<Vec<f64>>,
+    /// Under a kernel, each row's score under each of them.
+    kernel_scores: Option<Vec<f64>>,
     pub scales: [Scale; 3],
     pub titles: Vec<String>,
     pub path: Vec<Vector>,
@@ -32,11 +37,16 @@ impl<'a> Space<'a> {
         let lang = figures.lang;
         let (width, part) = (figures.inspector.width(), &figures.run.parts[0]);
         let mut notes = Vec::from_iter(subject(figures));
+        if weighs_rows(figures.options) {
+            notes.push(say!(
+                lang,
+                "Under a kernel, a holds each row's αt besides any bias, and a sample's y holds its kernel values with every row.",
+                "使用核函数时，a 由各样本的 αt（及偏置）组成，样本的 y 由它与各样本的核函数值组成。"
+            ));
+        }
         let path: Vec<Cow<[f64]>> =
             steps.iter().map(|it| first_line(figures, &it.update.weights)).collect();
-        let lists = figures.model.weights().iter().take(2).flatten();
-        let lists: Vec<f64> = lists.map(|weight| weight / part.scale).collect();
-        let mut returned = first_line(figures, &lists).into_owned();
+        let mut returned = first_line(figures, &figures.returned_weights()).into_owned();
         let reach = path.iter().map(|weights| norm(weights)).fold(0.0, f64::max) / norm(&returned);
         let far_off = reach.is_normal() && !(0.5..2.0).contains(&reach);
         if part.source == Source::Solver && figures.options.margin == 0.0 && far_off {
@@ -48,19 +58,19 @@ impl<'a> Space<'a> {
             ));
         }
 
-        let (basis, mut titles) = if width <= 3 {
+        let (basis, mut titles): (Vec<_>, Vec<_>) = if width <= 3 {
             let title = |weight: usize| {
                 let [symbol, term] = figures.weight_name(weight);
                 say!(lang, "{symbol} ({term})", "{symbol}（{term}）")
             };
-            let axes = (0..width).map(|axis| (axis_vector(axis, width), title(axis)));
-            axes.unzip()
+            let axes = figures.written((0..width).collect()).into_iter();
+            axes.map(|axis| (axis_vector(axis, width), title(axis))).unzip()
         } else {
             notes.push(say!(
                 lang,
                 "This is the slice of the {} weights along the returned ones and the two directions in which the path strays farthest. Planes and cone are exact in it; the path is projected.",
                 "图中是 {} 维权空间的一个三维截面，由返回的权向量和路径偏离最远的两个方向张成；平面与解区是精确的截面，路径是投影。",
-                figures.weight_count()
+                count(figures.weight_count() as u64)
             ));
             let titles = [
                 lang.pick("Along the returned weights", "返回的权向量方向"),
@@ -91,8 +101,11 @@ impl<'a> Space<'a> {
             scales[1] = Scale::around(updates, 0.05).with(Ticks::Counts);
             titles.push(say!(lang, "Update", "修正次数"));
         }
-        let cubed =
-            |point: Vector| std::array::from_fn(|axis| 2.0 * scales[axis].share(point[axis]) - 1.0);
+        let cubed = |point: Vector| cubed(&scales, point);
+        let kernel_scores = weighs_rows(figures.options).then(|| {
+            let axes = Vec::from_iter(basis.iter().map(Vec::as_slice));
+            figures.moments.scores_under(&axes, figures.samples.matrix())
+        });
         let inside = |point: &Vector| point.iter().all(|value| value.abs() <= 1.0);
         Self {
             path: path.into_iter().map(cubed).collect(),
@@ -100,6 +113,7 @@ impl<'a> Space<'a> {
             returned: Some(cubed(returned)).filter(inside),
             figures,
             basis,
+            kernel_scores: kernel_scores.and_then(Result::ok),
             scales,
             titles,
             notes,
@@ -113,16 +127,20 @@ impl<'a> Space<'a> {
     /// The plane on whose positive side a row is no mistake, if the row constrains this line.
     pub fn plane(&self, row: usize) -> Option<Plane> {
         let figures = self.figures;
-        let side = match (figures.scheme, figures.samples.labels()[row]) {
-            (Scheme::Scores, 2..) => return None,
-            (Scheme::Scores, 1) => -1.0,
-            _ => 1.0,
+        let label = figures.samples.labels()[row];
+        let side = if label == 0 { 1.0 } else { -1.0 };
+        let product = |vector: &[f64]| -> f64 {
+            figures.inspector.sample(0, row).map(|(at, y)| y * vector[at]).sum()
         };
         let (mut normal, mut offset) = ([0.0; 3], -figures.options.margin);
-        for ((vector, scale), normal) in self.basis.iter().zip(&self.scales).zip(&mut normal) {
-            let y: f64 =
-                figures.inspector.sample(0, row).map(|(at, it)| side * it * vector[at]).sum();
-            *normal = y * (scale.high - scale.low) / 2.0;
+        for (axis, (vector, scale)) in self.basis.iter().zip(&self.scales).enumerate() {
+            let y = match (figures.scheme, &self.kernel_scores) {
+                (Scheme::Scores, _) if label > 1 => return None,
+                (Scheme::Scores, _) => side * product(vector),
+                (_, Some(scores)) => side * scores[row * self.basis.len() + axis],
+                (_, None) => product(vector),
+            };
+            normal[axis] = y * (scale.high - scale.low) / 2.0;
             offset += y * scale.value(0.5);
         }
         Plane::new(normal, offset)

@@ -27,15 +27,17 @@ pub enum Kind {
     WeightSpace,
     /// The weights, the criterion and the errors against the update number.
     History,
+    /// The updates made in each pass.
+    Passes,
 }
 
 impl rosenblatt::VariantNames for Kind {
-    const VARIANTS: &[&str] = &["boundary", "weight-space", "history"];
+    const VARIANTS: &[&str] = &["boundary", "weight-space", "history", "passes"];
 }
 
 impl Kind {
     /// Every kind.
-    pub const ALL: [Kind; 3] = [Kind::Boundary, Kind::WeightSpace, Kind::History];
+    pub const ALL: [Kind; 4] = [Kind::Boundary, Kind::WeightSpace, Kind::History, Kind::Passes];
 
     /// The figure's heading.
     pub fn title(self, lang: Lang) -> &'static str {
@@ -43,6 +45,7 @@ impl Kind {
             Kind::Boundary => lang.pick("Sample space", "样本空间"),
             Kind::WeightSpace => lang.pick("Weight space", "权空间"),
             Kind::History => lang.pick("History", "训练过程"),
+            Kind::Passes => lang.pick("Updates per pass", "每轮修正次数"),
         }
     }
 }

@@ -29,7 +29,7 @@ fn a_version_1_study_still_reads() {
         ]
     );
     let [first, second] = &study.experiments[..] else { panic!() };
-    assert_eq!((&first.data[..], &first.figures[..]), (&[0][..], &Kind::ALL[..]));
+    assert_eq!((&first.data[..], &first.figures[..]), (&[0][..], &Kind::ALL[..3]));
     assert_eq!((&second.data[..], second.trace, &second.zoom), (&[0, 1][..], true, &Some(10..=20)));
 }
 

@@ -1,5 +1,6 @@
 //! Looking at the cube, and choosing from where.
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use crate::geometry::{Point, Vector, area, distance, dot, hull};
@@ -20,22 +21,35 @@ pub struct Camera {
 impl Camera {
     /// The view that best spreads out the path, opens the cone, and sees no plane edge-on.
     pub fn best(normals: &[Vector], path: &[Vector], cone: &[Vector]) -> Self {
-        let merit = |camera: &Self| {
+        Self::of_most(|camera| {
             let slants = normals.iter().map(|normal| dot(normal, &camera.eye()).abs());
             // Planes seen full on would all cover one another.
             let covering = slants.clone().sum::<f64>() / normals.len().max(1) as f64;
             let open_planes = slants.fold(0.25, f64::min) / 0.25 - covering;
             let seen: Vec<Point> = path.iter().map(|&point| camera.project(point)).collect();
-            let pairs = (0..path.len().min(24)).flat_map(|a| (0..a).map(move |b| (a, b)));
-            let shrinkage = pairs
-                .filter(|&(a, b)| path[a] != path[b])
-                .map(|(a, b)| distance(seen[a], seen[b]) / (distance(path[a], path[b]) * SIZE[1]));
-            let clear_path = shrinkage.fold(0.7, f64::min) / 0.7;
             let journey = seen.first().zip(seen.last()).map_or(0.0, |(&a, &b)| distance(a, b));
             let spread = |points: Vec<Point>| area(&hull(points)).sqrt() / (2.0 * SIZE[1]);
             let cone = spread(cone.iter().map(|&corner| camera.project(corner)).collect());
-            open_planes + clear_path + journey / (2.0 * SIZE[0]) + spread(seen) + cone
-        };
+            open_planes + camera.clearness(path) + journey / (2.0 * SIZE[0]) + spread(seen) + cone
+        })
+    }
+
+    /// The view that sees a plane nearly edge-on, so that points fall visibly on either side.
+    pub fn along(normal: Vector, points: &[Vector]) -> Self {
+        let slant = |camera: &Self| dot(&normal, &camera.eye()).abs();
+        Self::of_most(|camera| camera.clearness(points) - 8.0 * (slant(camera) - 0.15).abs())
+    }
+
+    /// From 0 if two of the first points hide each other, to 1 if all are well apart.
+    fn clearness(&self, points: &[Vector]) -> f64 {
+        let pairs = points.iter().take(24).tuple_combinations().filter(|(a, b)| a != b);
+        let shrinkage = pairs.map(|(&a, &b)| {
+            distance(self.project(a), self.project(b)) / (distance(a, b) * SIZE[1])
+        });
+        shrinkage.fold(0.7, f64::min) / 0.7
+    }
+
+    fn of_most(merit: impl Fn(&Self) -> f64) -> Self {
         // Views nearly along a wall would crowd its labels.
         let azimuths =
             (0..4).flat_map(|quarter| [30, 40, 50, 60].map(|it| it - 90 * (quarter + 1)));

@@ -37,14 +37,14 @@ impl Walls {
                 (point[first], point[second]) = (s, t);
                 point
             };
-            walls.push(Stroke(
+            walls.push(Stroke::new(
                 [[-1., -1.], [1., -1.], [1., 1.], [-1., 1.]].map(on_wall).into(),
                 "z",
             ));
             let ticks = |axis: usize| axes[axis].ticks.iter().map(|(share, _)| 2.0 * share - 1.0);
             let lines = ticks(first).map(|s| [[s, -1.], [s, 1.]]);
             let lines = lines.chain(ticks(second).map(|t| [[-1., t], [1., t]]));
-            grid.extend(lines.map(|ends| Stroke(ends.map(on_wall).into(), "")));
+            grid.extend(lines.map(|ends| Stroke::new(ends.map(on_wall).into(), "")));
         }
         // The two near edges of the floor, and the leftmost upright.
         let edges = [
@@ -52,7 +52,7 @@ impl Walls {
             [[x, -1., -1.], [x, 1., -1.]],
             [[y, -x, -1.], [y, -x, 1.]],
         ];
-        let edges = edges.map(|ends| Stroke(ends.into(), ""));
+        let edges = edges.map(|ends| Stroke::new(ends.into(), ""));
         Self { shapes: [Shape::new(WALL, walls), Shape::new(GRID, grid)], edges }
     }
 

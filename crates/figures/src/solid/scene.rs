@@ -14,7 +14,13 @@ type Project<'a> = &'a dyn Fn(Vector) -> Point;
 
 /// A line through points of the cube, and the path data that ends it: `z`, a mark, or nothing.
 #[derive(Debug, Clone, Serialize)]
-pub struct Stroke(#[serde(serialize_with = "in_thousandths")] pub Vec<Vector>, pub &'static str);
+pub struct Stroke(#[serde(serialize_with = "in_thousandths")] pub Vec<Vector>, pub String);
+
+impl Stroke {
+    pub fn new(points: Vec<Vector>, end: &str) -> Self {
+        Self(points, end.into())
+    }
+}
 
 pub fn in_thousandths<S: Serializer>(points: &[Vector], out: S) -> Result<S::Ok, S::Error> {
     out.collect_seq(points.iter().map(|point| point.map(|value| (value * 1000.0).round() as i32)))
@@ -53,10 +59,10 @@ pub struct Label {
 
 #[derive(Debug, Default, Serialize)]
 pub struct Scene {
-    /// The planes and the cone. They are so faint that their order from far to near cannot be seen.
+    /// What stands still. Planes are so faint that their order from far to near cannot be seen.
     pub ground: Vec<Shape>,
     pub ground_labels: Vec<Label>,
-    /// The path and its ends.
+    /// The run as a whole.
     pub run: Vec<Shape>,
     pub run_labels: Vec<Label>,
     pub layers: Vec<Layer<Vec<Stroke>>>,
@@ -69,7 +75,7 @@ impl Scene {
 
         let marks = self.run.iter().flat_map(|shape| &shape.strokes);
         for Stroke(points, mark) in marks.filter(|stroke| !stroke.1.is_empty()) {
-            labels.avoid(project(points[0]), if *mark == DOT { 6.0 } else { 16.0 });
+            labels.avoid(project(points[0]), if mark == DOT { 6.0 } else { 16.0 });
         }
         let seen = |places: &[Vector]| places.iter().map(|&it| project(it)).collect::<Vec<_>>();
         for Label { text, colour, places } in &self.run_labels {

@@ -1,0 +1,114 @@
+//! Two classes of three features: the samples in a box, and the boundary as a plane.
+
+use itertools::Itertools;
+use rosenblatt_text::phrase::number;
+use rosenblatt_text::say;
+
+use super::lines::{NUMBERED, returned_look};
+use super::marks::shared_point;
+use crate::Figures;
+use crate::draw::axes::{Axes, Scale};
+use crate::draw::labels::merged;
+use crate::draw::style::{self, BLUE, GREY, INK};
+use crate::draw::{Drawing, Layer, Span};
+use crate::figures::Step;
+use crate::geometry::cone::Plane;
+use crate::geometry::{Vector, dot, extent};
+use crate::solid::camera::Camera;
+use crate::solid::scene::{Label, Scene, Shape, Stroke};
+use crate::solid::{self, cubed};
+
+/// Where a sample's label may lie from it, so that one is clear from any viewpoint.
+const BESIDE: [Vector; 4] = [[0., 0., 0.15], [0., 0., -0.15], [0.12, 0.12, 0.], [0.12, -0.12, 0.]];
+
+pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
+    let (samples, lang) = (&figures.samples, figures.lang);
+    let values = |row: usize| [0, 1, 2].map(|column| samples.matrix().row(row).get(column));
+    let rows = || 0..samples.rows();
+    let spare = if samples.rows() <= 20 { 0.2 } else { 0.04 };
+    let scales = [0, 1, 2].map(|axis| Scale::around(extent(rows().map(|it| values(it)[axis])), spare));
+    let place = |row: usize| cubed(&scales, values(row));
+    let plane = |weights: &[f64], level: f64| {
+        let (bias, slopes) = weights.split_at(figures.options.bias.into());
+        let normal = [0, 1, 2].map(|at| slopes[at] * (scales[at].high - scales[at].low) / 2.0);
+        let at_centre = bias.iter().sum::<f64>() + dot(slopes, &scales.map(|it| it.value(0.5)));
+        Plane::new(normal, at_centre - level)
+    };
+    let section = |weights: &[f64], level: f64| {
+        let corners = plane(weights, level).map(|it| it.section()).filter(|it| !it.is_empty());
+        Vec::from_iter(corners.map(|corners| Stroke::new(corners, "z")))
+    };
+    let marks = |rows: &[usize], shape: &str| {
+        Vec::from_iter(rows.iter().map(|&row| Stroke::new(vec![place(row)], shape)))
+    };
+
+    let returned = &figures.model.weights()[0];
+    let numbered = figures.numbered_rows();
+    let normal = plane(returned, 0.0).map_or([0.0; 3], |plane| plane.normal);
+    let camera = Camera::along(normal, &numbered.iter().map(|&row| place(row)).collect_vec());
+    let (mut drawing, mut scene) = (Drawing::new(Axes::HEIGHT), Scene::default());
+    drawing.caption.push(figures.run_ending());
+
+    // A line down to the floor shows how deep in the box a sample lies.
+    let plumb = |[x, y, z]: Vector| Stroke::new(vec![[x, y, z], [x, y, -1.0]], "");
+    let plumbs = numbered.iter().map(|&row| plumb(place(row)));
+    scene.ground.push(Shape::new(&style::dashed(GREY, 0.7), plumbs));
+    for (rows, shape, style) in figures.sample_marks(&mut drawing, |it| camera.project(place(it))) {
+        scene.ground.push(Shape::new(&style, marks(&rows, &shape)));
+    }
+    for (point, text) in merged(numbered.iter().map(|&row| (place(row), figures.y_symbol(row)))) {
+        let places = BESIDE.map(|offset| std::array::from_fn(|axis| point[axis] + offset[axis]));
+        scene.ground_labels.push(Label { text, colour: INK, places: places.into() });
+    }
+    if let Some(witness) = figures.drawn_witness()
+        && let Some(star) = figures.explain_witness(&mut drawing, figures.options.bias)
+    {
+        let shared = shared_point(witness, place);
+        let spokes = witness.rows.iter().map(|&row| Stroke::new(vec![place(row), shared], ""));
+        scene.ground.push(Shape::new(&style::line(INK, 0.7), spokes));
+        scene.ground.push(Shape::new(&star, [Stroke::new(vec![shared], style::STAR)]));
+    }
+    if let Some(pinned) = &figures.pinned {
+        scene.ground.push(Shape::new(style::PINNED, section(&pinned.model.weights()[0], 0.0)));
+        drawing.key_pinned(lang);
+    }
+
+    let (stroke, label) = returned_look(figures);
+    let faint = style::faint(style::line(BLUE, 0.8), 0.4);
+    let margin = figures.options.margin;
+    let sides = [margin, -margin].into_iter().filter(|_| margin > 0.0);
+    // More planes than can be numbered in the flat would bury the samples.
+    let earlier = steps.iter().filter(|_| steps.len() <= NUMBERED && steps.len() > 1);
+    scene.run.push(Shape::new(&style::tint(style::RED, 0.1), section(returned, 0.0)));
+    for (style, strokes, label) in [
+        (faint, earlier.flat_map(|it| section(&it.update.weights, 0.0)).collect(), say!(lang, "After each update", "每次修正后")),
+        (style::dashed(INK, 0.9), sides.flat_map(|it| section(returned, it)).collect(), format!("a·y = {}", number(margin))),
+        (stroke, section(returned, 0.0), label.into()),
+    ] {
+        if !strokes.is_empty() {
+            drawing.key_line(&style, label);
+            scene.run.push(Shape::new(&style, strokes));
+        }
+    }
+    if section(returned, 0.0).is_empty() {
+        drawing.caption.push(say!(
+            lang,
+            "The returned weights draw no plane inside the box.",
+            "返回的权向量在图框内没有分界面。"
+        ));
+    }
+    if steps.len() > NUMBERED {
+        drawing.caption.push(say!(
+            lang,
+            "The earlier planes are too many to draw; the replay shows them in turn.",
+            "此前的分界面太多，未画出；可在回放中逐个查看。"
+        ));
+    }
+
+    let planes = steps.iter().map(|step| section(&step.update.weights, 0.0));
+    let mut planes = Layer::new(&style::patch(BLUE, 0.12, BLUE, 2.2), Span::Now, planes);
+    planes.styles.push((style::dashed(BLUE, 1.1), Span::Before));
+    let rings = steps.iter().map(|step| marks(figures.singled_out(step.update), style::RING));
+    scene.layers = vec![planes, Layer::new(style::MISTAKE, Span::Now, rings)];
+    solid::draw(drawing, &scene, camera, &[0, 1, 2].map(|it| figures.names.feature(it)), &scales)
+}
