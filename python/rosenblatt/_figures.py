@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias, get_args
 
 from . import _native
 
-Kind: TypeAlias = Literal["boundary", "weight-space", "history"]
+Kind: TypeAlias = Literal["boundary", "weight-space", "history", "passes"]
 Language: TypeAlias = Literal["en", "zh"]
 
 _FIT_FRAME = """<script>
@@ -90,8 +90,12 @@ class Recording:
         """Draw the weights, the criterion and the errors against the update number."""
         return Figure(self._recorded, "history", _or_locale(lang))
 
+    def passes(self, *, lang: Language | None = None) -> Figure:
+        """Draw the number of updates in each pass."""
+        return Figure(self._recorded, "passes", _or_locale(lang))
+
     def replay(self, *kinds: Kind, lang: Language | None = None) -> Replay:
-        """Play the run in the figures named, or in all three."""
+        """Play the run in the figures named, or in all of them."""
         chosen: Sequence[Kind] = kinds or get_args(Kind)
         return Replay(self._recorded.page(chosen, _or_locale(lang)))
 
@@ -99,7 +103,7 @@ class Recording:
         return self.replay()._repr_html_()
 
     def __repr__(self) -> str:
-        return "<Recording: boundary(), weight_space(), history(), replay()>"
+        return "<Recording: boundary(), weight_space(), history(), passes(), replay()>"
 
 
 def _or_locale(lang: Language | None) -> str:

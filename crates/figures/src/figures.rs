@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use rosenblatt::{Arithmetic, Inspector, Method, Model, Options, Run, Samples, Witness};
-use rosenblatt_runner::record::{KeptUpdate, Recording, Scheme, UsedColumns, in_written_order};
+use rosenblatt_runner::record::working::in_written_order;
+use rosenblatt_runner::record::{KeptUpdate, Recording, Scheme, UsedColumns};
 use rosenblatt_runner::{ends_at_once, weighs_rows};
 use rosenblatt_text::{Lang, Names};
 

@@ -5,14 +5,16 @@ use std::path::Path;
 use rosenblatt_runner::record::Kind;
 use rosenblatt_runner::{ends_at_once, method_name};
 use rosenblatt_text::phrase::capitalized;
-use rosenblatt_text::{Lang, say};
 use rosenblatt_text::table::escape;
+use rosenblatt_text::{Lang, say};
 
 use crate::draw::style::{INK, SMALL, TEXT, TICK_TEXT};
 use crate::draw::svg::{Anchor, Svg, shorten, wrap};
 use crate::draw::{Drawing, WIDTH};
 use crate::figures::{Detail, Step};
-use crate::{Error, FONT_FAMILY, Figures, boundary, font_face, history, passes, raster, weight_space};
+use crate::{
+    Error, FONT_FAMILY, Figures, boundary, font_face, history, passes, raster, weight_space,
+};
 
 /// The kinds of file that a figure can be.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]

@@ -21,14 +21,22 @@ fn tallies(figures: &Figures, part: usize) -> Vec<Tally> {
 pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
     let (lang, options) = (figures.lang, figures.options);
     let (what, sentence) = match (options.supports().row_order, options.method) {
-        (true, _) => (["Updates", "修正次数"], ["The updates made in each pass.", "每一轮的修正次数。"]),
+        (true, _) => {
+            (["Updates", "修正次数"], ["The updates made in each pass.", "每一轮的修正次数。"])
+        }
         (false, Method::HoKashyap) => (
             ["Targets raised", "增大的目标值个数"],
-            ["A pass is one update, which raises the target b of each row with e > 0.", "每轮修正一次，增大 e > 0 的各样本的目标值 b。"],
+            [
+                "A pass is one update, which raises the target b of each row with e > 0.",
+                "每轮修正一次，增大 e > 0 的各样本的目标值 b。",
+            ],
         ),
         (false, _) => (
             ["Rows corrected for", "参与修正的样本数"],
-            ["A pass is one update, which corrects for this many rows.", "每轮修正一次，图中是参与修正的样本数。"],
+            [
+                "A pass is one update, which corrects for this many rows.",
+                "每轮修正一次，图中是参与修正的样本数。",
+            ],
         ),
     };
     let look = |part: usize| match figures.scheme {
@@ -49,12 +57,14 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
     let place = |pass: u64, count: u64| axes.place([pass as f64, count as f64]);
     for ((colour, dashes), tallies) in &series {
         let edge = |count: fn(&Tally) -> u64| {
-            let corners = tallies.iter().flat_map(|it| [it.first, it.last].map(|at| place(at, count(it))));
+            let corners =
+                tallies.iter().flat_map(|it| [it.first, it.last].map(|at| place(at, count(it))));
             corners.collect::<Vec<_>>()
         };
         let (high, low) = (edge(|it| it.high), edge(|it| it.low));
         if tallies.iter().any(|tally| tally.first < tally.last) {
-            let band = simplify(&high, 0.6).into_iter().chain(simplify(&low, 0.6).into_iter().rev());
+            let band =
+                simplify(&high, 0.6).into_iter().chain(simplify(&low, 0.6).into_iter().rev());
             drawing.ground.path(&Path::polygon(band), &style::patch(colour, 0.35, colour, 1.0));
             continue;
         }
@@ -68,7 +78,8 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
         let [x, _] = place(step.update.counts.passes.max(1), 0);
         Path::line([[x, axes.frame.top], [x, axes.frame.bottom]])
     };
-    drawing.layers = vec![Layer::new(&style::line(style::ORANGE, 2.0), Span::Now, steps.iter().map(cursor))];
+    drawing.layers =
+        vec![Layer::new(&style::line(style::ORANGE, 2.0), Span::Now, steps.iter().map(cursor))];
     if figures.scheme != Scheme::Scores {
         figures.key_series(&mut drawing);
     }

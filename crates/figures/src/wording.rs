@@ -46,7 +46,10 @@ impl Figures<'_> {
             let Some(row) = number.checked_sub(1).map(|row| self.names.row(row)) else {
                 return ["b".into(), self.lang.pick("bias", "偏置").into()];
             };
-            return [format!("α{0}t{0}", subscript(row)), say!(self.lang, "row {row}", "样本 {row}")];
+            return [
+                format!("α{0}t{0}", subscript(row)),
+                say!(self.lang, "row {row}", "样本 {row}"),
+            ];
         }
         let factor = match (number, Polynomial::new(self.features, self.options.degree)) {
             (0, _) => self.lang.pick("bias", "偏置").into(),
@@ -106,7 +109,11 @@ impl Figures<'_> {
         let who = capitalized(&method_name(self.options, lang));
         let sentences = [
             Some(match ends_at_once(self.options) {
-                true => say!(lang, "{who} fitted each class against the rest.", "{who}对每一类与其余各类分别拟合。"),
+                true => say!(
+                    lang,
+                    "{who} fitted each class against the rest.",
+                    "{who}对每一类与其余各类分别拟合。"
+                ),
                 false => say!(
                     lang,
                     "Each class was trained against the rest, with {done} in all.",

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use resvg::usvg::roxmltree::Document;
-use rosenblatt::{Keep, Matrix, Multiclass, Options, Rule, Samples, Source, Ties};
+use rosenblatt::{Keep, Kernel, Matrix, Method, Multiclass, Options, Rule, Samples, Source, Ties};
 use rosenblatt_figures::{FONT, Figures, Format, Kind, font_face};
 use rosenblatt_runner::Error;
 use rosenblatt_runner::record::Recording;
 use rosenblatt_text::{Lang, Names};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const RED: &str = "#d6201f";
 static UNNAMED: Names =
@@ -105,6 +105,144 @@ fn every_kind_draws_every_shape_of_run() {
             assert!(!script(&drawn.replay(&[])).to_string().contains("NaN"));
         }
     }
+}
+
+fn by(method: Method, updates: u64) -> Options {
+    Options { max_updates: Some(updates), ..Options::of(method) }
+}
+
+fn with(kernel: Kernel) -> Options {
+    Options { kernel: Some(kernel), ..limited(12) }
+}
+
+fn diverging() -> Options {
+    Options { step: vec![5.0], rule: Rule::Batch, ..by(Method::Lms, 500) }
+}
+
+#[test]
+fn every_kind_draws_every_method_in_the_embedded_font() {
+    let font = font_subset::Font::opentype(FONT).unwrap();
+    let variants = [
+        by(Method::Absolute, 5),
+        Options { bias_last: true, ..by(Method::Relaxation, 5) },
+        Options { bias: false, ..by(Method::Lms, 5) },
+        diverging(),
+        by(Method::HoKashyap, 5),
+        Options::of(Method::Mse),
+        Options::of(Method::Fisher),
+        with(Kernel::Linear),
+        with(Kernel::Gauss),
+        Options { bias: false, ..with(Kernel::Hermite) },
+    ];
+    for (features, classes, scale) in
+        [(1, 2, 1.0), (2, 2, 0.0), (2, 3, 1.0), (3, 2, 1.0), (4, 2, 1.0)]
+    {
+        let samples = clouds(9, features, classes, scale);
+        for options in &variants {
+            let lang = if features % 2 == 0 { Lang::Zh } else { Lang::En };
+            let drawn = named(&samples, options.clone(), &UNNAMED, lang);
+            for kind in Kind::ALL {
+                let figure = drawn.figure(kind);
+                assert!(
+                    !figure.svg.contains("NaN") && !figure.svg.contains("inf"),
+                    "{kind}: {options:?}"
+                );
+                let words = texts(&figure.svg).concat() + &figure.caption;
+                assert_eq!(words.chars().find(|&it| !font.contains_char(it)), None);
+            }
+            assert!(!script(&drawn.replay(&[])).to_string().contains("NaN"));
+        }
+    }
+}
+
+#[test]
+fn each_method_shows_its_own_working() {
+    let samples = square();
+    let lines = |options, step| working(&figures(&samples, options), step)[1..].to_vec();
+    assert_eq!(
+        lines(by(Method::Relaxation, 3), 2),
+        [
+            "a·y₃ = −1 < 1",
+            "ρ = η(b − a·y₃)/‖y₃‖² = 1",
+            "a ← a + ρy₃ = a + 1×(−1, −1, 0) = (0, −1, 0)",
+        ]
+    );
+    assert_eq!(
+        lines(Options { step: vec![0.25], bias_last: true, ..by(Method::Lms, 3) }, 2),
+        [
+            "a·y₂ = 1/4",
+            "ρ = η(b − a·y₂) = 3/16",
+            "a ← a + ρy₂ = a + (3/16)×(0, 1, 1) = (0, 3/16, 7/16)",
+        ]
+    );
+    assert_eq!(
+        lines(Options { degree: 2, ..with(Kernel::Poly) }, 2),
+        ["t₃(Σ αtK(x, x₃) + b) = −2 ≤ 0", "α₃: 0 → 1,  b: 1 → 0", "α = (1, 0, 1, 0)"]
+    );
+    assert_eq!(lines(with(Kernel::Linear), 2).last().unwrap(), "α = (1, 0, 1, 0)");
+    assert!(lines(by(Method::HoKashyap, 3), 0).contains(&"e = (0, 0, 0, 0)".into()));
+}
+
+#[test]
+fn a_fit_made_at_once_has_its_working_and_no_history() {
+    let samples = fruit();
+    let drawn = figures(&samples, Options::of(Method::Fisher));
+    let boundary = texts(&drawn.figure(Kind::Boundary).svg);
+    assert!(["m₁", "m₂", "w"].iter().all(|label| boundary.contains(&label.to_string())));
+    assert!(!texts(&drawn.figure(Kind::WeightSpace).svg).contains(&"Path of a".into()));
+    assert!(texts(&drawn.figure(Kind::History).svg)[0].contains("no updates to draw"));
+    let script = script(&drawn.replay(&Kind::ALL));
+    assert_eq!((script["figures"].as_array().unwrap().len(), &script["steps"]), (2, &json!([])));
+    assert_eq!(script["ending"][1], "m = (80, 150); (60, 100)");
+}
+
+#[test]
+fn a_kernel_marks_the_rows_that_it_uses() {
+    let samples = fruit();
+    let options = Options { kernel: Some(Kernel::Gauss), ..Options::default() };
+    let used =
+        record(&samples, options.clone()).run.parts[0].alpha.iter().filter(|&&it| it > 0.0).count();
+    let drawn = figures(&samples, options);
+    let svg = drawn.figure(Kind::Boundary).svg;
+    let document = Document::parse(&svg).unwrap();
+    let halos =
+        document.descendants().find(|it| it.attribute("stroke") == Some("#ffd43b")).unwrap();
+    assert!(used < 8 && halos.attribute("d").unwrap().matches('M').count() == used);
+    assert!(texts(&drawn.figure(Kind::WeightSpace).svg).contains(&"Solution cone".into()));
+}
+
+#[test]
+fn divergence_is_drawn_in_powers_of_ten() {
+    let samples = square();
+    let history = figures(&samples, diverging()).figure(Kind::History);
+    assert!(history.caption.contains("diverged") && history.caption.contains("squared error"));
+    assert!(texts(&history.svg).contains(&"10¹⁰⁰".into()));
+}
+
+#[test]
+fn three_features_have_a_plane_through_the_box() {
+    let samples =
+        Samples::two_classes(&[[0., 0., 0.], [1., 0., 1.]], &[[0., 1., 1.], [1., 1., 0.]]).unwrap();
+    let a = record(&samples, Options::default()).run.weights().to_vec();
+    let script = script(&figures(&samples, Options::default()).replay(&[Kind::Boundary]));
+    let corners = script["figures"][0]["solid"]["scene"]["run"][0]["strokes"][0][0].clone();
+    let corners: Vec<[f64; 3]> = serde_json::from_value(corners).unwrap();
+    assert!(corners.len() >= 3);
+    for corner in corners {
+        // The box runs from −0.2 to 1.2, and a corner is in thousandths of its half side.
+        let terms = corner.iter().zip(&a[1..]).map(|(at, a)| a * (0.5 + 0.7 * at / 1000.0));
+        assert!((a[0] + terms.sum::<f64>()).abs() < 0.01);
+    }
+}
+
+#[test]
+fn the_passes_are_drawn_down_to_the_clean_one() {
+    let samples = square();
+    let recording = record(&samples, Options::default());
+    let counts = recording.passes.of(0, recording.run.counts.passes);
+    assert_eq!(Vec::from_iter(counts.iter().map(|it| it.high)), [2, 2, 1, 0]);
+    let svg = figures(&samples, Options::default()).figure(Kind::Passes).svg;
+    assert_eq!(svg.matches("h0").count(), 4);
 }
 
 #[test]

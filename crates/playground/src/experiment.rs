@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use rosenblatt::{OnProgress, Options, Outcome, Polynomial, Witness};
+use rosenblatt::{Kernel, OnProgress, Options, Outcome, Polynomial, Question, Witness};
 use rosenblatt_figures::{Figures, Kind, blank_figure};
 use rosenblatt_report::Narrator;
 use rosenblatt_runner::record::Recording;
+use rosenblatt_runner::weighs_rows;
 use rosenblatt_runner::{
     Check, Data, Error, Setting, command_line, describe_options, leave_out_untaken, with_settings,
 };
@@ -67,7 +68,8 @@ impl Experiment {
             None => Table::built_in(self.data.as_deref().unwrap_or_default(), lang)?,
         };
         let (names, samples, options) = (table.names(), table.samples(lang)?, self.options()?);
-        let terms = Polynomial::new(names.features.len(), options.degree)?.outputs();
+        let degree = if weighs_rows(&options) { 1 } else { options.degree };
+        let terms = Polynomial::new(names.features.len(), degree)?.outputs();
         within(terms, limits::FEATURES, lang.pick("terms", "多项式项"), lang)?;
         let Some(samples) = samples else { return Ok(Ran { table, options, result: None }) };
         let recording = Recording::train(&samples, &options, None, Some(in_time))?;
@@ -92,6 +94,57 @@ fn witness(check: &Check) -> Option<(usize, &Witness)> {
     (0..check.verdicts.len()).find_map(|class| Some((class, check.witness(class)?)))
 }
 
+/// The verdict, and its proof in words.
+struct Finding {
+    /// None if there is no verdict.
+    separable: Option<bool>,
+    verdict: String,
+    proof: Option<String>,
+}
+
+impl Finding {
+    fn of_check(check: &Check, narrator: &Narrator) -> Self {
+        Self {
+            separable: Some(check.is_separable()),
+            verdict: narrator.verdict(&check.verdicts, check.question),
+            proof: witness(check).map(|(class, it)| narrator.explain(it, class, check.question)),
+        }
+    }
+
+    /// Under a kernel, nothing is known but what the run itself found.
+    fn of_kernel_run(
+        Recording { run, options, .. }: &Recording,
+        narrator: &Narrator,
+        lang: Lang,
+    ) -> Self {
+        let (separable, verdict) = match run.outcome {
+            Outcome::Separated => (
+                Some(true),
+                ["The data is separable under this kernel.", "数据在这个核函数下可分。"],
+            ),
+            Outcome::NotSeparable => (
+                Some(false),
+                ["The data is not separable under this kernel.", "数据在这个核函数下不可分。"],
+            ),
+            _ => (
+                None,
+                [
+                    "This run gives no verdict under this kernel.",
+                    "本次训练未能判定数据在这个核函数下是否可分。",
+                ],
+            ),
+        };
+        // Every kernel spans a constant, and only `poly` spans just the terms that a question names.
+        let question = Question { bias: true, degree: options.degree };
+        let proof = run.parts.iter().enumerate().find_map(|(class, part)| {
+            let witness = part.witness.as_ref()?;
+            let is_told = witness.is_identical_pair() || options.kernel == Some(Kernel::Poly);
+            is_told.then(|| narrator.explain(witness, class, question))
+        });
+        Self { separable, verdict: lang.of(verdict).into(), proof }
+    }
+}
+
 /// A run in words, to set beside another.
 fn summary((data, Recording { run, options, .. }): &(Data, Recording), lang: Lang) -> Value {
     let narrator = Narrator::of(data, lang);
@@ -107,7 +160,7 @@ fn summary((data, Recording { run, options, .. }): &(Data, Recording), lang: Lan
 struct Scene {
     current: Ran,
     pinned: Option<(Data<'static>, Recording)>,
-    /// The verdict, which a run with a limit does not look for.
+    /// The verdict, which a run with a limit does not look for. There is none under a kernel.
     check: Option<Check>,
 }
 
@@ -135,9 +188,11 @@ impl Session {
         let Some((data, _)) = &current.result else {
             return Ok(Scene { current, pinned: None, check: None });
         };
-        let check = match Check::new(&data.samples, &current.options, Some(&in_time)) {
+        let check = (!weighs_rows(&current.options))
+            .then(|| Check::new(&data.samples, &current.options, Some(&in_time)));
+        let check = match check.transpose() {
             Err(Error::Core(rosenblatt::Error::Stopped)) => return Err(too_slow(lang)),
-            check => Some(check?),
+            check => check?,
         };
         let pinned = self.pinned.as_ref().map(|it| it.run(lang, &in_time)).transpose()?;
         Ok(Scene { current, pinned: pinned.and_then(|it| it.result), check })
@@ -161,13 +216,15 @@ impl Session {
         let (lang, scene) = (self.lang, self.run()?);
         let Ran { table, options, result } = &scene.current;
         let csv = table.csv();
-        let (Some(result), Some(check), Some(figures)) =
-            (result, &scene.check, self.figures(&scene)?)
-        else {
+        let (Some(result), Some(figures)) = (result, self.figures(&scene)?) else {
             let blank = blank_figure(&table.names(), self.window()?.unwrap_or(BLANK_WINDOW), lang);
             return Ok(json!({ "table": table, "csv": csv, "figures": blank }));
         };
         let narrator = Narrator::of(&result.0, lang);
+        let Finding { separable, verdict, proof } = match &scene.check {
+            Some(check) => Finding::of_check(check, &narrator),
+            None => Finding::of_kernel_run(&result.1, &narrator, lang),
+        };
         let data = match (&self.current.table, &self.current.data) {
             (None, Some(name)) => vec![name.clone()],
             _ => table.command_words(),
@@ -176,9 +233,9 @@ impl Session {
             "table": table,
             "csv": csv,
             "figures": figures.replay(&Kind::ALL),
-            "separable": check.is_separable(),
-            "verdict": narrator.verdict(&check.verdicts, check.question),
-            "proof": witness(check).map(|(class, it)| narrator.explain(it, class, check.question)),
+            "separable": separable,
+            "verdict": verdict,
+            "proof": proof,
             "current": summary(result, lang),
             "pinned": scene.pinned.as_ref().map(|pinned| summary(pinned, lang)),
             "command": command_line("train", &data, options),

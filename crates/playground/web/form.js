@@ -17,19 +17,17 @@ function setLanguage(lang) {
     node.dataset.en ??= node.textContent;
     if (node.textContent !== node.dataset[lang]) node.textContent = node.dataset[lang];
   }
-  for (const { name, hint, help } of PRODUCT.settings)
-    Object.assign($(`set-${name}`), { placeholder: hint[lang], title: help[lang] });
 }
 
 /** Makes a control for each setting. `change` gets its name and text, and whether typing ended. */
 function buildSettings(change) {
-  for (const { name, title, usual, choices, prominent } of PRODUCT.settings) {
+  for (const { name, title, choices, prominent } of PRODUCT.settings) {
     const options = choices.map(([value, words]) => worded("option", words, { value }));
     const control = options.length
       ? element("select", {}, ...options)
       : element("input", { spellcheck: false, autocomplete: "off" });
     control.id = `set-${name}`;
-    const text = () => (control.value.trim() === usual ? "" : control.value.trim());
+    const text = () => control.value.trim();
     if (!options.length) control.oninput = () => change(name, text(), false);
     control.onchange = () => change(name, text(), true);
     const label = element("label", {}, worded("span", title), control);
@@ -37,9 +35,17 @@ function buildSettings(change) {
   }
 }
 
-function showSettings(settings) {
-  for (const { name, usual, choices, prominent } of PRODUCT.settings) {
+/** How a setting behaves under the method or the kernel that the settings choose. */
+function behaviour(name, settings) {
+  const isChosen = ({ chosenBy }) => !chosenBy || settings[chosenBy[0]] === chosenBy[1];
+  return PRODUCT.families.find(isChosen).settings[name] ?? {};
+}
+
+function showSettings(settings, lang) {
+  for (const { name, help, choices, prominent } of PRODUCT.settings) {
+    const { usual, hint } = behaviour(name, settings);
     const control = $(`set-${name}`);
+    Object.assign(control, { placeholder: hint[lang], title: help[lang] });
     const text = settings[name] ?? (choices.length ? usual : "");
     // What is being typed may not be in its final form yet.
     const typing = !choices.length && control === document.activeElement;
@@ -52,14 +58,15 @@ function showSettings(settings) {
 
 /** Whether a setting has an effect: as under the defaults, unless one of its switches is chosen. */
 function hasEffect(name, settings) {
-  const { applies = true, switches = [] } = PRODUCT.settings.find((it) => it.name === name) ?? {};
+  const { applies = true, switches = [] } = behaviour(name, settings);
   return applies !== switches.some(([other, text]) => settings[other] === text);
 }
 
-/** The settings with one changed, and without any that then do nothing. */
+/** The settings with one changed, and without any that then do nothing or are at their defaults. */
 function withSetting(settings, name, text) {
   const changed = { ...settings, [name]: text };
-  const counts = ([key, value]) => value && hasEffect(key, changed);
+  const counts = ([key, value]) =>
+    value && value !== behaviour(key, changed).usual && hasEffect(key, changed);
   return Object.fromEntries(Object.entries(changed).filter(counts));
 }
 

@@ -100,7 +100,7 @@ async function refresh() {
 
 function showSession() {
   setLanguage(session.lang);
-  showSettings(session.current.settings);
+  showSettings(session.current.settings, session.lang);
   $("unpin").hidden = !session.pinned;
   $("reading").hidden = !openFile;
   for (const set of $("built-in").children)

@@ -27,7 +27,8 @@ Examples:
   rosenblatt plot fruit --kind history --range 40000..40100 -o cycle.png
   rosenblatt plot xor --degree 2 -o curve.gif")]
 pub struct Plot {
-    /// The samples and the lines; the weights' path; or each weight, J(a) and the errors by update
+    /// The samples and the lines; the weights' path; each weight, J(a) and the errors by update; or
+    /// the updates in each pass
     #[arg(long, default_value = "boundary")]
     #[arg(value_parser = PossibleValuesParser::new(Kind::VARIANTS).try_map(|name| name.parse::<Kind>()))]
     kind: Kind,

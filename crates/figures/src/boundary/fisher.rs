@@ -30,14 +30,20 @@ impl Plot<'_> {
             let name = format!("m{}", subscript(class + 1));
             self.labels.beside(&mut self.drawing.top, &[place], &name, colour);
         }
-        self.drawing.key_mark(style::DIAMOND, &diamond("#fff"), say!(lang, "Class means", "各类均值"));
+        self.drawing.key_mark(
+            style::DIAMOND,
+            &diamond("#fff"),
+            say!(lang, "Class means", "各类均值"),
+        );
     }
 
     /// A class's mean by sample weight, in the units of the axes.
     fn mean(&self, class: usize) -> Point {
         let samples = &self.figures.samples;
         let rows = || (0..samples.rows()).filter(|&row| samples.labels()[row] as usize == class);
-        let weight = |row: usize| self.figures.inspector.row_weight(class.min(self.figures.inspector.parts() - 1), row);
+        let weight = |row: usize| {
+            self.figures.inspector.row_weight(class.min(self.figures.inspector.parts() - 1), row)
+        };
         let total: f64 = rows().map(weight).sum();
         [0, 1].map(|axis| rows().map(|row| weight(row) / total * self.view.points[row][axis]).sum())
     }
@@ -72,12 +78,19 @@ impl Plot<'_> {
 
         // A pixel along the line, and so many along and across it from a place.
         let [dx, dy] = [0, 1].map(|axis| (tip[axis] - tail[axis]) / distance(tip, tail));
-        let offset = |[x, y]: Point, on: f64, aside: f64| [x + on * dx - aside * dy, y + on * dy + aside * dx];
+        let offset = |[x, y]: Point, on: f64, aside: f64| {
+            [x + on * dx - aside * dy, y + on * dy + aside * dx]
+        };
         let arrow = Path::line([tail, tip])
             + &Path::line([offset(tip, -11.0, 4.5), tip, offset(tip, -11.0, -4.5)]);
         self.drawing.ground.path(&arrow, &style::line(INK, 1.4));
         self.drawing.key_line(&style::line(INK, 1.4), say!(lang, "Direction w", "投影方向 w"));
-        self.labels.on(&mut self.drawing.top, &[14.0, -14.0].map(|it| offset(tip, -18.0, it)), "w", INK);
+        self.labels.on(
+            &mut self.drawing.top,
+            &[14.0, -14.0].map(|it| offset(tip, -18.0, it)),
+            "w",
+            INK,
+        );
 
         let labels = self.figures.samples.labels();
         for class in 0..2 {

@@ -86,7 +86,11 @@ impl Figures<'_> {
             let is_signed = used.iter().any(|&row| alphas(row).any(|&it| it < 0.0));
             let test = if is_signed { "α ≠ 0" } else { "α > 0" };
             let halo = |width: f64| style::faint(style::line(style::YELLOW, width), 0.7);
-            drawing.key_mark(style::DOT, &halo(14.0), say!(lang, "Rows with {test}", "{test} 的样本"));
+            drawing.key_mark(
+                style::DOT,
+                &halo(14.0),
+                say!(lang, "Rows with {test}", "{test} 的样本"),
+            );
             marks.insert(0, (used, style::DOT.into(), halo(4.0 * radius + 1.0)));
         }
         if let Some(witness) = self.drawn_witness() {
@@ -139,7 +143,10 @@ impl Figures<'_> {
 }
 
 /// Where the point in both hulls lies, from the places of the witness's rows.
-pub fn shared_point<const N: usize>(witness: &Witness, place: impl Fn(usize) -> [f64; N]) -> [f64; N] {
+pub fn shared_point<const N: usize>(
+    witness: &Witness,
+    place: impl Fn(usize) -> [f64; N],
+) -> [f64; N] {
     let terms = || witness.rows.iter().zip(&witness.weights);
     std::array::from_fn(|axis| terms().map(|(&row, weight)| weight / 2.0 * place(row)[axis]).sum())
 }
@@ -168,7 +175,8 @@ impl Plot<'_> {
     /// Draws the witness, with both hulls wherever the proof is about the hulls in this plane.
     pub fn draw_proof(&mut self) {
         let (Some(witness), lang) = (self.figures.drawn_witness(), self.lang) else { return };
-        let (model, projected) = (&self.figures.model, matches!(self.view.layout, Layout::Projected(_)));
+        let (model, projected) =
+            (&self.figures.model, matches!(self.view.layout, Layout::Projected(_)));
         let in_view = model.bias() && (model.is_linear() || projected);
         let Some(star) = self.figures.explain_witness(&mut self.drawing, in_view) else { return };
 

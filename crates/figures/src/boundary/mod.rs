@@ -110,7 +110,8 @@ impl Plot<'_> {
         if scheme != Scheme::Scores {
             lines.styles.push((style::faint(style::line(BLUE, 0.8), 0.22), Span::Trail));
         }
-        let rings = self.steps.iter().map(|step| self.view.rings(self.figures.singled_out(step.update)));
+        let rings =
+            self.steps.iter().map(|step| self.view.rings(self.figures.singled_out(step.update)));
         tints.chain([lines, Layer::new(style::MISTAKE, Span::Now, rings)]).collect()
     }
 }

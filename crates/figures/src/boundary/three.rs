@@ -26,7 +26,8 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
     let values = |row: usize| [0, 1, 2].map(|column| samples.matrix().row(row).get(column));
     let rows = || 0..samples.rows();
     let spare = if samples.rows() <= 20 { 0.2 } else { 0.04 };
-    let scales = [0, 1, 2].map(|axis| Scale::around(extent(rows().map(|it| values(it)[axis])), spare));
+    let scales =
+        [0, 1, 2].map(|axis| Scale::around(extent(rows().map(|it| values(it)[axis])), spare));
     let place = |row: usize| cubed(&scales, values(row));
     let plane = |weights: &[f64], level: f64| {
         let (bias, slopes) = weights.split_at(figures.options.bias.into());
@@ -81,8 +82,16 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
     let earlier = steps.iter().filter(|_| steps.len() <= NUMBERED && steps.len() > 1);
     scene.run.push(Shape::new(&style::tint(style::RED, 0.1), section(returned, 0.0)));
     for (style, strokes, label) in [
-        (faint, earlier.flat_map(|it| section(&it.update.weights, 0.0)).collect(), say!(lang, "After each update", "每次修正后")),
-        (style::dashed(INK, 0.9), sides.flat_map(|it| section(returned, it)).collect(), format!("a·y = {}", number(margin))),
+        (
+            faint,
+            earlier.flat_map(|it| section(&it.update.weights, 0.0)).collect(),
+            say!(lang, "After each update", "每次修正后"),
+        ),
+        (
+            style::dashed(INK, 0.9),
+            sides.flat_map(|it| section(returned, it)).collect(),
+            format!("a·y = {}", number(margin)),
+        ),
         (stroke, section(returned, 0.0), label.into()),
     ] {
         if !strokes.is_empty() {

@@ -84,7 +84,8 @@ impl View {
 /// Widens one scale until a unit is as long on both, unless that would flatten the samples.
 fn with_right_angles([x, y]: [Scale; 2]) -> [Scale; 2] {
     let frame = Axes::filling(x, y).frame;
-    let ratio = (x.high - x.low) / (frame.right - frame.left) * (frame.bottom - frame.top) / (y.high - y.low);
+    let ratio = (x.high - x.low) / (frame.right - frame.left) * (frame.bottom - frame.top)
+        / (y.high - y.low);
     let widened = |it: Scale, by: f64| Scale::around([it.low, it.high], (by - 1.0) / 2.0);
     match ratio {
         0.25..1.0 => [widened(x, 1.0 / ratio), y],
@@ -116,7 +117,11 @@ fn describe(figures: &Figures, from_scores: usize) -> ([String; 2], String) {
             "{features} 个特征投影到返回的权向量（横轴）和其余方向中的主成分（纵轴）上，因此每个样本都位于最终分界面真实的一侧。"
         )];
         note.extend((figures.run.counts.updates > 0).then(|| {
-            say!(lang, "Other lines show where a boundary cuts this plane.", "其他直线是各分界面与此平面的交线。")
+            say!(
+                lang,
+                "Other lines show where a boundary cuts this plane.",
+                "其他直线是各分界面与此平面的交线。"
+            )
         }));
         let note = lang.paragraph(&note);
         return (

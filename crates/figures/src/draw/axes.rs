@@ -72,7 +72,11 @@ impl Scale {
         let extreme = step >= 1e6 || self.low.abs().max(self.high.abs()) < 1e-3;
         let label = |value: f64| match self.ticks {
             Ticks::Powers if value != 0.0 => {
-                format!("{}10{}", if value < 0.0 { "−" } else { "" }, superscript(value.abs() as usize))
+                format!(
+                    "{}10{}",
+                    if value < 0.0 { "−" } else { "" },
+                    superscript(value.abs() as usize)
+                )
             }
             Ticks::Counts if !extreme => count(value as u64),
             _ if extreme && value != 0.0 => scientific(value),

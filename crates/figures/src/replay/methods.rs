@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 use rosenblatt::{Method, Part, Symbol, Update, Worked};
-use rosenblatt_runner::record::{KeptUpdate, Scheme, describe_worked, worked_digits};
+use rosenblatt_runner::record::working::{describe_worked, worked_digits};
+use rosenblatt_runner::record::{KeptUpdate, Scheme};
 use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::number::{short, subscript, typeset};
 use rosenblatt_text::say;
@@ -67,9 +68,11 @@ impl Figures<'_> {
     /// Under a kernel: the mistaken row's score, and what its α and the bias gain.
     pub(super) fn kernel_working(&self, update: &Update) -> Vec<String> {
         let &Update { before, weights, mistakes, .. } = update;
-        let (i, at) = (subscript(self.names.row(mistakes[0])), mistakes[0] + usize::from(self.options.bias));
+        let (i, at) =
+            (subscript(self.names.row(mistakes[0])), mistakes[0] + usize::from(self.options.bias));
         let product = typeset(&short(update.products().sum()));
-        let (bias, margin) = (if self.options.bias { " + b" } else { "" }, self.number(self.options.margin));
+        let (bias, margin) =
+            (if self.options.bias { " + b" } else { "" }, self.number(self.options.margin));
         let change = |old: f64, new: f64| format!("{} → {}", self.number(old), self.number(new));
         let mut changes = vec![format!("α{i}: {}", change(before[at].abs(), weights[at].abs()))];
         changes.extend(self.options.bias.then(|| format!("b: {}", change(before[0], weights[0]))));
@@ -93,24 +96,35 @@ impl Figures<'_> {
         let is_single = self.options.supports().row_order;
         let y = if is_single { self.y_symbol(mistakes[0]) } else { "y".into() };
         let (rule, test) = match self.options.method {
-            Method::Absolute if self.options.margin == 0.0 => (format!("floor(|a·{y}|/‖{y}‖²) + 1"), Some("≤")),
+            Method::Absolute if self.options.margin == 0.0 => {
+                (format!("floor(|a·{y}|/‖{y}‖²) + 1"), Some("≤"))
+            }
             Method::Absolute => (format!("floor((b − a·{y})/‖{y}‖²) + 1"), Some("≤")),
             Method::Relaxation => (format!("η(b − a·{y})/‖{y}‖²"), Some("<")),
             _ => (format!("η(b − a·{y})"), None),
         };
-        let weighted = if self.samples.weights().is_some() { self.lang.pick(", times the row's weight", "，再乘以样本权重") } else { "" };
+        let weighted = if self.samples.weights().is_some() {
+            self.lang.pick(", times the row's weight", "，再乘以样本权重")
+        } else {
+            ""
+        };
 
         let products = match self.worked(update, Symbol::Products) {
             Some(exact) => exact.iter().map(|it| format!("= {it}")).collect_vec(),
-            None => update.products().map(|it| format!("{} {}", self.equals(), self.number(it))).collect(),
+            None => update
+                .products()
+                .map(|it| format!("{} {}", self.equals(), self.number(it)))
+                .collect(),
         };
-        let test = test.map_or(String::new(), |it| format!(" {it} {}", self.number(self.options.margin)));
+        let test =
+            test.map_or(String::new(), |it| format!(" {it} {}", self.number(self.options.margin)));
         let product = |(&row, product)| format!("a·{} {product}{test}", self.y_symbol(row));
         let more = if rows > MISTAKES { ",  …" } else { "" };
         let products = mistakes.iter().zip(products).take(MISTAKES).map(product).join(",  ") + more;
 
         let multiples = self.worked(update, Symbol::Multiples).filter(|_| rows <= MISTAKES);
-        let values = multiples.as_ref().map_or(String::new(), |all| format!(" = {}", all.join(", ")));
+        let values =
+            multiples.as_ref().map_or(String::new(), |all| format!(" = {}", all.join(", ")));
         let arithmetic = match (self.worked_vector(update, Symbol::Weights), multiples.as_deref()) {
             (Some(new), Some([multiple])) => {
                 let y = self.tuple(&inspector.sum_of_samples(part, [(mistakes[0], 1.0)], READ));
@@ -125,14 +139,22 @@ impl Figures<'_> {
             }
         };
         let sum = if is_single { format!("ρ{y}") } else { "Σρy".into() };
-        let mut lines = vec![products, format!("ρ = {rule}{weighted}{values}"), format!("a ← a + {sum} {arithmetic}")];
+        let mut lines = vec![
+            products,
+            format!("ρ = {rule}{weighted}{values}"),
+            format!("a ← a + {sum} {arithmetic}"),
+        ];
         lines.extend(self.standardized_note());
         lines
     }
 
     pub(super) fn standardized_note(&self) -> Option<String> {
         self.options.standardize.then(|| {
-            say!(self.lang, "The correction is made on standardized features.", "修正量按标准化后的特征计算。")
+            say!(
+                self.lang,
+                "The correction is made on standardized features.",
+                "修正量按标准化后的特征计算。"
+            )
         })
     }
 }

@@ -60,8 +60,12 @@ impl Figures<'_> {
             _ if self.options.method == Method::HoKashyap => {
                 say!(lang, "b rises for {many} of the rows", "{many} 个样本的目标值 b 增大")
             }
-            1 if self.options.method != Method::Perceptron => say!(lang, "row {rows}", "样本 {rows}"),
-            _ if self.options.method != Method::Perceptron => say!(lang, "{many} rows", "{many} 个样本"),
+            1 if self.options.method != Method::Perceptron => {
+                say!(lang, "row {rows}", "样本 {rows}")
+            }
+            _ if self.options.method != Method::Perceptron => {
+                say!(lang, "{many} rows", "{many} 个样本")
+            }
             1 => say!(lang, "row {rows} is a mistake", "样本 {rows} 被错分"),
             ..=MISTAKES => say!(lang, "rows {rows} are mistakes", "样本 {rows} 被错分"),
             _ => say!(lang, "{many} rows are mistakes", "{many} 个样本被错分"),
@@ -81,7 +85,9 @@ impl Figures<'_> {
         lines.extend(match (revived, self.options.method) {
             (None, _) => self.standing_lines(update),
             (Some(update), _) if weighs_rows(self.options) => self.kernel_working(&update),
-            (Some(update), Method::Perceptron) if self.scheme == Scheme::Scores => self.scores_working(&update),
+            (Some(update), Method::Perceptron) if self.scheme == Scheme::Scores => {
+                self.scores_working(&update)
+            }
             (Some(update), Method::Perceptron) => self.line_working(&update),
             (Some(update), Method::HoKashyap) => self.targets_working(&update),
             (Some(revived), _) => self.measured_working(&revived, update.mistaken),

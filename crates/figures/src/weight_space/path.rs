@@ -5,11 +5,11 @@ use rosenblatt_text::number::count;
 use rosenblatt_text::say;
 
 use super::Plot;
-use crate::solid::scene::{Label, Shape, Stroke};
 use crate::draw::labels::merged;
 use crate::draw::style::{self, INK, RED};
 use crate::draw::{Layer, Span};
 use crate::geometry::Vector;
+use crate::solid::scene::{Label, Shape, Stroke};
 
 /// Up to this many points of the path are all numbered.
 const NUMBERED: usize = 24;
@@ -85,7 +85,11 @@ impl Plot<'_> {
             false => Vec::new(),
         };
         let mistaken = |at: usize| {
-            let planes = self.figures.singled_out(steps[at].update).iter().filter_map(|&row| self.space.plane(row));
+            let planes = self
+                .figures
+                .singled_out(steps[at].update)
+                .iter()
+                .filter_map(|&row| self.space.plane(row));
             planes.map(|plane| self.outline(plane.section())).collect()
         };
         let tip = |at: usize| vec![Stroke::new(vec![path[at]], style::DOT)];

@@ -8,10 +8,10 @@ use rosenblatt_text::phrase::number;
 use rosenblatt_text::say;
 
 use super::Plot;
-use crate::solid::scene::{Label, Shape, Stroke};
 use crate::draw::style::{self, class_colour, class_dashes};
 use crate::geometry::cone::{Cone, Plane};
 use crate::geometry::{Vector, between, distance, sides};
+use crate::solid::scene::{Label, Shape, Stroke};
 
 /// More translucent planes than this cannot be told apart.
 const MOST_PLANES: usize = 8;
@@ -156,7 +156,9 @@ impl Plot<'_> {
         let fill = style::patch(GOLD, if flat { 0.4 } else { 0.27 }, DARK_GOLD, 1.1);
         for face in cone.faces.iter().filter(|face| !flat || face.plane.normal[2] < -0.5) {
             // Under the planes, whose edges it would dim.
-            self.scene.ground.insert(0, Shape::new(&fill, [Stroke::new(face.corners.clone(), "z")]));
+            self.scene
+                .ground
+                .insert(0, Shape::new(&fill, [Stroke::new(face.corners.clone(), "z")]));
         }
         let swatch = style::patch(GOLD, 0.45, DARK_GOLD, 1.1);
         self.drawing.key_area(&swatch, say!(lang, "Solution cone", "解区"));

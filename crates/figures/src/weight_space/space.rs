@@ -12,8 +12,8 @@ use crate::Figures;
 use crate::draw::axes::{Scale, Ticks};
 use crate::figures::{Detail, Step};
 use crate::geometry::cone::Plane;
-use crate::solid::cubed;
 use crate::geometry::{Vector, dot, extent, norm, reject, unit};
+use crate::solid::cubed;
 
 /// The weights of a run's first line as points of the cube [−1, 1]³, and its samples as planes.
 /// With fewer than three weights, the last coordinate is unused.

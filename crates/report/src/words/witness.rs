@@ -102,8 +102,10 @@ impl Narrator<'_> {
                 say!(lang, "{origin} is the origin.", "{origin}恰好是原点。"),
                 say!(
                     lang,
-                    "With no bias the origin always scores 0, so it is on neither side.",
-                    "没有偏置时，原点的得分恒为 0，不在任何一侧。"
+                    "With no bias the origin always scores 0, so one of these rows scores 0 or is \
+                     on the wrong side, and for its class either is a mistake.",
+                    "没有偏置时，原点的得分恒为 0，所以其中必有一行得分为 0 或位于错误的一侧，\
+                     对它所属的类别而言二者都算错分。"
                 ),
             ];
         }
@@ -117,9 +119,10 @@ impl Narrator<'_> {
             ),
             say!(
                 lang,
-                "With no bias, a positive combination of rows scores with the same sign as they \
-                 do, so this point would have to score both above and below 0.",
-                "没有偏置时，样本的正系数组合与这些样本的得分同号，于是这个点的得分既要大于 0，又要小于 0。"
+                "With no bias, a positive combination of rows that all pass for one class passes \
+                 for it too. This point would have to pass for both, and no score does.",
+                "没有偏置时，若干样本都被判为某一类，它们的正系数组合也必被判为这一类。\
+                 于是这个点必须同时被判为两类，而这是不可能的。"
             ),
         ]
     }

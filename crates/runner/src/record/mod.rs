@@ -3,6 +3,7 @@
 mod columns;
 mod kept;
 mod kind;
+mod passes;
 pub mod tape;
 mod trace;
 pub mod working;
@@ -15,6 +16,7 @@ use crate::{Error, Result};
 pub use columns::UsedColumns;
 pub use kept::KeptUpdate;
 pub use kind::Kind;
+pub use passes::{Passes, Tally};
 use tape::Tape;
 pub use trace::{Ends, Trace};
 
@@ -58,6 +60,8 @@ pub struct Recording {
     pub run: Run,
     /// One for each part that is followed.
     pub tapes: Vec<Tape>,
+    /// Of those parts' whole runs, whatever the range.
+    pub passes: Passes,
     /// Whether only a range of the updates was asked for.
     pub ranged: bool,
     /// The columns whose weights the tapes hold, if not all.
@@ -94,6 +98,7 @@ pub struct Recorder {
     columns: Option<UsedColumns>,
     /// Empty until the first update shows how many weights there are.
     tapes: Vec<Tape>,
+    passes: Passes,
 }
 
 impl Recorder {
@@ -105,14 +110,17 @@ impl Recorder {
         };
         let columns = UsedColumns::of(samples, options).map(|(columns, _)| columns);
         let sparse = samples.matrix().is_sparse() && !crate::weighs_rows(options);
-        Self { range, parts, sparse, columns, tapes: Vec::new() }
+        Self { range, parts, sparse, columns, tapes: Vec::new(), passes: Passes::default() }
     }
 
     /// Takes note of one update, from [`Watch::on_update`].
     pub fn record(&mut self, update: &Update) {
         let (number, columns) = (update.counts.updates, self.columns.as_ref());
-        let is_in_range = self.range.as_ref().is_none_or(|range| range.contains(&number));
-        if update.part >= self.parts || update.passed.is_some() || !is_in_range {
+        if update.part >= self.parts || update.passed.is_some() {
+            return;
+        }
+        self.passes.record(update);
+        if self.range.as_ref().is_some_and(|range| !range.contains(&number)) {
             return;
         }
         if self.tapes.is_empty() {
@@ -128,7 +136,7 @@ impl Recorder {
 
     /// Joins the updates to the run that they came from.
     pub fn finish(self, options: &Options, run: Run) -> Result<Recording> {
-        let Self { range, parts, columns, mut tapes, .. } = self;
+        let Self { range, parts, columns, mut tapes, passes, .. } = self;
         if tapes.is_empty() {
             let updates = run.parts[..parts].iter().map(|part| part.counts.updates).max();
             let first = range.map_or(0, |range| *range.start());
@@ -145,6 +153,13 @@ impl Recorder {
                 (part.source == Source::Last && number == part.counts.updates).then(unscaled)
             });
         }
-        Ok(Recording { options: options.clone(), run, tapes, ranged: range.is_some(), columns })
+        Ok(Recording {
+            options: options.clone(),
+            run,
+            tapes,
+            passes,
+            ranged: range.is_some(),
+            columns,
+        })
     }
 }

@@ -67,7 +67,12 @@ impl Counter {
 
 impl Tally {
     fn joined(self, next: Self) -> Self {
-        Self { last: next.last, low: self.low.min(next.low), high: self.high.max(next.high), ..self }
+        Self {
+            last: next.last,
+            low: self.low.min(next.low),
+            high: self.high.max(next.high),
+            ..self
+        }
     }
 }
 
@@ -81,9 +86,11 @@ mod tests {
 
     #[test]
     fn each_stretch_has_the_extremes_of_its_passes() {
-        let samples = Samples::two_classes(&[[9., 15.], [6., 14.]], &[[6., 10.], [8., 12.5]]).unwrap();
+        let samples =
+            Samples::two_classes(&[[9., 15.], [6., 14.]], &[[6., 10.], [8., 12.5]]).unwrap();
         for limit in [0, 1, 256, 257, 1500] {
-            let options = Options { max_passes: Some(limit), all_passes: true, ..Options::default() };
+            let options =
+                Options { max_passes: Some(limit), all_passes: true, ..Options::default() };
             let (mut passes, mut counts) = (Passes::default(), vec![0; limit as usize + 1]);
             let mut on_update = |update: &Update| {
                 passes.record(update);
@@ -95,7 +102,10 @@ mod tests {
             let mut next = 1;
             for Tally { first, last, low, high } in passes.of(0, made) {
                 let within = &counts[next as usize..=last as usize];
-                assert_eq!((first, Some(&low), Some(&high)), (next, within.iter().min(), within.iter().max()));
+                assert_eq!(
+                    (first, Some(&low), Some(&high)),
+                    (next, within.iter().min(), within.iter().max())
+                );
                 assert!(limit > STRETCHES || first == last);
                 next = last + 1;
             }
