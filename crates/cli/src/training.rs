@@ -7,7 +7,8 @@ use clap::Args;
 use itertools::Itertools;
 use rosenblatt::{Options, Question, Ties};
 use rosenblatt_input::SavedModel;
-use rosenblatt_runner::{Data, Grid, Setting};
+use rosenblatt_runner::record::working::in_written_order;
+use rosenblatt_runner::{Data, Grid, Setting, method_name};
 use rosenblatt_text::{Lang, say};
 
 use crate::flags::{DATA_HELP, Flags};
@@ -27,14 +28,17 @@ pub struct Training {
 /// The options of each run. A saved model's weights, which may be many, are held only once.
 pub struct Runs {
     pub options: Vec<Options>,
-    pub saved_start: Option<Vec<f64>>,
+    pub saved_start: Option<Vec<Vec<f64>>>,
 }
 
 impl Runs {
     /// Each run's options, with its start.
     pub fn iter(&self) -> impl Iterator<Item = Options> {
         self.options.iter().map(|options| match &self.saved_start {
-            Some(start) => Options { init: start.clone(), ..options.clone() },
+            Some(lists) => {
+                let init = lists.iter().flat_map(|list| in_written_order(list.clone(), options));
+                Options { init: init.collect(), ..options.clone() }
+            }
             None => options.clone(),
         })
     }
@@ -48,9 +52,8 @@ impl Training {
 
     /// The options of the only run, and the data as it sees it.
     pub fn one(&self, lang: Lang) -> Result<(Data<'static>, Options)> {
-        let (data, mut runs) = self.load(lang, |grid, base| Ok(vec![only_run(grid, base)?]))?;
-        let options = runs.options.remove(0);
-        let options = Options { init: runs.saved_start.unwrap_or(options.init), ..options };
+        let (data, runs) = self.load(lang, |grid, base| Ok(vec![only_run(grid, base)?]))?;
+        let options = runs.iter().next().expect("one run");
         Ok((data.for_seed(options.seed)?.into_owned(), options))
     }
 
@@ -69,7 +72,25 @@ impl Training {
         let (grid, request) = (self.flags.grid()?, self.flags.request(&self.data, lang)?);
         let saved = self.from.as_ref().map(SavedModel::load).transpose()?;
         let base = saved.as_ref().map(remembered).unwrap_or_default();
-        let options = runs(&grid, &base)?;
+        ensure!(
+            saved.as_ref().is_none_or(|saved| saved.model.kernel().is_none()),
+            "--from cannot continue a kernel model, whose weights belong to its own training rows; \
+             train again on all the rows"
+        );
+        let mut options = runs(&grid, &base)?;
+        // A model's steps are bias first, however this run writes its own.
+        for run in options.iter_mut().filter(|_| grid.settings().all(|it| it.name != "step")) {
+            run.step = in_written_order(run.step.clone(), run);
+        }
+        if let Some(run) = options.iter().find(|run| saved.is_some() && !run.takes("init")) {
+            let (who, remedy) = match run.kernel {
+                Some(_) => ("the dual form".into(), "--kernel none"),
+                None => (method_name(run, Lang::En), "--method perceptron or lms"),
+            };
+            bail!(
+                "--from gives a start, and {who} takes none; train on all the rows at once, or go on with {remedy}"
+            );
+        }
         ensure!(
             saved.is_none() || options.iter().all(|it| Question::from(it) == Question::from(&base)),
             "--degree and --no-bias must agree with the model that --from continues; leave them out"
@@ -79,8 +100,9 @@ impl Training {
             console::notes([format!("--{setting} has no effect without {needs}")]);
         }
         let mut data = request.load(saved.as_ref().map(|saved| &saved.schema))?;
-        data.remarks.extend(saved.as_ref().and_then(|saved| inheritance(saved, &grid, lang)));
-        let saved_start = saved.map(|saved| saved.model.weights().concat());
+        data.remarks
+            .extend(saved.as_ref().and_then(|saved| inheritance(saved, &grid, &options[0], lang)));
+        let saved_start = saved.map(|saved| saved.model.into_weights());
         Ok((data, Runs { options, saved_start }))
     }
 }
@@ -101,7 +123,7 @@ fn remembered(SavedModel { model, training, .. }: &SavedModel) -> Options {
 }
 
 /// What the runs take from the model, or have to assume about it.
-fn inheritance(saved: &SavedModel, flags: &Grid, lang: Lang) -> Option<String> {
+fn inheritance(saved: &SavedModel, flags: &Grid, run: &Options, lang: Lang) -> Option<String> {
     let is_given = |name| flags.settings().any(|setting| setting.name == name);
     if saved.training.is_none() && saved.model.classes() > 2 && !is_given("multiclass") {
         return Some(say!(
@@ -112,7 +134,8 @@ fn inheritance(saved: &SavedModel, flags: &Grid, lang: Lang) -> Option<String> {
         ));
     }
     let options = remembered(saved);
-    let taken = Setting::changed(&options).into_iter().filter(|it| !is_given(it.name));
+    let taken =
+        Setting::changed(&options).into_iter().filter(|it| !is_given(it.name) && it.is_taken(run));
     let taken = Setting::phrases(&taken.collect_vec(), &options, lang);
     (!taken.is_empty())
         .then(|| say!(lang, "taken from the model: {taken}", "沿用模型的设置：{taken}"))

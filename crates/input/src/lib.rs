@@ -52,7 +52,7 @@ use file::RawFile;
 pub use fill::Gaps;
 pub use note::{ColumnName, LabelPlace, Note};
 pub use options::{DecimalMark, Delimiter, Missing, ReadOptions};
-pub use saved::SavedModel;
+pub use saved::{SavedModel, taken_options};
 use schema::OtherLabels;
 pub use schema::Schema;
 pub use text::fraction::Fraction;

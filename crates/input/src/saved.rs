@@ -14,7 +14,8 @@ use crate::{Error, OtherLabels, Result, Schema, write_atomically};
 
 const FORMAT: &str = "rosenblatt-model";
 /// Raise it with any change that an older reader would misread, and keep reading the old ones.
-/// A file states the lowest version that holds it: 2 is needed only for a [`SparseModel`] or fills.
+/// A file states the lowest version that holds it: 2 is needed only for a [`SparseModel`],
+/// fills or a kernel.
 const VERSION: u64 = 2;
 /// Up to this many weights are written in full, zeros and all.
 const MOST_WRITTEN_IN_FULL: usize = 1 << 21;
@@ -28,9 +29,20 @@ pub struct SavedModel {
     pub schema: Schema,
     /// The weights.
     pub model: Model,
-    /// The options that it was trained with, but for the start and the limits. Older files lack
-    /// them.
+    /// The options that it was trained with, but for those that belong to one run: the start, the
+    /// limits and any target for each row. Older files lack them.
     pub training: Option<Options>,
+}
+
+/// The options that the method takes, as JSON, but for the start, which may be very long.
+pub fn taken_options(options: &Options) -> serde_json::Map<String, serde_json::Value> {
+    let without_start = Options { init: Vec::new(), ..options.clone() };
+    let mut fields = match serde_json::to_value(without_start) {
+        Ok(serde_json::Value::Object(fields)) => fields,
+        _ => unreachable!("options are an object"),
+    };
+    fields.retain(|field, _| options.takes(field) && !field.ends_with("init"));
+    fields
 }
 
 /// What every version starts with.
@@ -82,7 +94,7 @@ impl SparseModel {
         let by_place = |list: &Vec<f64>| {
             list.iter().copied().enumerate().filter(|&(_, weight)| weight != 0.0).collect()
         };
-        (all > MOST_WRITTEN_IN_FULL && used < all / 10).then(|| Self {
+        (model.kernel().is_none() && all > MOST_WRITTEN_IN_FULL && used < all / 10).then(|| Self {
             inputs: model.inputs(),
             degree: model.degree(),
             bias: model.bias(),
@@ -127,8 +139,11 @@ impl SavedModel {
 
     /// Remembers how the model was trained, so that training can go on in the same way.
     pub fn trained_with(self, options: &Options) -> Self {
-        let training =
-            Options { init: Vec::new(), max_updates: None, max_passes: None, ..options.clone() };
+        let mut training = Options { init: Vec::new(), random_init: false, ..options.clone() };
+        (training.max_updates, training.max_passes, training.all_passes) = (None, None, false);
+        if training.targets.len() > 1 {
+            training.targets = Options::default().targets;
+        }
         Self { training: Some(training), ..self }
     }
 
@@ -185,16 +200,16 @@ impl SavedModel {
 
     /// Writes the content of a model file. Every weight reads back as the same double.
     pub fn write_json(&self, out: &mut dyn Write) -> std::io::Result<()> {
-        let mut training: Option<serde_json::Map<_, _>> =
-            serde_json::from_value(serde_json::to_value(&self.training)?)?;
-        if let Some(training) = &mut training {
-            training
-                .retain(|key, _| !["init", "max_updates", "max_passes"].contains(&key.as_str()));
+        let mut training = self.training.as_ref().map(taken_options);
+        for of_one_run in ["max_updates", "max_passes", "all_passes"] {
+            training.as_mut().map(|training| training.remove(of_one_run));
         }
         let sparse_model = SparseModel::of(&self.model);
+        let is_plain =
+            sparse_model.is_none() && self.schema.fill().is_none() && self.model.kernel().is_none();
         let file = Written {
             format: FORMAT,
-            version: if sparse_model.is_some() || self.schema.fill().is_some() { 2 } else { 1 },
+            version: if is_plain { 1 } else { 2 },
             schema: &self.schema,
             training,
             model: sparse_model.is_none().then_some(&self.model),

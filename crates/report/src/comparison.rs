@@ -1,10 +1,11 @@
 //! The table that compares trials.
 
 use itertools::Itertools;
-use rosenblatt::{Options, Outcome, Question, Run};
-use rosenblatt_runner::{Data, Setting, Shape, Trial, Value, shared_settings};
+use rosenblatt::{Options, Outcome, Question};
+use rosenblatt_runner::record::working::in_written_order;
+use rosenblatt_runner::{Data, Setting, Shape, Trial, Value, shared_settings, weighs_rows};
 use rosenblatt_text::number::count;
-use rosenblatt_text::phrase::percent;
+use rosenblatt_text::phrase::{percent, vector};
 use rosenblatt_text::table::{Cell, Column, Format, Table};
 use rosenblatt_text::{Lang, say};
 
@@ -51,7 +52,7 @@ impl Comparison {
             });
         } else {
             it.add(heading(["Outcome", "结果"], "outcome"), move |_, Trial { run, .. }| {
-                outcome_label(run.outcome, run.finished_by, lang).into()
+                outcome_label(&run.parts, lang).into()
             });
         }
         for (place, column) in count_columns(lang).into_iter().enumerate() {
@@ -65,24 +66,29 @@ impl Comparison {
             });
         }
         if csv && with_weights {
-            let degree = runs.iter().map(|options| options.degree).max().unwrap_or(1);
+            let degree = runs
+                .iter()
+                .filter(|options| !weighs_rows(options))
+                .map(|options| options.degree)
+                .max()
+                .unwrap_or(1);
             let widest = Question { bias: runs.iter().any(|options| options.bias), degree };
             it.add(weight_columns(sets, widest), move |data, trial| {
                 padded_weights(data, trial, widest)
             });
         } else if !csv && sets.iter().all(|data| data.samples.classes() == 2) {
             it.add(Column::text(lang.pick("Weights", "权向量")), |_, trial| {
-                let weights = trial.run.weights().to_vec();
-                if trial.needs_all_digits {
+                let weights = in_written_order(trial.run.weights().to_vec(), &trial.options);
+                if weighs_rows(&trial.options) {
+                    format!("α = {}", vector(&trial.run.parts[0].alpha)).into()
+                } else if trial.needs_all_digits {
                     Cell::WholeVector(weights)
                 } else {
                     Cell::Vector(weights)
                 }
             });
         }
-        it.add(heading(WEIGHTS_FROM, "weights_from"), move |_, trial| {
-            sources(&trial.run, csv, lang)
-        });
+        it.add(heading(WEIGHTS_FROM, "weights_from"), move |_, trial| sources(trial, csv, lang));
         it
     }
 
@@ -113,6 +119,7 @@ pub fn compare(trials: &[(&Data, &Trial)], format: Format, lang: Lang) -> Table 
 
 fn setting_cell(setting: &Setting, options: &Options, csv: bool, lang: Lang) -> Cell {
     match setting.get(options) {
+        _ if !setting.is_taken(options) => if csv { "" } else { "–" }.into(),
         Value::Numbers(numbers) if numbers.len() == 1 => Cell::Number(numbers[0]),
         Value::Numbers(_) if csv => format!("({})", setting.text(options)).into(),
         Value::Numbers(numbers) => Cell::Vector(numbers.into()),
@@ -121,13 +128,15 @@ fn setting_cell(setting: &Setting, options: &Options, csv: bool, lang: Lang) -> 
     }
 }
 
-fn sources(run: &Run, csv: bool, lang: Lang) -> Cell {
+fn sources(Trial { run, options, .. }: &Trial, csv: bool, lang: Lang) -> Cell {
     let sources = run.parts.iter().map(|part| part.source);
     match csv {
         true => sources.map(|it| it.to_string()).unique().join(" ").into(),
-        false => {
-            sources.map(|it| source_label(it, lang)).unique().join(lang.pick(", ", "、")).into()
-        }
+        false => sources
+            .map(|it| source_label(it, options, lang))
+            .unique()
+            .join(lang.pick(", ", "、"))
+            .into(),
     }
 }
 
@@ -150,6 +159,9 @@ fn weight_columns(sets: &[&Data], widest: Question) -> Column {
 /// The weights with a zero for each term of `widest` that the trial lacks.
 fn padded_weights(data: &Data, trial: &Trial, widest: Question) -> Cell {
     let width = Narrator::of(data, Lang::En).terms(widest).len();
+    if weighs_rows(&trial.options) {
+        return "".into();
+    }
     let mut all = Vec::new();
     for list in trial.run.model.weights() {
         let end = all.len() + width;

@@ -1,11 +1,15 @@
 //! Results as JSON. Keys and values are the same in every language.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use itertools::Itertools;
-use rosenblatt::{Arithmetic, Counts, Finisher, Options, Outcome, Part, Question, Source, Widest};
-use rosenblatt_input::{LabelPlace, Note};
-use rosenblatt_runner::{Check, Confusion, Data, Trial};
+use rosenblatt::{
+    Arithmetic, Counts, Finisher, Options, Outcome, Part, Question, Source, Widest, Worked,
+};
+use rosenblatt_input::{LabelPlace, Note, taken_options};
+use rosenblatt_runner::{Check, Confusion, Data, Trial, weighs_rows};
+use rosenblatt_text::number::exact;
 use rosenblatt_text::{Lang, Names};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -49,7 +53,7 @@ impl serde_json::ser::Formatter for KeyALine {
 }
 
 /// A number in full, with no `.0` if it is whole and no negative zero.
-struct Number(f64);
+pub(crate) struct Number(pub f64);
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -127,7 +131,7 @@ impl<'a> About<'a> {
 pub struct Trained<'a> {
     #[serde(flatten)]
     about: About<'a>,
-    settings: &'a Options,
+    settings: Settings<'a>,
     outcome: Outcome,
     finished_by: Finisher,
     arithmetic: Arithmetic,
@@ -137,6 +141,11 @@ pub struct Trained<'a> {
     errors: usize,
     weights: Option<Lists<Numbers<'a>>>,
     weights_from: Option<Source>,
+    alpha: Option<Lists<Numbers<'a>>>,
+    bias: Option<Lists<Number>>,
+    expansion: Option<Lists<Vec<Term>>>,
+    working: Option<Working>,
+    diverged: Option<bool>,
     witness: Option<Witness<'a>>,
     per_class: Option<Vec<TrainedClass<'a>>>,
     test: Option<Tested<'a>>,
@@ -152,7 +161,59 @@ struct TrainedClass<'a> {
     counts: Counts,
     weights_from: Source,
     scale: Number,
+    working: Option<Working>,
     witness: Option<Witness<'a>>,
+}
+
+/// The options that the method takes.
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Settings<'a> {
+    init: Option<&'a [f64]>,
+    #[serde(flatten)]
+    others: serde_json::Map<String, serde_json::Value>,
+}
+
+impl<'a> Settings<'a> {
+    fn new(options: &'a Options) -> Self {
+        Self {
+            init: options.takes("init").then_some(&options.init),
+            others: taken_options(options),
+        }
+    }
+}
+
+/// One term of a polynomial. The coefficient may have more digits than a double.
+#[derive(Serialize)]
+struct Term {
+    term: String,
+    coefficient: Box<RawValue>,
+}
+
+/// Each piece of working as rows of text: fractions, or else decimals in full.
+pub(crate) type Working = BTreeMap<String, Vec<Vec<String>>>;
+
+pub(crate) fn working(pieces: &[Worked]) -> Option<Working> {
+    let text = |it: &rosenblatt::Quantity| it.fraction.clone().unwrap_or_else(|| exact(it.value));
+    let piece = |worked: &Worked| {
+        (
+            worked.symbol.to_string(),
+            worked.rows.iter().map(|row| row.iter().map(text).collect()).collect(),
+        )
+    };
+    (!pieces.is_empty()).then(|| pieces.iter().map(piece).collect())
+}
+
+/// Each list of a small kernel model, multiplied out.
+fn expansion(data: &Data, model: &rosenblatt::Model) -> Option<Lists<Vec<Term>>> {
+    let term = |(digits, name): (String, Option<String>)| Term {
+        term: name.unwrap_or("1".into()),
+        coefficient: RawValue::from_string(digits).expect("a decimal prints as a JSON number"),
+    };
+    let list = |list| {
+        Some(Narrator::of(data, Lang::En).expansion(model, list)?.into_iter().map(term).collect())
+    };
+    (0..model.weights().len()).map(list).collect::<Option<_>>().map(Lists)
 }
 
 impl<'a> Trained<'a> {
@@ -167,18 +228,33 @@ impl<'a> Trained<'a> {
             counts: part.counts,
             weights_from: part.source,
             scale: Number(part.scale),
+            working: working(&part.working),
             witness: witness(part).map(|proof| Witness::new(proof, names)),
         };
+        let (options, has_alpha) =
+            (trial.resolved(), run.parts.iter().all(|it| it.alpha.len() == data.samples.rows()));
+        let dual = weights.filter(|_| has_alpha);
+        let bias = |(list, part): (&Vec<f64>, &Part)| {
+            Number(if options.bias { list[0] / part.scale } else { 0.0 })
+        };
+        let question = if weighs_rows(options) { Question::default() } else { options.into() };
         Self {
-            about: About::new(data, weights.map(|_| (&trial.options).into())),
-            settings: &trial.options,
+            about: About::new(data, weights.map(|_| question)),
+            settings: Settings::new(options),
+            alpha: dual.map(|_| Lists(run.parts.iter().map(|part| Numbers(&part.alpha)).collect())),
+            bias: dual.map(|lists| Lists(lists.iter().zip(&run.parts).map(bias).collect())),
+            expansion: expansion(data, &run.model),
+            working: working(&run.parts[0].working).filter(|_| !several),
+            diverged: run.parts.iter().any(|part| part.diverged).then_some(true),
             outcome: run.outcome,
             finished_by: run.finished_by,
             arithmetic: run.arithmetic,
             inexact_because: run.inexact.map(|why| why.to_string()),
             counts: run.counts,
             errors: run.errors,
-            weights: weights.map(|lists| Lists(lists.iter().map(|list| Numbers(list)).collect())),
+            weights: weights
+                .filter(|_| !weighs_rows(options))
+                .map(|lists| Lists(lists.iter().map(|list| Numbers(list)).collect())),
             weights_from: (!several).then(|| run.parts[0].source),
             witness: Witness::first(run.parts.iter().map(witness), names)
                 .filter(|_| run.outcome == Outcome::NotSeparable),

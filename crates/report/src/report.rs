@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use rosenblatt::OnProgress;
 use rosenblatt_figures::{Figure, Figures, Kind};
-use rosenblatt_runner::record::{Ends, Recording, Trace};
-use rosenblatt_runner::{Data, Experiment, Result, Study, StudyRun, Subject, Trial};
+use rosenblatt_runner::record::{HeadAndTail, Recording, Trace};
+use rosenblatt_runner::{Data, Experiment, Result, Study, StudyRun, Subject, Trial, ends_at_once};
 use rosenblatt_text::phrase::{comma_list, uncapitalized};
 use rosenblatt_text::{Lang, say};
 use serde::{Serialize, Serializer};
@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 use crate::findings::{Findings, Motion};
 use crate::json::Trained;
 use crate::table::{Format, Table};
-use crate::{Block, compare, settings_fact};
+use crate::{Block, Narrator, compare, settings_fact};
 
 /// A study with all of its runs made. [`files`](Self::files) gives the page and what goes with it.
 pub struct Report<'a> {
@@ -37,7 +37,7 @@ pub(crate) struct Exhibit {
     pub subject: usize,
     pub trial: Trial,
     pub views: Vec<View>,
-    pub trace: Option<Ends>,
+    pub trace: Option<HeadAndTail>,
     motion: Vec<String>,
 }
 
@@ -134,15 +134,20 @@ impl<'a> Report<'a> {
         compare(&trials.collect_vec(), format, self.lang)
     }
 
-    pub(crate) fn trace_table(&self, run: &Exhibit, format: Format) -> Result<Option<Table>> {
-        let Some(ends) = &run.trace else { return Ok(None) };
+    /// A traced run's working and its table. CSV has the table alone.
+    pub(crate) fn trace_blocks(&self, run: &Exhibit, format: Format) -> Result<Vec<Block>> {
+        let Some(ends) = &run.trace else { return Ok(Vec::new()) };
         let data = self.subjects[run.subject].data.for_seed(run.trial.options.seed)?;
-        Ok(Some(
-            ends.table(
-                &Trace::new(&data.samples, &data.names, &run.trial.options, self.lang),
-                format,
-            ),
-        ))
+        let (narrator, options) =
+            (Narrator::of(&data, self.lang), data.with_own_targets(&run.trial.options)?);
+        let table =
+            ends.table(&Trace::new(&data.samples, &data.names, &options, self.lang), format);
+        let opening = match format {
+            Format::Csv => Vec::new(),
+            _ if ends_at_once(&options) => return Ok(narrator.working_of(&run.trial.run, &options)),
+            _ => narrator.opening(&options),
+        };
+        Ok([opening, vec![Block::Table(table)]].concat())
     }
 }
 

@@ -1,24 +1,34 @@
 //! A trace as JSON.
 
-use rosenblatt::Update;
+use rosenblatt::{Options, Update};
 use rosenblatt_runner::record::Trace;
+use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::Names;
 use serde::Serialize;
+use serde_with::skip_serializing_none;
 
-use crate::json::{Lists, Numbers, row_numbers};
+use crate::json::{Lists, Number, Numbers, Working, row_numbers, working};
 
 /// One update as a JSON object.
-pub fn trace_entry(trace: &Trace, names: &Names, update: &Update) -> serde_json::Result<Vec<u8>> {
+pub fn trace_entry(
+    trace: &Trace,
+    names: &Names,
+    options: &Options,
+    update: &Update,
+) -> serde_json::Result<Vec<u8>> {
+    #[skip_serializing_none]
     #[derive(Serialize)]
     struct Entry<'a> {
-        #[serde(skip_serializing_if = "Option::is_none")]
         class: Option<String>,
         update: u64,
         pass: u64,
         mistakes: Vec<usize>,
+        passed: Option<usize>,
         step: Numbers<'a>,
-        weights: Lists<Numbers<'a>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
+        weights: Option<Lists<Numbers<'a>>>,
+        alpha: Option<Numbers<'a>>,
+        bias: Option<Number>,
+        working: Option<Working>,
         scores: Option<Numbers<'a>>,
     }
     let standing = trace.standing(update.part, update.weights);
@@ -28,7 +38,12 @@ pub fn trace_entry(trace: &Trace, names: &Names, update: &Update) -> serde_json:
         pass: update.counts.passes,
         mistakes: row_numbers(update.mistakes, names),
         step: Numbers(update.step),
-        weights: Lists(update.weights.chunks(trace.width).map(Numbers).collect()),
+        passed: update.passed.map(|row| names.row(row)),
+        weights: (!weighs_rows(options))
+            .then(|| Lists(update.weights.chunks(trace.width).map(Numbers).collect())),
+        alpha: options.kernel.map(|_| Numbers(update.alpha)),
+        bias: options.kernel.map(|_| Number(if options.bias { update.weights[0] } else { 0.0 })),
+        working: working(update.working),
         scores: standing.as_ref().map(|standing| Numbers(&standing.products)),
     })
 }

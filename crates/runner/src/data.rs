@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
-use rosenblatt::{Matrix, Model, Samples};
+use rosenblatt::{Matrix, Model, Options, Samples};
 use rosenblatt_input::{Gaps, LabelPlace, Note, Schema};
 use rosenblatt_text::Names;
 
@@ -114,6 +114,30 @@ impl<'a> Data<'a> {
             without_fractions,
             ..self.clone()
         })
+    }
+
+    /// The options with the targets of these rows alone. Like row numbers, a list of targets counts
+    /// the rows that were dropped or held out.
+    pub fn with_own_targets<'o>(&self, options: &'o Options) -> Result<Cow<'o, Options>> {
+        let dropped = self.notes.iter().map(|note| match *note {
+            Note::MissingDropped { rows }
+            | Note::ZeroWeightDropped { rows }
+            | Note::OtherClassesDropped { rows } => rows,
+            _ => 0,
+        });
+        let held = self.test.iter().filter(|test| test.file.is_none()).map(TestRows::rows);
+        let (used, left_out) = (self.samples.rows(), dropped.chain(held).sum::<usize>());
+        let (given, all) = (options.targets.len(), self.names.row(used - 1).max(used + left_out));
+        if given == 1 || all == used {
+            return Ok(Cow::Borrowed(options));
+        } else if given != all {
+            return Err(Error::Refused(format!(
+                "--targets has {given} numbers, but it must have one, or one for each of the {all} \
+                 rows, counting those that are dropped or held out"
+            )));
+        }
+        let targets = (0..used).map(|row| options.targets[self.names.row(row) - 1]).collect();
+        Ok(Cow::Owned(Options { targets, ..options.clone() }))
     }
 
     /// How a model does on the test rows, if there are any.

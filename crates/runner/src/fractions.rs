@@ -1,7 +1,7 @@
 //! Keeps results true of fractions such as 1/3, of which the rule sees only the nearest doubles.
 
 use itertools::Itertools;
-use rosenblatt::{Decimal, Model, OnProgress, Options, Outcome, Run, Samples, Verdict};
+use rosenblatt::{Decimal, Kernel, Model, OnProgress, Options, Outcome, Run, Samples, Verdict};
 
 use crate::{Check, Data, Error, Result};
 
@@ -30,11 +30,23 @@ impl Data<'_> {
         if self.without_fractions.is_none() || !is_verdict {
             return Ok(());
         }
-        self.require_same_verdicts(&rosenblatt::check_for(&self.samples, options, None)?, options)?;
+        // A flat boundary in the same terms settles it, where the kernel has such terms.
+        let flat = Options { degree: options.degree, ..Options::default() };
+        let mut witnesses = run.parts.iter().filter_map(|part| part.witness.as_ref());
+        match options.kernel {
+            None | Some(Kernel::Linear) => self.require_sure_verdicts(options)?,
+            _ if witnesses.all(|witness| witness.is_identical_pair()) => {}
+            Some(Kernel::Poly) => self.require_sure_verdicts(&flat)?,
+            _ => return Err(hangs_on_rounding()),
+        }
         match run.outcome == Outcome::Separated && !is_clear(&run.model, &self.samples)? {
             true => Err(hangs_on_rounding()),
             false => Ok(()),
         }
+    }
+
+    fn require_sure_verdicts(&self, options: &Options) -> Result<()> {
+        self.require_same_verdicts(&rosenblatt::check_for(&self.samples, options, None)?, options)
     }
 
     fn require_same_verdicts(&self, verdicts: &[Verdict], options: &Options) -> Result<()> {

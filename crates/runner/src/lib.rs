@@ -31,7 +31,9 @@ pub use options::{
     with_settings,
 };
 pub use request::DataRequest;
-pub use study::{Experiment, LAB_STUDY, Study, StudyData, StudyRun, Text, parse_range};
+pub use study::{
+    CHAPTER_STUDY, Experiment, LAB_STUDY, Study, StudyData, StudyRun, Text, parse_range,
+};
 pub use subject::Subject;
 pub use trial::{Trial, sweep, train};
 pub use weights::{balanced, class_sizes, weigh};

@@ -2,7 +2,7 @@
 
 use rosenblatt::{OnProgress, Options, Question, Verdict, Widest};
 
-use crate::{Check, Data, Error, Result};
+use crate::{Check, Data, Error, Result, weighs_rows};
 
 /// The widest separator costs more than a verdict, so it is sought only in this many values.
 const MOST_VALUES_WIDENED: usize = 200_000;
@@ -36,7 +36,7 @@ impl Subject {
     pub fn verdict(&self, options: &Options) -> Option<&Verdict> {
         let same = Question::from(options) == Question::default() && self.data.holdout.is_none();
         match &self.check.as_ref().ok()?.verdicts[..] {
-            [verdict] if same && options.margin == 0.0 => Some(verdict),
+            [verdict] if same && options.margin == 0.0 && !weighs_rows(options) => Some(verdict),
             _ => None,
         }
     }

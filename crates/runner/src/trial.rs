@@ -1,5 +1,7 @@
 //! Runs with their settings, one at a time or as a sweep.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use rosenblatt::{
     Decimal, Finisher, Model, OnProgress, Options, Outcome, Progress, Run, Samples, Separator,
@@ -9,7 +11,7 @@ use rosenblatt_text::number::short;
 use rosenblatt_text::phrase::LONGEST_LIST;
 
 use crate::memory::in_batches;
-use crate::{Confusion, Data, Error, Result, command_words, require_memory};
+use crate::{Confusion, Data, Error, Result, command_words, require_memory, weighs_rows};
 
 /// Makes one run, unless it cannot fit in memory.
 pub fn train(samples: &Samples, options: &Options, watch: Watch) -> rosenblatt::Result<Run> {
@@ -21,6 +23,8 @@ pub fn train(samples: &Samples, options: &Options, watch: Watch) -> rosenblatt::
 #[derive(Debug, Clone)]
 pub struct Trial {
     pub options: Options,
+    /// See [`resolved`](Self::resolved); `None` if that is the same.
+    resolved: Option<Box<Options>>,
     pub run: Run,
     pub test: Option<Confusion>,
     /// Whether the weights separate the data only when written in full.
@@ -32,19 +36,37 @@ pub struct Trial {
 impl Trial {
     /// Trains on the data, and tests the result.
     pub fn run(data: &Data, options: Options, watch: Watch) -> Result<Self> {
-        let run = train(&data.samples, &options, watch)?;
+        require_memory(&data.samples, &options)?;
+        let own = data.with_own_targets(&options)?;
+        let resolved = match own.resolved(&data.samples)? {
+            Cow::Borrowed(_) if matches!(own, Cow::Borrowed(_)) => None,
+            resolved => Some(Box::new(resolved.into_owned())),
+        };
+        let run =
+            rosenblatt::train_with(&data.samples, resolved.as_deref().unwrap_or(&options), watch)?;
         data.confirm(&run, &options)?;
         let needs_all_digits =
             run.outcome == Outcome::Separated && !survives_rounding(data, &options, &run);
-        Ok(Self { options, test: data.test(&run.model)?, needs_all_digits, run, abridged: false })
+        let test = data.test(&run.model)?;
+        Ok(Self { options, resolved, test, needs_all_digits, run, abridged: false })
     }
 
-    /// Lets go of whatever grows with the features, but for the few weights that a table shows.
+    /// The options with each bias first, the targets of the rows that were used, and whatever the
+    /// seed or the data chose.
+    pub fn resolved(&self) -> &Options {
+        self.resolved.as_deref().unwrap_or(&self.options)
+    }
+
+    /// Lets go of whatever grows with the data, but for the few numbers that a table shows.
     pub fn abridge(mut self) -> Result<Self> {
+        for part in &mut self.run.parts {
+            part.alpha = part.alpha.iter().copied().take(LONGEST_LIST + 1).collect();
+        }
         if let Some(shown) = self.run.weights().get(..=LONGEST_LIST) {
             self.run.model = Model::new(vec![shown.into()], LONGEST_LIST, &Options::default())?;
             let witnesses = self.run.parts.iter_mut().filter_map(|part| part.witness.as_mut());
             witnesses.for_each(|witness| witness.point = Vec::new());
+            self.resolved.iter_mut().for_each(|resolved| resolved.init = Vec::new());
             self.abridged = true;
         }
         Ok(self)
@@ -55,21 +77,28 @@ impl Trial {
         (!self.abridged).then(|| self.run.model.weights())
     }
 
-    /// Whether the perceptron separated the data by itself, in the run that was counted.
+    /// Whether the method separated the data by itself, in the run that was counted.
     pub fn converged(&self) -> bool {
         (self.run.outcome, self.run.finished_by) == (Outcome::Separated, Finisher::Perceptron)
             && self.run.parts.iter().all(|part| part.source != Source::ShuffledLast)
     }
 
-    /// The options, with the arithmetic that the run turned out to have.
+    /// The options, with the arithmetic, step and γ that the run turned out to have.
     pub fn as_run(&self) -> Options {
-        Options { arithmetic: Some(self.run.arithmetic), ..self.options.clone() }
+        let (given, resolved) = (&self.options, self.resolved());
+        let step = if given.step.is_empty() { &resolved.step } else { &given.step }.clone();
+        Options {
+            arithmetic: Some(self.run.arithmetic),
+            step,
+            gamma: resolved.gamma,
+            ..given.clone()
+        }
     }
 }
 
 fn survives_rounding(data: &Data, options: &Options, run: &Run) -> bool {
     let [weights] = run.model.weights() else { return false };
-    if weights.len() > LONGEST_LIST {
+    if weights.len() > LONGEST_LIST || weighs_rows(options) {
         return false;
     }
     let rounded =

@@ -67,7 +67,11 @@ pub fn capitalized(sentence: &str) -> String {
     with_first_letter(sentence, str::make_ascii_uppercase)
 }
 
+/// A name keeps its capital.
 pub fn uncapitalized(sentence: &str) -> String {
+    if ["LMS", "Ho–Kashyap", "Fisher"].iter().any(|name| sentence.starts_with(name)) {
+        return sentence.into();
+    }
     with_first_letter(sentence, str::make_ascii_lowercase)
 }
 

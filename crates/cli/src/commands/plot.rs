@@ -48,9 +48,10 @@ impl Plot {
         let (format, name) = (Format::of(&self.output)?, self.output.display());
         let (data, options) = self.training.one(lang)?;
 
+        let own = data.with_own_targets(&options)?;
         let monitor = Monitor::of_runs(1, lang);
         let progress = |progress| monitor.hear(progress);
-        let recording = Recording::train(&data.samples, &options, self.range, Some(&progress))?;
+        let recording = Recording::train(&data.samples, &own, self.range, Some(&progress))?;
         drop(monitor);
         data.confirm(&recording.run, &options)?;
         ensure!(

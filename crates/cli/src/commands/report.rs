@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use itertools::Itertools;
-use rosenblatt_runner::{Data, DataRequest, LAB_STUDY, Study, StudyData, Subject};
+use rosenblatt_runner::{CHAPTER_STUDY, Data, DataRequest, LAB_STUDY, Study, StudyData, Subject};
 use rosenblatt_text::{Lang, say};
 
 use crate::console::{self, Output};
@@ -16,17 +16,18 @@ use crate::{Status, folder, output};
 /// Run a whole study and write it up as a page, with its figures and tables as files
 #[derive(Args)]
 #[command(after_help = "\
-With no argument, the lab study. With a .toml file, that study. With data, a
-standard study of it.
+With no argument, the lab study. With `chapter`, a study of all the methods.
+With a .toml file, that study. With data, a standard study of it.
 
 Examples:
   rosenblatt report
   rosenblatt report --lang zh -o 实验报告
+  rosenblatt report chapter
   rosenblatt report --print > study.toml
   rosenblatt report study.toml
   rosenblatt report iris.csv --holdout 0.25")]
 pub struct Report {
-    /// A study file, or DATA as `train` takes it [default: the lab study]
+    /// A study file, `chapter`, or DATA as `train` takes it [default: the lab study]
     #[arg(value_name = "STUDY.toml|DATA")]
     input: Vec<PathBuf>,
     /// The folder to write to. Files of your own in it are left alone
@@ -59,8 +60,10 @@ impl Report {
             study_file.is_none() || self.input.len() == 1,
             "a study names its own data; give it alone"
         );
+        let is_chapter = self.input == [Path::new("chapter")] && !self.input[0].is_file();
+        let built_in = if is_chapter { CHAPTER_STUDY } else { LAB_STUDY };
         let (text, subject) = match (&self.input[..], study_file) {
-            ([_, ..], None) => {
+            ([_, ..], None) if !is_chapter => {
                 let request = self.flags.request(&self.input, lang)?;
                 let subject = subject_of(request.load(None)?, lang)?;
                 (Study::standard(&request, &subject), Some(subject))
@@ -70,7 +73,7 @@ impl Report {
                     self.flags.is_empty(),
                     "a study names its own data options; put them under [data] in its file"
                 );
-                (study_file.map_or(Ok(LAB_STUDY.into()), read_study)?, None)
+                (study_file.map_or(Ok(built_in.into()), read_study)?, None)
             }
         };
         if self.print {

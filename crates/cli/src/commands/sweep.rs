@@ -49,7 +49,7 @@ impl Sweep {
         }
         if let [only] = &runs.options[..] {
             let hint = match only.step.len() {
-                1 => say!(
+                0 | 1 => say!(
                     lang,
                     "there is only one run; repeat an option to compare its values",
                     "只有一次训练；重复某个选项即可比较它的不同取值"

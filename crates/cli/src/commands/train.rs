@@ -4,16 +4,16 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use clap::Args;
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
 use rosenblatt::{OnUpdate, Options, Update, Watch};
 use rosenblatt_input::SavedModel;
 use rosenblatt_report::table::TableWriter;
 use rosenblatt_report::{
-    Block, Format, Narrator, compare, data_summary, document, json, trace_entry,
+    Block, Format, Narrator, PassCounts, compare, data_summary, document, json, trace_entry,
 };
-use rosenblatt_runner::record::{Ends, KeptUpdate, Trace};
-use rosenblatt_runner::{Data, Trial};
+use rosenblatt_runner::record::{HeadAndTail, KeptUpdate, Passes, Trace};
+use rosenblatt_runner::{Data, Trial, ends_at_once, method_name};
 use rosenblatt_text::number::count;
 use rosenblatt_text::{Lang, say};
 
@@ -22,7 +22,7 @@ use crate::console::{self, Output, forgive_closed_pipe};
 use crate::monitor::{Monitor, interrupted, unless_interrupted};
 use crate::training::Training;
 
-/// Train a perceptron: one run
+/// Train a perceptron or one of its relatives: one run
 #[derive(Args)]
 #[command(after_help = "\
 With no limit the run ends with an answer: weights that separate the data, or
@@ -32,11 +32,12 @@ Examples:
   rosenblatt train square --init -1,-2,0 --step 0.2 --trace
   rosenblatt train fruit --rule batch --format json
   rosenblatt train xor --degree 2
+  rosenblatt train '(0,2) (1,2)' '(-3,1) (-2,-1)' --method mse --trace
   rosenblatt train iris.csv --holdout 0.25 -o model.json")]
 pub struct Train {
-    /// Show every update; of a long run, a terminal shows the start and the end
-    #[arg(long)]
-    trace: bool,
+    /// Show the working and every update; of a long run, a terminal shows the start and the end
+    #[arg(long, value_name = "ROWS", num_args = 0..=1, require_equals = true, default_missing_value = "updates")]
+    trace: Option<Rows>,
     /// Save the model, for `predict` and --from
     #[arg(short, long, value_name = "MODEL")]
     output: Option<PathBuf>,
@@ -46,19 +47,46 @@ pub struct Train {
     results: Output,
 }
 
+/// What a trace has one row for.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Rows {
+    Updates,
+    Visits,
+    Passes,
+}
+
 impl Train {
     pub fn run(self, lang: Lang) -> Result<Status> {
         // The model of --from may be replaced: that is how training goes on in one file.
         self.output.iter().try_for_each(|path| self.training.check_output(path, None))?;
-        let (data, options) = self.training.one(lang)?;
-        let job = Job { data: &data, options: &options, lang, must_finish: self.output.is_some() };
+        let (data, mut options) = self.training.one(lang)?;
+        options.every_visit = self.trace == Some(Rows::Visits);
+        ensure!(
+            !options.every_visit || options.supports().row_order,
+            "--trace=visits needs a method that takes the rows one by one; give --trace alone"
+        );
+        ensure!(
+            self.trace != Some(Rows::Passes) || options.takes("order"),
+            "--trace=passes counts corrections, and {} makes none; give --trace alone",
+            method_name(&options, Lang::En)
+        );
+        let own = &data.with_own_targets(&options)?;
+        let job =
+            Job { data: &data, options: &options, own, lang, must_finish: self.output.is_some() };
         let format = self.results.format();
 
         let mut blocks = Vec::new();
         let trial = match format {
-            _ if !self.trace => {
+            _ if self.trace.is_none() => {
                 blocks.push(job.summary());
                 job.train(None, true)?
+            }
+            _ if self.trace == Some(Rows::Passes) => job.count_passes(format, &mut blocks)?,
+            Some(format) if format != Format::Csv && ends_at_once(&options) => {
+                let trial = job.train(None, true)?;
+                blocks.push(job.summary());
+                blocks.extend(Narrator::of(&data, lang).working_of(&trial.run, &options));
+                trial
             }
             Some(Format::Text) if console::is_terminal() => job.trace_ends(&mut blocks)?,
             Some(format) => job.stream_table(format)?,
@@ -67,13 +95,13 @@ impl Train {
         let saved = self.output.as_ref().map(|path| save(path, &data, &trial, lang));
 
         match format {
-            None if self.trace => console::print(|out| {
+            None if self.trace.is_some() => console::print(|out| {
                 write!(out, "\n  ],")?;
                 json::write_rest(out, &json::Trained::new(&data, &trial))?;
                 writeln!(out)
             })?,
             None => console::print_json(&json::Trained::new(&data, &trial))?,
-            Some(Format::Csv) if self.trace => {
+            Some(Format::Csv) if self.trace.is_some() => {
                 let narrator = Narrator::of(&data, lang);
                 console::note(&narrator.ending(&trial.run, &options));
             }
@@ -102,13 +130,19 @@ fn save(path: &Path, data: &Data, trial: &Trial, lang: Lang) -> Result<String> {
         ));
     }
     let schema = data.schema.clone().expect("the data came from a file");
-    SavedModel::new(schema, trial.run.model.clone())?.trained_with(&trial.options).save(path)?;
+    // A step that was left open is to be chosen anew for other data.
+    let step =
+        if trial.options.step.is_empty() { Vec::new() } else { trial.resolved().step.clone() };
+    let options = Options { step, ..trial.options.clone() };
+    SavedModel::new(schema, trial.run.model.clone())?.trained_with(&options).save(path)?;
     Ok(say!(lang, "Saved the model to {name}.", "模型已保存到 {name}。"))
 }
 
 struct Job<'a> {
     data: &'a Data<'a>,
     options: &'a Options,
+    /// The same, with the targets of the rows that are used.
+    own: &'a Options,
     lang: Lang,
     /// Whether the run matters even if nobody reads its trace.
     must_finish: bool,
@@ -120,11 +154,13 @@ impl Job<'_> {
     }
 
     fn trace(&self) -> Trace<'_> {
-        Trace::new(&self.data.samples, &self.data.names, self.options, self.lang)
+        Trace::new(&self.data.samples, &self.data.names, self.own, self.lang)
     }
 
     fn preamble(&self) -> Vec<Block> {
-        [self.summary()].into_iter().chain(self.trace().legend().map(Block::Paragraph)).collect()
+        let legend = Vec::from_iter(self.trace().legend().map(Block::Paragraph));
+        [vec![self.summary()], Narrator::of(self.data, self.lang).opening(self.own), legend]
+            .concat()
     }
 
     fn train(
@@ -139,8 +175,31 @@ impl Job<'_> {
         Trial::run(self.data, self.options.clone(), watch)
     }
 
+    /// Trains, and gives the corrections of each pass in place of a trace.
+    fn count_passes(&self, format: Option<Format>, blocks: &mut Vec<Block>) -> Result<Trial> {
+        let mut passes = Passes::default();
+        let mut record = |update: &Update| {
+            passes.record(update);
+            ControlFlow::Continue(())
+        };
+        let trial = self.train(Some(&mut record), true)?;
+        let counts = PassCounts::new(&passes, &trial.run, &self.data.names);
+        match format {
+            None => console::print(|out| {
+                write!(out, "{{\n  \"per_pass\": [\n    {}", counts.json_lines())
+            })?,
+            Some(Format::Csv) => {
+                console::print_table(&counts.table(Format::Csv, self.lang), Format::Csv)?
+            }
+            Some(format) => {
+                blocks.extend([self.summary(), Block::Table(counts.table(format, self.lang))])
+            }
+        }
+        Ok(trial)
+    }
+
     fn trace_ends(&self, blocks: &mut Vec<Block>) -> Result<Trial> {
-        let mut ends = Ends::default();
+        let mut ends = HeadAndTail::default();
         let mut record = |update: &Update| {
             ends.record(update);
             ControlFlow::Continue(())
@@ -155,7 +214,8 @@ impl Job<'_> {
                 "The products a·y need a window {needed} characters wide, a file or a pipe.",
                 "要显示各个 a·y，窗口需有 {needed} 个字符宽，或输出到文件或管道。"
             );
-            blocks.extend([self.summary(), Block::Table(narrow), Block::Paragraph(hint)]);
+            blocks.extend(self.preamble());
+            blocks.extend([Block::Table(narrow), Block::Paragraph(hint)]);
         } else {
             blocks.extend(self.preamble());
             blocks.push(Block::Table(table));
@@ -179,8 +239,13 @@ impl Job<'_> {
             }
             let trace = self.trace();
             let mut table = TableWriter::new(out, format, trace.columns(format));
-            let trial =
-                self.stream(|update| table.row(&trace.row(&KeptUpdate::of(update), format)))?;
+            let mut before = None;
+            let trial = self.stream(|update| {
+                let update = KeptUpdate::of(update);
+                let row = trace.row_after(before.as_ref(), &update, format);
+                before = Some(update);
+                table.row(&row)
+            })?;
             let gap = if format == Format::Csv { "" } else { "\n" };
             forgive_closed_pipe(table.finish().and_then(|()| write!(out, "{gap}")))?;
             Ok(trial)
@@ -192,7 +257,7 @@ impl Job<'_> {
         console::stream(|out| {
             self.stream(|update| {
                 write!(out, "{}\n    ", std::mem::replace(&mut before, ","))?;
-                out.write_all(&trace_entry(&trace, &self.data.names, update)?)
+                out.write_all(&trace_entry(&trace, &self.data.names, self.options, update)?)
             })
         })
     }

@@ -1,11 +1,12 @@
 //! What an experiment's runs show. Every sentence is chosen by the numbers that it quotes.
 
+mod methods;
 mod motion;
 mod race;
 
 use itertools::Itertools;
-use rosenblatt::{Keep, Options, Outcome, Source, Ties, Verdict};
-use rosenblatt_runner::{SETTINGS, Setting, Subject, Trial};
+use rosenblatt::{Keep, Method, Options, Outcome, Source, Ties, Verdict};
+use rosenblatt_runner::{SETTINGS, Setting, Subject, Trial, ends_at_once, method_name};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{ERRORS, UPDATES, and_list, capitalized, counted, percent};
 use rosenblatt_text::{Lang, say};
@@ -33,10 +34,14 @@ struct Contest<'a> {
 
 impl Findings<'_> {
     pub fn sentences(&self) -> Vec<String> {
+        if !self.trials.iter().map(|it| (it.options.method, it.options.kernel)).all_equal() {
+            return self.methods();
+        }
         if let Some(sentence) = self.no_solution() {
             return [sentence]
                 .into_iter()
                 .chain(self.comparisons(|group| !group.errors_tell_nothing()))
+                .chain(self.diverged())
                 .collect();
         }
         let mut sentences = self.comparisons(|_| true);
@@ -44,6 +49,7 @@ impl Findings<'_> {
             let Trial { run, options, .. } = self.trials[0];
             sentences.push(Narrator::of(&self.subject.data, self.lang).ending(run, options));
         }
+        sentences.extend(self.diverged().filter(|_| self.trials.len() > 1));
         sentences.extend(self.cut_short());
         sentences
     }
@@ -132,6 +138,9 @@ impl Findings<'_> {
         let (lang, narrator) = (self.lang, Narrator::of(&self.subject.data, self.lang));
         let longest = self.trials.iter().map(|trial| trial.run.counts.updates).max()?;
         let (updates, why) = (counted(longest, UPDATES, lang), narrator.gist(witness));
+        if ends_at_once(&self.trials[0].options) {
+            return Some(say!(lang, "No solution exists. {why}", "解不存在。{why}"));
+        }
         Some(say!(
             lang,
             "No solution turned up in {updates}, and none exists. {why}",
@@ -142,8 +151,14 @@ impl Findings<'_> {
     fn cut_short(&self) -> Option<String> {
         let separable =
             |trial: &Trial| self.subject.verdict(&trial.options).is_some_and(Verdict::is_separable);
-        let stopped =
-            self.trials.iter().any(|trial| trial.run.outcome == Outcome::Limit && separable(trial));
+        // Only these methods are sure to get there in the end.
+        let is_sure = |options: &Options| {
+            matches!(options.method, Method::Perceptron | Method::Absolute) && !options.all_passes
+        };
+        let stopped = self
+            .trials
+            .iter()
+            .any(|it| it.run.outcome == Outcome::Limit && is_sure(&it.options) && separable(it));
         stopped.then(|| {
             say!(
                 self.lang,
@@ -198,6 +213,7 @@ impl Contest<'_> {
     fn sentence(&self, subject: &Subject) -> String {
         let finding = match self.trials.iter().filter(|trial| trial.converged()).count() {
             0 => self.errors(),
+            _ if ends_at_once(&self.trials[0].options) => self.errors(),
             all if all == self.trials.len() => self.race(subject),
             _ => self.some_finished(),
         };
@@ -224,14 +240,19 @@ impl Contest<'_> {
     fn some_finished(&self) -> String {
         let (lang, (done, rest)) =
             (self.lang, self.trials.iter().partition::<Vec<&Trial>, _>(|it| it.converged()));
+        // Under a limit, some methods run on whether or not their weights separate the data.
+        if self.trials[0].options.takes("tol") && rest.iter().any(|it| it.run.errors == 0) {
+            return self.errors();
+        }
         let quickest = done.iter().map(|trial| trial.run.counts.updates).min().unwrap_or(0);
         let as_few = if done.len() > 1 { lang.pick("as few as ", "最少") } else { "" };
         let (done, rest, updates) =
             (self.names(&done), self.names(&rest), counted(quickest, UPDATES, lang));
+        let who = method_name(&self.trials[0].options, lang);
         say!(
             lang,
-            "the perceptron separated the data with {done}, in {as_few}{updates}, but not with {rest}.",
-            "采用{done}时感知器分开了数据，{as_few}用了 {updates}；采用{rest}时则没有。"
+            "{who} separated the data with {done}, in {as_few}{updates}, but not with {rest}.",
+            "采用{done}时，{who}分开了数据，{as_few}用了 {updates}；采用{rest}时则没有。"
         )
     }
 

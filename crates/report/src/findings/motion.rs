@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use rosenblatt::{Options, Samples, Update};
+use rosenblatt::{Method, Options, Samples, Update};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{measure, number};
 use rosenblatt_text::{Lang, say};
@@ -31,10 +31,11 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
-    /// Whether a run has one line with a bias, and weights few enough to read at every update.
+    /// Whether a run is the perceptron's and has one line with a bias, and weights few enough to read at every update.
     pub fn suits(samples: &Samples, options: &Options) -> bool {
         let cheap = !samples.matrix().is_sparse() || samples.features() <= WIDEST_SPARSE;
-        options.bias && samples.classes() == 2 && cheap
+        let is_plain = options.method == Method::Perceptron && options.kernel.is_none();
+        is_plain && options.bias && samples.classes() == 2 && cheap
     }
 
     pub fn new(zoom: Option<RangeInclusive<u64>>) -> Self {

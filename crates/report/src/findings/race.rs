@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use itertools::Itertools;
-use rosenblatt::Counts;
-use rosenblatt_runner::{Subject, Trial};
+use rosenblatt::{Counts, Method};
+use rosenblatt_runner::{Subject, Trial, weighs_rows};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{UPDATES, and_list, capitalized, counted, measure};
 use rosenblatt_text::{Lang, say};
@@ -54,6 +54,9 @@ impl Contest<'_> {
             ),
         };
         let reason = match self.settings[..] {
+            _ if quick.options.method != Method::Perceptron || quick.options.kernel.is_some() => {
+                None
+            }
             [only] if only.name == "step" => self.creep_and_overshoot(quick),
             [only] if only.name == "init" => self.nearness(subject, quick),
             _ => None,
@@ -65,15 +68,18 @@ impl Contest<'_> {
         let (lang, all) = (self.lang, self.names(&self.trials));
         let each = counted(updates(self.trials[0]), UPDATES, lang);
         let ends = self.trials.iter().map(|trial| Some(trial.weights()?.concat()));
-        let Some(ends) = ends.collect::<Option<Vec<_>>>() else {
+        // Under a kernel, each run's weights may belong to other rows.
+        let is_comparable = !weighs_rows(&self.trials[0].options);
+        let Some(ends) = ends.collect::<Option<Vec<_>>>().filter(|_| is_comparable) else {
             return say!(lang, "{all} each took {each}.", "{all}都用了 {each}。");
         };
         let parallel =
             ends.iter().all(|end| angle(end, &ends[0]).is_some_and(|it| it < SAME_DIRECTION));
-        let from_zero = self.trials[0].options.init.iter().all(|&weight| weight == 0.0);
+        let from_zero = self.trials[0].resolved().init.iter().all(|&weight| weight == 0.0);
+        let only_scales = from_zero && self.trials[0].options.method == Method::Perceptron;
         let ending = match (ends.iter().all_equal(), parallel) {
             (true, _) => lang.pick("and ended at the same weights", "得到的权向量也相同"),
-            (_, true) if self.is_of("step") && from_zero => lang.pick(
+            (_, true) if self.is_of("step") && only_scales => lang.pick(
                 "and ended at the same boundary: from zero, the step only scales the answer",
                 "得到的分界面也相同：从零向量出发时，步长只是把解向量按比例缩放",
             ),
@@ -112,7 +118,7 @@ impl Contest<'_> {
         let angles = self
             .trials
             .iter()
-            .filter_map(|&trial| Some((angle(&trial.options.init, &axis)?, trial)));
+            .filter_map(|&trial| Some((angle(&trial.resolved().init, &axis)?, trial)));
         let angles = angles.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
         let [(least, nearest), (next, _), ..] = angles[..] else { return None };
         let (lang, name) = (self.lang, self.name(nearest));
@@ -193,7 +199,7 @@ fn comparative(side: Ordering, lang: Lang) -> &'static str {
 
 /// How far a run ended from its start.
 fn distance(trial: &Trial) -> Option<f64> {
-    let start = trial.options.init.iter().cycle().chain(std::iter::repeat(&0.0));
+    let start = trial.resolved().init.iter().cycle().chain(std::iter::repeat(&0.0));
     Some(length(trial.weights()?.iter().flatten().zip(start).map(|(end, start)| end - start)))
 }
 

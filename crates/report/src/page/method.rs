@@ -1,5 +1,8 @@
 //! The report's account of the method.
 
+use itertools::Itertools;
+use rosenblatt::{Kernel, Method, Options};
+use rosenblatt_runner::Words;
 use rosenblatt_text::phrase::counted;
 use rosenblatt_text::{Lang, say};
 
@@ -14,12 +17,23 @@ pub fn scope(experiments: u64, runs: u64, lang: Lang) -> String {
 pub fn blocks(report: &Report) -> Vec<Block> {
     let lang = report.lang;
     let mut blocks = vec![samples(lang), rules(lang), cone(lang), counts(lang), arithmetic(lang)];
+    let runs = report.study.experiments.iter().flat_map(|experiment| &experiment.runs);
+    let others = runs.filter_map(relative).unique();
+    let others = others.map(|(name, rule)| (lang.of(name), lang.of(rule).into())).collect_vec();
+    if !others.is_empty() {
+        let lead = say!(
+            lang,
+            "Other methods are used here too. Y has one y a row, Y⁺ is its pseudo-inverse, and b is a target.",
+            "这里还用到了其他算法。Y 的每一行是一个 y，Y⁺ 是它的伪逆，b 是目标值。"
+        );
+        blocks.splice(2..2, [Block::Paragraph(lead), Block::Facts(others)]);
+    }
     if report.subjects.iter().any(|subject| subject.data.samples.classes() > 2) {
         blocks.push(Block::Paragraph(say!(
             lang,
-            "With several classes, each is trained against the rest unless a run says otherwise, \
-             and a row goes to the class with the highest score.",
-            "有多个类别时，除非另有说明，每一类都与其余各类分别训练，样本判给得分最高的类别。"
+            "With several classes, each is trained against the rest unless a run says otherwise or \
+             is by least squares, and a row goes to the class with the highest score.",
+            "有多个类别时，除最小平方误差法或另有说明外，每一类都与其余各类分别训练，样本判给得分最高的类别。"
         )));
     }
     blocks
@@ -30,11 +44,11 @@ fn samples(lang: Lang) -> Block {
         lang,
         "A sample x becomes y = (1, x₁, x₂, …), negated if it is in the negative class. The weights \
          are a = (a₀, a₁, a₂, …), bias first. A sample is a mistake when a·y ≤ 0, and the \
-         perceptron criterion J(a) is the sum of −a·y over the mistakes. Training descends J(a) in \
+         perceptron criterion J(a) is the sum of −a·y over the mistakes. The perceptron descends J(a) in \
          steps of size ρ until no mistake is left, by one of two rules.",
         "把样本 x 写成增广样本 y = (1, x₁, x₂, …)，负类样本再取负号（规范化）。权向量为 \
          a = (a₀, a₁, a₂, …)，偏置在前。当 a·y ≤ 0 时，样本被错分；感知器准则函数 J(a) 是所有错分样本的 \
-         −a·y 之和。训练就是以步长 ρ 对 J(a) 做梯度下降，直到没有错分样本为止。修正方法有两种。"
+         −a·y 之和。感知器算法就是以步长 ρ 对 J(a) 做梯度下降，直到没有错分样本为止。修正方法有两种。"
     ))
 }
 
@@ -57,6 +71,65 @@ fn rules(lang: Lang) -> Block {
             ),
         ),
     ])
+}
+
+/// The name and the definition of a run's method or kernel, unless it is the plain perceptron.
+fn relative(options: &Options) -> Option<(Words, Words)> {
+    Some(match (options.method, options.kernel) {
+        (Method::Perceptron, Some(Kernel::Linear)) => (
+            ["Dual form", "对偶形式"],
+            [
+                "The same run, kept as a count α of each row's corrections.",
+                "与感知器的训练过程相同，只是记录每个样本的修正量 α。",
+            ],
+        ),
+        (Method::Perceptron, Some(_)) => (
+            ["Kernels", "核函数（势函数）"],
+            [
+                "x scores Σ αⱼtⱼK(xⱼ, x) plus the bias, where t is ±1 by class. A mistake raises its row's α.",
+                "x 的得分为 Σ αⱼtⱼK(xⱼ, x) 加偏置，t 按类别取 ±1。样本被错分时，它的 α 增大。",
+            ],
+        ),
+        (Method::Absolute, _) => (
+            ["Absolute correction", "绝对修正法"],
+            [
+                "At a mistake, add y just often enough to put it right.",
+                "遇到错分样本时，反复加上 y，直到它恰好被分对。",
+            ],
+        ),
+        (Method::Relaxation, _) => (
+            ["Relaxation", "松弛法"],
+            [
+                "a ← a + ρ(b − a·y)·y / ‖y‖² wherever a·y is below the margin b.",
+                "只要 a·y 小于余量 b，就令 a ← a + ρ(b − a·y)·y / ‖y‖²。",
+            ],
+        ),
+        (Method::Lms, _) => (
+            ["LMS (Widrow–Hoff)", "LMS（Widrow–Hoff）"],
+            [
+                "a ← a + ρ(b − a·y)·y at every sample, right or wrong.",
+                "不论是否错分，对每个样本都令 a ← a + ρ(b − a·y)·y。",
+            ],
+        ),
+        (Method::Mse, _) => {
+            (["Least squares", "最小平方误差法"], ["a = Y⁺b, in one step.", "一步求出 a = Y⁺b。"])
+        }
+        (Method::HoKashyap, _) => (
+            ["Ho–Kashyap", "Ho–Kashyap 算法"],
+            [
+                "Repeat a = Y⁺b, e = Ya − b and b ← b + ρ(e + |e|).",
+                "反复计算 a = Y⁺b，e = Ya − b，b ← b + ρ(e + |e|)。",
+            ],
+        ),
+        (Method::Fisher, _) => (
+            ["Fisher", "Fisher 判别法"],
+            [
+                "w = S⁻¹(m₁ − m₂), from the classes' means and their scatter S. The boundary is midway between the means.",
+                "由两类的均值和总类内离散度矩阵 S 得 w = S⁻¹(m₁ − m₂)，分界面过两类均值的中点。",
+            ],
+        ),
+        _ => return None,
+    })
 }
 
 fn cone(lang: Lang) -> Block {

@@ -6,6 +6,7 @@ mod set;
 use askama::Template;
 use itertools::Itertools;
 use rayon::prelude::*;
+use rosenblatt::Method;
 use rosenblatt_figures::{Figure, html_page};
 use rosenblatt_runner::{Data, Result, Setting, command_line, describe_options};
 use rosenblatt_text::number::count;
@@ -158,9 +159,7 @@ impl<'a> PageBuilder<'a> {
                 links.extend(self.figure(&format!("{stem}-{name}"), &title, figure));
             }
         }
-        let trace = |format| {
-            Ok(report.trace_table(run, format)?.map(Block::Table).into_iter().collect_vec())
-        };
+        let trace = |format| report.trace_blocks(run, format);
         if run.trace.is_some() {
             links.extend(self.table(
                 &format!("{stem}-trace"),
@@ -235,8 +234,13 @@ fn overview(report: &Report, chapter: &Chapter, number: usize) -> [Block; 2] {
     if chapter.runs.iter().all(|run| run.trial.converged() && run.trial.run.errors == 0) {
         table.remove("outcome");
         table.remove("errors");
-        let outcome =
-            lang.pick("separated by the perceptron, with no errors", "均由感知器分开，没有错分");
+        let outcome = match chapter.experiment.runs.iter().all(|it| it.method == Method::Perceptron)
+        {
+            true => {
+                lang.pick("separated by the perceptron, with no errors", "均由感知器分开，没有错分")
+            }
+            false => lang.pick("separated in every run, with no errors", "均已分开，没有错分"),
+        };
         setup.push((lang.pick("Outcome", "结果"), outcome.into()));
     }
     if chapter.experiment.is_shown() {
@@ -256,7 +260,12 @@ fn run_title(chapter: &Chapter, run: &Exhibit, data: &Data, lang: Lang) -> Strin
     let (options, changed) = (&run.trial.options, Setting::changed(&run.trial.options));
     let varied = Setting::varying(&chapter.experiment.runs);
     // A default is worth naming when it is one of few things compared.
-    let telling = |it: &&Setting| changed.contains(it) || varied.len() <= 2 || it.name == "step";
+    let of_one_method = chapter.experiment.runs.iter().map(|it| (it.method, it.kernel)).all_equal();
+    let telling = |it: &&Setting| {
+        changed.contains(it)
+            || it.name == "method"
+            || of_one_method && (varied.len() <= 2 || it.name == "step")
+    };
     let settings = match varied.iter().copied().filter(telling).collect_vec() {
         none if none.is_empty() => describe_options(options, lang),
         telling => Setting::phrases(&telling, &run.trial.as_run(), lang),

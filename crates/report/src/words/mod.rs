@@ -4,10 +4,12 @@
 
 mod confusion;
 mod data;
+mod kernel;
 mod outcome;
 mod verdict;
 mod weights;
 mod witness;
+mod working;
 
 use itertools::Itertools;
 use rosenblatt::Samples;
@@ -33,7 +35,7 @@ pub(crate) use outcome::{
 /// let names = Names::new(&["u", "v"], &["yes", "no"]);
 /// let narrator = Narrator { samples: &samples, names: &names, lang: Lang::En };
 /// let run = train(&samples, &Options::default())?;
-/// assert_eq!(narrator.decision_rule(&run), "yes if −3 + 1·u + 1·v > 0, otherwise no");
+/// assert_eq!(narrator.decision_rule(&run), "yes if −3 + u + v > 0, otherwise no");
 /// # Ok::<(), rosenblatt::Error>(())
 /// ```
 #[derive(Debug, Clone, Copy)]

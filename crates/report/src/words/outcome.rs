@@ -1,8 +1,10 @@
 //! How a run ended, and whose work that was.
 
 use itertools::Itertools;
-use rosenblatt::{Counts, Finisher, Inexact, Keep, Options, Outcome, Part, Run, Source};
-use rosenblatt_runner::{Trial, Words, describe_ending, describe_source, method_name};
+use rosenblatt::{Counts, Finisher, Inexact, Keep, Method, Options, Outcome, Part, Run, Source};
+use rosenblatt_runner::{
+    Trial, Words, describe_ending, describe_source, ends_at_once, method_name, weighs_rows,
+};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
 use rosenblatt_text::{Lang, say};
@@ -15,8 +17,12 @@ pub(crate) const TEST_ACCURACY: Words = ["Test accuracy", "测试正确率"];
 pub(crate) const WEIGHTS_FROM: Words = ["Weights from", "权向量来源"];
 
 /// Whose the weights are in a word or two, for a table.
-pub(crate) fn source_label(source: Source, lang: Lang) -> &'static str {
+pub(crate) fn source_label(source: Source, options: &Options, lang: Lang) -> &'static str {
+    let is_other = options.method != Method::Perceptron;
     lang.of(match source {
+        Source::Last if is_other => ["method's last", "本算法（最后）"],
+        Source::Best if is_other => ["method's best", "本算法（最优）"],
+        Source::Average if is_other => ["method's mean", "本算法（平均）"],
         Source::Last => ["perceptron's last", "感知器（最后）"],
         Source::Best => ["perceptron's best", "感知器（最优）"],
         Source::Average => ["perceptron's mean", "感知器（平均）"],
@@ -40,11 +46,15 @@ pub(crate) fn is_surprising(Trial { run, options, .. }: &Trial) -> bool {
 }
 
 /// An outcome in a word or two, for a table.
-pub(crate) fn outcome_label(outcome: Outcome, finisher: Finisher, lang: Lang) -> &'static str {
-    match (outcome, finisher) {
+pub(crate) fn outcome_label(parts: &[Part], lang: Lang) -> &'static str {
+    let outcome = parts.iter().map(|part| part.outcome).max().expect("a part");
+    match (outcome, parts.iter().map(|part| part.finished_by).max().expect("a part")) {
+        (Outcome::Limit, _) if parts.iter().any(|part| part.diverged) => {
+            lang.pick("diverged", "发散")
+        }
         (Outcome::Separated, Finisher::Perceptron) => lang.pick("separated", "已分开"),
         (Outcome::Separated, Finisher::Solver) => lang.pick("separated by solver", "由求解器分开"),
-        (Outcome::NotSeparable, _) => lang.pick("not separable", "线性不可分"),
+        (Outcome::NotSeparable, _) => lang.pick("not separable", "不可分"),
         (Outcome::Fitted, _) => lang.pick("fitted", "已拟合"),
         (Outcome::Limit, _) => lang.pick("limit", "达到上限"),
         (Outcome::Stopped, _) => lang.pick("stopped", "已中断"),
@@ -100,6 +110,9 @@ impl Narrator<'_> {
     /// "6 updates, 4 passes, 16 checks, 0 errors"
     pub fn counts(&self, run: &Run) -> String {
         let Counts { updates, passes, checks } = run.counts;
+        if run.counts == Counts::default() {
+            return counted(run.errors as u64, ERRORS, self.lang);
+        }
         [(updates, UPDATES), (passes, PASSES), (checks, CHECKS), (run.errors as u64, ERRORS)]
             .map(|(amount, unit)| counted(amount, unit, self.lang))
             .join(self.lang.pick(", ", "，"))
@@ -127,11 +140,13 @@ impl Narrator<'_> {
                 "the table is too large to work in fractions",
                 "数据量较大，不用分数计算"
             ),
-            Some(Inexact::LongFractions(update)) => say!(
-                lang,
-                "the fractions grew too long after update {update}",
-                "第 {update} 次修正后分数过长"
-            ),
+            Some(Inexact::LongFractions(update)) => {
+                return say!(
+                    lang,
+                    "exact up to update {update}; the fractions then grew too long, and the run went on in floating point",
+                    "前 {update} 次修正为精确运算；此后分数过长，改用浮点运算"
+                );
+            }
             None if run.arithmetic == rosenblatt::Arithmetic::Exact => {
                 return say!(lang, "exact, as by hand", "精确运算，与手算一致");
             }
@@ -148,14 +163,18 @@ impl Narrator<'_> {
     }
 
     /// The whole result: the outcome, the counts, the model, any proof and any test.
-    pub fn trial(&self, Trial { run, options, test, .. }: &Trial) -> Vec<Block> {
-        let lang = self.lang;
-        let mut facts = vec![(lang.pick("Counts", "计数"), self.counts(run))];
+    pub fn trial(&self, trial: &Trial) -> Vec<Block> {
+        let (Trial { run, options, test, .. }, lang) = (trial, self.lang);
+        let mut facts = Vec::from_iter(
+            self.chosen(trial).map(|chosen| (lang.pick("Chosen", "选定值"), chosen)),
+        );
+        facts.push((lang.pick("Counts", "计数"), self.counts(run)));
         facts.extend(test.as_ref().map(|test| (lang.of(TEST_ACCURACY), accuracy(test, lang))));
         facts.push((lang.pick("Arithmetic", "运算方式"), self.arithmetic(run)));
         facts.extend(self.whose(run, options).filter(|_| run.parts.len() == 1));
-        let (model, weights) = self.model(run);
-        facts.extend(model);
+        let (mut model, weights) = self.model(trial);
+        let rule = model.pop();
+        facts.extend(model.into_iter().chain(self.own_terms(trial)).chain(rule));
 
         let mut blocks = vec![Block::Headline(self.outcome(run, options)), Block::Facts(facts)];
         if run.parts.len() > 1 {
@@ -163,9 +182,9 @@ impl Narrator<'_> {
         }
         blocks.extend(weights);
         if let ([_], Some(witness)) = (&run.parts[..], run.witness()) {
-            blocks.extend(self.witness(witness, 0, options.into()));
+            blocks.extend(self.proof(trial, witness));
         }
-        blocks.extend(self.advice(run).map(Block::Paragraph));
+        blocks.extend(self.advice(run, options).map(Block::Paragraph));
         if let Some(test) = test {
             blocks.push(Block::Paragraph(say!(lang, "On the test rows:", "测试集上的混淆矩阵：")));
             blocks.extend(confusion_blocks(test, lang));
@@ -177,14 +196,17 @@ impl Narrator<'_> {
         let lang = self.lang;
         let titles = [lang.pick("Class", "类别"), lang.pick("Against the rest", "对其余各类")];
         let mut columns = titles.map(Column::text).to_vec();
-        columns.extend(count_columns(lang));
+        let counts = if ends_at_once(options) { 0 } else { 3 };
+        columns.extend(count_columns(lang).into_iter().take(counts));
+        columns.extend(options.kernel.map(|_| Column::text("α")));
         let with_sources =
             run.parts.iter().any(|part| describe_source(part, options, self.lang).is_some());
         columns.extend(with_sources.then(|| Column::text(lang.of(WEIGHTS_FROM))));
         let row = |(class, part): (usize, &Part)| {
-            let outcome = outcome_label(part.outcome, part.finished_by, lang);
+            let outcome = outcome_label(std::slice::from_ref(part), lang);
             let mut cells = vec![self.names.class(class).into(), outcome.into()];
-            cells.extend(count_cells(part.counts));
+            cells.extend(count_cells(part.counts).into_iter().take(counts));
+            cells.extend(options.kernel.map(|_| self.alpha(part).unwrap_or_default().into()));
             let source =
                 describe_source(part, options, self.lang).unwrap_or(method_name(options, lang));
             cells.extend(with_sources.then(|| source.into()));
@@ -193,7 +215,7 @@ impl Narrator<'_> {
         Table::new(columns, run.parts.iter().enumerate().map(row))
     }
 
-    fn advice(&self, run: &Run) -> Option<String> {
+    fn advice(&self, run: &Run, options: &Options) -> Option<String> {
         let lang = self.lang;
         let scaled = run.parts.iter().any(|part| part.scale != 1.0).then(|| {
             say!(
@@ -203,17 +225,27 @@ impl Narrator<'_> {
             )
         });
         let check = match (run.outcome, run.finished_by) {
+            _ if weighs_rows(options) || run.parts.iter().any(|part| part.diverged) => None,
             (Outcome::Limit, Finisher::Solver) => Some(say!(
                 lang,
                 "'rosenblatt check' prints them.",
                 "rosenblatt check 可输出完整的权值。"
             )),
+            (Outcome::Limit, _)
+                if run.errors == 0 && (options.takes("tol") || options.all_passes) =>
+            {
+                Some(say!(
+                    lang,
+                    "These weights classify every row correctly.",
+                    "这组权值已能正确分类每一行。"
+                ))
+            }
             (Outcome::Limit, _) if run.errors == 0 => Some(say!(
                 lang,
                 "These weights classify every row correctly, but the run ended before a clean pass.",
                 "这组权值已能正确分类每一行，但训练在完成一轮无错分的检查之前就结束了。"
             )),
-            (Outcome::Limit, _) => Some(say!(
+            (Outcome::Limit | Outcome::Fitted, _) => Some(say!(
                 lang,
                 "'rosenblatt check' says whether the data is separable, with proof.",
                 "rosenblatt check 可判定数据是否线性可分，并给出证明。"

@@ -168,7 +168,7 @@ impl Narrator<'_> {
         if self.samples.classes() > 2 {
             blocks.extend(self.score(class, &line, question));
         } else {
-            let (facts, table) = self.line(&line, question, false);
+            let (facts, table) = self.line(&line, &self.terms(question), false);
             blocks.push(Block::Facts(facts));
             blocks.extend(table);
         }

@@ -1,7 +1,8 @@
 //! Weights as an equation in the columns' names, or as a table when they are many.
 
 use itertools::Itertools;
-use rosenblatt::{Decimal, Model, Outcome, Polynomial, Question, Run};
+use rosenblatt::{Decimal, Method, Model, Outcome, Polynomial, Question, Run};
+use rosenblatt_runner::Trial;
 use rosenblatt_text::number::{count, exact, short, typeset};
 use rosenblatt_text::{Lang, say};
 
@@ -19,6 +20,8 @@ const CLASSES_ACROSS: usize = 10;
 pub(crate) struct Terms<'a> {
     narrator: Narrator<'a>,
     bias: bool,
+    /// Whether the bias is written last.
+    bias_last: bool,
     products: Option<Vec<Vec<usize>>>,
 }
 
@@ -47,22 +50,38 @@ impl Terms<'_> {
         (0..self.len()).filter_map(|weight| self.factor(weight)).collect()
     }
 
-    /// "1 − 3·x₁"
-    fn sum(&self, weights: &Weights) -> String {
-        let term = |(place, weight): (usize, usize)| {
-            let digits = weights.digits(weight);
-            let (sign, size) = match (digits.strip_prefix('-'), place) {
-                (Some(size), 0) => ("−", size),
-                (Some(size), _) => (" − ", size),
-                (None, 0) => ("", digits.as_str()),
-                (None, _) => (" + ", digits.as_str()),
-            };
-            let factor = self.factor(weight).map_or(String::new(), |name| format!("·{name}"));
-            format!("{sign}{}{factor}", typeset(size))
-        };
-        let sum: String = weights.used().enumerate().map(term).collect();
-        if sum.is_empty() { "0".into() } else { sum }
+    /// Puts rising places of weights in the order in which they are written.
+    fn in_order(&self, places: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+        places.sorted_by_key(|&place| self.bias_last && place == 0)
     }
+
+    fn sum(&self, weights: &Weights) -> String {
+        sum(self
+            .in_order(weights.used())
+            .map(|weight| (weights.digits(weight), self.factor(weight))))
+    }
+}
+
+/// "1 − 3·x₁ + x₂", from each coefficient's digits and what it multiplies.
+pub(super) fn sum(terms: impl Iterator<Item = (String, Option<String>)>) -> String {
+    let term = |(place, (digits, factor)): (usize, (String, Option<String>))| {
+        let (sign, size) = match (digits.strip_prefix('-'), place) {
+            (Some(size), 0) => ("−", size),
+            (Some(size), _) => (" − ", size),
+            (None, 0) => ("", digits.as_str()),
+            (None, _) => (" + ", digits.as_str()),
+        };
+        match factor {
+            // A column called 2 would be taken for a number.
+            Some(name) if size == "1" && name.starts_with(char::is_alphabetic) => {
+                format!("{sign}{name}")
+            }
+            Some(name) => format!("{sign}{}·{name}", typeset(size)),
+            None => format!("{sign}{}", typeset(size)),
+        }
+    };
+    let sum: String = terms.enumerate().map(term).collect();
+    if sum.is_empty() { "0".into() } else { sum }
 }
 
 /// One list of weights. A separator is written in full, since rounding could misplace a row.
@@ -130,22 +149,31 @@ impl<'a> Narrator<'a> {
             let polynomial = Polynomial::new(self.samples.features(), question.degree);
             polynomial.map_or(Vec::new(), |polynomial| polynomial.terms())
         });
-        Terms { narrator: *self, bias: question.bias, products }
+        Terms { narrator: *self, bias: question.bias, bias_last: false, products }
     }
 
-    /// How the run's model picks a class: "apple if −3 + 1·u + 1·v > 0, otherwise pear".
+    /// How the run's model picks a class: "apple if −3 + u + v > 0, otherwise pear".
     pub fn decision_rule(&self, run: &Run) -> String {
         match &Weights::of(run)[..] {
-            [line] => self.rule_of(line, question_of(&run.model), run.model.ties_positive()),
+            [_] if run.model.kernel().is_some() => {
+                self.choice(&self.potential(&run.model, 0), run.model.ties_positive())
+            }
+            [line] => {
+                self.rule_of(line, &self.terms(question_of(&run.model)), run.model.ties_positive())
+            }
             _ => self.lang.pick("the class with the highest score", "取得分最高的类别").into(),
         }
     }
 
-    fn rule_of(&self, line: &Weights, question: Question, ties_positive: bool) -> String {
+    fn rule_of(&self, line: &Weights, terms: &Terms, ties_positive: bool) -> String {
         let score = match line.is_short() {
-            true => self.terms(question).sum(line),
+            true => terms.sum(line),
             false => self.lang.pick("the weighted sum", "Σ 权值 × 特征").into(),
         };
+        self.choice(&score, ties_positive)
+    }
+
+    fn choice(&self, score: &str, ties_positive: bool) -> String {
         let above = if ties_positive { '≥' } else { '>' };
         // A bare number would run into the equation.
         let [yes, no] = [0, 1].map(|class| match self.names.class(class) {
@@ -160,29 +188,42 @@ impl<'a> Narrator<'a> {
     }
 
     /// The lines of a run's summary that give its model, and what is too long for a line.
-    pub(crate) fn model(&self, run: &Run) -> (Vec<(&'static str, String)>, Vec<Block>) {
-        let (lists, question) = (Weights::of(run), question_of(&run.model));
-        match &lists[..] {
-            [line] => self.line(line, question, run.model.ties_positive()),
-            _ => (vec![self.rule_fact(self.decision_rule(run))], self.scores(&lists, question)),
+    pub(crate) fn model(&self, trial: &Trial) -> (Vec<(&'static str, String)>, Vec<Block>) {
+        let Trial { run, options, .. } = trial;
+        if run.model.kernel().is_some() {
+            return (vec![self.rule_fact(self.decision_rule(run))], self.potentials(&run.model));
+        }
+        let bias_last = options.bias_last && options.bias;
+        let terms = Terms { bias_last, ..self.terms(question_of(&run.model)) };
+        match &Weights::of(run)[..] {
+            // The perceptron's weights are sums of the data, but a fit's last digits are only noise.
+            [_] if options.method != Method::Perceptron && !trial.needs_all_digits => {
+                self.line(&Weights::Rounded(run.weights()), &terms, run.model.ties_positive())
+            }
+            [line] => self.line(line, &terms, run.model.ties_positive()),
+            lists => (vec![self.rule_fact(self.decision_rule(run))], self.scores(lists, &terms)),
         }
     }
 
     pub(crate) fn line(
         &self,
         line: &Weights,
-        question: Question,
+        terms: &Terms,
         ties_positive: bool,
     ) -> (Vec<(&'static str, String)>, Vec<Block>) {
         let mut facts = Vec::new();
         if line.len() <= IN_AN_EQUATION {
-            let all = typeset(&(0..line.len()).map(|index| line.digits(index)).join(", "));
-            let order =
-                if question.bias { self.lang.pick(", bias first", "，偏置在前") } else { "" };
+            let all =
+                typeset(&terms.in_order(0..line.len()).map(|index| line.digits(index)).join(", "));
+            let order = match (terms.bias, terms.bias_last) {
+                (false, _) => "",
+                (true, false) => self.lang.pick(", bias first", "，偏置在前"),
+                (true, true) => self.lang.pick(", bias last", "，偏置在后"),
+            };
             facts.push((self.lang.pick("Weights", "权向量"), format!("({all}){order}")));
         }
-        facts.push(self.rule_fact(self.rule_of(line, question, ties_positive)));
-        (facts, if line.is_short() { Vec::new() } else { self.long_line(line, question) })
+        facts.push(self.rule_fact(self.rule_of(line, terms, ties_positive)));
+        (facts, if line.is_short() { Vec::new() } else { self.long_line(line, terms) })
     }
 
     fn rule_fact(&self, rule: String) -> (&'static str, String) {
@@ -192,17 +233,17 @@ impl<'a> Narrator<'a> {
     /// One class's score, as an equation if that is short.
     pub(crate) fn score(&self, class: usize, line: &Weights, question: Question) -> Vec<Block> {
         if !line.is_short() {
-            return self.long_line(line, question);
+            return self.long_line(line, &self.terms(question));
         }
-        vec![Block::Paragraph(self.equation(class, line, &self.terms(question)))]
+        vec![Block::Paragraph(self.equation(class, &self.terms(question).sum(line)))]
     }
 
-    fn equation(&self, class: usize, line: &Weights, terms: &Terms) -> String {
-        say!(self.lang, "Score of {} = {}", "{}的得分 = {}", self.class(class), terms.sum(line))
+    pub(super) fn equation(&self, class: usize, score: &str) -> String {
+        say!(self.lang, "Score of {} = {score}", "{}的得分 = {score}", self.class(class))
     }
 
-    fn long_line(&self, line: &Weights, question: Question) -> Vec<Block> {
-        let (lang, terms, mut shown) = (self.lang, self.terms(question), line.used().collect_vec());
+    fn long_line(&self, line: &Weights, terms: &Terms) -> Vec<Block> {
+        let (lang, mut shown) = (self.lang, terms.in_order(line.used()).collect_vec());
         let (used, all) = (count(shown.len() as u64), count(line.len() as u64));
         let mut note = None;
         if shown.len() > IN_A_TABLE {
@@ -226,10 +267,10 @@ impl<'a> Narrator<'a> {
         [table].into_iter().chain(note.map(Block::Paragraph)).collect()
     }
 
-    fn scores(&self, lists: &[Weights], question: Question) -> Vec<Block> {
-        let (lang, terms) = (self.lang, self.terms(question));
+    fn scores(&self, lists: &[Weights], terms: &Terms) -> Vec<Block> {
+        let lang = self.lang;
         if terms.len() <= IN_AN_EQUATION / 2 && lists.len() <= IN_A_TABLE {
-            let equation = |(class, line)| self.equation(class, line, &terms);
+            let equation = |(class, line)| self.equation(class, &terms.sum(line));
             return vec![Block::List(lists.iter().enumerate().map(equation).collect())];
         }
         if terms.len() > IN_A_TABLE / 2 || lists.len() > CLASSES_ACROSS {
@@ -246,6 +287,6 @@ impl<'a> Narrator<'a> {
             let weights = lists.iter().map(|line| Cell::Digits(line.digits(index)));
             [terms.name(index).into()].into_iter().chain(weights).collect()
         };
-        vec![Block::Table(Table::new(columns, (0..terms.len()).map(row)))]
+        vec![Block::Table(Table::new(columns, terms.in_order(0..terms.len()).map(row)))]
     }
 }

@@ -18,7 +18,7 @@ pub use kept::KeptUpdate;
 pub use kind::Kind;
 pub use passes::{Passes, Tally};
 use tape::Tape;
-pub use trace::{Ends, Trace};
+pub use trace::{HeadAndTail, Trace};
 
 /// How many classes have their updates drawn; more could not be told apart.
 pub const CLASSES_FOLLOWED: usize = 10;

@@ -3,13 +3,17 @@
 use std::collections::VecDeque;
 
 use itertools::Itertools;
-use rosenblatt::{Inspector, Options, Polynomial, Samples, Standing, Update};
+use rosenblatt::{
+    Arithmetic, Inspector, Method, Options, Polynomial, Samples, Standing, Symbol, Update, Worked,
+};
 use rosenblatt_text::number::subscript;
 use rosenblatt_text::phrase::{LONGEST_LIST, comma_list, vector};
 use rosenblatt_text::table::{Cell, Column, Format, Table};
 use rosenblatt_text::{Lang, Names, say};
 
+use super::working::{bracketed, in_written_order, worked_digits};
 use super::{KeptUpdate, Scheme};
+use crate::{ends_at_once, weighs_rows};
 
 /// Turns the updates of one run into rows.
 #[derive(Debug, Clone)]
@@ -23,6 +27,29 @@ pub struct Trace<'a> {
     pub width: usize,
     /// Present if the rows are few and short enough for each to have a column of products a·y.
     inspector: Option<Inspector<'a>>,
+    fields: Vec<Field>,
+}
+
+/// What a column holds, or a group of them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Field {
+    Class,
+    Visit,
+    Update,
+    Pass,
+    Rows,
+    /// The a·y that was met at the visit.
+    Product,
+    Step,
+    Multiple,
+    Alpha,
+    Bias,
+    Weights,
+    Targets,
+    Errors,
+    /// Every row's a·y afterwards.
+    Products,
+    Criterion,
 }
 
 impl<'a> Trace<'a> {
@@ -34,28 +61,80 @@ impl<'a> Trace<'a> {
         lang: Lang,
     ) -> Self {
         let scheme = Scheme::of(samples, options);
-        let terms =
-            Polynomial::new(samples.features(), options.degree).map_or(0, |it| it.outputs());
+        let terms = match weighs_rows(options) {
+            true => samples.rows(),
+            false => {
+                Polynomial::new(samples.features(), options.degree).map_or(0, |it| it.outputs())
+            }
+        };
         let width = terms + usize::from(options.bias);
-        let small = scheme != Scheme::Scores && samples.rows().max(width) <= LONGEST_LIST;
+        let small = scheme != Scheme::Scores
+            && samples.rows() <= LONGEST_LIST
+            && (width <= LONGEST_LIST || weighs_rows(options));
         let inspector = small.then(|| Inspector::new(samples, options).ok()).flatten();
-        Self { samples, names, options, lang, scheme, width, inspector }
+        let mut trace =
+            Self { samples, names, options, lang, scheme, width, inspector, fields: Vec::new() };
+        trace.fields = trace.choose_fields();
+        trace
+    }
+
+    fn choose_fields(&self) -> Vec<Field> {
+        let (options, small) = (self.options, self.inspector.is_some());
+        let by_row = options.supports().row_order;
+        let (visits, corrects) = (options.every_visit && by_row, options.takes("order"));
+        let measures = small && corrects && options.method != Method::Perceptron;
+        let in_fractions = options.arithmetic != Some(Arithmetic::Float) && !options.standardize;
+        let raises_targets = small && options.method == Method::HoKashyap;
+        // Other methods' weights are rounded fractions, which would leave a speck in place of a 0.
+        let products = small && matches!(options.method, Method::Perceptron | Method::Absolute);
+        // J(a) is plainly the sum of the columns beside it only with no margin and no sample weights.
+        let criterion = products && options.margin == 0.0 && self.samples.weights().is_none();
+        let wanted = [
+            (Field::Class, self.scheme == Scheme::Rest),
+            (Field::Visit, visits),
+            (Field::Update, !ends_at_once(options)),
+            (Field::Pass, corrects),
+            (Field::Rows, corrects),
+            (Field::Product, small && visits || measures && (by_row || in_fractions)),
+            (Field::Step, corrects && options.takes("step")),
+            (Field::Multiple, measures && in_fractions && options.step.len() <= 1),
+            (Field::Alpha, options.kernel.is_some()),
+            (Field::Bias, weighs_rows(options) && options.bias),
+            (Field::Weights, !weighs_rows(options)),
+            (Field::Targets, raises_targets),
+            (Field::Errors, raises_targets),
+            (Field::Products, products),
+            (Field::Criterion, criterion && !weighs_rows(options)),
+        ];
+        wanted.into_iter().filter_map(|(field, is_wanted)| is_wanted.then_some(field)).collect()
     }
 
     /// The same without the products a·y, which take the most room.
-    pub fn without_products(self) -> Self {
-        Self { inspector: None, ..self }
+    pub fn without_products(mut self) -> Self {
+        self.fields.retain(|field| !matches!(field, Field::Products | Field::Criterion));
+        self
     }
 
-    /// A sentence with the samples y that the products refer to.
+    /// A sentence on what the products refer to.
     pub fn legend(&self) -> Option<String> {
-        let inspector = self.inspector.as_ref().filter(|_| self.scheme == Scheme::Two)?;
+        let has_products = self.fields.contains(&Field::Rows) && self.scheme == Scheme::Two;
+        let inspector = self.inspector.as_ref().filter(|_| has_products)?;
+        let negative = self.names.class(1);
+        if weighs_rows(self.options) {
+            return Some(say!(
+                self.lang,
+                "Here a·yᵢ is the score of row i, negated in class {negative}.",
+                "这里 a·yᵢ 是第 i 行的得分（类别“{negative}”已取负）。"
+            ));
+        }
         let sample = |row: usize| {
-            let y = inspector.sum_of_samples(0, [(row, 1.0)], self.width);
+            let y = in_written_order(
+                inspector.sum_of_samples(0, [(row, 1.0)], self.width),
+                self.options,
+            );
             format!("y{} = {}", subscript(self.names.row(row)), vector(&y))
         };
         let all = comma_list(&(0..self.samples.rows()).map(sample).collect_vec(), self.lang);
-        let negative = self.names.class(1);
         Some(say!(
             self.lang,
             "The samples, with those of class {negative} negated: {all}.",
@@ -65,45 +144,56 @@ impl<'a> Trace<'a> {
 
     /// The table's headings.
     pub fn columns(&self, format: Format) -> Vec<Column> {
-        let &Self { samples, names, options, lang, scheme, .. } = self;
-        // Only CSV has a heading for every weight.
-        let spread = if format == Format::Csv { self.width } else { 0 };
-        let indices = || (0..spread).map(|index| index + usize::from(!options.bias));
-        let class = Column::text(lang.pick("Class", "类别")).in_csv(["class"]);
-        let step = Column::number(lang.pick("Step ρ", "步长 ρ"));
-        let mut columns = Vec::from_iter((scheme == Scheme::Rest).then_some(class));
-        columns.extend([
-            Column::number(lang.pick("Update", "修正")).in_csv(["update"]),
-            Column::number(lang.pick("Pass", "轮")).in_csv(["pass"]),
-            Column::text(lang.pick("Mistaken rows", "错分样本")).in_csv(["mistakes"]),
-            match options.step.len() {
-                1 => step.in_csv(["step"]),
-                _ => step.in_csv(indices().map(|index| format!("step{index}"))),
-            },
-        ]);
-        let lists = match scheme {
-            Scheme::Scores => {
-                (0..samples.classes()).map(|it| format!(" ({})", names.class(it))).collect()
-            }
-            Scheme::Two | Scheme::Rest => vec![String::new()],
-        };
-        for of in lists {
-            let column = Column::text(say!(lang, "Weights a{of}", "权向量 a{of}"));
-            columns.push(column.in_csv(indices().map(|index| format!("a{index}{of}"))));
-        }
-        if self.inspector.is_some() {
-            for row in (0..samples.rows()).map(|row| names.row(row)) {
-                let column = Column::number(format!("a·y{}", subscript(row)));
-                columns.push(column.in_csv([format!("a.y{row}")]));
-            }
-            columns.extend(self.has_criterion().then(|| Column::number("J(a)")));
-        }
-        columns
+        self.fields.iter().flat_map(|&field| self.headings(field, format)).collect()
     }
 
-    /// J(a) is plainly the sum of the columns beside it only with no margin and no sample weights.
-    fn has_criterion(&self) -> bool {
-        self.options.margin == 0.0 && self.samples.weights().is_none()
+    fn headings(&self, field: Field, format: Format) -> Vec<Column> {
+        let &Self { samples, names, options, lang, .. } = self;
+        // Only CSV has a heading for every component of a vector.
+        let spread = |length| 0..if format == Format::Csv { length } else { 0 };
+        let indices = || spread(self.width).map(|index| index + usize::from(!options.bias));
+        let of_rows = |title: &str, field: &str| {
+            Column::text(title)
+                .in_csv(spread(samples.rows()).map(|row| format!("{field}{}", names.row(row))))
+        };
+        let number = |words, field: &str| Column::number(lang.of(words)).in_csv([field]);
+        let text = |words, field: &str| Column::text(lang.of(words)).in_csv([field]);
+        let weights = |of: String| {
+            let column = Column::text(say!(lang, "Weights a{of}", "权向量 a{of}"));
+            column.in_csv(indices().map(|index| format!("a{index}{of}")))
+        };
+        let is_any_row = self.fields.contains(&Field::Visit)
+            || matches!(options.method, Method::Lms | Method::Relaxation);
+        vec![match field {
+            Field::Class => text(["Class", "类别"], "class"),
+            Field::Visit => number(["Visit", "迭代"], "visit"),
+            Field::Update => number(["Update", "修正"], "update"),
+            Field::Pass => number(["Pass", "轮"], "pass"),
+            Field::Rows if is_any_row => text(["Rows", "样本"], "rows"),
+            Field::Rows => text(["Mistaken rows", "错分样本"], "mistakes"),
+            Field::Product => number(["a·y before", "修正前 a·y"], "a.y"),
+            Field::Step if options.step.len() <= 1 => number(["Step ρ", "步长 ρ"], "step"),
+            Field::Step => number(["Step ρ", "步长 ρ"], "")
+                .in_csv(indices().map(|index| format!("step{index}"))),
+            Field::Multiple => number(["Multiple of y", "y 的倍数"], "multiple"),
+            Field::Alpha => of_rows("α", "alpha"),
+            Field::Bias => number(["Bias", "偏置"], "bias"),
+            Field::Weights if self.scheme == Scheme::Scores => {
+                return (0..samples.classes())
+                    .map(|it| weights(format!(" ({})", names.class(it))))
+                    .collect();
+            }
+            Field::Weights => weights(String::new()),
+            Field::Targets => of_rows("b", "b"),
+            Field::Errors => of_rows("e = Ya − b", "e"),
+            Field::Products => {
+                let column = |row| {
+                    Column::number(format!("a·y{}", subscript(row))).in_csv([format!("a.y{row}")])
+                };
+                return (0..samples.rows()).map(|row| column(names.row(row))).collect();
+            }
+            Field::Criterion => Column::number("J(a)"),
+        }]
     }
 
     /// The label of the class that a part trains, if classes are trained one after another.
@@ -111,44 +201,102 @@ impl<'a> Trace<'a> {
         (self.scheme == Scheme::Rest).then(|| self.names.class(part))
     }
 
-    /// The products, if the table has them.
+    /// The products, if the rows are few.
     pub fn standing(&self, part: usize, weights: &[f64]) -> Option<Standing> {
         Some(self.inspector.as_ref()?.standing(part, weights))
     }
 
     /// The cells of one update.
     pub fn row(&self, update: &KeptUpdate, format: Format) -> Vec<Cell> {
-        let mut cells = Vec::with_capacity(2 * LONGEST_LIST);
-        cells.extend(self.class(update.part).map(Cell::from));
-        cells.extend([
-            Cell::Count(update.number()),
-            if update.number() > 0 { Cell::Count(update.counts.passes) } else { "".into() },
-            self.mistakes(update, format).into(),
-            match update.step[..] {
-                [] => "".into(),
-                [step] => Cell::Number(step),
-                _ => Cell::Vector(update.step.to_vec()),
-            },
-        ]);
-        // Only CSV writes a long list out; one more than fits shows that it goes on.
-        let copied =
-            if format == Format::Csv { self.width } else { self.width.min(LONGEST_LIST + 1) };
-        cells.extend(
-            update.weights.chunks(self.width).map(|list| Cell::Vector(list[..copied].to_vec())),
-        );
-        if let Some(standing) = self.standing(update.part, &update.weights) {
-            let products = standing.products.iter().enumerate();
-            cells.extend(products.map(|(row, &product)| match standing.mistakes.contains(&row) {
-                true => Cell::Mistake(product),
-                false => Cell::Number(product),
-            }));
-            cells.extend(self.has_criterion().then_some(Cell::Number(standing.criterion)));
+        self.row_after(None, update, format)
+    }
+
+    /// The same, knowing the table's row before. Outside fractions, only that tells the a·y met.
+    pub fn row_after(
+        &self,
+        before: Option<&KeptUpdate>,
+        update: &KeptUpdate,
+        format: Format,
+    ) -> Vec<Cell> {
+        let (mut cells, is_start) =
+            (Vec::with_capacity(2 * LONGEST_LIST), update.number() == 0 && update.passed.is_none());
+        let count = |amount, is_blank| if is_blank { "".into() } else { Cell::Count(amount) };
+        let worked = |symbol| {
+            let worked = update.working.iter().find(|it| it.symbol == symbol && it.rows.len() == 1);
+            worked.map(|worked| self.worked_cell(worked, format))
+        };
+        let or_blank = |cell: Option<Cell>| cell.unwrap_or("".into());
+        let standing = self
+            .fields
+            .contains(&Field::Products)
+            .then(|| self.standing(update.part, &update.weights))
+            .flatten();
+        for field in &self.fields {
+            match field {
+                Field::Class => cells.push(self.names.class(update.part).into()),
+                Field::Visit => cells.push(count(update.counts.checks, is_start)),
+                Field::Update => cells.push(count(update.number(), update.passed.is_some())),
+                Field::Pass => cells.push(count(update.counts.passes, is_start)),
+                Field::Rows => cells.push(self.rows(update, format).into()),
+                Field::Product => cells.push(or_blank(
+                    worked(Symbol::Products).or_else(|| self.product(before?, update)),
+                )),
+                Field::Step => cells.push(match update.step[..] {
+                    [] => "".into(),
+                    [step] => Cell::Number(step),
+                    _ => self.list(&update.step, format),
+                }),
+                Field::Multiple => cells.push(or_blank(worked(Symbol::Multiples))),
+                Field::Alpha => cells.push(Cell::Vector(update.alpha.clone())),
+                Field::Bias => cells.push(Cell::Number(update.weights[0])),
+                Field::Weights => match worked(Symbol::Weights) {
+                    Some(cell) => cells.push(cell),
+                    None => cells.extend(
+                        update.weights.chunks(self.width).map(|list| self.list(list, format)),
+                    ),
+                },
+                Field::Targets => cells.push(or_blank(worked(Symbol::Targets))),
+                Field::Errors => cells.push(or_blank(worked(Symbol::Errors))),
+                Field::Products => cells.extend(standing.iter().flat_map(product_cells)),
+                Field::Criterion => {
+                    cells.extend(standing.iter().map(|it| Cell::Number(it.criterion)))
+                }
+            }
         }
         cells
     }
 
-    fn mistakes(&self, update: &KeptUpdate, format: Format) -> String {
-        let mut numbers = update.mistakes.iter().map(|&row| self.names.row(row));
+    /// CSV names each component, so it stays bias first. Elsewhere one more than fits shows that
+    /// a list goes on.
+    fn list(&self, values: &[f64], format: Format) -> Cell {
+        Cell::Vector(match format {
+            Format::Csv => values.to_vec(),
+            _ => in_written_order(
+                values.iter().copied().take(LONGEST_LIST + 1).collect(),
+                self.options,
+            ),
+        })
+    }
+
+    fn worked_cell(&self, worked: &Worked, format: Format) -> Cell {
+        let values = || worked.rows[0].iter().map(|quantity| quantity.value);
+        match (format, worked.symbol) {
+            (Format::Csv, Symbol::Products | Symbol::Multiples) => Cell::Digits(values().join(" ")),
+            _ if format == Format::Csv || !Cell::fits(values().len()) => {
+                Cell::Vector(values().collect())
+            }
+            _ => Cell::Digits(bracketed(&worked_digits(worked, self.options)[0])),
+        }
+    }
+
+    fn product(&self, before: &KeptUpdate, update: &KeptUpdate) -> Option<Cell> {
+        let row = update.passed.iter().chain(&update.mistakes).exactly_one().ok()?;
+        Some(Cell::Number(self.inspector.as_ref()?.product(update.part, &before.weights, *row)))
+    }
+
+    fn rows(&self, update: &KeptUpdate, format: Format) -> String {
+        let mut numbers =
+            update.passed.iter().chain(&update.mistakes).map(|&row| self.names.row(row));
         if format == Format::Csv || update.mistaken <= LONGEST_LIST {
             return numbers.join(if format == Format::Csv { " " } else { ", " });
         }
@@ -157,16 +305,25 @@ impl<'a> Trace<'a> {
     }
 }
 
+fn product_cells(standing: &Standing) -> impl Iterator<Item = Cell> {
+    standing.products.iter().enumerate().map(|(row, &product)| {
+        match standing.mistakes.contains(&row) {
+            true => Cell::Mistake(product),
+            false => Cell::Number(product),
+        }
+    })
+}
+
 /// The first and last updates of a run, however long it is.
 #[derive(Debug, Clone, Default)]
-pub struct Ends {
+pub struct HeadAndTail {
     first: Vec<KeptUpdate>,
     last: VecDeque<KeptUpdate>,
     /// How many updates lie between the ends.
     pub left_out: u64,
 }
 
-impl Ends {
+impl HeadAndTail {
     /// How many updates are kept at each end.
     const EACH: usize = 20;
 
@@ -184,9 +341,14 @@ impl Ends {
 
     /// The two ends, with a row of dots for any gap.
     pub fn table(&self, trace: &Trace, format: Format) -> Table {
-        let (columns, row) = (trace.columns(format), |update| trace.row(update, format));
-        let gap =
-            (self.left_out > 0 && format != Format::Csv).then(|| vec!["⋮".into(); columns.len()]);
-        Table::new(columns, self.first.iter().map(row).chain(gap).chain(self.last.iter().map(row)))
+        let (columns, mut rows, mut before) = (trace.columns(format), Vec::new(), None);
+        for (place, update) in self.first.iter().chain(&self.last).enumerate() {
+            if place == Self::EACH && self.left_out > 0 {
+                rows.extend((format != Format::Csv).then(|| vec!["⋮".into(); columns.len()]));
+                before = None;
+            }
+            rows.push(trace.row_after(before.replace(update), update, format));
+        }
+        Table::new(columns, rows)
     }
 }

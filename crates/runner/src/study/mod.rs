@@ -20,6 +20,9 @@ pub use run::StudyRun;
 /// The lab study, as a study file.
 pub const LAB_STUDY: &str = include_str!("lab.toml");
 
+/// The study of every method.
+pub const CHAPTER_STUDY: &str = include_str!("chapter.toml");
+
 /// A study file, read. See [`Study::parse`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Study {

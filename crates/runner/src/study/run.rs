@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rosenblatt::{OnProgress, OnUpdate, Options, Outcome, Update, Watch};
 
 use crate::memory::in_batches;
-use crate::record::{Ends, Recorder, Recording};
+use crate::record::{HeadAndTail, Recorder, Recording};
 use crate::trial::in_run;
 use crate::{Data, Error, Experiment, Result, Study, Subject, Trial};
 
@@ -60,13 +60,13 @@ impl StudyRun<'_> {
     pub fn train(
         &self,
         mut observe: impl FnMut(&Update),
-    ) -> Result<(Trial, Vec<Recording>, Option<Ends>)> {
+    ) -> Result<(Trial, Vec<Recording>, Option<HeadAndTail>)> {
         let Self { experiment, data, options, progress, .. } = *self;
         let whole = (!experiment.figures.is_empty()).then_some(None);
         let ranges = whole.into_iter().chain(experiment.zoom.clone().map(Some));
         let mut recorders =
             ranges.map(|it| Recorder::new(&data.samples, options, it)).collect_vec();
-        let mut trace = experiment.trace.then(Ends::default);
+        let mut trace = experiment.trace.then(HeadAndTail::default);
         let mut record = |update: &Update| {
             recorders.iter_mut().for_each(|recorder| recorder.record(update));
             if experiment.zoom.as_ref().is_none_or(|zoom| zoom.contains(&update.counts.updates)) {
@@ -81,9 +81,10 @@ impl StudyRun<'_> {
         if trial.run.outcome == Outcome::Stopped {
             return Err(rosenblatt::Error::Stopped.into());
         }
+        let own = data.with_own_targets(options)?;
         let recordings = recorders
             .into_iter()
-            .map(|recorder| recorder.finish(options, trial.run.clone()))
+            .map(|recorder| recorder.finish(&own, trial.run.clone()))
             // Of several runs, a quick one may be over before the zoom begins.
             .filter(|it| experiment.size() == 1 || !matches!(it, Err(Error::EmptyRange { .. })))
             .try_collect()?;

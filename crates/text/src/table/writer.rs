@@ -163,6 +163,7 @@ impl<'a> TableWriter<'a> {
             let class = match cell {
                 Cell::Mistake(_) => r#" class="number wrong""#,
                 Cell::Vector(_) | Cell::WholeVector(_) => r#" class="vector""#,
+                Cell::Digits(digits) if digits.starts_with('(') => r#" class="vector""#,
                 _ if column.numeric => r#" class="number""#,
                 _ => "",
             };
