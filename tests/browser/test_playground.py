@@ -149,7 +149,7 @@ def test_a_pinned_run_stays_beside_the_next(play):
     page.locator("#set-step").fill("100,1,1")
     counts = page.locator("#runs tr", has_text="Counts").locator("td")
     expect(counts).to_contain_text(["1,103 updates", "87,776 updates"])
-    expect(page.locator(".rb-figure > svg")).to_contain_text(["Pinned run"] * 3)
+    expect(page.locator(".rb-figure > svg")).to_contain_text(["Pinned run"] * 4)
     page.get_by_role("button", name="Unpin").click()
     expect(counts).to_have_count(1)
 
@@ -205,6 +205,33 @@ def test_the_verdict_and_the_weights_are_those_of_the_run(play):
     expect(play(rows).locator("#verdict b")).to_contain_text("No line")
     expect(play(f"{rows}&ties=negative").locator("#verdict b")).to_contain_text("A line")
     expect(play("data=fruit&keep=average").locator("#runs")).to_contain_text("last weights, since")
+
+
+def test_a_method_brings_its_own_controls_and_defaults(play):
+    page = play("step=0.5&kernel=gauss&gamma=2")
+    expect(page.locator("#set-gamma")).to_be_visible()
+    page.locator("#set-method").select_option("fisher")
+    expect(page.locator("#command")).to_have_text("rosenblatt train square --method fisher")
+    for name in ("step", "kernel", "gamma", "order"):
+        expect(page.locator(f"#set-{name}")).to_be_hidden()
+    expect(page.locator(".rb-figure")).to_have_count(2)
+    # A step of 1 is the perceptron's default, but LMS would choose another.
+    page.locator("#set-method").select_option("lms")
+    page.locator("#set-step").fill("1")
+    expect(page.locator("#command")).to_have_text("rosenblatt train square --method lms --step 1")
+    page.locator("#set-rule").select_option("batch")
+    expect(page.locator("#set-order")).to_be_hidden()
+    expect(page.locator("#verdict")).to_contain_text("diverged")
+
+
+def test_the_verdict_under_a_kernel_is_the_runs_own(play):
+    def verdict(fragment):
+        return play(f"data=xor&{fragment}").locator("#verdict b")
+
+    expect(verdict("kernel=linear")).to_have_text(NOT_SEPARABLE)
+    expect(verdict("kernel=gauss")).to_have_text("The data is separable under this kernel.")
+    expect(verdict("kernel=poly")).to_have_text("The data is not separable under this kernel.")
+    expect(verdict("kernel=gauss&max-updates=1")).to_contain_text("no verdict")
 
 
 def test_figures_download(play, tmp_path):

@@ -207,3 +207,29 @@ def test_the_first_class_keeps_its_path_while_the_others_train(plot, tmp_path):
     page.get_by_label("Step back").click()
     expect(page.locator(".rb-headline")).to_contain_text("c against the rest")
     assert page.locator(".rb-result").inner_html() == finished
+
+
+def test_three_features_turn_and_step(plot):
+    page = plot("boundary", "(0,0,0) (1,0,0) (1,0,1) (1,1,0)", "(0,0,1) (0,1,1) (0,1,0) (1,1,1)")
+    picture = page.locator(".rb-figure > svg")
+    before = picture.inner_html()
+    drag(page, (0.5, 0.5), (0.7, 0.6))
+    assert picture.inner_html() != before
+    assert "NaN" not in picture.inner_html()
+    expect(picture).to_contain_text("x3")
+    for _ in range(3):
+        page.get_by_label("Step forward").click()
+    expect(page.locator('.rb-result [stroke="#f08c00"]')).to_have_count(1)
+    expect(page.locator(f'.rb-result [stroke="{RED}"]')).to_have_count(0)
+
+
+def test_a_diverging_history_zooms_in_powers_of_ten(plot):
+    page = plot("history", "square", "--method", "lms", "--step", "3", "--max-passes", "20")
+    page.get_by_role("button", name="Zoom in").click()
+    expect(page.locator(".rb-zoomed")).to_contain_text(re.compile("10[¹²³⁴⁵⁶]"))
+
+
+def test_a_fit_made_at_once_has_its_working_and_nothing_to_play(plot):
+    page = plot("boundary", "square", "--method", "mse")
+    expect(page.locator(".rb-working")).to_contain_text("Y⁺ = (3/4, 1/4, −1/4, 1/4)")
+    expect(page.locator(".rb-controls")).to_have_count(0)

@@ -17,7 +17,8 @@ const raised = (power) => `${power}`.replace(/./g, (digit) => "⁰¹²³⁴⁵�
 function roundTicks([low, high], most, kind) {
   const rough = Math.max((high - low) / most, kind === "numbers" ? 0 : 1);
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = [1, 2, 5, 10].map((factor) => factor * power).find((size) => size >= rough);
+  const factors = [1, kind === "powers" ? 3 : 2, 5, 10];
+  const step = factors.map((factor) => factor * power).find((size) => size >= rough);
   const extreme = step >= 1e6 || Math.max(-low, high) < 1e-3;
   const label = (value) => {
     if (kind === "powers" && value) return `${Math.sign(value) * 10}${raised(Math.abs(value))}`;
@@ -96,6 +97,7 @@ function drawColumn(svg, { panels, series, edge, columns }, updates) {
       ...bands.flatMap((band) => band.slice(2)),
     ]);
     if (index + 2 >= panels.length) values.push(0);
+    if (panel.ticks === "counts") values.push(1);
     const widen = ([low, high], value) => [Math.min(low, value), Math.max(high, value)];
     const span = padded(values.reduce(widen, [Infinity, -Infinity]), 0.08);
     return { ...panel, shown, span, ticks: roundTicks(span, 4, panel.ticks) };

@@ -13,7 +13,7 @@ use crate::draw::style::{self, BLUE, RED, SOLVER_LINE};
 use crate::geometry::{Point, between};
 
 /// Up to this many lines carry their update's number; more are drawn faintly.
-pub const NUMBERED: usize = 16;
+const NUMBERED: usize = 16;
 
 /// The stroke of the returned boundary, and its key.
 pub fn returned_look(figures: &Figures) -> (String, &'static str) {

@@ -1,10 +1,11 @@
 //! Two classes of three features: the samples in a box, and the boundary as a plane.
 
 use itertools::Itertools;
+use rosenblatt::Source;
 use rosenblatt_text::phrase::number;
 use rosenblatt_text::say;
 
-use super::lines::{NUMBERED, returned_look};
+use super::lines::returned_look;
 use super::marks::shared_point;
 use crate::Figures;
 use crate::draw::axes::{Axes, Scale};
@@ -75,29 +76,15 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
     }
 
     let (stroke, label) = returned_look(figures);
-    let faint = style::faint(style::line(BLUE, 0.8), 0.4);
+    let is_solvers = figures.run.parts[0].source == Source::Solver;
+    let tint = style::tint(if is_solvers { INK } else { style::RED }, 0.1);
+    scene.run.extend([&tint, &stroke].map(|style| Shape::new(style, section(returned, 0.0))));
+    drawing.key_line(&stroke, label.into());
     let margin = figures.options.margin;
-    let sides = [margin, -margin].into_iter().filter(|_| margin > 0.0);
-    // More planes than can be numbered in the flat would bury the samples.
-    let earlier = steps.iter().filter(|_| steps.len() <= NUMBERED && steps.len() > 1);
-    scene.run.push(Shape::new(&style::tint(style::RED, 0.1), section(returned, 0.0)));
-    for (style, strokes, label) in [
-        (
-            faint,
-            earlier.flat_map(|it| section(&it.update.weights, 0.0)).collect(),
-            say!(lang, "After each update", "每次修正后"),
-        ),
-        (
-            style::dashed(INK, 0.9),
-            sides.flat_map(|it| section(returned, it)).collect(),
-            format!("a·y = {}", number(margin)),
-        ),
-        (stroke, section(returned, 0.0), label.into()),
-    ] {
-        if !strokes.is_empty() {
-            drawing.key_line(&style, label);
-            scene.run.push(Shape::new(&style, strokes));
-        }
+    if margin > 0.0 {
+        let sides = [margin, -margin].map(|level| section(returned, level)).concat();
+        scene.run.push(Shape::new(&style::dashed(INK, 0.9), sides));
+        drawing.key_line(&style::dashed(INK, 0.9), format!("a·y = {}", number(margin)));
     }
     if section(returned, 0.0).is_empty() {
         drawing.caption.push(say!(
@@ -106,11 +93,11 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
             "返回的权向量在图框内没有分界面。"
         ));
     }
-    if steps.len() > NUMBERED {
+    if steps.len() > 1 {
         drawing.caption.push(say!(
             lang,
-            "The earlier planes are too many to draw; the replay shows them in turn.",
-            "此前的分界面太多，未画出；可在回放中逐个查看。"
+            "Earlier planes would hide the samples; a replay shows them in turn.",
+            "此前的分界面会遮住样本，故未画出；可在回放中逐个查看。"
         ));
     }
 

@@ -60,10 +60,11 @@ impl View {
         let spare = if points.len() <= 20 { 0.4 } else { 0.06 };
         let scale =
             |axis: usize, spare| Scale::around(extent(points.iter().map(|it| it[axis])), spare);
+        let is_fishers = figures.options.method == Method::Fisher && figures.scheme == Scheme::Two;
         let [x, y] = match (&layout, figures.window) {
             (Layout::Features, Some(window)) => window.map(|ends| Scale::around(ends, 0.0)),
             (Layout::Lanes, _) => [scale(0, spare), scale(1, 0.8).with(Ticks::None)],
-            (Layout::Features, None) if figures.options.method == Method::Fisher => {
+            (Layout::Features, None) if is_fishers => {
                 with_right_angles([scale(0, spare), scale(1, spare)])
             }
             _ => [scale(0, spare), scale(1, spare)],
@@ -113,8 +114,8 @@ fn describe(figures: &Figures, from_scores: usize) -> ([String; 2], String) {
     if figures.scheme == Scheme::Two {
         let mut note = vec![say!(
             lang,
-            "The {features} features are projected on the returned weights (across) and on the main direction that remains (up), so each sample lies on its true side of the returned boundary.",
-            "{features} 个特征投影到返回的权向量（横轴）和其余方向中的主成分（纵轴）上，因此每个样本都位于最终分界面真实的一侧。"
+            "The {features} features are projected on the returned weights (across) and on the main direction that remains (up), so each sample lies on the side where the returned boundary puts it.",
+            "{features} 个特征投影到返回的权向量（横轴）和其余方向中的主成分（纵轴）上，因此各样本位于最终分界面的哪一侧，在图中不变。"
         )];
         note.extend((figures.run.counts.updates > 0).then(|| {
             say!(

@@ -62,7 +62,10 @@ impl Scale {
         let rough = (self.high - self.low) / most as f64;
         let rough = if self.ticks == Ticks::Numbers { rough } else { rough.max(1.0) };
         let power = 10f64.powf(rough.log10().floor());
-        let mut steps = [1.0, 2.0, 5.0, 10.0].into_iter().map(|factor| factor * power);
+        // Exponents that run to ±45 would otherwise have no label but 0.
+        let factors =
+            if self.ticks == Ticks::Powers { [1., 3., 5., 10.] } else { [1., 2., 5., 10.] };
+        let mut steps = factors.into_iter().map(|factor| factor * power);
         let Some(step) = steps.find(|&step| step >= rough).filter(|_| self.ticks != Ticks::None)
         else {
             return Vec::new();

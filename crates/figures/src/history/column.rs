@@ -36,9 +36,12 @@ impl Column {
             let series = chart.series.iter().filter(|series| series.panel == panel);
             let values = series.flat_map(range).filter(|value| value.is_finite());
             // The criterion and the errors are heading for 0, so their scales hold it.
-            let zero = (panel + 2 >= chart.panels.len()).then_some(0.0);
-            let scale = Scale::around(extent(values.chain(zero)), 0.08);
-            scale.with(if panel + 1 == chart.panels.len() { Ticks::Counts } else { chart.ticks })
+            let (held, ticks) = match chart.panels.len() - panel {
+                1 => (&[0.0, 1.0][..], Ticks::Counts),
+                2 => (&[0.0][..], chart.ticks),
+                _ => (&[][..], chart.ticks),
+            };
+            Scale::around(extent(values.chain(held.iter().copied())), 0.08).with(ticks)
         };
         let scales = (0..chart.panels.len()).map(scale).collect();
         let mut column = Self { updates, scales, left: edge, right };

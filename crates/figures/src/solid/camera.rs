@@ -42,8 +42,8 @@ impl Camera {
 
     /// From 0 if two of the first points hide each other, to 1 if all are well apart.
     fn clearness(&self, points: &[Vector]) -> f64 {
-        let pairs = points.iter().take(24).tuple_combinations().filter(|(a, b)| a != b);
-        let shrinkage = pairs.map(|(&a, &b)| {
+        let pairs = points.iter().take(24).array_combinations().filter(|[a, b]| a != b);
+        let shrinkage = pairs.map(|[&a, &b]| {
             distance(self.project(a), self.project(b)) / (distance(a, b) * SIZE[1])
         });
         shrinkage.fold(0.7, f64::min) / 0.7
