@@ -170,7 +170,7 @@ def test_the_figure_shows_without_scripts(plot):
 @pytest.mark.parametrize("kind", ["boundary", "weight-space", "history"])
 def test_names_stay_text(plot, tmp_path, kind):
     data = tmp_path / "odd.csv"
-    data.write_text("<b>,a&b,class\n0,0,</script>\n0,1,</script>\n1,0,<i>\n1,1,<i>\n2,2,<!--\n")
+    data.write_text("<b>,a&b,class\n0,0,</script>\n0,1,</script>\n1,0,<i>\n1,1,<i>\n2,3,<!--\n")
     page = plot(kind, data)
     page.get_by_role("slider").fill("1")
     if kind != "boundary":

@@ -84,7 +84,8 @@ impl Figures<'_> {
     /// The trace of the steps, less what a narrow panel can do without.
     fn trace(&self, steps: &[Step]) -> Table {
         let trace = Trace::new(&self.samples, self.names, self.options, self.lang);
-        let rows = steps.iter().map(|step| trace.row(step.update, table::Format::Html));
+        let rows =
+            steps.iter().map(|step| trace.row_after(step.before, step.update, table::Format::Html));
         let mut table = Table::new(trace.columns(table::Format::Html), rows);
         ["class", "pass", "J(a)"].into_iter().for_each(|field| table.remove(field));
         if self.scheme == Scheme::Scores {

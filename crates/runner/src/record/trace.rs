@@ -164,6 +164,11 @@ impl<'a> Trace<'a> {
         };
         let is_any_row = self.fields.contains(&Field::Visit)
             || matches!(options.method, Method::Lms | Method::Relaxation);
+        // The other methods' ρ is the multiple of y.
+        let step = match options.method {
+            Method::Perceptron => ["Step ρ", "步长 ρ"],
+            _ => ["Step η", "步长 η"],
+        };
         vec![match field {
             Field::Class => text(["Class", "类别"], "class"),
             Field::Visit => number(["Visit", "迭代"], "visit"),
@@ -172,9 +177,8 @@ impl<'a> Trace<'a> {
             Field::Rows if is_any_row => text(["Rows", "样本"], "rows"),
             Field::Rows => text(["Mistaken rows", "错分样本"], "mistakes"),
             Field::Product => number(["a·y before", "修正前 a·y"], "a.y"),
-            Field::Step if options.step.len() <= 1 => number(["Step ρ", "步长 ρ"], "step"),
-            Field::Step => number(["Step ρ", "步长 ρ"], "")
-                .in_csv(indices().map(|index| format!("step{index}"))),
+            Field::Step if options.step.len() <= 1 => number(step, "step"),
+            Field::Step => number(step, "").in_csv(indices().map(|index| format!("step{index}"))),
             Field::Multiple => number(["Multiple of y", "y 的倍数"], "multiple"),
             Field::Alpha => of_rows("α", "alpha"),
             Field::Bias => number(["Bias", "偏置"], "bias"),
