@@ -9,13 +9,20 @@ array([0.5, 0.5])
 """
 
 from ._figures import Figure, Recording, Replay
+from ._kernel import KernelPerceptron
 from ._native import __version__
 from ._perceptron import Perceptron
+from ._relatives import Adaline, Fisher, HoKashyap, LeastSquares
 from ._results import Part, Trace, Witness
 from ._separability import Verdict, Widest, check_separable
 
 __all__ = [
+    "Adaline",
     "Figure",
+    "Fisher",
+    "HoKashyap",
+    "KernelPerceptron",
+    "LeastSquares",
     "Part",
     "Perceptron",
     "Recording",

@@ -16,7 +16,33 @@ from . import _labels, _local, _native
 from ._figures import Recording
 from ._results import Finisher, Outcome, Part, Trace, Witness
 from ._rows import check_features, column_names, is_dask
-from ._types import Array, ColumnLike, Fitted, Floats, MatrixLike, Settings, Weights
+from ._types import Array, ColumnLike, Fitted, Floats, MatrixLike, Settings, Weights, Working
+
+#: The attributes that every estimator documents, after its own.
+ATTRIBUTES = """intercept_ : ndarray of shape (1,) or (n_classes,)
+    classes_ : ndarray
+        The sorted labels. Of two, the second is the positive one.
+    outcome_ : {"separated", "fitted", "not_separable", "limit"}
+    finished_by_ : {"perceptron", "solver"}
+    arithmetic_ : {"exact", "float"}
+    witness_ : Witness or None
+        The proof, when the outcome is ``"not_separable"``.
+    n_updates_, n_checks_ : int
+        Corrections applied and scores called for, over all classes.
+    n_iter_ : int
+        Passes begun, the final clean one included; the most that any class took.
+    n_errors_ : int
+        Training rows that the weights get wrong.
+    parts_ : list of Part
+        How each class that was trained against the rest ended; otherwise a single entry.
+    working_ : dict or None
+        The ``working`` of the only part. With several, each has its own.
+    trace_ : Trace or None
+    n_features_in_ : int
+    feature_names_in_ : ndarray of str
+        Only if X had column names."""
+#: How a linear estimator's list of attributes begins.
+COEF = "coef_ : ndarray of shape (1, n_features) or (n_classes, n_features)"
 
 
 class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -24,6 +50,11 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     #: The parameters and their defaults, from the first subclass that has any.
     _defaults: ClassVar[Settings] = {}
+    #: The library's method, unless a parameter names it.
+    _method: ClassVar[str] = "perceptron"
+    _trains_on_dask: ClassVar[bool] = False
+    #: Why a run with no limit can end at one all the same, unless that is for want of a proof.
+    _why_no_answer: ClassVar[str] = ""
 
     coef_: Floats
     intercept_: Floats
@@ -49,6 +80,10 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle lacks the parameters that were added after it was written.
         super().__setstate__(self._defaults | state)
+
+    @property
+    def working_(self) -> Working | None:
+        return self.parts_[0].working if len(self.parts_) == 1 else None
 
     def fit(self, X: MatrixLike, y: ColumnLike, sample_weight: ColumnLike | None = None) -> Self:
         """Train, and warn with ``ConvergenceWarning`` if that ends at a limit."""
@@ -108,17 +143,15 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return float(right / total)
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "coef_")
+        return hasattr(self, "intercept_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
 
-    def _prepare(
-        self, X: MatrixLike, y: ColumnLike, sample_weight: ColumnLike, classes: Array | None = None
-    ) -> tuple[Any, Settings]:
-        """Return the checked data, and the parameters as the native module reads them."""
+    def _settings(self) -> Settings:
+        """Return the parameters as the native module reads them."""
         settings = {name: getattr(self, name) for name in self._defaults}
         for name, value in settings.items():
             if type(self._defaults[name]) is bool and not isinstance(value, bool | np.bool_):
@@ -129,10 +162,20 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             settings["order"] = "shuffle"
         if not isinstance(seed := settings.get("random_state"), Integral):
             shuffles = settings.get("order") in ("shuffle", "shuffle-once")
-            settings["random_state"] = (
-                check_random_state(seed).randint(2**31 - 1) if shuffles else 0
-            )
+            draws = shuffles or isinstance(settings.get("init"), str)
+            settings["random_state"] = check_random_state(seed).randint(2**31 - 1) if draws else 0
+        return {"method": self._method} | settings
 
+    def _prepare(
+        self, X: MatrixLike, y: ColumnLike, sample_weight: ColumnLike, classes: Array | None = None
+    ) -> tuple[Any, Settings]:
+        """Return the checked data, and the settings to train on it with."""
+        if is_dask(X) and not self._trains_on_dask:
+            raise ValueError(
+                f"{type(self).__name__} cannot be trained on Dask's blocks: it needs all of X on "
+                "one machine. Pass X.compute() and y.compute()."
+            )
+        settings = self._settings()
         job = _engine(X).Job(X, y, sample_weight, classes, settings)
         if (given := settings.get("class_weight")) is not None:
             settings["class_weight"] = _labels.class_weights(given, job.classes, job.class_counts)
@@ -143,37 +186,48 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         Until now a failed or interrupted fit has changed nothing.
         """
-        if whole or not hasattr(self, "coef_"):
+        fitted |= self._own_results(job, fitted, fitted.pop("details", {}))
+        if whole or not hasattr(self, "intercept_"):
             check_features(self, X, job.n_features, reset=True)
+        self.__dict__.pop("coef_", None)
         self.__dict__.update(fitted, classes_=job.classes)
         self.witness_ = next((part.witness for part in self.parts_ if part.witness), None)
+        if warning := self._warning(job, whole=whole):
+            warnings.warn(warning, ConvergenceWarning, stacklevel=3)
+
+    def _own_results(self, job: Any, fitted: Fitted, details: Fitted) -> Fitted:
+        """Return the attributes that only this estimator has."""
+        return {}
+
+    def _warning(self, job: Any, *, whole: bool) -> str | None:
+        work = f"{self.n_iter_} passes and {self.n_updates_} updates"
+        if any(part.diverged for part in self.parts_):
+            return f"Training diverged in {work}: the step is too large. Lower eta0."
         open_part = next((part for part in self.parts_ if part.outcome == "limit"), None)
         if not (whole and open_part):
-            return
+            return None
         if any(getattr(self, limit, None) is not None for limit in ("max_iter", "max_updates")):
             why = "Raise max_iter or max_updates, or leave both at None to end with an answer."
         elif open_part.finished_by == "solver":
             why = "Only weights longer than a float separate the data; check_separable gives them."
         else:
-            why = job.why_no_answer
-        warnings.warn(
-            f"Training ended at its limit, after {self.n_iter_} passes and {self.n_updates_} "
-            f"updates, with {self.n_errors_} training errors. {why}",
-            ConvergenceWarning,
-            stacklevel=3,
-        )
+            why = self._why_no_answer or job.why_no_answer
+        errors = f"{self.n_errors_} training errors"
+        return f"Training ended at its limit, after {work}, with {errors}. {why}"
 
     def _ready(self, X: MatrixLike) -> tuple[Any, Any, Weights]:
         """Return the module that predicts for this kind of X, its rows, and the weights."""
-        if not hasattr(self, "coef_"):
+        if not hasattr(self, "intercept_"):
             check_is_fitted(self)
         engine = _engine(X)
         rows = engine.rows_of(X)
         check_features(self, X, rows.shape[1], reset=False)
-        return engine, rows, Weights.of(self.coef_, self.intercept_, self._prediction_settings())
+        return engine, rows, self._weights()
 
-    def _prediction_settings(self) -> Settings:
-        return {"ties": self.ties, "degree": self.degree, "n_jobs": self.n_jobs}
+    def _weights(self) -> Weights:
+        ties = getattr(self, "ties", None)
+        settings = {"ties": ties, "degree": self.degree, "n_jobs": self.n_jobs}
+        return Weights.of(self.coef_, self.intercept_, settings)
 
 
 def _engine(X: MatrixLike) -> Any:

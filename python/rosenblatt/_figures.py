@@ -69,7 +69,7 @@ class Replay:
 
 
 class Recording:
-    """A run from :meth:`Perceptron.record`. In a notebook it shows as its replay.
+    """A run from an estimator's ``record``. In a notebook it shows as its replay.
 
     Each method takes ``lang``, ``"en"`` or ``"zh"``, which by default follows the locale. Figures
     number the rows from 1, as textbooks do.

@@ -28,6 +28,8 @@ class Job:
         n_rows, self.n_features = rows.shape
         self.classes, codes = _labels.encode(_labels.as_labels(y), classes)
         _labels.require_length("y", len(codes), n_rows)
+        if (n_targets := np.size(settings.get("targets", 1))) > 1:
+            _labels.require_length("targets", n_targets, n_rows)
         _labels.require_two(self.classes)
         weights = _labels.as_sample_weights(sample_weight, n_rows)
         rows = _native.in_row_order(rows, settings["n_jobs"])

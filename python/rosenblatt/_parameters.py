@@ -122,3 +122,18 @@ class PerceptronParameters(Estimator):
         self.warm_start = warm_start
         self.trace = trace
         self.n_jobs = n_jobs
+
+
+class KernelPerceptronParameters(Estimator): ...
+
+
+class AdalineParameters(Estimator): ...
+
+
+class LeastSquaresParameters(Estimator): ...
+
+
+class HoKashyapParameters(Estimator): ...
+
+
+class FisherParameters(Estimator): ...

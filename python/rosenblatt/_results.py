@@ -7,9 +7,9 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from ._types import Floats, Indices
+from ._types import Floats, Indices, Working
 
-Outcome: TypeAlias = Literal["separated", "not_separable", "limit"]
+Outcome: TypeAlias = Literal["separated", "fitted", "not_separable", "limit"]
 Finisher: TypeAlias = Literal["perceptron", "solver"]
 
 
@@ -51,7 +51,7 @@ class Part:
 
     Attributes
     ----------
-    outcome : {"separated", "not_separable", "limit"}
+    outcome : {"separated", "fitted", "not_separable", "limit"}
     finished_by : {"perceptron", "solver"}
     source : {"last", "best", "average", "shuffled_last", "shuffled_average", "solver"}
         Where the returned weights come from: the rule, its second run on shuffled rows, or the
@@ -62,6 +62,10 @@ class Part:
         The factor that made this class's scores comparable with the others', or 1.
     witness : Witness or None
         The proof, when the outcome is ``"not_separable"``.
+    diverged : bool
+        Whether too large a step carried the weights away.
+    working : dict or None
+        On a small table, what a student would write out. Exact numbers are ``Fraction`` objects.
     """
 
     outcome: Outcome
@@ -72,6 +76,8 @@ class Part:
     checks: int
     scale: float
     witness: Witness | None
+    diverged: bool = False
+    working: Working | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +99,11 @@ class Trace:
         The step used; 0 at a start.
     weights : ndarray of shape (n_entries, n_weights)
         The weights afterwards, the intercept first if there is one. Under a rule with one score a
-        class, each class's in turn.
+        class, each class's in turn. Under a kernel other than ``"linear"``, the intercept and then
+        alpha times the class's sign for each row that has weight.
+    working : dict of dict
+        By entry, what a student would write out for it, if the table is small and the method works
+        in fractions.
     """
 
     part: Indices
@@ -105,6 +115,7 @@ class Trace:
     weights: Floats
     _mistakes: Indices = field(repr=False)
     _sizes: Indices = field(repr=False)
+    working: dict[int, Working] | None = field(default=None, repr=False)
 
     @cached_property
     def _ends(self) -> Indices:

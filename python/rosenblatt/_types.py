@@ -17,6 +17,8 @@ ColumnLike: TypeAlias = Any
 Settings: TypeAlias = dict[str, Any]
 #: The results of a run, under the names of the estimator's attributes.
 Fitted: TypeAlias = dict[str, Any]
+#: What a student would write out, by name: matrices, vectors and numbers.
+Working: TypeAlias = dict[str, Any]
 
 
 def plain(values: Any, dtype: DTypeLike | None = None) -> Array:
@@ -67,6 +69,8 @@ class Weights(NamedTuple):
     coef: Floats
     intercept: Floats
     settings: Settings
+    #: In the dual form, the rows that `coef` weighs.
+    support: Rows | None = None
 
     @classmethod
     def of(cls, coef: Any, intercept: Any, settings: Settings) -> Self:

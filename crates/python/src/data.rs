@@ -1,8 +1,10 @@
 //! Labelled rows from Python.
 
+use std::borrow::Cow;
+
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use rosenblatt::{OnProgress, Result, Samples};
+use rosenblatt::{OnProgress, Options, Result, Samples};
 use rosenblatt_runner::{require_memory, weigh};
 
 use crate::labels::swapped;
@@ -26,9 +28,31 @@ impl Kept {
     pub fn original(&self, row: usize) -> usize {
         self.0.as_ref().map_or(row, |kept| kept[row])
     }
+
+    /// The options without the targets of the rows that were left out.
+    pub fn narrow<'a>(&self, options: &'a Options) -> Cow<'a, Options> {
+        match &self.0 {
+            Some(kept) if options.targets.len() > 1 => {
+                let targets = kept.iter().map(|&row| options.targets[row]).collect();
+                Cow::Owned(Options { targets, ..options.clone() })
+            }
+            _ => Cow::Borrowed(options),
+        }
+    }
+
+    /// A number for each of the caller's `rows`: 0 for those that were left out.
+    pub fn widen(&self, values: &[f64], rows: usize) -> Vec<f64> {
+        let mut all = vec![0.0; rows];
+        values.iter().enumerate().for_each(|(row, &value)| all[self.original(row)] = value);
+        all
+    }
 }
 
 impl Data<'_> {
+    pub fn rows(&self) -> usize {
+        self.1.as_array().len()
+    }
+
     /// Runs a job on the rows that have weight, unless it cannot fit in memory.
     pub fn run<T: Send>(
         &self,
@@ -45,6 +69,8 @@ impl Data<'_> {
             let (count, columns, stored) = table.size();
             let growth = columns.saturating_pow(settings.options.degree.saturating_sub(1));
             let size = stored.saturating_mul(classes.saturating_sub(1)).saturating_mul(growth);
+            // A kernel meets each row with the others.
+            let size = size.saturating_mul(settings.options.kernel.map_or(1, |_| count));
             settings.threads.run(rows.py(), size, |on_progress| {
                 let room = &mut Default::default();
                 let labels = labels.iter().map(|&label| swapped(label, classes)).collect();

@@ -20,11 +20,17 @@ pub fn exception(error: Error) -> PyErr {
             Weightless::new_err("Sample weights must contain at least one non-zero number.")
         }
         Error::BadOption { option, value, legal } => {
-            let name = Setting::named(option).map_or(option.into(), Setting::python_name);
-            refusal(format!("{name} is {value}, but it must be {legal}"))
+            refusal(format!("{} is {value}, but it must be {legal}", python_name(option)))
+        }
+        Error::NotTaken { option, user } => {
+            refusal(format!("{} does not apply to {user}; leave it out", python_name(option)))
         }
         other => refusal(other),
     }
+}
+
+fn python_name(option: &str) -> String {
+    Setting::named(option).map_or(option.into(), Setting::python_name)
 }
 
 pub fn refusal(message: impl ToString) -> PyErr {

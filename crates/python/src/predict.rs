@@ -15,6 +15,7 @@ use crate::labels::swapped;
 use crate::layout::{BAND, rows_per_tile};
 use crate::settings::Settings;
 use crate::table::{Table, with_table};
+use crate::threads::Threads;
 
 /// Prediction reads a value once, so it takes this many times a fit's data to be worth a thread.
 const LIGHTER: usize = 10;
@@ -22,15 +23,18 @@ const LIGHTER: usize = 10;
 const WORK_AT_ONCE: usize = 1 << 25;
 /// Sparse rows with fewer than one value to this many weights get a model of their columns alone.
 const FEW_VALUES: usize = 32;
+/// Besides its products, a kernel's value takes the time of about this many.
+const KERNEL_WORK: usize = 10;
 
-/// `coef_`, `intercept_`, and the parameters that prediction depends on.
+/// `coef_`, `intercept_`, and the parameters that prediction depends on. In the dual form the first
+/// is `dual_coef_`, and the support vectors follow.
 #[derive(FromPyObject)]
-pub struct Weights<'py>(PyReadonlyArray2<'py, f64>, PyReadonlyArray1<'py, f64>, Settings);
+pub struct Weights<'py>(PyReadonlyArray2<'py, f64>, PyReadonlyArray1<'py, f64>, Settings, Option<Bound<'py, PyAny>>);
 
 impl Weights<'_> {
     /// Each line's weights in turn, as the library takes a start.
     pub fn flattened(&self, bias: bool) -> Vec<f64> {
-        let Lines { coef, intercept, .. } = self.lines();
+        let (coef, intercept) = (self.0.as_array(), self.1.as_array());
         let mut all = Vec::with_capacity(coef.len() + intercept.len());
         for (slopes, intercept) in coef.rows().into_iter().zip(intercept) {
             all.extend(bias.then_some(intercept));
@@ -39,14 +43,19 @@ impl Weights<'_> {
         all
     }
 
-    fn lines(&self) -> Lines<'_> {
+    fn lines(&self) -> PyResult<Lines<'_>> {
         let options = Options { bias: true, ..self.2.options.clone() };
-        Lines {
-            coef: self.0.as_array(),
-            intercept: self.1.as_array(),
-            options,
-            whole: OnceLock::new(),
+        let (coef, intercept) = (self.0.as_array(), self.1.as_array());
+        let mut lines = Lines { coef, intercept, options, whole: OnceLock::new() };
+        if let Some(support) = &self.3 {
+            let model = with_table!(support, table => Threads::ONE.run(support.py(), 0, |_| {
+                let room = &mut Default::default();
+                let rows = table.matrix(0..table.size().0, room)?;
+                Model::with_kernel(lines.whole_lists(), &rows, &lines.options)
+            }));
+            lines.whole = Ok(model?).into();
         }
+        Ok(lines)
     }
 }
 
@@ -77,7 +86,7 @@ pub fn scores<'py>(
 /// How many of the rows that have weight get the wrong class.
 #[pyfunction]
 pub fn count_errors(data: Data, weights: Weights) -> PyResult<usize> {
-    let lines = weights.lines();
+    let lines = weights.lines()?;
     Ok(data.run(&weights.2, |samples, _, _| lines.model(samples.features())?.errors(&samples))?.0)
 }
 
@@ -89,12 +98,15 @@ fn by_tiles<T: Send>(
     weights: &Weights,
     task: impl Fn(&Model, &Matrix) -> Result<Vec<T>> + Sync,
 ) -> PyResult<Vec<T>> {
-    let ((rows, columns, stored), lines) = (table.size(), weights.lines());
-    let work = stored * lines.coef.nrows();
-    let length = match table.is_read_in_place() {
-        true => rows.div_ceil(work / WORK_AT_ONCE + 1).next_multiple_of(BAND),
-        false => rows_per_tile(columns),
+    let ((rows, columns, stored), lines) = (table.size(), weights.lines()?);
+    let work = match lines.options.kernel {
+        Some(_) => (stored + KERNEL_WORK * rows).saturating_mul(lines.coef.ncols()),
+        None => stored * lines.coef.nrows(),
     };
+    let mut length = rows.div_ceil(work / WORK_AT_ONCE + 1).next_multiple_of(BAND);
+    if !table.is_read_in_place() {
+        length = length.min(rows_per_tile(columns));
+    }
     weights.2.threads.run(py, work / LIGHTER, |on_progress| {
         let one_tile = |room: &mut _, first: usize| {
             // The listener only looks for Ctrl-C, whatever it is told.
@@ -127,7 +139,7 @@ struct Lines<'a> {
 
 impl Lines<'_> {
     fn apply<T>(&self, tile: &Matrix, task: impl Fn(&Model, &Matrix) -> Result<T>) -> Result<T> {
-        let is_linear = (self.options.degree, self.coef.ncols()) == (1, tile.columns());
+        let is_linear = self.options.kernel.is_none() && (self.options.degree, self.coef.ncols()) == (1, tile.columns());
         let has_few_values = (1..self.coef.len() / FEW_VALUES).contains(&tile.stored());
         if !(is_linear && tile.is_sparse() && has_few_values) {
             return task(self.model(tile.columns())?, tile);
@@ -139,9 +151,12 @@ impl Lines<'_> {
     }
 
     fn model(&self, inputs: usize) -> Result<&Model> {
-        let lists = || self.lists(|slopes, list| list.extend_from_slice(slopes));
-        let model = self.whole.get_or_init(|| Model::new(lists(), inputs, &self.options));
+        let model = self.whole.get_or_init(|| Model::new(self.whole_lists(), inputs, &self.options));
         model.as_ref().map_err(Error::clone)
+    }
+
+    fn whole_lists(&self) -> Vec<Vec<f64>> {
+        self.lists(|slopes, list| list.extend_from_slice(slopes))
     }
 
     /// Each line's intercept, followed by what `pick` adds of its slopes.

@@ -2,8 +2,8 @@
 
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, ToPyArray};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyTuple};
-use rosenblatt::{Decimal, Part, Run, Separator, Widest, Witness};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyTuple};
+use rosenblatt::{Decimal, Part, Quantity, Run, Separator, Symbol, Widest, Witness, Worked};
 
 use crate::data::Kept;
 
@@ -66,8 +66,32 @@ fn part<'py>(py: Python<'py>, part: &Part, kept: &Kept) -> Object<'py> {
             checks: part.counts.checks,
             scale: part.scale,
             witness: part.witness.as_ref().map(|proof| witness(py, proof, kept)).transpose()?,
+            diverged: part.diverged,
+            working: (!part.working.is_empty()).then(|| working(py, &part.working)).transpose()?,
         }
     )
+}
+
+/// Each piece by its name, as a matrix, a vector or a number. What is exact is a `Fraction`.
+pub fn working<'py>(py: Python<'py>, pieces: &[Worked]) -> PyResult<Bound<'py, PyDict>> {
+    let (fraction, all) = (py.import("fractions")?.getattr("Fraction")?, PyDict::new(py));
+    let number = |it: &Quantity| match &it.fraction {
+        Some(text) => fraction.call1((text,)),
+        None => Ok(PyFloat::new(py, it.value).into_any()),
+    };
+    for Worked { symbol, rows, .. } in pieces {
+        let lists = rows.iter().map(|row| row.iter().map(number).collect());
+        let lists: Vec<Vec<_>> = lists.collect::<PyResult<_>>()?;
+        let array = py.import("numpy")?.call_method1("array", (lists,))?;
+        let value = match symbol {
+            Symbol::Samples | Symbol::PseudoInverse | Symbol::Scatter | Symbol::Gram => array,
+            Symbol::Threshold => array.call_method0("item")?,
+            _ if rows.len() == 1 => array.get_item(0)?,
+            _ => array,
+        };
+        all.set_item(symbol.to_string(), value)?;
+    }
+    Ok(all)
 }
 
 pub fn witness<'py>(py: Python<'py>, witness: &Witness, kept: &Kept) -> Object<'py> {

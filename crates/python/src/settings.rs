@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use rosenblatt::Options;
+use rosenblatt::{Method, Options, VariantNames};
 use rosenblatt_runner::{SETTINGS, Setting, Shape, Value};
 
 use crate::errors::{bad_parameter, refusal};
@@ -15,7 +15,7 @@ use crate::threads::Threads;
 static NAMED: LazyLock<Vec<(String, &Setting)>> =
     LazyLock::new(|| SETTINGS.iter().map(|setting| (setting.python_name(), setting)).collect());
 
-/// Made of a dictionary under the Python names. What is absent or `None` has its default.
+/// Made of a dictionary under the Python names. What is absent or `None` has the method's default.
 #[derive(Default)]
 pub struct Settings {
     pub options: Options,
@@ -31,9 +31,19 @@ impl FromPyObject<'_, '_> for Settings {
 
     fn extract(parameters: Borrowed<PyAny>) -> PyResult<Self> {
         let (mut settings, mut start) = (Self::default(), None);
-        for (name, value) in parameters.cast::<PyDict>()?.iter() {
+        let parameters = parameters.cast::<PyDict>()?;
+        if let Some(name) = parameters.get_item(pyo3::intern!(parameters.py(), "method"))? {
+            let method = name.extract::<&str>().ok().and_then(|name| name.parse().ok());
+            settings.options =
+                Options::of(method.ok_or_else(|| bad_choice("method", &name, Method::VARIANTS))?);
+        }
+        for (name, value) in parameters.iter() {
             match name.extract()? {
                 _ if value.is_none() => {}
+                "method" => {}
+                "init" if value.extract::<&str>().is_ok_and(|word| word == "random") => {
+                    settings.options.random_init = true;
+                }
                 "class_weight" => settings.class_weights = Some(value.extract()?),
                 "n_jobs" => settings.threads = value.extract()?,
                 "trace" => settings.trace = value.extract()?,
@@ -44,6 +54,7 @@ impl FromPyObject<'_, '_> for Settings {
         }
         if let Some(start) = start {
             settings.options.init = start.flattened(settings.options.bias);
+            settings.options.random_init = false;
         }
         if settings.partial {
             require_one_pass(&parameters, &mut settings.options)?;
@@ -81,11 +92,11 @@ pub fn bad_choice(name: &str, given: &Bound<PyAny>, words: &[&str]) -> PyErr {
 }
 
 /// Refuses an option that would be applied to each batch of rows alone.
-fn require_one_pass(parameters: &Bound<PyAny>, options: &mut Options) -> PyResult<()> {
+fn require_one_pass(parameters: &Bound<PyDict>, options: &mut Options) -> PyResult<()> {
     (options.max_passes, options.max_updates) = (Some(1), None);
     for (name, setting) in &*NAMED {
         if let Some(why) = (setting.needs_whole_run)(options) {
-            let given = parameters.get_item(name)?;
+            let given = parameters.as_any().get_item(name)?;
             return Err(refusal(format!(
                 "{name}={given:?} cannot be used with partial_fit: {why}."
             )));
@@ -94,11 +105,12 @@ fn require_one_pass(parameters: &Bound<PyAny>, options: &mut Options) -> PyResul
     Ok(())
 }
 
-/// For `scripts/parameters`: each option's name, shape, default and help.
+/// For `scripts/parameters`: the name, shape, default and help of each option that a method takes.
 #[pyfunction]
-pub fn options() -> Vec<(&'static str, String, String, &'static str)> {
-    let defaults = Options::default();
-    let entries = NAMED.iter().map(|(name, it)| {
+pub fn options(settings: Settings) -> Vec<(&'static str, String, String, &'static str)> {
+    let defaults = settings.options;
+    let is_taken = |it: &Setting| defaults.takes(&it.name.replace("no-", "").replace('-', "_"));
+    let entries = NAMED.iter().filter(|(_, it)| is_taken(it)).map(|(name, it)| {
         (name.as_str(), format!("{:?}", it.shape), format!("{:?}", it.get(&defaults)), it.help[0])
     });
     entries.collect()

@@ -4,14 +4,17 @@ use std::ops::ControlFlow;
 
 use numpy::{IntoPyArray, PyArrayMethods};
 use pyo3::prelude::*;
-use rosenblatt::{Options, Update};
+use pyo3::types::PyDict;
+use rosenblatt::{Options, Update, Worked};
 
 use crate::data::Kept;
 use crate::errors::refusal;
-use crate::results::{Object, fields};
+use crate::results::{self, Object, fields};
 
 /// Two gigabytes' worth.
 const MOST_NUMBERS: usize = 250_000_000;
+/// A fraction in the working takes the room of about this many plain numbers.
+const FRACTION: usize = 30;
 
 #[derive(Default)]
 pub struct Trace {
@@ -21,6 +24,9 @@ pub struct Trace {
     mistakes: Vec<i64>,
     steps: Vec<f64>,
     weights: Vec<f64>,
+    /// The entries that have any working, and how many numbers that is.
+    working: Vec<(usize, Vec<Worked>)>,
+    fractions: usize,
 }
 
 impl Trace {
@@ -29,7 +35,11 @@ impl Trace {
     }
 
     pub fn record(&mut self, update: &Update, kept: &Kept) -> ControlFlow<()> {
-        let &Update { part, counts, mistakes, step, weights, .. } = update;
+        let &Update { part, counts, mistakes, step, weights, working, .. } = update;
+        if !working.is_empty() {
+            self.working.push((self.counts[0].len(), working.to_vec()));
+            self.fractions += working.iter().flat_map(|it| &it.rows).map(Vec::len).sum::<usize>();
+        }
         let mistakes = mistakes.iter().map(|&row| kept.original(row) as i64);
         let (row, size) = (mistakes.clone().next().unwrap_or(-1), mistakes.len() as i64);
         let [updates, passes, checks] =
@@ -44,7 +54,8 @@ impl Trace {
 
     fn is_full(&self) -> bool {
         let counts = self.counts.len() * self.counts[0].len();
-        counts + self.mistakes.len() + self.steps.len() + self.weights.len() > MOST_NUMBERS
+        let lists = self.mistakes.len() + self.steps.len() + self.weights.len();
+        counts + lists + FRACTION * self.fractions > MOST_NUMBERS
     }
 
     pub fn finish(self, py: Python) -> Object {
@@ -54,6 +65,11 @@ impl Trace {
                 "The trace passed its limit of 2 GB after {entries} updates. Set max_updates or \
                  max_iter, or use record(), which draws a run of any length."
             )));
+        }
+        let working = PyDict::new(py);
+        for (entry, worked) in &self.working {
+            py.check_signals()?;
+            working.set_item(entry, results::working(py, worked)?)?;
         }
         let width = self.weights.len() / entries.max(1);
         let [part, updates, passes, checks, row, sizes] =
@@ -70,6 +86,7 @@ impl Trace {
                 weights: self.weights.into_pyarray(py).reshape([entries, width])?,
                 _mistakes: self.mistakes.into_pyarray(py),
                 _sizes: sizes,
+                working: working,
             }
         )
     }

@@ -2,9 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use rosenblatt::{Question, Stop, Trainer, Update, Verdict, Watch, check_with, train_with};
+use rosenblatt::{Part, Question, Stop, Trainer, Update, Verdict, Watch, check_with, train_with};
 use rosenblatt_runner::record::Recorder;
 
 use crate::data::Data;
@@ -14,7 +15,8 @@ use crate::results::{self, fields};
 use crate::settings::Settings;
 use crate::trace::Trace;
 
-/// The estimator's attributes; and with a `subject`, the run's recording under `recorded`.
+/// The attributes of every estimator; under `details`, what only some of them have; and with a
+/// `subject`, the run's recording under `recorded`.
 #[pyfunction(signature = (data, settings, subject = None))]
 pub fn train<'py>(
     py: Python<'py>,
@@ -22,10 +24,12 @@ pub fn train<'py>(
     settings: Settings,
     subject: Option<Subject>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let options = &settings.options;
-    let mut trace = settings.trace.then(|| Trace::new(options));
-    let is_watched = trace.is_some() || subject.is_some();
-    let ((run, recorded), kept) = data.run(&settings, |samples, kept, on_progress| {
+    let mut trace = None;
+    let is_watched = settings.trace || subject.is_some();
+    let ((run, recorded, step, gamma), kept) = data.run(&settings, |samples, kept, on_progress| {
+        let options = kept.narrow(&settings.options);
+        let options = &*options.resolved(&samples)?;
+        trace = settings.trace.then(|| Trace::new(options));
         let mut recorder =
             subject.as_ref().map(|subject| Recorder::new(&samples, options, subject.updates()));
         let mut on_update = |update: &Update| {
@@ -39,15 +43,24 @@ pub fn train<'py>(
             false => train_with(&samples, options, watch)?,
         };
         let copy = || samples.select(&Vec::from_iter(0..samples.rows()));
-        Ok((run, recorder.map(|recorder| Ok((recorder, copy()?))).transpose()?))
+        let recorded = match recorder {
+            Some(recorder) => Some((recorder.finish(options, run.clone()), copy()?)),
+            None => None,
+        };
+        Ok((run, recorded, options.step.clone(), options.gamma))
     })?;
     let trace = trace.map(|trace| trace.finish(py)).transpose()?;
-    let recorded = subject.zip(recorded).map(|(subject, (recorder, samples))| {
-        let recording = recorder.finish(options, run.clone()).map_err(refusal)?;
+    let recorded = subject.zip(recorded).map(|(subject, (recording, samples))| {
+        let recording = recording.map_err(refusal)?;
         let names = subject.names(samples.rows(), &kept);
         PyResult::Ok(Recorded { samples, names, recording, threads: settings.threads })
     });
+    let alpha = |part: &Part| {
+        (!part.alpha.is_empty()).then(|| kept.widen(&part.alpha, data.rows()).into_pyarray(py))
+    };
+    let alpha: Option<Vec<_>> = run.parts.iter().map(alpha).collect();
     let fitted = results::fitted(py, run, &kept)?;
+    fitted.set_item("details", fields!(py, { step: step, gamma: gamma, alpha: alpha }))?;
     fitted.set_item("trace_", trace)?;
     if let Some(recorded) = recorded {
         fitted.set_item("recorded", recorded?)?;
