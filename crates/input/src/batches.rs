@@ -63,6 +63,7 @@ struct RowReader {
 struct LabelledRows {
     kept: KeptRows,
     labels: Vec<u32>,
+    weightless: Vec<u32>,
     weights: Option<Vec<f64>>,
 }
 
@@ -142,10 +143,10 @@ impl Batches {
 
     pub(crate) fn into_dataset(mut self) -> Result<Dataset> {
         let dataset = self.read(usize::MAX).and_then(|(encoded, rows)| {
-            let LabelledRows { kept, labels, weights } = rows;
+            let LabelledRows { kept, labels, weightless, weights } = rows;
             kept.require_rows()?;
             let Schema { classes: names, other_labels, input } = self.rows.schema.clone();
-            let classes = Classes { names, labels, other_labels };
+            let classes = Classes { names, labels, weightless, other_labels };
             let label = self.label_place().expect("rows for training have labels");
             let dataset = Dataset::assemble(
                 encoded.matrix,
@@ -254,7 +255,8 @@ impl RowReader {
             refuses.then_some("leave out such rows with --missing drop"),
         )?;
         self.read += grid.rows();
-        Ok(LabelledRows { labels: kept.retain(labels), kept, weights })
+        let weightless = kept.weightless(&labels);
+        Ok(LabelledRows { labels: kept.retain(labels), weightless, kept, weights })
     }
 
     fn code(&mut self, grid: &Grid, row: usize, slot: usize) -> Result<u32> {

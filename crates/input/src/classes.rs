@@ -44,6 +44,8 @@ pub(crate) struct Labels {
 pub(crate) struct Classes {
     pub names: Vec<String>,
     pub labels: Vec<u32>,
+    /// The class of each row of weight zero that has one.
+    pub weightless: Vec<u32>,
     pub other_labels: OtherLabels,
 }
 
@@ -84,6 +86,7 @@ impl Labels {
         kept.require_rows()?;
         let mut given = self.codes.iter().filter(|&&code| code != NONE);
         let had_several = given.next().is_some_and(|first| given.any(|code| code != first));
+        let mut weightless = kept.weightless(&self.codes);
         let mut labels = kept.retain(std::mem::take(&mut self.codes));
         let mut class_of = vec![NONE; self.vocabulary.names().len()];
         let mut order = Vec::new();
@@ -145,12 +148,15 @@ impl Labels {
             }
             names = vec![names[0].clone(), format!("not {}", names[0])];
             other_labels = OtherLabels::Negative;
+            class_of.fill(1);
         }
         for (class, &code) in order.iter().enumerate() {
             class_of[code as usize] = class.min(names.len() - 1) as u32;
         }
-        labels.iter_mut().for_each(|label| *label = class_of[*label as usize]);
-        Ok(Classes { names, labels, other_labels })
+        let all = labels.iter_mut().chain(&mut weightless);
+        all.for_each(|label| *label = class_of[*label as usize]);
+        weightless.retain(|&class| class != NONE);
+        Ok(Classes { names, labels, weightless, other_labels })
     }
 
     fn find(&self, flag: &str, name: &str) -> Result<u32> {

@@ -15,6 +15,8 @@ pub struct Dataset {
     pub name: String,
     /// The rows in use, in file order.
     pub samples: Samples<'static>,
+    /// The class of each row that was left out for its weight of zero.
+    pub weightless: Vec<u32>,
     /// The features and classes, and how to find them in another file.
     pub schema: Schema,
     /// What the user should be told.
@@ -34,7 +36,7 @@ impl Dataset {
     pub(crate) fn assemble(
         matrix: Matrix<'static>,
         (input, label): (Input, LabelPlace),
-        Classes { names, labels, other_labels }: Classes,
+        Classes { names, labels, weightless, other_labels }: Classes,
         weights: Option<Vec<f64>>,
         kept: &KeptRows,
         mut notes: Vec<Note>,
@@ -50,6 +52,7 @@ impl Dataset {
         Ok(Self {
             name: String::new(),
             samples,
+            weightless,
             schema,
             notes,
             label,

@@ -1,5 +1,6 @@
 //! Which rows are used, and why the others are not.
 
+use crate::classes::NONE;
 use crate::error::{quoted, refuse};
 use crate::grid::Grid;
 use crate::{Error, Note, Result};
@@ -38,13 +39,15 @@ pub(crate) struct KeptRows {
     rows: usize,
     /// Empty until a row is left out.
     left_out: Vec<bool>,
+    /// Those that were left out for a weight of zero.
+    weightless: Vec<usize>,
     pub tally: Tally,
 }
 
 impl KeptRows {
     /// Goes on counting from `tally`.
     pub fn new(rows: usize, tally: Tally) -> Self {
-        Self { rows, left_out: Vec::new(), tally }
+        Self { rows, left_out: Vec::new(), weightless: Vec::new(), tally }
     }
 
     #[inline]
@@ -90,8 +93,14 @@ impl KeptRows {
             return Err(grid.fault(row, slot, message + "; correct it, or check --weight"));
         }
         grid.weights.iter().for_each(|&(row, weight)| weights[row] *= weight);
+        self.weightless = self.rows().filter(|&row| weights[row] == 0.0).collect();
         self.tally.zero_weight += self.drop(|row| weights[row] == 0.0);
         Ok(Some(weights))
+    }
+
+    /// The label of each row of weight zero, given every row's.
+    pub fn weightless(&self, labels: &[u32]) -> Vec<u32> {
+        self.weightless.iter().map(|&row| labels[row]).filter(|&label| label != NONE).collect()
     }
 
     /// The kept rows that lack a value in one of `slots`, each with the first such slot.

@@ -60,7 +60,12 @@ impl DataRequest {
     fn class_factors(&self, dataset: &Dataset) -> Result<Option<Vec<f64>>> {
         let classes = dataset.classes();
         let mut factors = match self.balanced {
-            true => balanced(&class_sizes(&dataset.samples)),
+            true => {
+                // As in scikit-learn, a class's size does not depend on its rows' weights.
+                let mut sizes = class_sizes(&dataset.samples);
+                dataset.weightless.iter().for_each(|&class| sizes[class as usize] += 1);
+                balanced(&sizes)
+            }
             false if self.class_weights.is_empty() => return Ok(None),
             false => vec![1.0; classes.len()],
         };
