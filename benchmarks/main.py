@@ -10,6 +10,7 @@ from importlib.metadata import version
 
 import accuracy
 import commands
+import methods
 import numpy as np
 import training
 import verdicts
@@ -23,6 +24,7 @@ GROUPS: list[Callable[[], Iterator[Comparison] | None]] = [
     training.shapes,
     training.batch,
     training.others,
+    methods.methods,
     verdicts.verdicts,
     commands.files,
     commands.tasks,

@@ -82,9 +82,12 @@ def test_equal_weights_when_training_continues(classes, class_weight, grid, asse
 
 def test_balanced_class_weights(grid):
     X, y = grid(classes=3)
-    ours, other = (m(max_iter=2, class_weight="balanced").fit(X, y) for m in (Perceptron, theirs))
+    ours, other = (
+        model(max_iter=2, class_weight="balanced").fit(X, y, sample_weight=np.arange(len(y)) % 3)
+        for model in (Perceptron, theirs)
+    )
     np.testing.assert_allclose(ours.coef_, other.coef_, atol=1e-9)
-    assert ours.n_errors_ == np.count_nonzero(ours.predict(X) != y)
+    assert ours.n_errors_ == np.count_nonzero((ours.predict(X) != y)[np.arange(len(y)) % 3 > 0])
 
 
 def test_batches_of_partial_fit_add_up_to_one_pass(grid, assert_same_weights):

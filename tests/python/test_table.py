@@ -27,9 +27,8 @@ def test_the_signature_is_up_to_date():
 
 def test_the_signature_begins_as_released_and_is_documented():
     parameters = inspect.signature(Perceptron).parameters
-    assert " ".join(f"{name}={it.default!r}" for name, it in parameters.items()).startswith(
-        RELEASED
-    )
+    signature = " ".join(f"{name}={it.default!r}" for name, it in parameters.items())
+    assert signature.replace("-0.0", "0.0").startswith(RELEASED)
     assert all(f"\n    {name} : " in Perceptron.__doc__ for name in parameters)
 
 
@@ -44,13 +43,17 @@ def test_class_weights_mean_what_they_do_in_the_command(
     order = [1, 0] if classes == 2 else [0, 1, 2]
     y[:classes] = order
     y = np.array(["a", "b", "c"])[y]
-    np.savetxt(tmp_path / "d.csv", np.column_stack([X, y]), "%s", ",")
+    row_weights = np.resize([1, 1, 1, 0, 2], len(y))
+    table = np.column_stack([row_weights, X, y])
+    np.savetxt(tmp_path / "d.csv", table, "%s", ",", header="w,p,q,r,class", comments="")
     given = class_weight if class_weight == "balanced" else "a=3,b=0.25"
     flags = ["--multiclass", multiclass, "--class-weight", given, "--format", "json"]
+    flags += ["--weight", "w"]
     flags += ["--max-passes", limit] if limit else []
     theirs = json.loads(rosenblatt("train", tmp_path / "d.csv", *flags))
 
-    ours = Perceptron(max_iter=limit, multiclass=multiclass, class_weight=class_weight).fit(X, y)
+    ours = Perceptron(max_iter=limit, multiclass=multiclass, class_weight=class_weight)
+    ours.fit(X, y, sample_weight=row_weights)
     weights = np.column_stack([ours.intercept_, ours.coef_])
     np.testing.assert_array_equal(weights, np.atleast_2d(theirs["weights"]))
     assert (ours.outcome_, ours.n_updates_) == (theirs["outcome"], theirs["updates"])

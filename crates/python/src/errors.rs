@@ -30,7 +30,7 @@ pub fn exception(error: Error) -> PyErr {
 }
 
 fn python_name(option: &str) -> String {
-    Setting::named(option).map_or(option.into(), Setting::python_name)
+    Setting::of_field(option).map_or(option.into(), Setting::python_name)
 }
 
 pub fn refusal(message: impl ToString) -> PyErr {

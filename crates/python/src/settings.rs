@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use rosenblatt::{Method, Options, VariantNames};
+use rosenblatt::Options;
 use rosenblatt_runner::{SETTINGS, Setting, Shape, Value};
 
 use crate::errors::{bad_parameter, refusal};
@@ -32,18 +32,14 @@ impl FromPyObject<'_, '_> for Settings {
     fn extract(parameters: Borrowed<PyAny>) -> PyResult<Self> {
         let (mut settings, mut start) = (Self::default(), None);
         let parameters = parameters.cast::<PyDict>()?;
-        if let Some(name) = parameters.get_item(pyo3::intern!(parameters.py(), "method"))? {
-            let method = name.extract::<&str>().ok().and_then(|name| name.parse().ok());
-            settings.options =
-                Options::of(method.ok_or_else(|| bad_choice("method", &name, Method::VARIANTS))?);
+        // The method goes first, since it brings its own defaults.
+        if let Some(method) = parameters.get_item(pyo3::intern!(parameters.py(), "method"))? {
+            set(&mut settings.options, "method", &method)?;
         }
         for (name, value) in parameters.iter() {
             match name.extract()? {
                 _ if value.is_none() => {}
                 "method" => {}
-                "init" if value.extract::<&str>().is_ok_and(|word| word == "random") => {
-                    settings.options.random_init = true;
-                }
                 "class_weight" => settings.class_weights = Some(value.extract()?),
                 "n_jobs" => settings.threads = value.extract()?,
                 "trace" => settings.trace = value.extract()?,
@@ -53,7 +49,7 @@ impl FromPyObject<'_, '_> for Settings {
             }
         }
         if let Some(start) = start {
-            settings.options.init = start.flattened(settings.options.bias);
+            settings.options.init = start.flattened(&settings.options);
             settings.options.random_init = false;
         }
         if settings.partial {
@@ -80,6 +76,9 @@ fn set(options: &mut Options, name: &str, given: &Bound<PyAny>) -> PyResult<()> 
 }
 
 fn numbers(given: &Bound<PyAny>) -> PyResult<Value<'static>> {
+    if let Ok(word) = given.extract() {
+        return Ok(Value::Word(word));
+    }
     let list = match given.extract::<numpy::PyReadonlyArrayDyn<f64>>() {
         Ok(array) => array.as_array().iter().copied().collect(),
         Err(_) => given.extract().map(|number| vec![number]).or_else(|_| given.extract())?,
@@ -109,8 +108,7 @@ fn require_one_pass(parameters: &Bound<PyDict>, options: &mut Options) -> PyResu
 #[pyfunction]
 pub fn options(settings: Settings) -> Vec<(&'static str, String, String, &'static str)> {
     let defaults = settings.options;
-    let is_taken = |it: &Setting| defaults.takes(&it.name.replace("no-", "").replace('-', "_"));
-    let entries = NAMED.iter().filter(|(_, it)| is_taken(it)).map(|(name, it)| {
+    let entries = NAMED.iter().filter(|(_, it)| it.is_taken(&defaults)).map(|(name, it)| {
         (name.as_str(), format!("{:?}", it.shape), format!("{:?}", it.get(&defaults)), it.help[0])
     });
     entries.collect()
