@@ -68,7 +68,9 @@ def fisher(X: Array, y: Array) -> Comparison:
     ours, peers = _fit(Fisher(), X, y), {}
     for solver in "lsqr", "eigen", "svd":
         theirs = _fit(LinearDiscriminantAnalysis(solver=solver), X, y)
-        _require_close(*(it.result.coef_ / np.linalg.norm(it.result.coef_) for it in (ours, theirs)))
+        _require_close(
+            *(it.result.coef_ / np.linalg.norm(it.result.coef_) for it in (ours, theirs))
+        )
         peers[f"LinearDiscriminantAnalysis, {solver}"] = theirs.seconds
     return Comparison("`Fisher`", ours.seconds, peers, "same direction")
 
@@ -129,7 +131,10 @@ def kernel(X: Array, y: Array) -> Iterator[Comparison]:
     work = f"`KernelPerceptron`, {KERNEL_PASSES} passes"
     yield Comparison(work, ours.seconds, {"NumPy": theirs.seconds}, "same α")
 
-    ours, theirs = timed(lambda: model.predict(X)), timed(lambda: _numpy_kernel_predict(model, X, gamma))
+    ours, theirs = (
+        timed(lambda: model.predict(X)),
+        timed(lambda: _numpy_kernel_predict(model, X, gamma)),
+    )
     np.testing.assert_array_equal(ours.result, theirs.result)
     note = f"same labels, {len(model.support_):,} rows kept"
     yield Comparison("Its `predict`", ours.seconds, {"NumPy": theirs.seconds}, note)

@@ -87,7 +87,8 @@ class KernelPerceptron(KernelPerceptronParameters):
             "alpha_": alpha[0] if len(alpha) == 1 else alpha,
             "support_": support,
             "support_vectors_": rows[support].astype(np.float64, copy=False),
-            "dual_coef_": np.where(codes[support] == own_class, scales, -scales) * alpha[:, support],
+            "dual_coef_": np.where(codes[support] == own_class, scales, -scales)
+            * alpha[:, support],
         }
 
     def _weights(self) -> Weights:

@@ -17,7 +17,8 @@ class PerceptronParameters(Estimator):
     rule : Literal["single", "batch"], default="single"
         Correct at each mistake, or once a pass by the sum over all mistakes.
     eta0 : float | Sequence[float] | Floats, default=1.0
-        The step, such as 0.2, or one for each weight, bias first: 100,1,1.
+        The step, such as 0.2, or one for each weight, bias first: 100,1,1. Given none, LMS chooses
+        its own.
     max_iter : int | None, default=None
         The most passes over the data.
     max_updates : int | None, default=None
@@ -25,8 +26,8 @@ class PerceptronParameters(Estimator):
         runs.
     fit_intercept : bool, default=True
         Without a bias, the line passes through the origin.
-    init : Sequence[float] | Floats | None, default=None
-        The starting weights, bias first.
+    init : Sequence[float] | Floats | Literal["random"] | None, default=None
+        The starting weights, bias first; or random, to have the seed draw them.
     shuffle : bool, default=False
         Shuffle the rows for each pass. The same as ``order="shuffle"``.
     order : Literal["forward", "reverse", "shuffle", "shuffle-once"], default="forward"
@@ -38,8 +39,9 @@ class PerceptronParameters(Estimator):
     ties : Literal["mistake", "positive", "negative"], default="mistake"
         What a score of exactly 0 counts as in training. It predicts the negative class unless this
         is positive.
-    margin : float, default=0.0
-        A row is a mistake until its score is further than this on the right side.
+    margin : float, default=-0.0
+        A row is a mistake until its score is further than this on the right side. The default, a
+        zero with a sign, means 0, or 1 under relaxation.
     decay : Literal["exp", "inverse"] | None, default=None
         At update k, multiply the step by exp(-rate * k), or divide it by k.
     decay_rate : float, default=1.0
@@ -57,7 +59,7 @@ class PerceptronParameters(Estimator):
     standardize : bool, default=False
         Correct as if each feature had mean 0 and variance 1. Weights stay in the data's units.
     degree : int, default=1
-        Use every product of up to this many features.
+        Use every product of up to this many features; or the degree of the kernel.
     class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
         A factor on the corrections for each class's rows. Against the rest, it acts on the class's
         own line alone.
@@ -67,6 +69,13 @@ class PerceptronParameters(Estimator):
         Keep every update in ``trace_``.
     n_jobs : int | None, default=None
         The most threads to use; by default, one for each core. The result does not depend on it.
+    method : Literal["perceptron", "absolute", "relaxation"], default="perceptron"
+        Correct by the step, just often enough to put the row right, or by the step's share of the
+        way to the margin.
+    bias_last : bool, default=False
+        Put the bias last in the start, the step and results in words, as some books do.
+    all_passes : bool, default=False
+        Go on to the limit on passes even after a clean one.
     """
 
     @explains_lacking
@@ -78,13 +87,13 @@ class PerceptronParameters(Estimator):
         max_iter: int | None = None,
         max_updates: int | None = None,
         fit_intercept: bool = True,
-        init: Sequence[float] | Floats | None = None,
+        init: Sequence[float] | Floats | Literal["random"] | None = None,
         shuffle: bool = False,
         order: Literal["forward", "reverse", "shuffle", "shuffle-once"] = "forward",
         restart: bool = False,
         random_state: int | RandomState | None = 0,
         ties: Literal["mistake", "positive", "negative"] = "mistake",
-        margin: float = 0.0,
+        margin: float = -0.0,
         decay: Literal["exp", "inverse"] | None = None,
         decay_rate: float = 1.0,
         min_step: float = 0.0,
@@ -97,6 +106,9 @@ class PerceptronParameters(Estimator):
         warm_start: bool = False,
         trace: bool = False,
         n_jobs: int | None = None,
+        method: Literal["perceptron", "absolute", "relaxation"] = "perceptron",
+        bias_last: bool = False,
+        all_passes: bool = False,
     ) -> None:
         self.rule = rule
         self.eta0 = eta0
@@ -122,18 +134,359 @@ class PerceptronParameters(Estimator):
         self.warm_start = warm_start
         self.trace = trace
         self.n_jobs = n_jobs
+        self.method = method
+        self.bias_last = bias_last
+        self.all_passes = all_passes
 
 
-class KernelPerceptronParameters(Estimator): ...
+class KernelPerceptronParameters(Estimator):
+    """
+    Parameters
+    ----------
+    kernel : Literal["rbf", "gauss", "linear", "poly", "hermite"], default="rbf"
+        K(u, v): exp(-gamma * |u - v|^2) under either name; u.v; (1 + u.v)^degree; or the product
+        over the features of sums of Hermite polynomials up to that degree.
+    gamma : float | Literal["scale", "auto"], default="scale"
+        For rbf. The words mean 1 / (n_features * X.var()) and 1 / n_features.
+    eta0 : float, default=1.0
+        The step.
+    order : Literal["forward", "reverse", "shuffle", "shuffle-once"], default="forward"
+        The order in which the single-sample rule visits the rows.
+    restart : bool, default=False
+        Go back to the first row after each update.
+    random_state : int | RandomState | None, default=0
+        The seed of whatever is drawn at random.
+    ties : Literal["mistake", "positive", "negative"], default="mistake"
+        What a score of exactly 0 counts as in training. It predicts the negative class unless this
+        is positive.
+    margin : float, default=0.0
+        A row is a mistake until it is right by more than this.
+    fit_intercept : bool, default=True
+        Without a bias, the line passes through the origin.
+    arithmetic : Literal["exact", "float"] | None, default=None
+        As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be.
+    max_updates : int | None, default=None
+        The most updates, for each class that is trained against the rest. With a limit, no solver
+        runs.
+    max_iter : int | None, default=None
+        The most passes over the data.
+    all_passes : bool, default=False
+        Go on to the limit on passes even after a clean one.
+    keep : Literal["last", "best", "average"] | None, default=None
+        Return the last weights, those with the fewest errors (the pocket algorithm) or the mean. By
+        default the last under a limit, and otherwise the best available.
+    shuffle : bool, default=False
+        Shuffle the rows for each pass. The same as ``order="shuffle"``.
+    class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
+        A factor on the corrections for each class's rows. Against the rest, it acts on the class's
+        own line alone.
+    trace : bool, default=False
+        Keep every update in ``trace_``.
+    n_jobs : int | None, default=None
+        The most threads to use; by default, one for each core. The result does not depend on it.
+    degree : int, default=3
+        For poly and hermite; the others ignore it.
+    """
+
+    _method = "perceptron"
+
+    def __init__(
+        self,
+        *,
+        kernel: Literal["rbf", "gauss", "linear", "poly", "hermite"] = "rbf",
+        gamma: float | Literal["scale", "auto"] = "scale",
+        eta0: float = 1.0,
+        order: Literal["forward", "reverse", "shuffle", "shuffle-once"] = "forward",
+        restart: bool = False,
+        random_state: int | RandomState | None = 0,
+        ties: Literal["mistake", "positive", "negative"] = "mistake",
+        margin: float = 0.0,
+        fit_intercept: bool = True,
+        arithmetic: Literal["exact", "float"] | None = None,
+        max_updates: int | None = None,
+        max_iter: int | None = None,
+        all_passes: bool = False,
+        keep: Literal["last", "best", "average"] | None = None,
+        shuffle: bool = False,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        trace: bool = False,
+        n_jobs: int | None = None,
+        degree: int = 3,
+    ) -> None:
+        self.kernel = kernel
+        self.gamma = gamma
+        self.eta0 = eta0
+        self.order = order
+        self.restart = restart
+        self.random_state = random_state
+        self.ties = ties
+        self.margin = margin
+        self.fit_intercept = fit_intercept
+        self.arithmetic = arithmetic
+        self.max_updates = max_updates
+        self.max_iter = max_iter
+        self.all_passes = all_passes
+        self.keep = keep
+        self.shuffle = shuffle
+        self.class_weight = class_weight
+        self.trace = trace
+        self.n_jobs = n_jobs
+        self.degree = degree
 
 
-class AdalineParameters(Estimator): ...
+class AdalineParameters(Estimator):
+    """
+    Parameters
+    ----------
+    targets : float | Sequence[float] | Floats, default=1.0
+        The b that the least-squares methods aim at: one positive number, or one for each row.
+    rule : Literal["single", "batch"], default="single"
+        Correct at each mistake, or once a pass by the sum over all mistakes.
+    init : Sequence[float] | Floats | Literal["random"] | None, default=None
+        The starting weights, bias first; or random, to have the seed draw them.
+    eta0 : float | Sequence[float] | Floats | None, default=None
+        The step, or one for each weight, bias first. By default one that converges.
+    decay : Literal["exp", "inverse"] | None, default=None
+        At update k, multiply the step by exp(-rate * k), or divide it by k.
+    decay_rate : float, default=1.0
+        The rate of exponential decay.
+    min_step : float, default=0.0
+        The floor under a decaying step.
+    order : Literal["forward", "reverse", "shuffle", "shuffle-once"], default="forward"
+        The order in which the single-sample rule visits the rows.
+    random_state : int | RandomState | None, default=0
+        The seed of whatever is drawn at random.
+    fit_intercept : bool, default=True
+        Without a bias, the line passes through the origin.
+    bias_last : bool, default=False
+        Put the bias last in the start, the step and results in words, as some books do.
+    arithmetic : Literal["exact", "float"] | None, default=None
+        As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be.
+    max_updates : int | None, default=None
+        The most updates, for each class that is trained against the rest. With a limit, no solver
+        runs.
+    max_iter : int | None, default=None
+        The most passes over the data.
+    tol : float | None, default=None
+        LMS ends when a pass moves the weights by less than this, and Ho-Kashyap when every error is
+        within it.
+    keep : Literal["last", "best", "average"] | None, default=None
+        Return the last weights, those with the fewest errors (the pocket algorithm) or the mean. By
+        default the last under a limit, and otherwise the best available.
+    standardize : bool, default=False
+        Correct as if each feature had mean 0 and variance 1. Weights stay in the data's units.
+    degree : int, default=1
+        Use every product of up to this many features; or the degree of the kernel.
+    shuffle : bool, default=False
+        Shuffle the rows for each pass. The same as ``order="shuffle"``.
+    class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
+        A factor on the corrections for each class's rows. Against the rest, it acts on the class's
+        own line alone.
+    warm_start : bool, default=False
+        Start :meth:`fit` from the weights of the last one.
+    trace : bool, default=False
+        Keep every update in ``trace_``.
+    n_jobs : int | None, default=None
+        The most threads to use; by default, one for each core. The result does not depend on it.
+    """
+
+    _method = "lms"
+
+    def __init__(
+        self,
+        *,
+        targets: float | Sequence[float] | Floats = 1.0,
+        rule: Literal["single", "batch"] = "single",
+        init: Sequence[float] | Floats | Literal["random"] | None = None,
+        eta0: float | Sequence[float] | Floats | None = None,
+        decay: Literal["exp", "inverse"] | None = None,
+        decay_rate: float = 1.0,
+        min_step: float = 0.0,
+        order: Literal["forward", "reverse", "shuffle", "shuffle-once"] = "forward",
+        random_state: int | RandomState | None = 0,
+        fit_intercept: bool = True,
+        bias_last: bool = False,
+        arithmetic: Literal["exact", "float"] | None = None,
+        max_updates: int | None = None,
+        max_iter: int | None = None,
+        tol: float | None = None,
+        keep: Literal["last", "best", "average"] | None = None,
+        standardize: bool = False,
+        degree: int = 1,
+        shuffle: bool = False,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        warm_start: bool = False,
+        trace: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.targets = targets
+        self.rule = rule
+        self.init = init
+        self.eta0 = eta0
+        self.decay = decay
+        self.decay_rate = decay_rate
+        self.min_step = min_step
+        self.order = order
+        self.random_state = random_state
+        self.fit_intercept = fit_intercept
+        self.bias_last = bias_last
+        self.arithmetic = arithmetic
+        self.max_updates = max_updates
+        self.max_iter = max_iter
+        self.tol = tol
+        self.keep = keep
+        self.standardize = standardize
+        self.degree = degree
+        self.shuffle = shuffle
+        self.class_weight = class_weight
+        self.warm_start = warm_start
+        self.trace = trace
+        self.n_jobs = n_jobs
 
 
-class LeastSquaresParameters(Estimator): ...
+class LeastSquaresParameters(Estimator):
+    """
+    Parameters
+    ----------
+    targets : float | Sequence[float] | Floats, default=1.0
+        The b that the least-squares methods aim at: one positive number, or one for each row.
+    fit_intercept : bool, default=True
+        Without a bias, the line passes through the origin.
+    arithmetic : Literal["exact", "float"] | None, default=None
+        As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be.
+    degree : int, default=1
+        Use every product of up to this many features; or the degree of the kernel.
+    class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
+        A factor on the weights of each class's rows.
+    trace : bool, default=False
+        Keep every update in ``trace_``.
+    n_jobs : int | None, default=None
+        The most threads to use; by default, one for each core. The result does not depend on it.
+    """
+
+    _method = "mse"
+
+    def __init__(
+        self,
+        *,
+        targets: float | Sequence[float] | Floats = 1.0,
+        fit_intercept: bool = True,
+        arithmetic: Literal["exact", "float"] | None = None,
+        degree: int = 1,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        trace: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.targets = targets
+        self.fit_intercept = fit_intercept
+        self.arithmetic = arithmetic
+        self.degree = degree
+        self.class_weight = class_weight
+        self.trace = trace
+        self.n_jobs = n_jobs
 
 
-class HoKashyapParameters(Estimator): ...
+class HoKashyapParameters(Estimator):
+    """
+    Parameters
+    ----------
+    targets : float | Sequence[float] | Floats, default=1.0
+        The b that the least-squares methods aim at: one positive number, or one for each row.
+    init : Sequence[float] | Floats | Literal["random"] | None, default=None
+        The starting weights, bias first; or random, to have the seed draw them.
+    eta0 : float, default=1.0
+        The step.
+    random_state : int | RandomState | None, default=0
+        The seed of whatever is drawn at random.
+    fit_intercept : bool, default=True
+        Without a bias, the line passes through the origin.
+    bias_last : bool, default=False
+        Put the bias last in the start, the step and results in words, as some books do.
+    arithmetic : Literal["exact", "float"] | None, default=None
+        As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be.
+    max_updates : int | None, default=None
+        The most updates, for each class that is trained against the rest. With a limit, no solver
+        runs.
+    max_iter : int | None, default=None
+        The most passes over the data.
+    tol : float | None, default=None
+        LMS ends when a pass moves the weights by less than this, and Ho-Kashyap when every error is
+        within it.
+    degree : int, default=1
+        Use every product of up to this many features; or the degree of the kernel.
+    class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
+        A factor on the weights of each class's rows.
+    trace : bool, default=False
+        Keep every update in ``trace_``.
+    n_jobs : int | None, default=None
+        The most threads to use; by default, one for each core. The result does not depend on it.
+    """
+
+    _method = "ho-kashyap"
+
+    def __init__(
+        self,
+        *,
+        targets: float | Sequence[float] | Floats = 1.0,
+        init: Sequence[float] | Floats | Literal["random"] | None = None,
+        eta0: float = 1.0,
+        random_state: int | RandomState | None = 0,
+        fit_intercept: bool = True,
+        bias_last: bool = False,
+        arithmetic: Literal["exact", "float"] | None = None,
+        max_updates: int | None = None,
+        max_iter: int | None = None,
+        tol: float | None = None,
+        degree: int = 1,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        trace: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.targets = targets
+        self.init = init
+        self.eta0 = eta0
+        self.random_state = random_state
+        self.fit_intercept = fit_intercept
+        self.bias_last = bias_last
+        self.arithmetic = arithmetic
+        self.max_updates = max_updates
+        self.max_iter = max_iter
+        self.tol = tol
+        self.degree = degree
+        self.class_weight = class_weight
+        self.trace = trace
+        self.n_jobs = n_jobs
 
 
-class FisherParameters(Estimator): ...
+class FisherParameters(Estimator):
+    """
+    Parameters
+    ----------
+    arithmetic : Literal["exact", "float"] | None, default=None
+        As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be.
+    degree : int, default=1
+        Use every product of up to this many features; or the degree of the kernel.
+    class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
+        A factor on the weights of each class's rows.
+    trace : bool, default=False
+        Keep every update in ``trace_``.
+    n_jobs : int | None, default=None
+        The most threads to use; by default, one for each core. The result does not depend on it.
+    """
+
+    _method = "fisher"
+
+    def __init__(
+        self,
+        *,
+        arithmetic: Literal["exact", "float"] | None = None,
+        degree: int = 1,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        trace: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.arithmetic = arithmetic
+        self.degree = degree
+        self.class_weight = class_weight
+        self.trace = trace
+        self.n_jobs = n_jobs

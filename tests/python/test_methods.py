@@ -194,10 +194,9 @@ def test_a_kernel_model_keeps_to_the_kernel_of_its_last_fit(xor):
     assert model.set_params(kernel="rbf").score(*xor) == 1
 
 
-@pytest.mark.parametrize("classes", [3])
 @pytest.mark.parametrize("noise", [0, 0.2])
-def test_the_linear_kernels_coefficients_add_up_with_no_limit(classes, noise, grid):
-    model = KernelPerceptron(kernel="linear").fit(*grid(rows=40, classes=classes, noise=noise))
+def test_the_linear_kernels_coefficients_add_up_with_no_limit(noise, grid):
+    model = KernelPerceptron(kernel="linear").fit(*grid(rows=40, classes=3, noise=noise))
     assert_close(model.dual_coef_ @ model.support_vectors_, model.coef_)
 
 

@@ -14,7 +14,7 @@ from rosenblatt import Perceptron
 PRELUDE = """
 import os, signal, threading, time, warnings
 import numpy as np
-from rosenblatt import Perceptron, check_separable
+from rosenblatt import *
 warnings.simplefilter("ignore")
 random = np.random.default_rng(0)
 def noise(rows, columns, classes):
@@ -45,6 +45,27 @@ def test_ctrl_c_stops_an_endless_fit(shape, n_jobs):
             print(hasattr(model, "coef_"), model.set_params(max_iter=2).fit(X, y).n_iter_)
     """)
     assert output == "False 2\n"
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "Adaline(max_iter=10**15, shuffle=True)",
+        "KernelPerceptron(max_iter=10**15, kernel='poly', degree=2)",
+        "HoKashyap(max_iter=10**15, eta0=1e-9)",
+    ],
+)
+def test_ctrl_c_stops_the_other_methods(model):
+    output = run(f"""
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        model = {model}
+        try:
+            threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+            model.fit(*noise(500, 5, 2))
+        except KeyboardInterrupt:
+            print(hasattr(model, "intercept_"))
+    """)
+    assert output == "False\n"
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

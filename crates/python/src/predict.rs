@@ -29,7 +29,12 @@ const KERNEL_WORK: usize = 10;
 /// `coef_`, `intercept_`, and the parameters that prediction depends on. In the dual form the first
 /// is `dual_coef_`, and the support vectors follow.
 #[derive(FromPyObject)]
-pub struct Weights<'py>(PyReadonlyArray2<'py, f64>, PyReadonlyArray1<'py, f64>, Settings, Option<Bound<'py, PyAny>>);
+pub struct Weights<'py>(
+    PyReadonlyArray2<'py, f64>,
+    PyReadonlyArray1<'py, f64>,
+    Settings,
+    Option<Bound<'py, PyAny>>,
+);
 
 impl Weights<'_> {
     /// Each line's weights in turn, as the library takes a start.
@@ -140,7 +145,8 @@ struct Lines<'a> {
 
 impl Lines<'_> {
     fn apply<T>(&self, tile: &Matrix, task: impl Fn(&Model, &Matrix) -> Result<T>) -> Result<T> {
-        let is_linear = self.options.kernel.is_none() && (self.options.degree, self.coef.ncols()) == (1, tile.columns());
+        let is_linear = self.options.kernel.is_none()
+            && (self.options.degree, self.coef.ncols()) == (1, tile.columns());
         let has_few_values = (1..self.coef.len() / FEW_VALUES).contains(&tile.stored());
         if !(is_linear && tile.is_sparse() && has_few_values) {
             return task(self.model(tile.columns())?, tile);
@@ -152,7 +158,8 @@ impl Lines<'_> {
     }
 
     fn model(&self, inputs: usize) -> Result<&Model> {
-        let model = self.whole.get_or_init(|| Model::new(self.whole_lists(), inputs, &self.options));
+        let model =
+            self.whole.get_or_init(|| Model::new(self.whole_lists(), inputs, &self.options));
         model.as_ref().map_err(Error::clone)
     }
 

@@ -26,29 +26,30 @@ pub fn train<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let mut trace = None;
     let is_watched = settings.trace || subject.is_some();
-    let ((run, recorded, step, gamma), kept) = data.run(&settings, |samples, kept, on_progress| {
-        let options = kept.narrow(&settings.options);
-        let options = &*options.resolved(&samples)?;
-        trace = settings.trace.then(|| Trace::new(options));
-        let mut recorder =
-            subject.as_ref().map(|subject| Recorder::new(&samples, options, subject.updates()));
-        let mut on_update = |update: &Update| {
-            recorder.iter_mut().for_each(|recorder| recorder.record(update));
-            trace.as_mut().map_or(ControlFlow::Continue(()), |trace| trace.record(update, kept))
-        };
-        let on_update = is_watched.then_some(&mut on_update as _);
-        let watch = Watch { on_update, on_progress: Some(on_progress) };
-        let run = match settings.partial {
-            true => Trainer::new(options).feed(&samples, Stop::after_passes(1), watch)?,
-            false => train_with(&samples, options, watch)?,
-        };
-        let copy = || samples.select(&Vec::from_iter(0..samples.rows()));
-        let recorded = match recorder {
-            Some(recorder) => Some((recorder.finish(options, run.clone()), copy()?)),
-            None => None,
-        };
-        Ok((run, recorded, options.step.clone(), options.gamma))
-    })?;
+    let ((run, recorded, step, gamma), kept) =
+        data.run(&settings, |samples, kept, on_progress| {
+            let options = kept.narrow(&settings.options);
+            let options = &*options.resolved(&samples)?;
+            trace = settings.trace.then(|| Trace::new(options));
+            let mut recorder =
+                subject.as_ref().map(|subject| Recorder::new(&samples, options, subject.updates()));
+            let mut on_update = |update: &Update| {
+                recorder.iter_mut().for_each(|recorder| recorder.record(update));
+                trace.as_mut().map_or(ControlFlow::Continue(()), |trace| trace.record(update, kept))
+            };
+            let on_update = is_watched.then_some(&mut on_update as _);
+            let watch = Watch { on_update, on_progress: Some(on_progress) };
+            let run = match settings.partial {
+                true => Trainer::new(options).feed(&samples, Stop::after_passes(1), watch)?,
+                false => train_with(&samples, options, watch)?,
+            };
+            let copy = || samples.select(&Vec::from_iter(0..samples.rows()));
+            let recorded = match recorder {
+                Some(recorder) => Some((recorder.finish(options, run.clone()), copy()?)),
+                None => None,
+            };
+            Ok((run, recorded, options.step.clone(), options.gamma))
+        })?;
     let trace = trace.map(|trace| trace.finish(py)).transpose()?;
     let recorded = subject.zip(recorded).map(|(subject, (recording, samples))| {
         let recording = recording.map_err(refusal)?;

@@ -362,6 +362,7 @@ fn require_distributable(options: &Options) -> Result<()> {
             refuse("kernel", &kernel, "every update needs all the rows")
         }
         Options { random_init: true, .. } => refuse("init", &"random", "give the start as numbers"),
+        Options { bias_last: true, .. } => refuse("bias_last", &"on", "give the bias first"),
         Options { all_passes: true, .. } => {
             refuse("all_passes", &"on", "a clean pass always ends the run there")
         }
