@@ -72,8 +72,6 @@ class PerceptronParameters(Estimator):
     method : Literal["perceptron", "absolute", "relaxation"], default="perceptron"
         Correct by the step, just often enough to put the row right, or by the step's share of the
         way to the margin.
-    bias_last : bool, default=False
-        Put the bias last in the start, the step and results in words, as some books do.
     all_passes : bool, default=False
         Go on to the limit on passes even after a clean one.
     """
@@ -107,7 +105,6 @@ class PerceptronParameters(Estimator):
         trace: bool = False,
         n_jobs: int | None = None,
         method: Literal["perceptron", "absolute", "relaxation"] = "perceptron",
-        bias_last: bool = False,
         all_passes: bool = False,
     ) -> None:
         self.rule = rule
@@ -135,7 +132,6 @@ class PerceptronParameters(Estimator):
         self.trace = trace
         self.n_jobs = n_jobs
         self.method = method
-        self.bias_last = bias_last
         self.all_passes = all_passes
 
 
@@ -258,8 +254,6 @@ class AdalineParameters(Estimator):
         The seed of whatever is drawn at random.
     fit_intercept : bool, default=True
         Without a bias, the line passes through the origin.
-    bias_last : bool, default=False
-        Put the bias last in the start, the step and results in words, as some books do.
     arithmetic : Literal["exact", "float"] | None, default=None
         As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be.
     max_updates : int | None, default=None
@@ -305,7 +299,6 @@ class AdalineParameters(Estimator):
         order: Literal["forward", "reverse", "shuffle", "shuffle-once"] = "forward",
         random_state: int | RandomState | None = 0,
         fit_intercept: bool = True,
-        bias_last: bool = False,
         arithmetic: Literal["exact", "float"] | None = None,
         max_updates: int | None = None,
         max_iter: int | None = None,
@@ -329,7 +322,6 @@ class AdalineParameters(Estimator):
         self.order = order
         self.random_state = random_state
         self.fit_intercept = fit_intercept
-        self.bias_last = bias_last
         self.arithmetic = arithmetic
         self.max_updates = max_updates
         self.max_iter = max_iter
@@ -400,8 +392,6 @@ class HoKashyapParameters(Estimator):
         The seed of whatever is drawn at random.
     fit_intercept : bool, default=True
         Without a bias, the line passes through the origin.
-    bias_last : bool, default=False
-        Put the bias last in the start, the step and results in words, as some books do.
     arithmetic : Literal["exact", "float"] | None, default=None
         As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be.
     max_updates : int | None, default=None
@@ -432,7 +422,6 @@ class HoKashyapParameters(Estimator):
         eta0: float = 1.0,
         random_state: int | RandomState | None = 0,
         fit_intercept: bool = True,
-        bias_last: bool = False,
         arithmetic: Literal["exact", "float"] | None = None,
         max_updates: int | None = None,
         max_iter: int | None = None,
@@ -447,7 +436,6 @@ class HoKashyapParameters(Estimator):
         self.eta0 = eta0
         self.random_state = random_state
         self.fit_intercept = fit_intercept
-        self.bias_last = bias_last
         self.arithmetic = arithmetic
         self.max_updates = max_updates
         self.max_iter = max_iter
@@ -466,8 +454,6 @@ class FisherParameters(Estimator):
         As by hand, where 0.1 is one tenth, or in doubles. By default exact where it can be.
     degree : int, default=1
         Use every product of up to this many features; or the degree of the kernel.
-    class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
-        A factor on the weights of each class's rows.
     trace : bool, default=False
         Keep every update in ``trace_``.
     n_jobs : int | None, default=None
@@ -481,12 +467,10 @@ class FisherParameters(Estimator):
         *,
         arithmetic: Literal["exact", "float"] | None = None,
         degree: int = 1,
-        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
         trace: bool = False,
         n_jobs: int | None = None,
     ) -> None:
         self.arithmetic = arithmetic
         self.degree = degree
-        self.class_weight = class_weight
         self.trace = trace
         self.n_jobs = n_jobs

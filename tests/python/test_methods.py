@@ -95,9 +95,6 @@ def test_the_books_conventions(square):
     assert start(1) == start(1) != start(2)
     assert start(np.random.RandomState(1)) != start(np.random.RandomState(2))
     assert Perceptron(max_iter=40, all_passes=True).fit(*square).n_iter_ == 40
-    model = Perceptron(init=[-2, 0, -1], eta0=0.2, bias_last=True, warm_start=True)
-    assert weights(model.fit(*square)).tolist() == [0.2, -2, 0.4]
-    assert weights(model.fit(*square)).tolist() == [0.2, -2, 0.4]
 
 
 def test_adaline_chooses_a_step_and_warns_of_divergence(grid):
@@ -215,7 +212,9 @@ def test_storage_changes_nothing(model, classes, grid):
 @every
 def test_a_row_of_weight_zero_is_left_out(model, grid):
     X, y = grid(rows=50, classes=3)
-    kept, model = np.arange(50) % 4 > 0, clone(model).set_params(class_weight={1: 2})
+    kept, model = np.arange(50) % 4 > 0, clone(model)
+    if hasattr(model, "class_weight"):
+        model.set_params(class_weight={1: 2})
     weighed = clone(model).fit(X, y, sample_weight=kept)
     assert_close(weighed.decision_function(X), model.fit(X[kept], y[kept]).decision_function(X))
 
@@ -238,12 +237,6 @@ def test_dask_is_refused_in_training_and_answered_in_prediction(model, grid):
     np.testing.assert_array_equal(model.fit(X, y).predict(blocks).compute(), model.predict(X))
 
 
-@pytest.mark.parametrize("parameter", [{"init": "random"}, {"bias_last": True}], ids=str)
-def test_dask_refuses_a_start_that_it_would_misread(parameter, square):
-    with pytest.raises(ValueError, match=f"{next(iter(parameter))} is .* blocks"):
-        Perceptron(**parameter).fit(da.from_array(square[0]), square[1])
-
-
 @pytest.mark.parametrize(
     ("model", "message"),
     [
@@ -263,6 +256,7 @@ def test_refusals(model, message, square):
 
 
 def test_each_has_only_the_parameters_of_its_method():
-    shared = {"arithmetic", "degree", "class_weight", "trace", "n_jobs"}
+    shared = {"arithmetic", "degree", "trace", "n_jobs"}
     assert set(inspect.signature(Fisher).parameters) == shared
-    assert set(inspect.signature(LeastSquares).parameters) == shared | {"fit_intercept", "targets"}
+    own = {"fit_intercept", "targets", "class_weight"}
+    assert set(inspect.signature(LeastSquares).parameters) == shared | own

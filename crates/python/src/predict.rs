@@ -38,13 +38,12 @@ pub struct Weights<'py>(
 
 impl Weights<'_> {
     /// Each line's weights in turn, as the library takes a start.
-    pub fn flattened(&self, options: &Options) -> Vec<f64> {
+    pub fn flattened(&self, bias: bool) -> Vec<f64> {
         let (coef, intercept) = (self.0.as_array(), self.1.as_array());
         let mut all = Vec::with_capacity(coef.len() + intercept.len());
         for (slopes, intercept) in coef.rows().into_iter().zip(intercept) {
-            all.extend((options.bias && !options.bias_last).then_some(intercept));
+            all.extend(bias.then_some(intercept));
             all.extend_from_slice(slopes.as_slice().expect("weights in row order"));
-            all.extend((options.bias && options.bias_last).then_some(intercept));
         }
         all
     }

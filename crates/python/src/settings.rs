@@ -49,7 +49,7 @@ impl FromPyObject<'_, '_> for Settings {
             }
         }
         if let Some(start) = start {
-            settings.options.init = start.flattened(&settings.options);
+            settings.options.init = start.flattened(settings.options.bias);
             settings.options.random_init = false;
         }
         if settings.partial {
