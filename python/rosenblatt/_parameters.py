@@ -174,8 +174,8 @@ class KernelPerceptronParameters(Estimator):
     shuffle : bool, default=False
         Shuffle the rows for each pass. The same as ``order="shuffle"``.
     class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
-        A factor on the corrections for each class's rows. Against the rest, it acts on the class's
-        own line alone.
+        A factor on the corrections for each class's rows, as in SVC. Under the linear kernel it
+        acts as in Perceptron.
     trace : bool, default=False
         Keep every update in ``trace_``.
     n_jobs : int | None, default=None

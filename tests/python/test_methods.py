@@ -183,6 +183,13 @@ def test_the_dual_form(kernel, classes, grid):
     assert_close(model.decision_function(X), ((gram + 1) @ (alpha * signs).T).squeeze())
 
 
+def test_a_kernels_class_weights_weigh_the_rows(grid):
+    X, y = grid(rows=40, classes=3)
+    by_class = KernelPerceptron(max_iter=3, class_weight={0: 3}).fit(X, y)
+    by_row = KernelPerceptron(max_iter=3).fit(X, y, np.where(y == 0, 3, 1))
+    np.testing.assert_array_equal(by_class.alpha_, by_row.alpha_)
+
+
 def test_a_kernel_model_keeps_to_the_kernel_of_its_last_fit(xor):
     model = KernelPerceptron(kernel="linear").fit(*xor)
     assert (model.outcome_, model.coef_.shape) == ("not_separable", (1, 2))

@@ -171,7 +171,7 @@ impl<'a> Inspector<'a> {
     /// The factor on a row's corrections.
     pub fn row_weight(&self, part: usize, row: usize) -> f64 {
         match self.lists() {
-            1 => self.samples.weight_in_line(row, part),
+            1 if !self.options.is_curved() => self.samples.weight_in_line(row, part),
             _ => self.samples.weight(row),
         }
     }

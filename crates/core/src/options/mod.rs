@@ -222,9 +222,14 @@ impl Options {
         self.decay.filter(is_rounded).map(|_| Inexact::Decay).or(standardized)
     }
 
+    /// Whether there is a kernel other than `linear`, which makes the ordinary run.
+    pub(crate) fn is_curved(&self) -> bool {
+        self.kernel.is_some_and(|kernel| kernel != Kernel::Linear)
+    }
+
     /// The degree of the polynomial features that are written out.
     pub(crate) fn expansion(&self) -> u32 {
-        if self.kernel.is_some_and(|kernel| kernel != Kernel::Linear) { 1 } else { self.degree }
+        if self.is_curved() { 1 } else { self.degree }
     }
 
     /// What every a·y must exceed for the data to be separated. Relaxation only aims at its margin.

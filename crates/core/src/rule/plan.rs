@@ -233,7 +233,7 @@ impl<'a> Plan<'a> {
     #[inline(always)]
     pub fn row_weight(&self, row: usize, part: usize) -> f64 {
         match self.layout.lines {
-            1 => self.samples().weight_in_line(row, part),
+            1 if !self.options.is_curved() => self.samples().weight_in_line(row, part),
             _ => self.samples().weight(row),
         }
     }
