@@ -212,7 +212,7 @@ def test_a_method_brings_its_own_controls_and_defaults(play):
     expect(page.locator("#set-gamma")).to_be_visible()
     page.locator("#set-method").select_option("fisher")
     expect(page.locator("#command")).to_have_text("rosenblatt train square --method fisher")
-    for name in ("step", "kernel", "gamma", "order"):
+    for name in ("step", "kernel", "gamma", "order", "seed"):
         expect(page.locator(f"#set-{name}")).to_be_hidden()
     expect(page.locator(".rb-figure")).to_have_count(2)
     # A step of 1 is the perceptron's default, but LMS would choose another.

@@ -79,8 +79,10 @@ fn behaviour(setting: &Setting, family: &Options) -> Value {
     let usual = Options::of(method);
     let switches = setting.switches(family).into_iter();
     let switches = switches.filter(|(other, _)| !CHOOSERS.contains(&other.name));
+    // Here no rows are held out, so the seed can only shuffle them or draw a start.
+    let is_idle = setting.name == "seed" && !family.takes("order") && !family.takes("init");
     json!({
-        "applies": setting.applies(family),
+        "applies": setting.applies(family) && !is_idle,
         "switches": switches.map(|(other, text)| json!([other.name, text])).collect::<Value>(),
         "usual": setting.text(&usual),
         "hint": in_both(|lang| setting.value(&usual, lang)),

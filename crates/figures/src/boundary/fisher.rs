@@ -6,6 +6,7 @@ use rosenblatt_text::say;
 
 use super::Plot;
 use super::view::Layout;
+use crate::Figures;
 use crate::draw::style::{self, INK, class_colour};
 use crate::draw::svg::Path;
 use crate::geometry::{Point, between, clip, distance, dot, unit};
@@ -18,12 +19,12 @@ impl Plot<'_> {
     pub fn draw_fisher(&mut self) {
         let (figures, lang) = (self.figures, self.lang);
         let classes = figures.samples.classes().min(CLASSES_FOLLOWED);
-        let means = Vec::from_iter((0..classes).map(|class| self.mean(class)));
-        if figures.scheme == Scheme::Two {
-            self.draw_projection(between(means[0], means[1], 0.5));
+        let means = Vec::from_iter((0..classes).filter_map(|it| Some((it, self.mean(it)?))));
+        if let (Scheme::Two, &[(_, first), (_, second)]) = (figures.scheme, &means[..]) {
+            self.draw_projection(between(first, second, 0.5));
         }
         let diamond = |colour: &str| style::patch(colour, 1.0, INK, 1.2);
-        for (class, mean) in means.into_iter().enumerate() {
+        for (class, mean) in means {
             let (place, colour) = (self.view.axes.place(mean), class_colour(class));
             self.drawing.top.path(&Path::marks([place], style::DIAMOND), &diamond(colour));
             self.labels.avoid(place, 14.0);
@@ -37,15 +38,15 @@ impl Plot<'_> {
         );
     }
 
-    /// A class's mean by sample weight, in the units of the axes.
-    fn mean(&self, class: usize) -> Point {
-        let samples = &self.figures.samples;
-        let rows = || (0..samples.rows()).filter(|&row| samples.labels()[row] as usize == class);
-        let weight = |row: usize| {
-            self.figures.inspector.row_weight(class.min(self.figures.inspector.parts() - 1), row)
-        };
-        let total: f64 = rows().map(weight).sum();
-        [0, 1].map(|axis| rows().map(|row| weight(row) / total * self.view.points[row][axis]).sum())
+    /// A class's mean by sample weight, in the units of the axes, unless the class is empty.
+    fn mean(&self, class: usize) -> Option<Point> {
+        let Figures { samples, inspector, scheme, .. } = self.figures;
+        let part = if *scheme == Scheme::Rest { class } else { 0 };
+        let rows = (0..samples.rows()).filter(|&row| samples.labels()[row] as usize == class);
+        let rows = rows.map(|row| (inspector.row_weight(part, row), self.view.points[row]));
+        let total: f64 = rows.clone().map(|(weight, _)| weight).sum();
+        let mean = |axis: usize| rows.clone().map(|(weight, at)| weight / total * at[axis]).sum();
+        (total > 0.0).then(|| [0, 1].map(mean))
     }
 
     /// The direction of w in the units of the axes, unless the boundary is curved.

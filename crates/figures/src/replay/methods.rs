@@ -5,19 +5,21 @@ use rosenblatt::{Method, Part, Symbol, Update, Worked};
 use rosenblatt_runner::record::working::{describe_worked, worked_digits};
 use rosenblatt_runner::record::{KeptUpdate, Scheme};
 use rosenblatt_runner::weighs_rows;
-use rosenblatt_text::number::{short, subscript, typeset};
+use rosenblatt_text::number::{exact, short, subscript, typeset};
 use rosenblatt_text::say;
 
 use super::working::{COMPONENTS, MISTAKES, READ};
 use crate::Figures;
 
-/// A matrix of more numbers than this would push the trace out of sight.
-const LARGEST_MATRIX: usize = 64;
+/// A larger matrix would push the trace out of sight.
+fn is_small(worked: &Worked) -> bool {
+    worked.rows.iter().flatten().count() <= 64
+}
 
 impl Figures<'_> {
     /// Each piece of working that is small enough, as "Y⁺ = …".
     fn worked_lines(&self, working: &[Worked]) -> Vec<String> {
-        let small = working.iter().filter(|it| it.rows.iter().flatten().count() <= LARGEST_MATRIX);
+        let small = working.iter().filter(|it| is_small(it));
         small.map(|worked| describe_worked(worked, self.options)).collect()
     }
 
@@ -55,7 +57,7 @@ impl Figures<'_> {
         };
         let mut lines = self.worked_lines(working);
         lines.extend(self.alpha_line(alpha));
-        if !lines.iter().any(|line| line.starts_with("a = ")) {
+        if !working.iter().any(|it| it.symbol == Symbol::Weights && is_small(it)) {
             lines.extend(self.weight_lines(&self.model.weights().concat()));
         }
         lines
@@ -70,13 +72,18 @@ impl Figures<'_> {
         let &Update { before, weights, mistakes, .. } = update;
         let (i, at) =
             (subscript(self.names.row(mistakes[0])), mistakes[0] + usize::from(self.options.bias));
-        let product = typeset(&short(update.products().sum()));
+        let product = update.products().sum();
+        let equals = if short(product) == exact(product) { "=" } else { "≈" };
+        let product = typeset(&short(product));
         let (bias, margin) =
             (if self.options.bias { " + b" } else { "" }, self.number(self.options.margin));
         let change = |old: f64, new: f64| format!("{} → {}", self.number(old), self.number(new));
         let mut changes = vec![format!("α{i}: {}", change(before[at].abs(), weights[at].abs()))];
         changes.extend(self.options.bias.then(|| format!("b: {}", change(before[0], weights[0]))));
-        vec![format!("t{i}(Σ αtK(x, x{i}){bias}) = {product} ≤ {margin}"), changes.join(",  ")]
+        vec![
+            format!("t{i}(Σ αtK(x, x{i}){bias}) {equals} {product} ≤ {margin}"),
+            changes.join(",  "),
+        ]
     }
 
     /// Ho–Kashyap: the new targets, their fit and its errors.
