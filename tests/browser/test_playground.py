@@ -217,9 +217,10 @@ def test_a_method_brings_its_own_controls_and_defaults(play):
     expect(page.locator(".rb-figure")).to_have_count(2)
     # A step of 1 is the perceptron's default, but LMS would choose another.
     page.locator("#set-method").select_option("lms")
-    page.locator("#set-step").fill("1")
-    expect(page.locator("#command")).to_have_text("rosenblatt train square --method lms --step 1")
     page.locator("#set-rule").select_option("batch")
+    page.locator("#set-step").fill("1")
+    settle(page)
+    expect(page.locator("#command")).to_contain_text("--method lms --rule batch --step 1")
     expect(page.locator("#set-order")).to_be_hidden()
     expect(page.locator("#verdict")).to_contain_text("diverged")
 

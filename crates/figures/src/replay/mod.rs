@@ -74,8 +74,8 @@ impl Figures<'_> {
             "ending": ending,
             "figures": scripts,
         });
-        // With no "<" in it, no name can end the script or open a comment.
-        let data = data.to_string().replace('<', "\\u003c");
+        // With no "<" or "&" in it, no name can end the script or be taken for markup.
+        let data = data.to_string().replace('<', "\\u003c").replace('&', "\\u0026");
         format!(
             r#"<div class="rb-replay"><div class="rb-figures">{figures}</div><script type="application/json">{data}</script></div>"#
         )
