@@ -17,7 +17,7 @@ SHAPES = [(200_000, 20), (50_000, 100), (10_000, 500)]
 KERNEL_SHAPES = [(20_000, 10), (20_000, 100)]
 PASSES, UPDATES, KERNEL_PASSES = 10, 100, 3
 AS_WRITTEN = {"max_iter": PASSES, "tol": None, "shuffle": False, "penalty": None}
-#: NumPy predicts this many rows at a time, so that their kernel values stay in the cache.
+#: NumPy takes this many rows at a time, so that their kernel values stay in the cache.
 TILE = 256
 
 timed = partial(best_of, budget=0.3)
@@ -75,12 +75,12 @@ def fisher(X: Array, y: Array) -> Comparison:
     return Comparison("`Fisher`", ours.seconds, peers, "same direction")
 
 
-def _numpy_ho_kashyap(X: Array, y: Array) -> Array:
+def _numpy_ho_kashyap(X: Array, y: Array, updates: int) -> Array:
     Y = np.column_stack([np.ones(len(X)), X]) * (2.0 * y - 1)[:, None]
     # Several times faster than `pinv`.
     inverse, b = np.linalg.inv(Y.T @ Y) @ Y.T, np.ones(len(X))
     a: Array = inverse @ b
-    for _ in range(UPDATES):
+    for _ in range(updates):
         e = Y @ a - b
         b += 0.5 * (e + np.abs(e))
         a = inverse @ b
@@ -89,38 +89,45 @@ def _numpy_ho_kashyap(X: Array, y: Array) -> Array:
 
 def ho_kashyap(X: Array, y: Array) -> Comparison:
     ours = _fit(HoKashyap(eta0=0.5, max_updates=UPDATES), X, y)
-    theirs = timed(lambda: _numpy_ho_kashyap(X, y))
+    updates = ours.result.n_updates_
+    theirs = timed(lambda: _numpy_ho_kashyap(X, y, updates))
     _require_close(_weights(ours.result), theirs.result)
-    work = f"`HoKashyap`, {UPDATES} updates"
+    work = f"`HoKashyap`, {updates} updates"
     return Comparison(work, ours.seconds, {"NumPy": theirs.seconds}, "same weights")
 
 
+def _lifted(X: Array, gamma: float) -> tuple[Array, Array]:
+    """Two matrices whose rows' products are the exponents, so that BLAS does all but `exp`."""
+    squares, ones = -gamma * np.einsum("ij,ij->i", X, X), np.ones(len(X))
+    return np.column_stack([2 * gamma * X, squares, ones]), np.column_stack([X, ones, squares])
+
+
+def _gauss(left: Array, right: Array) -> Array:
+    values: Array = left @ right.T
+    return np.exp(values, out=values)
+
+
 def _numpy_kernel_fit(X: Array, y: Array, gamma: float) -> Array:
-    """Keep every row's score, and add one row of the Gram matrix at each mistake."""
-    signs, halves = 2.0 * y - 1, 0.5 * np.einsum("ij,ij->i", X, X)
+    """Keep every row's score, and add each tile's corrections to them in one matrix product."""
+    (left, right), signs = _lifted(X, gamma), 2.0 * y - 1
     alpha, scores = np.zeros(len(X)), np.zeros(len(X))
-    for _ in range(KERNEL_PASSES):
-        for row, sign in enumerate(signs.tolist()):
-            if sign * scores[row] <= 0:
-                alpha[row] += 1
-                values = X @ X[row]
-                values -= halves
-                values -= halves[row]
-                values *= 2 * gamma
-                scores += sign * (np.exp(values, out=values) + 1)
+    for first in KERNEL_PASSES * list(range(0, len(X), TILE)):
+        tile = slice(first, first + TILE)
+        gram, own, wrong = _gauss(left[tile], right[tile]) + 1, scores[tile].copy(), []
+        for row, sign in enumerate(signs[tile].tolist()):
+            if sign * own[row] <= 0:
+                own += sign * gram[row]
+                wrong.append(first + row)
+        alpha[wrong] += 1
+        scores += signs[wrong] @ _gauss(left[wrong], right) + signs[wrong].sum()
     return alpha
 
 
-def _numpy_kernel_predict(model: KernelPerceptron, X: Array, gamma: float) -> Array:
-    support, factors = model.support_vectors_, np.ravel(np.asarray(model.dual_coef_))
-    scaled, squares = 2 * gamma * support.T, gamma * np.einsum("ij,ij->i", support, support)
-    scores = []
-    for rows in np.split(X, range(TILE, len(X), TILE)):
-        values = rows @ scaled
-        values -= squares
-        values -= gamma * np.einsum("ij,ij->i", rows, rows)[:, None]
-        scores.append(np.exp(values, out=values) @ factors)
-    return np.asarray(np.concatenate(scores) + model.intercept_ > 0)
+def _numpy_kernel_predict(model: Any, X: Array, gamma: float) -> Array:
+    left, right = _lifted(X, gamma)[0], _lifted(model.support_vectors_, gamma)[1]
+    tiles = np.split(left, range(TILE, len(X), TILE))
+    scores = np.concatenate([_gauss(tile, right) @ model.dual_coef_[0] for tile in tiles])
+    return np.asarray(scores + model.intercept_ > 0)
 
 
 def kernel(X: Array, y: Array) -> Iterator[Comparison]:
@@ -131,10 +138,8 @@ def kernel(X: Array, y: Array) -> Iterator[Comparison]:
     work = f"`KernelPerceptron`, {KERNEL_PASSES} passes"
     yield Comparison(work, ours.seconds, {"NumPy": theirs.seconds}, "same α")
 
-    ours, theirs = (
-        timed(lambda: model.predict(X)),
-        timed(lambda: _numpy_kernel_predict(model, X, gamma)),
-    )
+    ours = timed(lambda: model.predict(X))
+    theirs = timed(lambda: _numpy_kernel_predict(model, X, gamma))
     np.testing.assert_array_equal(ours.result, theirs.result)
     note = f"same labels, {len(model.support_):,} rows kept"
     yield Comparison("Its `predict`", ours.seconds, {"NumPy": theirs.seconds}, note)

@@ -98,7 +98,7 @@ class Resumable(Estimator):
         if not isinstance(self.degree, Integral) or self.degree < 1:
             raise ValueError(f"degree is {self.degree!r}, but it must be a whole number from 1")
         lines = 1 if n_classes == 2 else n_classes
-        width = math.comb(n_features + self.degree, n_features) - 1
+        width = math.comb(n_features + int(self.degree), n_features) - 1
         coef = np.zeros((lines, width)) if coef is None else np.atleast_2d(coef)
         intercept = np.zeros(lines) if intercept is None else np.atleast_1d(intercept)
         for name, given, shape in (
