@@ -58,10 +58,11 @@ def test_ctrl_c_stops_an_endless_fit(shape, n_jobs):
 def test_ctrl_c_stops_the_other_methods(model):
     output = run(f"""
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        model = {model}
+        model, (X, y) = {model}, noise(500, 5, 2)
+        X[:, 0] += 2 * y
         try:
             threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
-            model.fit(*noise(500, 5, 2))
+            model.fit(X, y)
         except KeyboardInterrupt:
             print(hasattr(model, "intercept_"))
     """)
