@@ -84,6 +84,11 @@ pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String 
             "The data is not separable under this kernel, so {who} was stopped after {updates}.",
             "数据在这个核函数下不可分，{who}在 {updates}后停止。"
         ),
+        Outcome::NotSeparable if options.method == Method::HoKashyap && !by_solver => say!(
+            lang,
+            "The data is not linearly separable: after {updates}, {who} had no e above 0 and some below.",
+            "数据线性不可分：经过 {updates}，{who}的误差 e 没有正分量，又不全为 0。"
+        ),
         Outcome::NotSeparable => say!(
             lang,
             "The data is not linearly separable, so {who} was stopped after {updates}.",

@@ -4,6 +4,7 @@ mod check;
 mod errors;
 mod escaping;
 mod lab;
+mod methods;
 mod models;
 mod outputs;
 mod released;

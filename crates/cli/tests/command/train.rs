@@ -20,7 +20,7 @@ The perceptron separated the data after 7 updates.
 Counts      7 updates, 6 passes, 18 checks, 0 errors
 Arithmetic  exact, as by hand
 Weights     (-3, 1, 1), bias first
-Predict     yes if -3 + 1·height + 1·weight > 0, otherwise no
+Predict     yes if -3 + height + weight > 0, otherwise no
 "
     );
 }

@@ -45,13 +45,13 @@ impl Options {
                 refuse("step", "a list", "one number for this method")
             }
             _ if self.step.is_empty() && self.method != Method::Lms => {
-                refuse("step", "empty", "a positive number")
+                refuse("step", "left open", "a positive number, as only lms chooses its own")
             }
             _ if self.targets.is_empty() => {
                 refuse("targets", "empty", "one positive number, or one a row")
             }
             _ if self.all_passes && self.max_passes.is_none() => {
-                refuse("all_passes", "on", "given a limit on passes to go on to")
+                refuse("all_passes", "on", "given together with a limit on passes")
             }
             Method::Relaxation if self.margin == 0.0 && from_zero => {
                 refuse("margin", "0", "above 0 from a start of zero, where every a·y is 0 already")

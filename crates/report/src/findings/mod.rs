@@ -252,7 +252,7 @@ impl Contest<'_> {
         say!(
             lang,
             "{who} separated the data with {done}, in {as_few}{updates}, but not with {rest}.",
-            "采用{done}时，{who}分开了数据，{as_few}用了 {updates}；采用{rest}时则没有。"
+            "采用{done}时{who}分开了数据，{as_few}用了 {updates}；采用{rest}时则没有。"
         )
     }
 

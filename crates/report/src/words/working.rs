@@ -1,7 +1,7 @@
 //! The working that students hand in beside the weights, and what was chosen for a run.
 
 use itertools::Itertools;
-use rosenblatt::{Options, Run, Symbol, Worked};
+use rosenblatt::{Options, Quantity, Run, Symbol, Worked};
 use rosenblatt_runner::Trial;
 use rosenblatt_runner::record::working::{
     bracketed, describe_worked, in_written_order, opening_matrices, reads_as_fractions,
@@ -135,6 +135,14 @@ impl Narrator<'_> {
                 Symbol::Weights if reads_as_fractions(worked) && digits.contains('/') => {
                     Some((lang.pick("Fractions", "分数形式"), typeset(&digits)))
                 }
+                Symbol::Direction if part.working.iter().any(is_singular_scatter) => Some((
+                    lang.pick("Direction", "投影方向"),
+                    say!(
+                        lang,
+                        "{line}, the shortest solution: S is singular",
+                        "{line}，取最短的解：S 是奇异矩阵"
+                    ),
+                )),
                 Symbol::Direction => Some((lang.pick("Direction", "投影方向"), line)),
                 Symbol::NullDirection => Some((
                     lang.pick("Direction", "投影方向"),
@@ -171,4 +179,22 @@ impl Narrator<'_> {
         let all = [start, step, gamma].into_iter().flatten().join(lang.pick(", ", "，"));
         (!all.is_empty()).then_some(all)
     }
+}
+
+/// Whether this is an S in which some column depends on the others, as near as doubles tell.
+fn is_singular_scatter(worked: &Worked) -> bool {
+    const DEPENDENT: f64 = 1e-12;
+    if worked.symbol != Symbol::Scatter {
+        return false;
+    }
+    let values = |row: &Vec<Quantity>| row.iter().map(|it| it.value).collect_vec();
+    let mut rows = worked.rows.iter().map(values).collect_vec();
+    (0..rows.len()).any(|at| {
+        let pivot = rows[at].clone();
+        for row in &mut rows[at + 1..] {
+            let factor = row[at] / pivot[at];
+            row.iter_mut().zip(&pivot).for_each(|(value, above)| *value -= factor * above);
+        }
+        pivot[at] <= DEPENDENT * worked.rows[at][at].value
+    })
 }

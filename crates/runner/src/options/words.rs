@@ -21,8 +21,10 @@ pub fn shared_settings(options: &Options, varying: &[&Setting], lang: Lang) -> S
     let changed = Setting::changed(options);
     // Defaults differ from method to method, and Ho–Kashyap's own start is not zero.
     let has_defaults = !varying.iter().any(|it| ["method", "kernel"].contains(&it.name));
-    let is_named = |it: &Setting| {
-        ALWAYS_NAMED.contains(&it.name) && (it.name, options.method) != ("init", Method::HoKashyap)
+    let is_named = |it: &Setting| match (it.name, options.method) {
+        ("init", Method::HoKashyap) => false,
+        ("margin", Method::Relaxation) => true,
+        (name, _) => ALWAYS_NAMED.contains(&name),
     };
     let notable = |it: &&Setting| {
         has_defaults && is_named(it) && it.is_taken(options) || changed.contains(it)
