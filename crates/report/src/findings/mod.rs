@@ -49,7 +49,7 @@ impl Findings<'_> {
             let Trial { run, options, .. } = self.trials[0];
             sentences.push(Narrator::of(&self.subject.data, self.lang).ending(run, options));
         }
-        sentences.extend(self.diverged().filter(|_| self.trials.len() > 1));
+        sentences.splice(0..0, self.diverged().filter(|_| self.trials.len() > 1));
         sentences.extend(self.cut_short());
         sentences
     }

@@ -84,7 +84,7 @@ fn relative(options: &Options) -> Option<(Words, Words)> {
             ],
         ),
         (Method::Perceptron, Some(_)) => (
-            ["Kernels", "核函数（势函数）"],
+            ["Kernels", "核函数"],
             [
                 "x scores Σ αⱼtⱼK(xⱼ, x) plus the bias, where t is ±1 by class. A mistake raises its row's α.",
                 "x 的得分为 Σ αⱼtⱼK(xⱼ, x) 加偏置，t 按类别取 ±1。样本被错分时，它的 α 增大。",
@@ -105,7 +105,7 @@ fn relative(options: &Options) -> Option<(Words, Words)> {
             ],
         ),
         (Method::Lms, _) => (
-            ["LMS (Widrow–Hoff)", "LMS（Widrow–Hoff）"],
+            ["LMS", "LMS 算法"],
             [
                 "a ← a + ρ(b − a·y)·y at every sample, right or wrong.",
                 "不论是否错分，对每个样本都令 a ← a + ρ(b − a·y)·y。",
@@ -115,7 +115,7 @@ fn relative(options: &Options) -> Option<(Words, Words)> {
             (["Least squares", "最小平方误差法"], ["a = Y⁺b, in one step.", "一步求出 a = Y⁺b。"])
         }
         (Method::HoKashyap, _) => (
-            ["Ho–Kashyap", "Ho–Kashyap 算法"],
+            ["Ho–Kashyap", "Ho–Kashyap"],
             [
                 "Repeat a = Y⁺b, e = Ya − b and b ← b + ρ(e + |e|).",
                 "反复计算 a = Y⁺b，e = Ya − b，b ← b + ρ(e + |e|)。",

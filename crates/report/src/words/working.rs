@@ -72,6 +72,9 @@ impl Narrator<'_> {
                 ["the samples, negated in the negative class", "规范化增广样本矩阵"]
             }
             Symbol::Samples => ["the samples", "增广样本矩阵"],
+            Symbol::PseudoInverse if self.samples.weights().is_some() => {
+                ["its pseudo-inverse under the rows' weights", "按样本权重加权的伪逆矩阵"]
+            }
             Symbol::PseudoInverse => ["its pseudo-inverse", "伪逆矩阵"],
             Symbol::Targets if two_classes => ["the targets", "即目标值"],
             Symbol::Targets => ["the targets of each class", "即各类的目标值"],
