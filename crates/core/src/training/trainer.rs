@@ -137,7 +137,8 @@ impl Trainer {
         let done = learners.iter().map(add).collect();
         drop((learners, observer));
 
-        (self.options.step, self.options.random_init) = (options.step.clone(), false);
+        self.options.step = options.step.clone();
+        (self.options.random_init, self.options.bias_last) = (false, false);
         (self.options.init, self.done, self.shape) = (last, done, Some(shape));
         if self.options.keep == Some(Keep::Average) {
             self.mean = run.model.weights().concat();
