@@ -43,12 +43,10 @@ pub enum Source {
     Best,
     /// The mean of the rule's weights.
     Average,
-    /// The mean over a second, shuffled run, because the rows came grouped by class.
+    /// The mean over a second, shuffled run. Only version 0.1 made one.
     ShuffledAverage,
     /// The solver: a separator, or else a soft-margin fit.
     Solver,
-    /// The last weights of that second run, which separated the data.
-    ShuffledLast,
 }
 
 impl From<Keep> for Source {
@@ -115,6 +113,16 @@ impl Counts {
     }
 }
 
+/// What cross-validation chose for a soft-margin fit.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The λ of λ‖a‖², with the rows scaled to a mean squared length of 1.
+    pub penalty: f64,
+    /// Whether each column was scaled by its own spread, or all by the same factor.
+    pub scaled: bool,
+}
+
 /// The training of one line, or of all the scores of a one-score-a-class rule.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
@@ -129,12 +137,14 @@ pub struct Part {
     pub counts: Counts,
     /// The proof, when the outcome is [`Outcome::NotSeparable`].
     pub witness: Option<Witness>,
-    /// The positive factor applied to its weights to make the classes' scores comparable, or 1.
+    /// Always 1: the solver's weights are comparable between classes as they are.
     pub scale: f64,
     /// Whether too large a step carried the weights away. The outcome is then a limit.
     pub diverged: bool,
     /// With a kernel, each row's α, so that x scores Σ αⱼtⱼK(xⱼ, x) plus the bias. Otherwise empty.
     pub alpha: Vec<f64>,
+    /// What cross-validation chose, under [`Method::SoftMargin`](crate::Method::SoftMargin).
+    pub tuning: Option<Tuning>,
     /// On small tables, what a student would write out.
     pub working: Vec<Worked>,
 }
@@ -155,6 +165,7 @@ impl Part {
             scale: 1.0,
             diverged: false,
             alpha: Vec::new(),
+            tuning: None,
             working: Vec::new(),
         }
     }

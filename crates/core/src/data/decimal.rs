@@ -45,6 +45,16 @@ impl Decimal {
         values.iter().map(|&value| value.is_finite().then(|| Self::of(value))).collect()
     }
 
+    /// Its digits and its exponent, to be sent to another process.
+    pub(crate) fn to_parts(&self) -> String {
+        format!("{}e{}", self.mantissa(), self.exponent())
+    }
+
+    pub(crate) fn from_parts(text: &str) -> Option<Self> {
+        let (mantissa, exponent) = text.split_once('e')?;
+        Some(Self::new(mantissa.parse().ok()?, exponent.parse().ok()?))
+    }
+
     fn mantissa(&self) -> &IBig {
         static ZERO: IBig = IBig::ZERO;
         self.0.as_ref().map_or(&ZERO, |parts| &parts.0)

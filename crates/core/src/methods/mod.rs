@@ -14,6 +14,7 @@ pub(crate) mod one_score_a_class;
 pub(crate) mod passes;
 pub(crate) mod perceptron;
 pub(crate) mod relaxation;
+pub(crate) mod soft_margin;
 
 use std::cmp::Ordering;
 
@@ -34,6 +35,7 @@ pub(crate) fn takes(options: &Options) -> Takes {
         Method::Mse => mse::TAKES,
         Method::HoKashyap => ho_kashyap::TAKES,
         Method::Fisher => fisher::TAKES,
+        Method::SoftMargin => soft_margin::TAKES,
     }
 }
 

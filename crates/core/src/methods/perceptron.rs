@@ -11,6 +11,7 @@ use crate::{Options, Ties};
 
 pub(super) const TAKES: Takes = &[
     "rule",
+    "proof",
     "init",
     "step",
     "decay",

@@ -58,6 +58,8 @@ choice! {
         HoKashyap = "ho-kashyap",
         /// Fisher's discriminant.
         Fisher = "fisher",
+        /// A regularised fit that is tuned by cross-validation, for those who only want to predict.
+        SoftMargin = "soft-margin",
     }
 }
 
@@ -171,5 +173,18 @@ choice! {
         Best = "best",
         /// The mean of the weights held after each row visited (batch rule: each pass).
         Average = "average",
+    }
+}
+
+choice! {
+    /// What kind of [`Witness`](crate::Witness) proves that no line exists.
+    Proof {
+        /// The small, exact one where that is cheap: up to 256 features or rows.
+        #[default]
+        Auto = "auto",
+        /// Always the small, exact one. With 1,000 features that takes many seconds.
+        Exact = "exact",
+        /// Whichever is quicker to find.
+        Quick = "quick",
     }
 }

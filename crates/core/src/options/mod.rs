@@ -7,7 +7,7 @@ mod resolve;
 use serde::{Deserialize, Serialize};
 
 pub use choices::{
-    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Order, Rule, Ties, VariantNames,
+    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Order, Proof, Rule, Ties, VariantNames,
 };
 
 use crate::methods;
@@ -85,6 +85,8 @@ pub struct Options {
     /// results are bias first all the same.
     #[serde(skip)]
     pub bias_last: bool,
+    /// What kind of witness to find.
+    pub proof: Proof,
     /// Whether an observer also sees the single-sample rule's visits that correct nothing. It
     /// changes nothing in the run.
     #[serde(skip)]
@@ -129,6 +131,7 @@ impl Default for Options {
             kernel: None,
             gamma: None,
             bias_last: false,
+            proof: Proof::Auto,
             every_visit: false,
             more: More(()),
         }
@@ -211,12 +214,17 @@ impl Options {
             bytes += stored * if matrix.is_sparse() { 12 } else { 8 };
         }
         bytes += 8 * (working * width.min(4 * matrix.stored())) as u128;
+        // A fit works on a copy in singles, or a sparse one.
+        if !self.has_limit() && self.keep.is_none() {
+            bytes += matrix.stored() as u128 * if matrix.is_sparse() { 12 } else { 4 };
+        }
         Ok(bytes.try_into().unwrap_or(u64::MAX))
     }
 
     /// Why no data could make a run of these options exact.
     pub(crate) fn never_exact(&self) -> Option<Inexact> {
-        let standardized = self.standardize.then_some(Inexact::Standardized);
+        let is_scaled = self.standardize || self.method == Method::SoftMargin;
+        let standardized = is_scaled.then_some(Inexact::Standardized);
         // The other methods work in fractions, and η/k is one.
         let is_rounded = |&decay: &Decay| decay == Decay::Exp || self.method == Method::Perceptron;
         self.decay.filter(is_rounded).map(|_| Inexact::Decay).or(standardized)

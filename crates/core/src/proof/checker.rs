@@ -23,10 +23,6 @@ impl Problem<'_> {
         self.samples.sign(row, self.class)
     }
 
-    pub fn weight(&self, row: usize) -> f64 {
-        self.samples.weight_in_line(row, self.class)
-    }
-
     /// Whether a·y = 0 is good enough for this row.
     pub fn may_tie(&self, row: usize) -> bool {
         self.ties.favours(self.sign(row) > 0.0)
@@ -63,6 +59,13 @@ impl Problem<'_> {
             failures
         });
         blocks.concat()
+    }
+
+    /// The rows of [`failures`](Self::failures), the lowest a·y first.
+    pub fn worst_first(&self, weights: &[Decimal], floor: f64) -> Vec<usize> {
+        let mut failures = self.failures(weights, &Decimal::of(floor));
+        failures.sort_by(|a, b| a.1.total_cmp(&b.1));
+        failures.into_iter().map(|(row, _)| row).collect()
     }
 
     /// Whether doubles, read as the decimals they print as, give every row a·y > `floor`.
@@ -164,6 +167,7 @@ impl Problem<'_> {
             multipliers: multipliers.into_iter().map(Natural).collect(),
             denominator,
             identical,
+            recipes: Default::default(),
         })
     }
 }

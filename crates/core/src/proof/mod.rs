@@ -1,9 +1,13 @@
 //! The two kinds of proof, and their checker.
 
+mod bound;
 pub(crate) mod checker;
+pub(crate) mod table;
 pub(crate) mod verdict;
+pub(crate) mod worth;
 
 use crate::data::terms::Terms;
+use crate::watch::Pulse;
 use crate::{Decimal, Question, Samples, Separator, Ties, Verdict};
 use checker::Problem;
 
@@ -17,6 +21,11 @@ pub fn verify(samples: &Samples, class: usize, question: Question, verdict: &Ver
         Verdict::Separable(Separator { weights }) => {
             weights.len() == terms.all.columns() + usize::from(question.bias)
                 && problem.failures(&terms.narrowed(weights), &Decimal::ZERO).is_empty()
+        }
+        Verdict::NotSeparable(witness) if !witness.is_exact() => {
+            let (rows, weights) = (witness.rows.clone(), witness.weights.clone());
+            let redone = problem.bounded_witness(rows, weights, &witness.recipes, &Pulse::new(None));
+            redone.ok().flatten().is_some_and(|redone| redone.widened(&terms) == *witness)
         }
         Verdict::NotSeparable(witness) => {
             let multipliers = witness.multipliers.iter().map(|part| part.0.clone()).collect();

@@ -5,6 +5,7 @@ use std::fmt;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use super::table::Recipes;
 use crate::data::terms::{Terms, zeros};
 use crate::{Decimal, Options};
 
@@ -76,8 +77,11 @@ impl Separator {
     }
 }
 
-/// At most d + 2 rows, none spare, whose samples y add up to zero with positive weights. No a can
-/// then make every a·y positive.
+/// Rows whose samples y add up to zero with positive weights. No a can then make every a·y positive.
+///
+/// An [exact](Self::is_exact) witness has at most d + 2 rows, none spare. On wide data that takes long
+/// to find, so [`Options::proof`] may allow one with more rows and no multipliers. Its weights cancel
+/// only nearly, but a rigorous bound has shown that some positive weights cancel exactly.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Witness {
     /// The rows, in rising order.
@@ -90,13 +94,25 @@ pub struct Witness {
     /// Under a rule with one score a class, the class that each row's own must outscore; so
     /// weighted, these demands cancel. Otherwise empty.
     pub rivals: Vec<usize>,
-    /// Integers in exact proportion to the weights.
+    /// Integers in exact proportion to the weights, if the witness is exact.
     pub multipliers: Vec<Natural>,
     pub(crate) denominator: UBig,
     pub(crate) identical: bool,
+    /// What the bound needs to know of columns that depend on others.
+    pub(crate) recipes: Recipes,
 }
 
 impl Witness {
+    pub(crate) fn bounded(rows: Vec<usize>, weights: Vec<f64>, point: Vec<f64>, recipes: Recipes) -> Self {
+        let (rivals, multipliers, denominator) = Default::default();
+        Self { rows, weights, point, rivals, multipliers, denominator, identical: false, recipes }
+    }
+
+    /// Whether it is the small kind, with exact weights.
+    pub fn is_exact(&self) -> bool {
+        !self.multipliers.is_empty()
+    }
+
     /// The exact weights in lowest terms, such as `1/2`. They can run to thousands of digits.
     pub fn fractions(&self) -> Vec<String> {
         let fraction =

@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::units::in_units;
 use crate::data::columns::{Columns, mean_squares};
 use crate::data::survey::nearest_whole;
+use crate::data::terms::Terms;
+use crate::solver::fit::summary::Summary;
 use crate::fast::{Rounded, Sketch, add_row, add_scaled, dot, vectorised};
 use crate::{Matrix, Row};
 
@@ -119,6 +121,7 @@ impl<'a> Change<'a> {
 
 /// The rule on z = (x − μ)/σ, carried out in the data's own units so that no copy is made: a
 /// correction adds (x − μ)/σ² to a weight, and takes μ times that from the bias.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Standardizer {
     centre: Option<Vec<f64>>,
     /// 1/σ², or 0 for a column that never varies.
@@ -130,8 +133,25 @@ impl Standardizer {
         let width = matrix.columns();
         let centre = centred.then(|| Columns::of(matrix).mean);
         let squares = mean_squares(matrix, centre.as_deref().unwrap_or(&vec![0.0; width]));
+        Self::of(centre, squares)
+    }
+
+    /// The same for rows that are elsewhere.
+    pub fn from_summaries(columns: &[Summary], centred: bool) -> Self {
+        let offset = |column: &Summary| if centred { 0.0 } else { column.mean() };
+        let squares = columns.iter().map(|it| it.deviation().powi(2) + offset(it).powi(2));
+        Self::of(centred.then(|| columns.iter().map(Summary::mean).collect()), squares.collect())
+    }
+
+    fn of(centre: Option<Vec<f64>>, squares: Vec<f64>) -> Self {
         let inverse = |square: f64| if square.is_normal() { 1.0 / square } else { 0.0 };
         Self { centre, precision: squares.into_iter().map(inverse).collect() }
+    }
+
+    /// For just the columns that are in use.
+    pub fn narrowed(&self, terms: &Terms) -> Self {
+        let centre = self.centre.as_ref().map(|centre| terms.narrowed(centre));
+        Self { centre, precision: terms.narrowed(&self.precision) }
     }
 
     /// ‖z‖².

@@ -94,6 +94,7 @@ impl<'a> Plan<'a> {
             _ if tiled.is_some() => (None, None),
             Method::Perceptron => Units::of(&terms.samples, options)
                 .map_or_else(|why| (None, Some(why)), |it| (Some(it), None)),
+            Method::SoftMargin => (None, options.never_exact()),
             _ => (None, fractions::ruled_out(&terms.samples, options)),
         };
         if let (Some(Arithmetic::Exact), Some(why)) = (options.arithmetic, inexact) {

@@ -7,7 +7,7 @@ use crate::data::terms::Terms;
 use crate::rule::layout::Layout;
 use crate::watch::Pulse;
 use crate::{
-    Decimal, Error, Kernel, OnProgress, Options, Question, Result, Samples, Separator, Verdict,
+    Decimal, Error, Kernel, OnProgress, Options, Proof, Question, Result, Samples, Separator, Verdict,
 };
 
 /// Whether a line separates class 0 from the rest.
@@ -25,13 +25,14 @@ pub fn check(samples: &Samples) -> Result<Verdict> {
     Ok(Solver::new(&terms.samples, true, &Pulse::new(None)).decide(0)?.widened(&terms))
 }
 
-/// One verdict for two classes; with more, one for each against the rest.
+/// One verdict for two classes; with more, one for each against the rest. As with [`check`], a witness
+/// is always the small, exact one; [`check_for`] can be much quicker on wide data.
 pub fn check_with(
     samples: &Samples,
     question: Question,
     on_progress: Option<OnProgress>,
 ) -> Result<Vec<Verdict>> {
-    let options = Options { bias: question.bias, degree: question.degree, ..Options::default() };
+    let options = Options { bias: question.bias, degree: question.degree, proof: Proof::Exact, ..Options::default() };
     check_for(samples, &options, on_progress)
 }
 

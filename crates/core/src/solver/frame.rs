@@ -102,12 +102,6 @@ impl Frame {
         weights
     }
 
-    /// A weighted sum of vectors (1, x), in this frame.
-    pub fn sum(&self, raw: &[f64]) -> Vec<f64> {
-        let coordinate = |axis: &Axis| (raw[axis.column + 1] - axis.origin * raw[0]) * axis.scale;
-        std::iter::once(raw[0] * self.bias_input).chain(self.axes.iter().map(coordinate)).collect()
-    }
-
     /// Weights as users see them: with no place for a bias that is not there.
     pub fn visible<T>(&self, mut weights: Vec<T>) -> Vec<T> {
         weights.drain(..usize::from(self.bias_input == 0.0));

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use crate::data::matrix::{Builder, TrueValues};
-use crate::{Decimal, Result, Samples, Witness};
+use crate::{Decimal, Error, Result, Samples, Witness};
+
+/// The construction is a copy, of at most 600 MB.
+const MOST_VALUES: u128 = 50_000_000;
 
 /// A row, and another class that its own must outscore.
 pub(super) type Demand = (usize, usize);
@@ -17,6 +20,12 @@ pub(super) fn construct(
 ) -> Result<(Samples<'static>, Arc<[Demand]>)> {
     let (classes, first) = (original.classes(), usize::from(bias));
     let width = first + original.features();
+    let size = 2 * (classes as u128 - 1) * (original.matrix().stored() + original.rows()) as u128;
+    if size > MOST_VALUES {
+        let what = "the proof's table (twice the values, for each class but one)";
+        let remedy = "train each class against the rest";
+        return Err(Error::TooLarge { what, size, limit: MOST_VALUES, remedy });
+    }
     let mut builder = Builder::new(classes * width, true);
     let (mut demands, mut labels) = (Vec::new(), Vec::new());
     for (row, &own) in original.labels().iter().enumerate() {
@@ -39,10 +48,7 @@ pub(super) fn construct(
             y.iter().map(|value| -value).chain(y.iter().cloned()).collect()
         }) as TrueValues
     });
-    // A demand of no weight must still be met.
-    let weight = |&(row, _): &Demand| original.weight(row).max(f64::MIN_POSITIVE);
-    let samples = Samples::new(builder.finish(true_values), labels, 2)?;
-    Ok((samples.with_weights(demands.iter().map(weight).collect())?, demands))
+    Ok((Samples::new(builder.finish(true_values), labels, 2)?, demands))
 }
 
 /// A witness on those samples, in terms of the original rows.

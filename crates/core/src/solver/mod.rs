@@ -1,23 +1,27 @@
 //! The search for a proof.
 //!
 //! By Gordan's theorem, either some a has a·y > 0 for every sample, or the origin lies in the convex
-//! hull of the samples y. The point of that hull nearest the origin tells which: it is either the
-//! widest-margin a, or the origin itself as a mixture of at most d + 2 samples. `nearest` finds it
-//! in floating point. When that gives no proof, `recast` tries again on better columns, and then
-//! `exact` carries on in integers. Nothing leaves this module without passing the checker in `proof`.
+//! hull of the samples y. If some rows may score exactly 0, the theorem is Motzkin's: the mixture
+//! must then hold a row that may not. Nothing leaves this module without passing a checker in `proof`.
 //!
-//! If some rows may score exactly 0, the theorem is Motzkin's: the mixture must then hold a row that
-//! may not.
+//! On wide data, `by_fitting` and `by_newton` are quick, and nearly always succeed. The search that
+//! always does, and gives the small witness, looks for the point of the hull nearest the origin. That
+//! is either the widest-margin a, or the origin itself as a mixture of at most d + 2 samples.
+//! `nearest` finds it in doubles. When that gives no proof, `simplex` tries with more digits, and then
+//! `exact` carries on in integers.
 
+mod by_fitting;
+mod by_newton;
 mod check;
 mod exact;
+pub(crate) mod fit;
 mod frame;
 mod kesler;
+mod long;
 mod nearest;
 mod nullspace;
 mod qr;
-mod recast;
-mod soft_margin;
+mod simplex;
 mod widest;
 
 use std::sync::{Arc, OnceLock};
@@ -36,7 +40,7 @@ use crate::parallel::map_blocks;
 use crate::proof::checker::Problem;
 use crate::rule::layout::Layout;
 use crate::watch::Pulse;
-use crate::{Decimal, Error, Options, Result, Samples, Separator, Ties, Verdict, Witness};
+use crate::{Decimal, Error, Options, Proof, Result, Samples, Separator, Ties, Verdict, Witness};
 use frame::Frame;
 use kesler::Demand;
 use nearest::Search;
@@ -45,6 +49,12 @@ use nearest::Search;
 const LARGEST_BASIS: u128 = 25_000_000;
 /// A search's work is about min(rows, columns)² × columns, apart from a few passes over the rows.
 const QUICK_WORK: u128 = 1_000_000_000;
+/// A Gram matrix and its factor take at most 540 MB.
+const WIDEST_GRAM: usize = 8200;
+/// Up to these many rows or columns, the bias's included, an exact witness takes a fraction of a
+/// second, and is as quick as any other.
+const CHEAP_WITNESS: usize = 257;
+const QUICKEST_WITNESS: usize = 13;
 /// How many times the search goes on without its faintest rows.
 const BARRING_ROUNDS: usize = 10;
 
@@ -69,16 +79,18 @@ pub(crate) struct Solver<'a> {
     samples: Samples<'a>,
     bias: bool,
     ties: Ties,
+    proof: Proof,
     /// What each sample stands for, if they are Kesler's.
     demands: Option<Arc<[Demand]>>,
     pulse: &'a Pulse<'a>,
+    width: OnceLock<usize>,
     frame: OnceLock<Frame>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(samples: &Samples<'a>, bias: bool, pulse: &'a Pulse<'a>) -> Self {
-        let (samples, frame) = (samples.clone(), OnceLock::new());
-        Self { samples, bias, ties: Ties::Mistake, demands: None, pulse, frame }
+        let (samples, (width, frame)) = (samples.clone(), Default::default());
+        Self { samples, bias, ties: Ties::Mistake, proof: Proof::Exact, demands: None, pulse, width, frame }
     }
 
     /// For the very question that a run of these options is set.
@@ -88,7 +100,7 @@ impl<'a> Solver<'a> {
         layout: Layout,
         pulse: &'a Pulse<'a>,
     ) -> Result<Self> {
-        let mut solver = Self { ties: options.ties, ..Self::new(samples, options.bias, pulse) };
+        let mut solver = Self { ties: options.ties, proof: options.proof, ..Self::new(samples, options.bias, pulse) };
         if layout.lines > 1 {
             let (samples, demands) = kesler::construct(samples, options.bias)?;
             let ties = if OneScoreAClass::new(options).gives_ties() {
@@ -137,11 +149,13 @@ impl<'a> Solver<'a> {
         if rows.is_empty() || rows.len() == self.samples.rows() {
             return Ok(self.solve(problem, self.frame(), ANY_SEPARATOR)?.0);
         }
-        let others = Solver {
-            ties: self.ties,
-            ..Solver::new(&self.samples.subset(&rows)?, self.bias, self.pulse)
-        };
-        let mut verdict = others.decide(problem.class)?;
+        self.decide_among(&rows, problem)
+    }
+
+    /// The verdict on some of the rows. A witness holds for them all.
+    fn decide_among(&self, rows: &[usize], problem: Problem) -> Result<Verdict> {
+        let some = Solver::new(&self.samples.subset(rows)?, self.bias, self.pulse);
+        let mut verdict = Solver { ties: problem.ties, proof: self.proof, ..some }.decide(problem.class)?;
         if let Verdict::NotSeparable(witness) = &mut verdict {
             witness.rows.iter_mut().for_each(|row| *row = rows[*row]);
         }
@@ -149,17 +163,62 @@ impl<'a> Solver<'a> {
     }
 
     fn decide_strictly(&self, class: usize) -> Result<Verdict> {
-        let (problem, frame) =
-            (Problem { ties: Ties::Mistake, ..self.problem(class) }, self.frame());
-        if !Self::is_quick(1, self.samples.rows(), frame.width()) {
+        let problem = Problem { ties: Ties::Mistake, ..self.problem(class) };
+        let (rows, width) = (self.samples.rows(), self.width());
+        let wants_exact = match self.proof {
+            Proof::Exact => true,
+            Proof::Auto => rows.min(width) <= CHEAP_WITNESS,
+            Proof::Quick => rows.min(width) <= QUICKEST_WITNESS,
+        };
+        if !(wants_exact && Self::is_quick(1, rows, width)) {
+            let is_wide = rows <= 2 * width || width > WIDEST_GRAM;
+            let has_gram = width <= WIDEST_GRAM && width <= 4 * rows;
             if let Some(witness) = identical_pair(problem) {
                 return Ok(Verdict::NotSeparable(witness));
             }
-            if let Some(separator) = self.separate_by_fitting(problem)? {
-                return Ok(Verdict::Separable(separator));
+            let mut found = match is_wide {
+                true => self.decide_by_fitting(problem)?,
+                false => self.separate_by_few_rows(problem)?.map(Verdict::Separable),
+            };
+            if found.is_none() && has_gram {
+                found = self.decide_by_newton(problem)?;
+            }
+            match found {
+                Some(Verdict::NotSeparable(witness)) if wants_exact && !witness.is_exact() => {}
+                Some(verdict) => return Ok(verdict),
+                None => {}
             }
         }
-        Ok(self.solve(problem, frame, ANY_SEPARATOR)?.0)
+        Ok(self.solve(problem, self.frame(), ANY_SEPARATOR)?.0)
+    }
+
+    /// A separator that few rows hold in place, which takes less work than one wide Gram matrix.
+    fn separate_by_few_rows(&self, problem: Problem) -> Result<Option<Separator>> {
+        if self.width() <= CHEAP_WITNESS {
+            return Ok(None);
+        }
+        let mut search = Search::new(self, problem, self.frame(), ANY_SEPARATOR);
+        search.most_rows = (self.width() / 4).min(300);
+        let weights = search.run()?.as_deref().and_then(Decimal::all_of);
+        Ok(weights.and_then(|weights| shortened(problem, &weights, &[], ANY_SEPARATOR, 17)))
+    }
+
+    /// The rows that these weights fail, the worst first. With a `floor`, they must pass that.
+    pub fn failing_rows(&self, class: usize, weights: &[Decimal], floor: f64) -> Vec<usize> {
+        let original = |row: usize| self.demands.as_ref().map_or(row, |demands| demands[row].0);
+        self.problem(class).worst_first(weights, floor).into_iter().map(original).collect()
+    }
+
+    pub fn has_identical_pair(&self, class: usize) -> bool {
+        identical_pair(self.problem(class)).is_some()
+    }
+
+    /// A separator as lists in a run's own form, if doubles can be found that pass every row.
+    pub fn lists(&self, class: usize, separator: &Separator, options: &Options, layout: Layout) -> Option<Vec<Vec<f64>>> {
+        let weights = self.in_doubles(class, separator, options.margin_to_pass())?;
+        let no_bias = (!options.bias).then_some(0.0);
+        let list = |list: &[f64]| no_bias.iter().chain(list).copied().collect();
+        Some(weights.chunks(weights.len() / layout.lines).map(list).collect())
     }
 
     /// What floating point takes for a separator, with no proof either way.
@@ -168,7 +227,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Doubles that print as a separator with every a·y above `margin`, if some can be found.
-    pub fn in_doubles(&self, class: usize, separator: &Separator, margin: f64) -> Option<Vec<f64>> {
+    fn in_doubles(&self, class: usize, separator: &Separator, margin: f64) -> Option<Vec<f64>> {
         let (problem, floor) = (self.problem(class), Decimal::of(margin));
         let least = if margin > 0.0 { floor.order_of_magnitude() } else { 0 };
         let weights = (least..)
@@ -189,6 +248,14 @@ impl<'a> Solver<'a> {
 
     fn problem(&self, class: usize) -> Problem<'_> {
         Problem { samples: &self.samples, class, bias: self.bias, ties: self.ties }
+    }
+
+    /// The columns in use, and one for the bias.
+    fn width(&self) -> usize {
+        *self.width.get_or_init(|| match self.samples.matrix().is_sparse() {
+            true => self.problem(0).used_columns(&Vec::from_iter(0..self.samples.rows())).len() + 1,
+            false => self.samples.features() + 1,
+        })
     }
 
     fn frame(&self) -> &Frame {
@@ -222,10 +289,10 @@ impl<'a> Solver<'a> {
                 break;
             }
         }
-        // Recasting changes what is widest, and cannot hit a tie.
+        // The simplex method finds no widest separator, and cannot hit a tie.
         if goal == ANY_SEPARATOR
             && problem.ties == Ties::Mistake
-            && let Some(verdict) = self.solve_recast(problem, &mut support)?
+            && let Some(verdict) = self.solve_by_simplex(problem, &mut support)?
         {
             return Ok((verdict, support));
         }
@@ -234,6 +301,7 @@ impl<'a> Solver<'a> {
 
     /// The witness among these rows, if their first linear dependence has weights of one sign.
     fn circuit(&self, problem: Problem, mut rows: Vec<usize>) -> Result<Option<Witness>> {
+if std::env::var("LOG").is_ok() { eprintln!("circuit {}", rows.len()); } // LOG
         rows.sort_unstable();
         let (columns, whole_column) = (problem.used_columns(&rows), problem.whole_columns(&rows));
         let features = columns.into_iter().map(move |column| whole_column(column).0);

@@ -40,6 +40,8 @@ pub(super) struct Search<'a> {
     pool: Vec<(usize, Vec<f64>)>,
     /// Rows that may not.
     barred: Vec<usize>,
+    /// The search gives up once more rows than this are in use.
+    pub most_rows: usize,
 }
 
 impl<'a> Search<'a> {
@@ -47,7 +49,7 @@ impl<'a> Search<'a> {
         let qr = Qr::new(frame.width() + 1);
         let (support, shares, pool, barred) = Default::default();
         let mut search =
-            Self { solver, problem, frame, aim: goal.aim, qr, support, shares, pool, barred };
+            Self { solver, problem, frame, aim: goal.aim, qr, support, shares, pool, barred, most_rows: frame.width() };
         let (rows, count) = (problem.samples.rows(), search.pool_size());
         search.fill_pool((0..count).map(|at| at * rows / count));
         search
@@ -67,7 +69,7 @@ impl<'a> Search<'a> {
                     self.qr.refine();
                     refined_at = self.qr.gap();
                 }
-                if self.qr.gap() < CONTACT || self.support.len() > self.frame.width() {
+                if self.qr.gap() < CONTACT || self.support.len() > self.most_rows {
                     return Ok(None);
                 }
             }

@@ -4,7 +4,7 @@ use super::frame::{Axis, Frame, short_inverse};
 use super::{Goal, Solver};
 use crate::data::terms::Terms;
 use crate::watch::Pulse;
-use crate::{OnProgress, Question, Result, Samples, Separator, Verdict};
+use crate::{OnProgress, Proof, Question, Result, Samples, Separator, Verdict};
 
 const WIDEST: Goal = Goal { aim: 1.0 - 1e-9, floor: 1.0 - 1e-6, slack: 1e-7 };
 /// A bias input this many times the data's size makes the bias all but free.
@@ -46,7 +46,7 @@ pub fn widest(
     on_progress: Option<OnProgress>,
 ) -> Result<Option<Widest>> {
     let (terms, pulse) = (Terms::new(samples, question.degree, [])?, &Pulse::new(on_progress));
-    let solver = Solver::new(&terms.samples, question.bias, pulse);
+    let solver = Solver { proof: Proof::Quick, ..Solver::new(&terms.samples, question.bias, pulse) };
     if !solver.decide(class)?.is_separable() {
         return Ok(None);
     }

@@ -5,7 +5,7 @@ use super::observer::Observer;
 use crate::algebra::least_squares::LeastSquares;
 use crate::algebra::table::Table;
 use crate::data::number::Number;
-use crate::methods::{Fitted, fisher, mse};
+use crate::methods::{Fitted, fisher, mse, soft_margin};
 use crate::model::line::largest;
 use crate::rule::plan::Plan;
 use crate::watch::Pulse;
@@ -16,11 +16,16 @@ pub(crate) fn train(
     mut observer: Option<&mut Observer>,
     pulse: &Pulse,
 ) -> Result<Vec<Ending>> {
-    let finish = |part| {
+    let tuned = (plan.options.method == Method::SoftMargin).then(|| soft_margin::fit(plan, pulse));
+    let mut tuned = tuned.transpose()?;
+    let finish = |part: usize| {
         pulse.searching()?;
-        let Fitted { lists, working } = match &plan.squares().fractions {
-            Some(squares) => fit(plan, part, squares),
-            None => fit(plan, part, &plan.squares().doubles),
+        let Fitted { lists, working } = match &mut tuned {
+            Some(tuned) => Fitted { lists: vec![std::mem::take(&mut tuned.lists[part])], working: Vec::new() },
+            None => match &plan.squares().fractions {
+                Some(squares) => fit(plan, part, squares),
+                None => fit(plan, part, &plan.squares().doubles),
+            },
         };
         if let Some(weight) = lists.iter().map(|list| largest(list)).find(|it| !it.is_finite()) {
             return Err(Error::Overflow { value: plan.samples().survey.largest, weight });
@@ -35,6 +40,7 @@ pub(crate) fn train(
         };
         let part = Part {
             working,
+            tuning: tuned.as_ref().map(|tuned| tuned.tuning),
             ..Part::new(outcome, Finisher::Perceptron, Source::Last, Counts::default())
         };
         Ok(Ending { part, lists, inexact: plan.inexact })

@@ -15,14 +15,13 @@ pub(crate) struct Ending {
 }
 
 impl Ending {
-    /// Where the rule has got to. `otherwise` is kept if it has not separated the data and the
-    /// options do not say what to keep. A part that has separated it keeps weights that do,
+    /// Where the rule has got to. A part that has separated it keeps weights that do,
     /// unless the mean over all passes was asked for.
-    pub fn of(learner: &Learner, otherwise: Keep) -> Self {
+    pub fn of(learner: &Learner) -> Self {
         let separated = learner.outcome == Some(Outcome::Separated);
         let wanted = match learner.plan.options.keep {
             Some(Keep::Best) | None if separated => Keep::Last,
-            keep => keep.unwrap_or(otherwise),
+            keep => keep.unwrap_or_default(),
         };
         let mut ending = Self::keeping(learner, wanted);
         if separated && wanted != Keep::Last && !ending.separates(learner.plan, learner.part()) {

@@ -1,8 +1,8 @@
 //! A whole run, from options to a model.
 
+mod answer;
 mod at_once;
 pub mod blocks;
-mod calibrate;
 mod ending;
 pub(crate) mod learner;
 mod observer;
@@ -15,7 +15,7 @@ mod unlimited_dual;
 use crate::rule::plan::Plan;
 use crate::solver::Solver;
 use crate::watch::Pulse;
-use crate::{Keep, Method, Options, Outcome, Result, Run, Samples, Verdict, Watch};
+use crate::{Method, Options, Outcome, Result, Run, Samples, Verdict, Watch};
 use ending::Ending;
 use learner::Until;
 use observer::Observer;
@@ -62,22 +62,17 @@ pub fn train_with(samples: &Samples, options: &Options, watch: Watch) -> Result<
     let mut observer = Observer::new(plan, watch);
     let (observer, parts) = (observer.as_mut(), Vec::from_iter(0..plan.layout.parts));
     let mut endings = match (options.method, &plan.tiled) {
-        (Method::Mse | Method::Fisher, _) => at_once::train(plan, observer, pulse)?,
+        (Method::Mse | Method::Fisher | Method::SoftMargin, _) => at_once::train(plan, observer, pulse)?,
         _ if options.has_limit() => side_by_side::train_parts(
             plan,
             &parts,
             Until::limits_of(options),
-            Keep::Last,
             observer,
             pulse,
         )?,
         (Method::Lms, _) => settle(plan, &parts, observer, pulse)?,
         (_, Some(tiled)) => unlimited_dual::train(plan, tiled, observer, pulse)?,
-        _ => {
-            let mut endings = unlimited::train(plan, samples, observer, pulse)?;
-            calibrate::calibrate(plan, &mut endings, pulse);
-            endings
-        }
+        _ => unlimited::train(plan, observer, pulse)?,
     };
     prove_claims(plan, &mut endings, pulse)?;
     ending::run(plan, endings)
@@ -94,7 +89,7 @@ fn settle(
     let pass = (parts.len() * plan.samples().rows()) as f64 * plan.work_per_check();
     let allowance = Until { passes: ((WORK / pass) as u64).clamp(10, 100_000), ..Until::NEVER };
     let mut endings =
-        side_by_side::train_parts(plan, parts, allowance, Keep::Last, observer, pulse)?;
+        side_by_side::train_parts(plan, parts, allowance, observer, pulse)?;
     for (part, ending) in endings.iter_mut().enumerate() {
         if ending.part.outcome == Outcome::Limit
             && !ending.part.diverged
@@ -110,7 +105,7 @@ fn settle(
 fn prove_claims(plan: &Plan, endings: &mut [Ending], pulse: &Pulse) -> Result<()> {
     for (class, Ending { part, .. }) in endings.iter_mut().enumerate() {
         if part.outcome == Outcome::NotSeparable && part.witness.is_none() {
-            match Solver::new(plan.samples(), plan.options.bias, pulse).decide(class)? {
+            match Solver::for_run(plan.samples(), plan.options, plan.layout, pulse)?.decide(class)? {
                 Verdict::NotSeparable(witness) => part.witness = Some(witness),
                 Verdict::Separable(_) => part.outcome = Outcome::Fitted,
             }

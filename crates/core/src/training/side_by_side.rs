@@ -8,30 +8,27 @@ use super::observer::Observer;
 use crate::parallel::PARALLEL_WORK;
 use crate::rule::plan::{FITS_IN_CACHE, Plan};
 use crate::watch::Pulse;
-use crate::{Counts, Keep, Outcome, Progress, Result};
+use crate::{Counts, Outcome, Progress, Result};
 
 /// Multiply-adds between two progress reports.
 const PULSE_WORK: f64 = 8e6;
 /// Learners that are alive together hold about this many weights at most.
 const WEIGHTS_AT_ONCE: usize = 1 << 22;
 
-/// Trains each of these parts from the start to `limit`. Unless the options say what to keep, a
-/// part that has not separated its data by then keeps `otherwise`.
+/// Trains each of these parts from the start to `limit`.
 pub(crate) fn train_parts(
     plan: &Plan,
     parts: &[usize],
     limit: Until,
-    otherwise: Keep,
     mut observer: Option<&mut Observer>,
     pulse: &Pulse,
 ) -> Result<Vec<Ending>> {
-    let keeps_mean = plan.options.keep.is_none() && otherwise == Keep::Average;
     let mut endings = Vec::new();
     for group in parts.chunks((WEIGHTS_AT_ONCE / plan.width()).max(rayon::current_num_threads())) {
-        let learner = |&part| Learner::new(plan, part, limit, keeps_mean, Counts::default());
+        let learner = |&part| Learner::new(plan, part, limit, false, Counts::default());
         let mut learners: Vec<_> = group.iter().map(learner).collect();
         advance(&mut learners, Until::NEVER, observer.as_deref_mut(), pulse)?;
-        endings.extend(learners.iter().map(|learner| Ending::of(learner, otherwise)));
+        endings.extend(learners.iter().map(|learner| Ending::of(learner)));
     }
     Ok(endings)
 }

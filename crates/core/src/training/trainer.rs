@@ -155,7 +155,7 @@ impl Trainer {
     fn ending(&self, learner: &Learner, earlier_visits: u64) -> Ending {
         let (plan, part) = (learner.plan, learner.part());
         if self.options.keep != Some(Keep::Average) {
-            return Ending::of(learner, Keep::Last);
+            return Ending::of(learner);
         }
         let mut ending = Ending::keeping(learner, Keep::Average);
         let share = earlier_visits as f64 / (earlier_visits + learner.visits()).max(1) as f64;

@@ -2,29 +2,33 @@
 //!
 //! Allowances count multiply-adds, estimated from the data's shape, so they never depend on a clock.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::answer::{Asked, Data, Finding, Lists, answers, answers_beside};
 use super::ending::Ending;
 use super::learner::{Learner, Until};
 use super::observer::Observer;
 use super::side_by_side::{advance, train_parts};
 use crate::rule::plan::Plan;
 use crate::solver::Solver;
+use crate::solver::fit::Rows;
+use crate::solver::fit::in_memory::InMemory;
+use crate::solver::fit::scaling::Scaling;
 use crate::watch::Pulse;
-use crate::{
-    Counts, Error, Finisher, Keep, Options, Order, Outcome, Result, Samples, Source, Verdict,
-};
+use crate::{Counts, Error, Keep, Method, Outcome, Result};
 
 /// The rule's turn before the solver is asked: 50 passes, or as many as this work allows.
 const FIRST_TURN: Allowance = Allowance { work: 3e7, passes: (2, 50) };
 /// The rule's whole turn on data that is known to be separable.
 const SEPARABLE: Allowance = Allowance { work: 2e8, passes: (5, u64::MAX) };
-/// The rule's whole turn on data that is too large for the solver.
-const UNAIDED: Allowance = Allowance { work: 3e9, passes: (10, 1000) };
-/// Kesler's construction is a copy, and is only made up to this many values.
-const KESLER_VALUES: usize = 50_000_000;
+/// Its turn where only the counts are kept: 50 passes again, but less work.
+const BRIEF_TURN: Allowance = Allowance { work: 3e6, passes: (1, 50) };
+/// Its turn where its weights are wanted, and the solver would take long.
+const LONG_TURN: Allowance = Allowance { work: 3e9, passes: (10, 1000) };
+/// Up to this many features a run may be checked by hand, so the rule's own weights stand.
+pub(crate) const BY_HAND: usize = 20;
 
 struct Allowance {
     work: f64,
@@ -48,150 +52,140 @@ impl Allowance {
 
 pub(crate) fn train(
     plan: &Plan,
-    samples: &Samples,
-    mut observer: Option<&mut Observer>,
-    pulse: &Pulse,
-) -> Result<Vec<Ending>> {
-    if !solver_can_afford(plan) {
-        return unaided(plan, samples, observer, pulse);
-    }
-    let solver =
-        LazyLock::new(|| Solver::for_run(plan.samples(), plan.options, plan.layout, pulse));
-    let finish = |part, observer: Option<&mut Observer>| {
-        let learner = Learner::new(plan, part, Until::NEVER, false, Counts::default());
-        with_solver(learner, || (*solver).as_ref().map_err(Error::clone), observer, pulse)
-    };
-    match plan.layout.parts {
-        parts @ 2.. if observer.is_none() => {
-            (0..parts).into_par_iter().map(|part| finish(part, None)).collect()
-        }
-        parts => (0..parts).map(|part| finish(part, observer.as_deref_mut())).collect(),
-    }
-}
-
-fn solver_can_afford(plan: &Plan) -> bool {
-    let (matrix, lines) = (plan.samples().matrix(), plan.layout.lines);
-    let copies = (lines - 1).max(1);
-    let columns = lines * plan.width().min(matrix.stored() + 1);
-    let fits = lines == 1 || 2 * copies * (matrix.stored() + matrix.rows()) <= KESLER_VALUES;
-    fits && Solver::is_quick(plan.layout.parts, matrix.rows() * copies, columns)
-}
-
-fn with_solver<'s>(
-    mut learner: Learner,
-    solver: impl FnOnce() -> Result<&'s Solver<'s>>,
-    mut observer: Option<&mut Observer>,
-    pulse: &Pulse,
-) -> Result<Ending> {
-    let (plan, class) = (learner.plan, learner.part());
-    let mut give_turn = |allowance: &Allowance| -> Result<Ending> {
-        let one = std::slice::from_mut(&mut learner);
-        advance(one, allowance.until(plan), observer.as_deref_mut(), pulse)?;
-        let mut ending = Ending::of(&learner, Keep::Last);
-        // A method can run out of corrections short of a solution, which is no answer yet.
-        if ending.part.outcome == Outcome::Fitted && plan.options.tol.is_none() {
-            ending.part.outcome = Outcome::Limit;
-        }
-        Ok(ending)
-    };
-    let mut ending = give_turn(&FIRST_TURN)?;
-    if ending.part.outcome != Outcome::Limit {
-        return Ok(ending);
-    }
-
-    let solver = solver()?;
-    let solvers_weights = solver.decide(class).and_then(|verdict| match verdict {
-        Verdict::Separable(separator) => {
-            ending = give_turn(&SEPARABLE)?;
-            if ending.part.outcome != Outcome::Limit {
-                return Ok(None);
-            }
-            ending.part.finished_by = Finisher::Solver;
-            let Some(weights) = solver.in_doubles(class, &separator, plan.options.margin_to_pass())
-            else {
-                return solver.soft_margin(class).map(Some);
-            };
-            ending.part.outcome = Outcome::Separated;
-            Ok(Some(weights))
-        }
-        Verdict::NotSeparable(witness) => {
-            let part = &mut ending.part;
-            (part.outcome, part.finished_by) = (Outcome::NotSeparable, Finisher::Solver);
-            part.witness = Some(witness);
-            match (plan.options.keep, plan.samples().classes()) {
-                (Some(_), _) => Ok(None),
-                (None, 2) => solver.fewest_errors(class).map(Some),
-                (None, _) => solver.soft_margin(class).map(Some),
-            }
-        }
-    });
-    match solvers_weights {
-        Ok(None) => {}
-        Ok(Some(weights)) => {
-            let no_bias = (!plan.options.bias).then_some(0.0);
-            let list = |list: &[f64]| no_bias.iter().chain(list).copied().collect();
-            ending.lists = weights.chunks(weights.len() / plan.layout.lines).map(list).collect();
-            ending.part.source = Source::Solver;
-        }
-        Err(Error::Stopped) => {
-            (ending.part.outcome, ending.part.witness) = (Outcome::Stopped, None)
-        }
-        Err(error) => return Err(error),
-    }
-    Ok(ending)
-}
-
-/// The rule alone, ending with its mean weights unless it separates the data.
-fn unaided(
-    plan: &Plan,
-    samples: &Samples,
     observer: Option<&mut Observer>,
     pulse: &Pulse,
 ) -> Result<Vec<Ending>> {
-    let (until, mut open) = (UNAIDED.until(plan), Vec::from_iter(0..plan.layout.parts));
-    let mut endings = train_parts(plan, &open, until, Keep::Average, observer, pulse)?;
-    open.retain(|&part| endings[part].part.outcome == Outcome::Limit);
-    if plan.options.keep.is_none()
-        && meets_classes_in_groups(plan)
-        && !open.is_empty()
-        && !pulse.is_stopped()
-    {
-        let options = Options { order: Order::Shuffle, ..plan.options.clone() };
-        open.iter().for_each(|&part| endings[part].lists = Vec::new());
-        let shuffled =
-            train_parts(&Plan::new(samples, &options)?, &open, until, Keep::Average, None, pulse)?;
-        for (&part, Ending { part: second, lists, .. }) in open.iter().zip(shuffled) {
-            let ending = &mut endings[part];
-            (ending.lists, ending.part.outcome) = (lists, second.outcome);
-            ending.part.source = match second.source {
-                Source::Last => Source::ShuffledLast,
-                _ => Source::ShuffledAverage,
-            };
-        }
+    let data = &AtHand { plan, pulse, solver: OnceLock::new(), scaled: OnceLock::new() };
+    let keeps_own = plan.options.keep.is_some();
+    let is_plain = plan.options.method == Method::Perceptron && plan.options.kernel.is_none();
+    let is_by_hand = keeps_own || plan.inputs <= BY_HAND || !is_plain;
+    let (mut endings, findings) = match is_by_hand {
+        true => data.run_rule(observer)?,
+        false => data.run_rule_briefly(observer)?,
+    };
+    if is_by_hand && endings.iter().all(|ending| ending.part.outcome != Outcome::Limit) {
+        return Ok(endings);
     }
-    // No limit was asked for, so weights that happen to pass every row are the answer.
-    for part in open {
-        let ending = &mut endings[part];
-        if ending.part.outcome == Outcome::Limit
-            && !pulse.is_stopped()
-            && ending.separates(plan, part)
-        {
-            ending.part.outcome = Outcome::Separated;
+    let answers = match keeps_own {
+        _ if pulse.is_stopped() => Err(Error::Stopped),
+        true => answers_beside(data, &endings, findings),
+        false => {
+            let (samples, margin) = (plan.samples(), plan.options.margin_to_pass());
+            let (rows, is_weighted) = (samples.rows() as u64, samples.all_weights().count() > 0);
+            answers(data, Asked { layout: plan.layout, rows, is_weighted, margin }, findings)
         }
+    };
+    match answers {
+        Ok(answers) => endings.iter_mut().zip(answers).for_each(|(it, answer)| it.take(answer, keeps_own)),
+        Err(Error::Stopped) => {
+            let is_done = |ending: &&mut Ending| is_by_hand && ending.part.outcome == Outcome::Separated;
+            endings.iter_mut().filter(|it| !is_done(it)).for_each(|it| it.part.outcome = Outcome::Stopped);
+        }
+        Err(error) => return Err(error),
     }
     Ok(endings)
 }
 
-/// Whether the label changes far less often than in a random order. The rule then learns only at
-/// the changes, and its weights favour whichever class it met last.
-fn meets_classes_in_groups(plan: &Plan) -> bool {
-    let labels = plan.samples().labels();
-    let mut shares = vec![0.0; plan.samples().classes()];
-    labels.iter().for_each(|&label| shares[label as usize] += 1.0 / labels.len() as f64);
-    let by_chance =
-        labels.len() as f64 * (1.0 - shares.iter().map(|share| share * share).sum::<f64>());
-    let changes = labels.windows(2).filter(|pair| pair[0] != pair[1]).count();
-    plan.options.supports().row_order
-        && matches!(plan.options.order, Order::Forward | Order::Reverse)
-        && (changes as f64) < by_chance / 4.0
+/// A run's data, with what the solver makes of it once that is needed.
+struct AtHand<'a> {
+    plan: &'a Plan<'a>,
+    pulse: &'a Pulse<'a>,
+    solver: OnceLock<Result<Solver<'a>>>,
+    scaled: OnceLock<InMemory<'a>>,
+}
+
+type Findings = (Vec<Ending>, Vec<Finding>);
+
+impl AtHand<'_> {
+    fn run_rule_briefly(&self, observer: Option<&mut Observer>) -> Result<Findings> {
+        let (parts, until) = (Vec::from_iter(0..self.plan.layout.parts), BRIEF_TURN.until(self.plan));
+        let endings = train_parts(self.plan, &parts, until, observer, self.pulse)?;
+        let findings = endings.iter().map(|ending| ending.finding().unwrap_or_default()).collect();
+        Ok((endings, findings))
+    }
+
+    /// Gives the rule a first turn on each part, and a long second one if that can succeed.
+    fn run_rule(&self, mut observer: Option<&mut Observer>) -> Result<Findings> {
+        let parts = 0..self.plan.layout.parts;
+        // The rule's lines stand only if it finds them all, so one witness ends every second turn.
+        let mut findings = vec![Finding::NotAsked; parts.len()];
+        if parts.len() > 1 && self.plan.options.keep.is_none() {
+            findings = parts.into_par_iter().map(|part| self.ask(part)).collect::<Result<_>>()?;
+        }
+        let can_finish = !findings.iter().any(|it| matches!(it, Finding::NotSeparable(_)));
+        let turns = |(part, finding), observer: Option<&mut Observer>| {
+            self.take_turns(part, finding, can_finish, observer)
+        };
+        if findings.len() > 1 && observer.is_none() {
+            return findings.into_par_iter().enumerate().map(|it| turns(it, None)).collect();
+        }
+        findings.into_iter().enumerate().map(|it| turns(it, observer.as_deref_mut())).collect()
+    }
+
+    fn take_turns(
+        &self,
+        part: usize,
+        mut finding: Finding,
+        can_finish: bool,
+        mut observer: Option<&mut Observer>,
+    ) -> Result<(Ending, Finding)> {
+        let Plan { layout, .. } = *self.plan;
+        let mut learner = [Learner::new(self.plan, part, Until::NEVER, false, Counts::default())];
+        let mut give_turn = |allowance: &Allowance| -> Result<Ending> {
+            advance(&mut learner, allowance.until(self.plan), observer.as_deref_mut(), self.pulse)?;
+            let mut ending = Ending::of(&learner[0]);
+            // A method can run out of corrections short of a solution, which is no answer yet.
+            if ending.part.outcome == Outcome::Fitted && self.plan.options.tol.is_none() {
+                ending.part.outcome = Outcome::Limit;
+            }
+            Ok(ending)
+        };
+        let matrix = self.plan.samples().matrix();
+        let columns = layout.lines * self.plan.width().min(matrix.stored() + 1);
+        let is_quick = Solver::is_quick(layout.parts, matrix.rows() * (layout.lines - 1).max(1), columns);
+        let mut ending = give_turn(if is_quick { &FIRST_TURN } else { &LONG_TURN })?;
+        if ending.part.outcome == Outcome::Limit && matches!(finding, Finding::NotAsked) {
+            finding = self.ask(part)?;
+        }
+        if ending.part.outcome == Outcome::Limit && finding.is_separable() && can_finish {
+            ending = give_turn(&SEPARABLE)?;
+        }
+        let finding = ending.finding().unwrap_or(finding);
+        Ok((ending, finding))
+    }
+
+    /// A search that is stopped leaves the rule's weights to be returned.
+    fn ask(&self, part: usize) -> Result<Finding> {
+        match self.decide(part, &[]) {
+            Err(Error::Stopped) => Ok(Finding::NotAsked),
+            finding => finding,
+        }
+    }
+
+    fn solver(&self) -> Result<&Solver<'_>> {
+        let Plan { options, layout, .. } = *self.plan;
+        let solver = || Solver::for_run(self.plan.samples(), options, layout, self.pulse);
+        self.solver.get_or_init(solver).as_ref().map_err(Error::clone)
+    }
+}
+
+impl Data for AtHand<'_> {
+    fn scaled(&self) -> (&dyn Rows, &Scaling) {
+        let (samples, bias) = (self.plan.samples(), self.plan.options.bias);
+        let rows = self.scaled.get_or_init(|| InMemory::new(samples, Scaling::of(samples.matrix(), bias), self.pulse));
+        (rows, &rows.scaling)
+    }
+
+    fn is_passed_by(&self, part: usize, lists: &Lists) -> Result<bool> {
+        Ok(self.plan.separates(part, lists.iter().map(Vec::as_slice)))
+    }
+
+    fn has_plain_witness(&self, part: usize) -> Result<bool> {
+        Ok(self.solver()?.has_identical_pair(part))
+    }
+
+    fn decide(&self, part: usize, _: &[Vec<f64>]) -> Result<Finding> {
+        let verdict = self.solver().and_then(|solver| solver.decide(part));
+        Finding::of(verdict, |separator| self.solver().ok()?.lists(part, separator, self.plan.options, self.plan.layout))
+    }
 }

@@ -47,7 +47,7 @@ pub(crate) fn train(
         if witness.is_none() {
             advance(learner, whole, observer.as_deref_mut(), pulse)?;
         }
-        let mut ending = Ending::of(&learner[0], Keep::Average);
+        let mut ending = Ending::of(&learner[0]);
         if witness.is_some() {
             (ending.part.outcome, ending.part.finished_by) =
                 (Outcome::NotSeparable, Finisher::Solver);

@@ -1,5 +1,8 @@
 //! Training on blocks of rows that never meet, such as those of a cluster.
 //!
+//! [`train`] and [`check`] do it all, given a way to take a [`Request`] to every block. What follows
+//! is the rule alone, for those who drive its passes themselves.
+//!
 //! A [`Coordinator`] holds the weights and issues a [`Round`] for each pass. Every block runs the
 //! ordinary rule for one pass from those weights, and the coordinator combines the [`Reply`]s:
 //!
@@ -31,13 +34,22 @@
 //! # Ok::<(), rosenblatt::Error>(())
 //! ```
 
+mod request;
+mod spread;
+mod whole_run;
+
 use serde::{Deserialize, Serialize};
+
+pub use request::{Request, Response};
+pub use spread::Ask;
+pub use whole_run::{check, train};
 
 use super::ending::Ending;
 use super::learner::{Learner, Until};
 use super::side_by_side::advance;
 use crate::data::decimal::ten_to;
 use crate::data::survey::{SHORT, Survey, nearest_whole};
+use crate::rule::change::Standardizer;
 use crate::rule::layout::Layout;
 use crate::rule::plan::Plan;
 use crate::watch::Pulse;
@@ -62,6 +74,7 @@ pub struct Round {
     open: Vec<bool>,
     passes_before: u64,
     wants_mean: bool,
+    standardizer: Option<Standardizer>,
 }
 
 /// What one block made of a [`Round`].
@@ -88,7 +101,9 @@ impl Round {
             return Err(Error::other_shape(shape, self.shape));
         }
         let options = Options { seed: self.options.seed ^ (index << 40), ..self.options.clone() };
-        let plan = &Plan::new(block, &options)?;
+        let mut plan = Plan::new(block, &options)?;
+        plan.standardizer = self.standardizer.as_ref().map(|all| all.narrowed(&plan.terms));
+        let plan = &plan;
         // Only a step that decays counts updates, and an open part has then made one at each pass.
         let earlier = Counts { updates: self.passes_before, passes: self.passes_before, checks: 0 };
         let passes = |passes| Until { passes, ..Until::NEVER };
@@ -133,6 +148,7 @@ pub struct Coordinator {
     passes: u64,
     inexact: Option<Inexact>,
     parts: Vec<PartState>,
+    standardizer: Option<Standardizer>,
 }
 
 #[derive(Debug)]
@@ -148,6 +164,15 @@ impl Coordinator {
     /// For blocks that have `rows` rows between them. Refuses, by name, an option that needs all
     /// the rows in one place.
     pub fn new(options: &Options, rows: u64, inputs: usize, classes: usize) -> Result<Self> {
+        if options.standardize {
+            let legal = "left unset for a coordinator: scale the columns first, or use blocks::train";
+            return Err(Error::bad_option("standardize", "on", legal));
+        }
+        Self::unscaled(options, rows, (inputs, classes))
+    }
+
+    /// If the options say to standardize, it still needs to be told how.
+    fn unscaled(options: &Options, rows: u64, (inputs, classes): (usize, usize)) -> Result<Self> {
         require_distributable(options)?;
         let layout = Layout::new(options, inputs, classes)?;
         let averages = options.keep.map_or(!options.has_limit(), |keep| keep == Keep::Average);
@@ -167,7 +192,7 @@ impl Coordinator {
         let mixed = (!options.supports().sums_over_blocks).then_some(Inexact::LongDecimals);
         let inexact = options.never_exact().or(mixed).filter(|_| options.arithmetic.is_none());
         let (options, shape) = (options.clone(), (inputs, classes));
-        Ok(Self { options, shape, layout, last_pass, passes: 0, inexact, parts })
+        Ok(Self { options, shape, layout, last_pass, passes: 0, inexact, parts, standardizer: None })
     }
 
     /// The next pass, or `None` once the run has ended.
@@ -185,7 +210,7 @@ impl Coordinator {
             ..self.options.clone()
         };
         let wants_mean = !options.supports().sums_over_blocks && self.parts[0].total.is_some();
-        Ok(Some(Round { options, shape: self.shape, open, passes_before: self.passes, wants_mean }))
+        Ok(Some(Round { options, shape: self.shape, open, passes_before: self.passes, wants_mean, standardizer: self.standardizer.clone() }))
     }
 
     /// Takes every block's reply to the last [`round`](Self::round). Floating-point sums depend on
@@ -365,9 +390,6 @@ fn require_distributable(options: &Options) -> Result<()> {
         Options { bias_last: true, .. } => refuse("bias_last", &"on", "give the bias first"),
         Options { all_passes: true, .. } => {
             refuse("all_passes", &"on", "a clean pass always ends the run there")
-        }
-        Options { standardize: true, .. } => {
-            refuse("standardize", &"on", "scale the columns first")
         }
         Options { keep: Some(keep @ Keep::Best), .. } => {
             refuse("keep", &keep, "the pocket tests every row after each update")

@@ -1,0 +1,109 @@
+//! Coordinate descent on the dual of the loss (Hsieh, Chang, Lin, Keerthi and Sundararajan, 2008).
+//!
+//! The weights are a = Σ share·y. At the minimum, ridge × share is each demand's weight times its
+//! capped shortfall, and a visit to a demand makes that true of it. How many sweeps this takes
+//! depends on the ridge and the rows' lengths, but not on how many columns there are.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64Mcg;
+
+use super::loss::Loss;
+use crate::Result;
+use crate::algebra::rows::inner;
+use crate::fast::{add_row, dot_row, prefetch_row, squared_row_length, vectorised};
+use crate::watch::Pulse;
+
+/// A demand that is met by this much rests until the next full sweep.
+const WELL_MET: f64 = 0.1;
+/// At least one sweep in this many is full.
+const LONGEST_REST: usize = 10;
+/// What a visit costs besides its values, in multiply-adds.
+const VISIT: usize = 40;
+const VISITS_PER_PULSE: usize = 4096;
+
+pub(crate) struct Descent<'a> {
+    pub loss: Loss<'a>,
+    pub direction: Vec<f64>,
+    /// The multiply-adds so far.
+    pub work: f64,
+    shares: Vec<f64>,
+    squared_lengths: Vec<f64>,
+    random: Pcg64Mcg,
+    pulse: &'a Pulse<'a>,
+}
+
+impl<'a> Descent<'a> {
+    pub fn new(loss: Loss<'a>, pulse: &'a Pulse<'a>) -> Self {
+        let (count, direction) = (loss.demands.len(), vec![0.0; loss.matrix.columns()]);
+        let (shares, squared_lengths) = (vec![0.0; count], vec![f64::NAN; count]);
+        let random = Pcg64Mcg::seed_from_u64(0);
+        Self { loss, direction, work: 0.0, shares, squared_lengths, random, pulse }
+    }
+
+    /// The multiply-adds of a full sweep.
+    pub fn sweep_work(&self) -> f64 {
+        let matrix = self.loss.matrix;
+        (self.shares.len() * (2 * matrix.mean_stored() + VISIT) + matrix.columns()) as f64
+    }
+
+    /// Whether it came within the share `tolerance` of the minimum before `work` passed `allowance`.
+    pub fn minimise(&mut self, ridge: f64, tolerance: f64, allowance: f64) -> Result<bool> {
+        let (count, mut awake, mut settled) = (self.shares.len(), Vec::new(), false);
+        let (mut sweeps_left, mut is_near) = (0, false);
+        while !settled && self.work < allowance {
+            if is_near || sweeps_left == 0 {
+                (awake, sweeps_left) = ((0..count).collect(), LONGEST_REST);
+            }
+            let is_full = awake.len() == count;
+            self.work += self.sweep_work() * (awake.len() + 1) as f64 / (count + 1) as f64;
+            is_near = self.sweep(&mut awake, ridge)? <= tolerance * self.dual_value(ridge);
+            (settled, sweeps_left) = (is_near && is_full, sweeps_left - 1);
+        }
+        self.loss.move_to(&self.direction);
+        Ok(settled)
+    }
+
+    /// Visits the demands that are awake. Returns about how far the objective was from its minimum.
+    fn sweep(&mut self, awake: &mut Vec<usize>, ridge: f64) -> Result<f64> {
+        let Self { loss: Loss { matrix, demands, cap, .. }, direction, shares, .. } = self;
+        let (mut order, mut gap) = (std::mem::take(awake), 0.0);
+        order.shuffle(&mut self.random);
+        for order in order.chunks(VISITS_PER_PULSE) {
+            self.pulse.searching()?;
+            vectorised!(simd => for (place, &at) in order.iter().enumerate() {
+                if let Some(&soon) = order.get(place + 2) {
+                    prefetch_row(matrix.row(demands[soon].row));
+                }
+                let (demand, row) = (demands[at], matrix.row(demands[at].row));
+                let shortfall = demand.target - demand.sign * dot_row(simd, row, direction);
+                if shares[at] > 0.0 || shortfall > -WELL_MET {
+                    awake.push(at);
+                }
+                if shares[at] == 0.0 && shortfall <= 0.0 {
+                    continue;
+                }
+                let square = &mut self.squared_lengths[at];
+                if square.is_nan() {
+                    *square = squared_row_length(simd, row);
+                }
+                let (give, share) = (ridge / demand.weight, shares[at]);
+                gap += demand.weight * (shortfall.max(0.0).min(*cap) - give * share).powi(2);
+                let wanted = share + (shortfall - give * share) / (*square + give);
+                shares[at] = wanted.max(0.0).min(*cap / give);
+                let gain = demand.sign * (shares[at] - share);
+                add_row(direction, row, |_, x| gain * x);
+            });
+        }
+        Ok(gap)
+    }
+
+    /// The minimum is no lower than this.
+    fn dual_value(&self, ridge: f64) -> f64 {
+        let pairs = self.loss.demands.iter().zip(&self.shares);
+        let gains = pairs.map(|(demand, share)| {
+            share * (2.0 * demand.target - ridge * share / demand.weight)
+        });
+        ridge * (gains.sum::<f64>() - inner(&self.direction, &self.direction))
+    }
+}
