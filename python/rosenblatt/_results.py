@@ -53,7 +53,7 @@ class Part:
     ----------
     outcome : {"separated", "fitted", "not_separable", "limit"}
     finished_by : {"perceptron", "solver"}
-    source : {"last", "best", "average", "shuffled_last", "shuffled_average", "solver"}
+    source : {"last", "best", "average", "shuffled_average", "solver"}
         Where the returned weights come from: the rule, its second run on shuffled rows, or the
         solver, which gives a separator or else a soft-margin (squared hinge) fit.
     updates, passes, checks : int
@@ -70,7 +70,7 @@ class Part:
 
     outcome: Outcome
     finished_by: Finisher
-    source: Literal["last", "best", "average", "shuffled_last", "shuffled_average", "solver"]
+    source: Literal["last", "best", "average", "shuffled_average", "solver"]
     updates: int
     passes: int
     checks: int

@@ -54,11 +54,12 @@ pub use inspect::{Inspector, Measure, Standing};
 pub use methods::Supports;
 pub use model::Model;
 pub use options::{
-    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Proof, Rule, Ties, VariantNames,
+    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Proof, Rule, Ties,
+    VariantNames,
 };
 pub use proof::verdict::{Natural, Question, Separator, Verdict, Witness};
 pub use proof::verify;
-pub use proof::worth::{chance_of_separable, lone_feature, varying_features};
+pub use proof::worth::Caveats;
 pub use run::{Counts, Finisher, Inexact, Outcome, Part, Run, Source, Tuning};
 pub use solver::{Widest, check, check_for, check_with, widest};
 pub use training::trainer::{OnPass, Stop, Trainer};

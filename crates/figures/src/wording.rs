@@ -73,7 +73,7 @@ impl Figures<'_> {
             (Source::Solver, _) => lang.pick("Solver's best fit", "求解器的近似解"),
             (_, Outcome::Separated) => lang.pick("Solution", "解向量"),
             (Source::Last, Outcome::Fitted) => lang.pick("Fitted weights", "拟合的权向量"),
-            (Source::Last | Source::ShuffledLast, _) => lang.pick("Last weights", "最后的权向量"),
+            (Source::Last, _) => lang.pick("Last weights", "最后的权向量"),
             (Source::Best, _) => lang.pick("Best weights", "口袋中的权向量"),
             (Source::Average | Source::ShuffledAverage, _) => {
                 lang.pick("Averaged weights", "平均权向量")

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use rosenblatt::{
-    Arithmetic, Counts, Finisher, Options, Outcome, Part, Question, Source, Widest, Worked,
+    Arithmetic, Counts, Finisher, Options, Outcome, Part, Question, Source, Tuning, Widest, Worked,
 };
 use rosenblatt_input::{LabelPlace, Note, taken_options};
 use rosenblatt_runner::{Check, Confusion, Data, Trial, weighs_rows};
@@ -146,7 +146,11 @@ pub struct Trained<'a> {
     expansion: Option<Lists<Vec<Term>>>,
     working: Option<Working>,
     diverged: Option<bool>,
-    witness: Option<Witness<'a>>,
+    #[serde(flatten)]
+    witness: Option<Proof<'a>>,
+    #[serde(flatten)]
+    caveats: Option<Caveats>,
+    tuning: Option<Tuning>,
     per_class: Option<Vec<TrainedClass<'a>>>,
     test: Option<Tested<'a>>,
 }
@@ -162,7 +166,8 @@ struct TrainedClass<'a> {
     weights_from: Source,
     scale: Number,
     working: Option<Working>,
-    witness: Option<Witness<'a>>,
+    #[serde(flatten)]
+    witness: Option<Proof<'a>>,
 }
 
 /// The options that the method takes.
@@ -229,20 +234,20 @@ impl<'a> Trained<'a> {
             weights_from: part.source,
             scale: Number(part.scale),
             working: working(&part.working),
-            witness: witness(part).map(|proof| Witness::new(proof, names)),
+            witness: witness(part).map(|proof| Proof::new(proof, None, names)),
         };
         let (options, has_alpha) =
             (trial.resolved(), run.parts.iter().all(|it| it.alpha.len() == data.samples.rows()));
         let dual = weights.filter(|_| has_alpha);
-        let bias = |(list, part): (&Vec<f64>, &Part)| {
-            Number(if options.bias { list[0] / part.scale } else { 0.0 })
+        let bias = |list: &Vec<f64>| {
+            Number(if options.bias { list[0] } else { 0.0 })
         };
         let question = if weighs_rows(options) { Question::default() } else { options.into() };
         Self {
             about: About::new(data, weights.map(|_| question)),
             settings: Settings::new(options),
             alpha: dual.map(|_| Lists(run.parts.iter().map(|part| Numbers(&part.alpha)).collect())),
-            bias: dual.map(|lists| Lists(lists.iter().zip(&run.parts).map(bias).collect())),
+            bias: dual.map(|lists| Lists(lists.iter().map(bias).collect())),
             expansion: expansion(data, &run.model),
             working: working(&run.parts[0].working).filter(|_| !several),
             diverged: run.parts.iter().any(|part| part.diverged).then_some(true),
@@ -256,8 +261,12 @@ impl<'a> Trained<'a> {
                 .filter(|_| !weighs_rows(options))
                 .map(|lists| Lists(lists.iter().map(|list| Numbers(list)).collect())),
             weights_from: (!several).then(|| run.parts[0].source),
-            witness: Witness::first(run.parts.iter().map(witness), names)
+            witness: Proof::first(run.parts.iter().map(witness), names)
                 .filter(|_| run.outcome == Outcome::NotSeparable),
+            caveats: weights
+                .filter(|_| run.outcome == Outcome::Separated && !weighs_rows(&trial.options))
+                .map(|_| Caveats::new(data, 0, (&trial.options).into())),
+            tuning: run.parts[0].tuning,
             per_class: several.then(|| run.parts.iter().enumerate().map(of_class).collect()),
             test: trial.test.as_ref().map(Tested::new),
         }
@@ -282,7 +291,10 @@ struct Verdict<'a> {
     separable: bool,
     /// Decimals, which may have more digits than a double.
     weights: Option<Lists<Box<RawValue>>>,
-    witness: Option<Witness<'a>>,
+    #[serde(flatten)]
+    witness: Option<Proof<'a>>,
+    #[serde(flatten)]
+    caveats: Option<Caveats>,
     widest: Option<Margins>,
 }
 
@@ -313,19 +325,49 @@ impl<'a> Checked<'a> {
             class: Some(names.class(class)),
             separable: check.separator(class).is_some(),
             weights: weights(class).map(|list| Lists(vec![list])),
-            witness: check.witness(class).map(|proof| Witness::new(proof, names)),
+            witness: check.witness(class).map(|proof| Proof::new(proof, None, names)),
+            caveats: None,
             widest: check.widest(class).map(margins),
         };
         let verdict = Verdict {
             class: None,
             separable: check.is_separable(),
             weights: classes.clone().map(weights).collect::<Option<_>>().map(Lists),
-            witness: Witness::first(classes.clone().map(|class| check.witness(class)), names),
+            witness: Proof::first(classes.clone().map(|class| check.witness(class)), names),
+            caveats: check.is_separable().then(|| Caveats::new(data, 0, check.question)),
             widest: check.widest(0).filter(|_| classes.len() == 1).map(margins),
         };
         let per_class = (classes.len() > 1).then(|| classes.map(of_class).collect());
         Self { about: About::new(data, Some(check.question)), verdict, per_class }
     }
+}
+
+/// Why "separable" may say little.
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Caveats {
+    chance_separable: Option<Number>,
+    lone_feature: Option<String>,
+    lone_feature_chance: Option<Number>,
+}
+
+impl Caveats {
+    fn new(data: &Data, class: usize, question: Question) -> Self {
+        let found = rosenblatt::Caveats::of(&data.samples, class, question);
+        Self {
+            chance_separable: found.chance.map(Number),
+            lone_feature: found.lone_feature.map(|feature| data.names.feature(feature)),
+            lone_feature_chance: found.lone_chance.map(Number),
+        }
+    }
+}
+
+/// Each kind has a key of its own, so that `witness` is always the small, exact one.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Proof<'a> {
+    Witness(Witness<'a>),
+    Bound(Witness<'a>),
 }
 
 #[skip_serializing_none]
@@ -336,20 +378,22 @@ struct Witness<'a> {
     point: Numbers<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     rivals: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     multipliers: Vec<String>,
     class: Option<String>,
 }
 
-impl<'a> Witness<'a> {
-    fn new(witness: &'a rosenblatt::Witness, names: &Names) -> Self {
-        Self {
+impl<'a> Proof<'a> {
+    fn new(witness: &'a rosenblatt::Witness, class: Option<usize>, names: &Names) -> Self {
+        let kind = if witness.is_exact() { Self::Witness } else { Self::Bound };
+        kind(Witness {
             rows: row_numbers(&witness.rows, names),
             weights: Numbers(&witness.weights),
             point: Numbers(&witness.point),
             rivals: witness.rivals.iter().map(|&rival| names.class(rival)).collect(),
             multipliers: witness.multipliers.iter().map(ToString::to_string).collect(),
-            class: None,
-        }
+            class: class.map(|class| names.class(class)),
+        })
     }
 
     /// Of several classes' witnesses the first, which then names its class.
@@ -359,7 +403,7 @@ impl<'a> Witness<'a> {
     ) -> Option<Self> {
         let several = all.len() > 1;
         let (class, proof) = all.enumerate().find_map(|(class, proof)| Some((class, proof?)))?;
-        Some(Self { class: several.then(|| names.class(class)), ..Self::new(proof, names) })
+        Some(Self::new(proof, several.then_some(class), names))
     }
 }
 

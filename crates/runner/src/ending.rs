@@ -1,6 +1,6 @@
 //! How a run ended, in the words that results and figures share.
 
-use rosenblatt::{Finisher, Keep, Kernel, Method, Options, Outcome, Part, Source};
+use rosenblatt::{Finisher, Keep, Kernel, Method, Options, Outcome, Part, Source, Tuning};
 use rosenblatt_text::phrase::{UPDATES, capitalized, counted};
 use rosenblatt_text::{Lang, say};
 
@@ -22,7 +22,6 @@ pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String 
     let by_solver = parts.iter().any(|part| part.finished_by == Finisher::Solver);
     let done = parts.iter().map(|part| part.counts.updates).sum();
     let (who, updates) = (method_name(options, lang), counted(done, UPDATES, lang));
-    let reshuffled = parts.iter().any(|part| part.source == Source::ShuffledLast);
     let is_given_start = options.random_init || !options.init.is_empty();
     capitalized(&match outcome {
         Outcome::Separated if ends_at_once(options) => {
@@ -32,12 +31,6 @@ pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String 
             lang,
             "The solver separated the data; {who} had not finished after {updates}.",
             "数据由求解器分开；{who}经过 {updates}仍未完成。"
-        ),
-        Outcome::Separated if reshuffled => say!(
-            lang,
-            "{who} separated the data in a second, shuffled run; in the order given it had not \
-             finished after {updates}.",
-            "{who}在打乱顺序另行训练时分开了数据；按给定顺序经过 {updates}仍未完成。"
         ),
         Outcome::Separated
             if done == 0 && options.method == Method::HoKashyap && !is_given_start =>
@@ -127,8 +120,8 @@ pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String 
         ),
         Outcome::Limit => say!(
             lang,
-            "No verdict after {updates}: on this data, the proof needs more work than a run allows.",
-            "经过 {updates}仍无结论：证明所需的计算量超出了一次训练的限额。"
+            "No verdict after {updates}: on this data, the proof needs more memory than a run may take.",
+            "经过 {updates}仍无结论：证明所需的内存超出了一次训练的限额。"
         ),
         Outcome::Stopped => say!(
             lang,
@@ -142,7 +135,18 @@ pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String 
 pub fn describe_source(part: &Part, options: &Options, lang: Lang) -> Option<String> {
     let (who, separated) = (method_name(options, lang), part.outcome == Outcome::Separated);
     Some(match part.source {
-        _ if ends_at_once(options) => return None,
+        _ if ends_at_once(options) => {
+            let Tuning { penalty, scaled, .. } = part.tuning?;
+            let columns = match scaled {
+                true => lang.pick("each column scaled", "各列分别缩放"),
+                false => lang.pick("the columns as given", "各列保持原有比例"),
+            };
+            say!(
+                lang,
+                "cross-validation, which chose a penalty of {penalty} and {columns}",
+                "交叉验证，选定惩罚系数 {penalty}，{columns}"
+            )
+        }
         Source::Last if separated && options.keep == Some(Keep::Average) => say!(
             lang,
             "{who}'s last weights, since their mean does not pass every row",
@@ -154,17 +158,15 @@ pub fn describe_source(part: &Part, options: &Options, lang: Lang) -> Option<Str
             say!(lang, "{who}'s best weights (pocket)", "{who}的最优权向量（口袋算法）")
         }
         Source::Average => say!(lang, "the mean of {who}'s weights", "{who}权向量的平均"),
-        Source::ShuffledLast => {
-            say!(lang, "the end of a second, shuffled run", "打乱顺序另行训练所得的最后权向量")
-        }
         Source::ShuffledAverage => {
             say!(lang, "the mean over a second, shuffled run", "打乱顺序另行训练所得的平均")
         }
-        Source::Solver if separated => say!(lang, "the solver, not {who}", "求解器，而非{who}"),
-        Source::Solver => say!(
+        Source::Solver if separated && part.finished_by == Finisher::Perceptron => say!(
             lang,
-            "the solver's soft-margin fit (least squared hinge loss)",
-            "求解器的软间隔拟合（平方合页损失最小）"
+            "the solver, whose wide margin predicts better; --keep last gives {who}'s own",
+            "求解器，其间隔更宽、预测更准；--keep last 可得到{who}自己的权向量"
         ),
+        Source::Solver if separated => say!(lang, "the solver, not {who}", "求解器，而非{who}"),
+        Source::Solver => say!(lang, "the solver's soft-margin fit", "求解器的软间隔拟合"),
     })
 }

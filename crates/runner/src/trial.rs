@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use rosenblatt::{
     Decimal, Finisher, Model, OnProgress, Options, Outcome, Progress, Run, Samples, Separator,
-    Source, Verdict, Watch,
+    Verdict, Watch,
 };
 use rosenblatt_text::number::short;
 use rosenblatt_text::phrase::LONGEST_LIST;
@@ -77,10 +77,9 @@ impl Trial {
         (!self.abridged).then(|| self.run.model.weights())
     }
 
-    /// Whether the method separated the data by itself, in the run that was counted.
+    /// Whether the method separated the data by itself.
     pub fn converged(&self) -> bool {
         (self.run.outcome, self.run.finished_by) == (Outcome::Separated, Finisher::Perceptron)
-            && self.run.parts.iter().all(|part| part.source != Source::ShuffledLast)
     }
 
     /// The options, with the arithmetic, step and γ that the run turned out to have.

@@ -1,8 +1,8 @@
 //! Sums over chosen rows of a matrix.
 
+use crate::Matrix;
 use crate::fast::{add_row, add_scaled, dot, dot_row, vectorised};
 use crate::parallel::{PARALLEL_WORK, map_blocks, map_ranges};
-use crate::Matrix;
 
 /// A row of some matrix, and a factor for it.
 pub(crate) type Scaled = (usize, f64);

@@ -8,7 +8,8 @@ use crate::watch::Pulse;
 
 fn random_rows(rows: usize, columns: usize, filled: f64) -> Vec<Vec<f64>> {
     let mut random = Pcg64Mcg::seed_from_u64(columns as u64);
-    let mut value = || if random.random_bool(filled) { random.random_range(-1.0..1.0) } else { 0.0 };
+    let mut value =
+        || if random.random_bool(filled) { random.random_range(-1.0..1.0) } else { 0.0 };
     (0..rows).map(|_| (0..columns).map(|_| value()).collect()).collect()
 }
 

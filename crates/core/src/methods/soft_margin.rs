@@ -2,10 +2,10 @@
 //! straight line. Cross-validation chooses λ, and whether the columns are scaled.
 
 use super::Takes;
+use crate::Result;
 use crate::rule::plan::Plan;
 use crate::solver::fit::tuning::{Tuned, tuned};
 use crate::watch::Pulse;
-use crate::Result;
 
 pub(super) const TAKES: Takes = &["bias"];
 

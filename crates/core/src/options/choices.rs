@@ -179,7 +179,7 @@ choice! {
 choice! {
     /// What kind of [`Witness`](crate::Witness) proves that no line exists.
     Proof {
-        /// The small, exact one where that is cheap: up to 256 features or rows.
+        /// The small, exact one where that is cheap: up to 512 features or rows.
         #[default]
         Auto = "auto",
         /// Always the small, exact one. With 1,000 features that takes many seconds.

@@ -24,7 +24,8 @@ pub fn verify(samples: &Samples, class: usize, question: Question, verdict: &Ver
         }
         Verdict::NotSeparable(witness) if !witness.is_exact() => {
             let (rows, weights) = (witness.rows.clone(), witness.weights.clone());
-            let redone = problem.bounded_witness(rows, weights, &witness.recipes, &Pulse::new(None));
+            let redone =
+                problem.bounded_witness(rows, weights, &witness.recipes, &Pulse::new(None));
             redone.ok().flatten().is_some_and(|redone| redone.widened(&terms) == *witness)
         }
         Verdict::NotSeparable(witness) => {

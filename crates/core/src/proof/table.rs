@@ -152,9 +152,8 @@ fn exactly(given: &Matrix, recipe: &Recipe, row: usize) -> Decimal {
         let values = given.exact_row(row);
         return values.iter().filter_map(|(feature, x)| Some(recipe.get(feature)? * x)).sum();
     }
-    let term = |(&feature, factor): (&usize, &Decimal)| {
-        factor * &Decimal::of(given.row(row).get(feature))
-    };
+    let term =
+        |(&feature, factor): (&usize, &Decimal)| factor * &Decimal::of(given.row(row).get(feature));
     recipe.iter().map(term).sum()
 }
 

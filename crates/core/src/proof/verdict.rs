@@ -103,7 +103,12 @@ pub struct Witness {
 }
 
 impl Witness {
-    pub(crate) fn bounded(rows: Vec<usize>, weights: Vec<f64>, point: Vec<f64>, recipes: Recipes) -> Self {
+    pub(crate) fn bounded(
+        rows: Vec<usize>,
+        weights: Vec<f64>,
+        point: Vec<f64>,
+        recipes: Recipes,
+    ) -> Self {
         let (rivals, multipliers, denominator) = Default::default();
         Self { rows, weights, point, rivals, multipliers, denominator, identical: false, recipes }
     }

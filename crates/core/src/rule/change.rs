@@ -6,8 +6,8 @@ use super::units::in_units;
 use crate::data::columns::{Columns, mean_squares};
 use crate::data::survey::nearest_whole;
 use crate::data::terms::Terms;
-use crate::solver::fit::summary::Summary;
 use crate::fast::{Rounded, Sketch, add_row, add_scaled, dot, vectorised};
+use crate::solver::fit::summary::Summary;
 use crate::{Matrix, Row};
 
 /// What is added to a list of weights: `factor` × (`bias_input`, `row` × `unit`), before the step.

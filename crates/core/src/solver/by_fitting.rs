@@ -3,12 +3,12 @@
 //! A fit nearly always separates those. If it does not, the rows that it fails tend to be few and
 //! to use few columns, so a witness is looked for among them alone.
 
+use super::Solver;
 use super::fit::in_memory::InMemory;
 use super::fit::loss::Loss;
 use super::fit::scaling::Scaling;
 use super::fit::task::Task;
 use super::fit::{RIDGE, Rows, TOLERANCE};
-use super::Solver;
 use crate::proof::checker::Problem;
 use crate::{Decimal, Error, Result, Separator, Verdict};
 

@@ -46,7 +46,8 @@ impl Solver<'_> {
                         break;
                     };
                     if problem.failures(&weights, &Decimal::ZERO).is_empty() {
-                        let separator = shortened(problem, &weights, &[], ANY_SEPARATOR, usize::MAX);
+                        let separator =
+                            shortened(problem, &weights, &[], ANY_SEPARATOR, usize::MAX);
                         return Ok(separator.map(Verdict::Separable));
                     }
                     // Rows that only just pass would be the next to fail.
@@ -62,7 +63,8 @@ impl Solver<'_> {
                 }
                 Found::Shortfalls(shortfalls) => {
                     let count = rows.len();
-                    let shares = shortfalls.iter().zip(&table.shrinks).map(|(r, shrink)| r * shrink);
+                    let shares =
+                        shortfalls.iter().zip(&table.shrinks).map(|(r, shrink)| r * shrink);
                     let kept = rows.iter().copied().zip(shares).zip(&shortfalls);
                     let (kept, mut shares): (Vec<_>, Vec<_>) =
                         kept.filter(|&(_, &r)| r > FAINT).map(|(pair, _)| pair).unzip();
@@ -70,7 +72,8 @@ impl Solver<'_> {
                     let total = shares.iter().sum::<f64>() / if problem.bias { 2.0 } else { 1.0 };
                     shares.iter_mut().for_each(|share| *share /= total);
                     rows = kept;
-                    let witness = problem.bounded_witness(rows.clone(), shares, &recipes, self.pulse)?;
+                    let witness =
+                        problem.bounded_witness(rows.clone(), shares, &recipes, self.pulse)?;
                     repairs += 1;
                     if witness.is_some() || rows.is_empty() || repairs > REPAIRS {
                         return Ok(witness.map(Verdict::NotSeparable));
@@ -94,7 +97,8 @@ impl Solver<'_> {
         rows: &[usize],
         start: Option<(Vec<Decimal>, f64)>,
     ) -> Result<(Found, f64)> {
-        let demand = |(at, &row)| Demand { row: at, sign: problem.sign(row), target: 1.0, weight: 1.0 };
+        let demand =
+            |(at, &row)| Demand { row: at, sign: problem.sign(row), target: 1.0, weight: 1.0 };
         let demands = rows.iter().enumerate().map(demand).collect();
         let mut loss = Loss::new(&table.matrix, demands, f64::INFINITY);
         let [first, last] = RIDGES.map(|ridge| ridge * rows.len() as f64);
@@ -105,7 +109,6 @@ impl Solver<'_> {
         let mut ridge = ridge.max(last);
         for _ in 0..MOST_STEPS {
             let step = newton.step(ridge)?;
-if std::env::var("LOG").is_ok() { eprintln!("  step m={} p={} ridge {ridge:.1e} len {:.2} promise {:.1e} loss {:.3e} pen {:.2e} act {}", rows.len(), table.matrix.columns(), step.length, step.promise, newton.standing.loss, newton.penalty(ridge), newton.surface.loss.curved_rows().len()); } // LOG
             if newton.standing.least > 1e-3 {
                 return Ok((Found::Separating(newton.direction), ridge));
             }
@@ -154,13 +157,14 @@ if std::env::var("LOG").is_ok() { eprintln!("  step m={} p={} ridge {ridge:.1e} 
                 users.for_each(|at| spare[at] = true);
                 continue;
             }
-            let Some(factors) = simple.or_else(|| Decimal::all_of(&factors)) else { return Ok(None) };
+            let Some(factors) = simple.or_else(|| Decimal::all_of(&factors)) else {
+                return Ok(None);
+            };
             let recipe = combined(recipes, &features, &factors);
             let Some(left) = terms_left.checked_sub(recipe.len()) else { return Ok(None) };
             terms_left = left;
             new.insert(column.feature, recipe);
         }
-if std::env::var("LOG").is_ok() { eprintln!("repair {} {}", new.len(), spare.iter().filter(|x| **x).count()); } // LOG
         let changed = !new.is_empty();
         recipes.extend(new);
         *rows = rows.iter().zip(spare).filter(|(_, spare)| !spare).map(|(&row, _)| row).collect();
@@ -178,7 +182,8 @@ fn first_rows(problem: Problem, count: usize) -> Vec<usize> {
     if few.len() > many.len() {
         std::mem::swap(&mut few, &mut many);
     }
-    let spaced = |rows: &[usize], count| Vec::from_iter((0..count).map(|at| rows[at * rows.len() / count]));
+    let spaced =
+        |rows: &[usize], count| Vec::from_iter((0..count).map(|at| rows[at * rows.len() / count]));
     let mut rows = spaced(&few, few.len().min(count / 2));
     rows.extend(spaced(&many, count - rows.len()));
     rows.sort_unstable();
@@ -192,7 +197,8 @@ fn simplified(factors: &[f64]) -> Option<Vec<Decimal>> {
         let short = factor.is_normal().then(|| Decimal::of(factor).rounded(5))?;
         ((short.to_f64() - factor).abs() < 1e-9 * factor.abs()).then_some(short)
     };
-    (1..100).find_map(|times| factors.iter().map(|factor| short(factor * f64::from(times))).collect())
+    (1..100)
+        .find_map(|times| factors.iter().map(|factor| short(factor * f64::from(times))).collect())
 }
 
 /// The sum of these features' columns, which may have recipes of their own, times their factors.

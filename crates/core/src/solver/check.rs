@@ -7,7 +7,8 @@ use crate::data::terms::Terms;
 use crate::rule::layout::Layout;
 use crate::watch::Pulse;
 use crate::{
-    Decimal, Error, Kernel, OnProgress, Options, Proof, Question, Result, Samples, Separator, Verdict,
+    Decimal, Error, Kernel, OnProgress, Options, Proof, Question, Result, Samples, Separator,
+    Verdict,
 };
 
 /// Whether a line separates class 0 from the rest.
@@ -32,7 +33,12 @@ pub fn check_with(
     question: Question,
     on_progress: Option<OnProgress>,
 ) -> Result<Vec<Verdict>> {
-    let options = Options { bias: question.bias, degree: question.degree, proof: Proof::Exact, ..Options::default() };
+    let options = Options {
+        bias: question.bias,
+        degree: question.degree,
+        proof: Proof::Exact,
+        ..Options::default()
+    };
     check_for(samples, &options, on_progress)
 }
 

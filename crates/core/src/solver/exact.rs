@@ -85,7 +85,6 @@ impl Solver<'_> {
         goal: Goal,
         start: &[usize],
     ) -> Result<Solution> {
-if std::env::var("LOG").is_ok() { eprintln!("EXACT"); } // LOG
         let mut support = Support::default();
         for &row in start {
             self.pulse.searching()?;

@@ -49,7 +49,9 @@ impl Long {
         match self.exponent {
             _ if self.mantissa == 0 => Decimal::ZERO,
             0.. => Decimal::new(mantissa << shift, 0).rounded(40),
-            _ => Decimal::new(mantissa * IBig::from(5).pow(shift), self.exponent as i32).rounded(40),
+            _ => {
+                Decimal::new(mantissa * IBig::from(5).pow(shift), self.exponent as i32).rounded(40)
+            }
         }
     }
 
@@ -95,7 +97,11 @@ impl Add for Long {
         let exponent = self.exponent.max(other.exponent);
         let aligned = |number: Self| number.mantissa >> (exponent - number.exponent).min(127);
         let sum = aligned(self) + aligned(other);
-        if sum.unsigned_abs() >> (BITS - CANCELLED) == 0 { Self::ZERO } else { Self::new(sum, exponent) }
+        if sum.unsigned_abs() >> (BITS - CANCELLED) == 0 {
+            Self::ZERO
+        } else {
+            Self::new(sum, exponent)
+        }
     }
 }
 

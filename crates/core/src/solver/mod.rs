@@ -49,11 +49,13 @@ use nearest::Search;
 const LARGEST_BASIS: u128 = 25_000_000;
 /// A search's work is about min(rows, columns)² × columns, apart from a few passes over the rows.
 const QUICK_WORK: u128 = 1_000_000_000;
+/// From this width on, a Gram matrix takes longer than many passes over the rows.
+const WIDE_GRAM: usize = 256;
 /// A Gram matrix and its factor take at most 540 MB.
 const WIDEST_GRAM: usize = 8200;
-/// Up to these many rows or columns, the bias's included, an exact witness takes a fraction of a
-/// second, and is as quick as any other.
-const CHEAP_WITNESS: usize = 257;
+/// Up to these many rows or columns, the bias's included, an exact witness takes about a second at
+/// most, and is as quick as any other.
+const CHEAP_WITNESS: usize = 513;
 const QUICKEST_WITNESS: usize = 13;
 /// How many times the search goes on without its faintest rows.
 const BARRING_ROUNDS: usize = 10;
@@ -90,7 +92,16 @@ pub(crate) struct Solver<'a> {
 impl<'a> Solver<'a> {
     pub fn new(samples: &Samples<'a>, bias: bool, pulse: &'a Pulse<'a>) -> Self {
         let (samples, (width, frame)) = (samples.clone(), Default::default());
-        Self { samples, bias, ties: Ties::Mistake, proof: Proof::Exact, demands: None, pulse, width, frame }
+        Self {
+            samples,
+            bias,
+            ties: Ties::Mistake,
+            proof: Proof::Exact,
+            demands: None,
+            pulse,
+            width,
+            frame,
+        }
     }
 
     /// For the very question that a run of these options is set.
@@ -100,7 +111,11 @@ impl<'a> Solver<'a> {
         layout: Layout,
         pulse: &'a Pulse<'a>,
     ) -> Result<Self> {
-        let mut solver = Self { ties: options.ties, proof: options.proof, ..Self::new(samples, options.bias, pulse) };
+        let mut solver = Self {
+            ties: options.ties,
+            proof: options.proof,
+            ..Self::new(samples, options.bias, pulse)
+        };
         if layout.lines > 1 {
             let (samples, demands) = kesler::construct(samples, options.bias)?;
             let ties = if OneScoreAClass::new(options).gives_ties() {
@@ -155,7 +170,8 @@ impl<'a> Solver<'a> {
     /// The verdict on some of the rows. A witness holds for them all.
     fn decide_among(&self, rows: &[usize], problem: Problem) -> Result<Verdict> {
         let some = Solver::new(&self.samples.subset(rows)?, self.bias, self.pulse);
-        let mut verdict = Solver { ties: problem.ties, proof: self.proof, ..some }.decide(problem.class)?;
+        let mut verdict =
+            Solver { ties: problem.ties, proof: self.proof, ..some }.decide(problem.class)?;
         if let Verdict::NotSeparable(witness) = &mut verdict {
             witness.rows.iter_mut().for_each(|row| *row = rows[*row]);
         }
@@ -194,7 +210,7 @@ impl<'a> Solver<'a> {
 
     /// A separator that few rows hold in place, which takes less work than one wide Gram matrix.
     fn separate_by_few_rows(&self, problem: Problem) -> Result<Option<Separator>> {
-        if self.width() <= CHEAP_WITNESS {
+        if self.width() < WIDE_GRAM {
             return Ok(None);
         }
         let mut search = Search::new(self, problem, self.frame(), ANY_SEPARATOR);
@@ -214,7 +230,13 @@ impl<'a> Solver<'a> {
     }
 
     /// A separator as lists in a run's own form, if doubles can be found that pass every row.
-    pub fn lists(&self, class: usize, separator: &Separator, options: &Options, layout: Layout) -> Option<Vec<Vec<f64>>> {
+    pub fn lists(
+        &self,
+        class: usize,
+        separator: &Separator,
+        options: &Options,
+        layout: Layout,
+    ) -> Option<Vec<Vec<f64>>> {
         let weights = self.in_doubles(class, separator, options.margin_to_pass())?;
         let no_bias = (!options.bias).then_some(0.0);
         let list = |list: &[f64]| no_bias.iter().chain(list).copied().collect();
@@ -301,7 +323,6 @@ impl<'a> Solver<'a> {
 
     /// The witness among these rows, if their first linear dependence has weights of one sign.
     fn circuit(&self, problem: Problem, mut rows: Vec<usize>) -> Result<Option<Witness>> {
-if std::env::var("LOG").is_ok() { eprintln!("circuit {}", rows.len()); } // LOG
         rows.sort_unstable();
         let (columns, whole_column) = (problem.used_columns(&rows), problem.whole_columns(&rows));
         let features = columns.into_iter().map(move |column| whole_column(column).0);

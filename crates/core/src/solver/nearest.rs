@@ -48,8 +48,18 @@ impl<'a> Search<'a> {
     pub fn new(solver: &'a Solver, problem: Problem<'a>, frame: &'a Frame, goal: Goal) -> Self {
         let qr = Qr::new(frame.width() + 1);
         let (support, shares, pool, barred) = Default::default();
-        let mut search =
-            Self { solver, problem, frame, aim: goal.aim, qr, support, shares, pool, barred, most_rows: frame.width() };
+        let mut search = Self {
+            solver,
+            problem,
+            frame,
+            aim: goal.aim,
+            qr,
+            support,
+            shares,
+            pool,
+            barred,
+            most_rows: frame.width(),
+        };
         let (rows, count) = (problem.samples.rows(), search.pool_size());
         search.fill_pool((0..count).map(|at| at * rows / count));
         search

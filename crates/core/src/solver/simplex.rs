@@ -46,10 +46,12 @@ impl Solver<'_> {
         // Eliminating the bias adds one row to all the others, which would swamp their tiny values.
         let used = Vec::from_iter(features.chain(problem.bias.then_some(0)));
         let (count, spread) = (self.samples.rows(), (3 * used.len()).min(self.samples.rows()));
-        let mut rows = Vec::from_iter((0..spread).map(|at| at * count / spread).chain(support.clone()));
+        let mut rows =
+            Vec::from_iter((0..spread).map(|at| at * count / spread).chain(support.clone()));
         rows.sort_unstable();
         rows.dedup();
-        let mut tableau = Tableau { sums: Vec::new(), others: (0..used.len()).map(Unknown::Weight).collect() };
+        let mut tableau =
+            Tableau { sums: Vec::new(), others: (0..used.len()).map(Unknown::Weight).collect() };
         let (mut added, mut exchanges_left) = (0, EXCHANGES_PER_COLUMN * (used.len() + 5));
         while added < rows.len() {
             for &row in &rows[added..] {
@@ -65,19 +67,16 @@ impl Solver<'_> {
             while let Some(sum) = tableau.worst_slack() {
                 self.pulse.searching()?;
                 let Some(other) = tableau.cheapest_cure(sum).filter(|_| exchanges_left > 0) else {
-if std::env::var("LOG").is_ok() { eprintln!("infeasible {exchanges_left}"); } // LOG
                     *support = tableau.rows_in(sum);
                     return Ok(self.circuit(problem, support.clone())?.map(Verdict::NotSeparable));
                 };
                 tableau.exchange(sum, other);
                 exchanges_left -= 1;
             }
-if std::env::var("LOG").is_ok() { eprintln!("feasible {exchanges_left}"); } // LOG
             *support = tableau.others.iter().filter_map(Unknown::row).collect();
             let mut weights = placed(problem, &used, tableau.weights());
             let mut failures = problem.worst_first(&weights, 0.0);
             if failures.iter().any(|row| rows.contains(row)) {
-if std::env::var("LOG").is_ok() { eprintln!("corner"); } // LOG
                 weights = self.corner(problem, &used, &tableau)?;
                 failures = problem.worst_first(&weights, 0.0);
             }
@@ -99,7 +98,8 @@ if std::env::var("LOG").is_ok() { eprintln!("corner"); } // LOG
             terms.push(Decimal::of(-1.0));
             Decimal::to_integers(&terms).0
         };
-        let equations = Vec::from_iter(tableau.others.iter().filter_map(Unknown::row).map(equation));
+        let equations =
+            Vec::from_iter(tableau.others.iter().filter_map(Unknown::row).map(equation));
         let solution = first_dependence(&equations, solved.len() + 1, &|| self.pulse.searching())?;
         let mut solution = solution.expect("more unknowns than equations");
         let unit = Decimal::new(solution.pop().unwrap_or(IBig::ONE), 0).rough_inverse();
@@ -115,7 +115,8 @@ fn sample(problem: Problem, places: &[usize], row: usize) -> Vec<Decimal> {
     for (column, value) in problem.samples.matrix().exact_row(row) {
         values[1 + column] = value;
     }
-    let signed = |&at: &usize| if problem.sign(row) < 0.0 { -&values[at] } else { values[at].clone() };
+    let signed =
+        |&at: &usize| if problem.sign(row) < 0.0 { -&values[at] } else { values[at].clone() };
     places.iter().map(signed).collect()
 }
 
@@ -138,7 +139,9 @@ impl Unknown {
 
 impl Tableau {
     fn add(&mut self, row: usize, sample: &[Long]) {
-        let direct = |other: &Unknown| if let Unknown::Weight(at) = *other { sample[at] } else { Long::ZERO };
+        let direct = |other: &Unknown| {
+            if let Unknown::Weight(at) = *other { sample[at] } else { Long::ZERO }
+        };
         let mut sum = Vec::from_iter(self.others.iter().map(direct).chain([Long::new(-1, 0)]));
         for (unknown, terms) in &self.sums {
             if let Unknown::Weight(at) = *unknown {
@@ -199,7 +202,9 @@ impl Tableau {
             let (constant, terms) = terms.split_last().filter(|(last, _)| last.signum() < 0)?;
             let top = terms.iter().map(|term| term.size()).fold(0.0, f64::max);
             // A step in a double's exponent is 2⁵² in its bits.
-            let square = |term: &Long| f64::from_bits(((1023.0 + 2.0 * (term.size() - top)) * (1u64 << 52) as f64) as u64);
+            let square = |term: &Long| {
+                f64::from_bits(((1023.0 + 2.0 * (term.size() - top)) * (1u64 << 52) as f64) as u64)
+            };
             let squares = terms.iter().chain([&Long::new(1, 0)]).map(square).sum::<f64>();
             Some((at, constant.size() - top - libm::log2(squares) / 2.0))
         };

@@ -46,7 +46,8 @@ pub fn widest(
     on_progress: Option<OnProgress>,
 ) -> Result<Option<Widest>> {
     let (terms, pulse) = (Terms::new(samples, question.degree, [])?, &Pulse::new(on_progress));
-    let solver = Solver { proof: Proof::Quick, ..Solver::new(&terms.samples, question.bias, pulse) };
+    let solver =
+        Solver { proof: Proof::Quick, ..Solver::new(&terms.samples, question.bias, pulse) };
     if !solver.decide(class)?.is_separable() {
         return Ok(None);
     }

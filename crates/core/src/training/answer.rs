@@ -39,7 +39,10 @@ pub(crate) enum Finding {
 }
 
 impl Finding {
-    pub fn of(verdict: Result<Verdict>, in_doubles: impl Fn(&Separator) -> Option<Lists>) -> Result<Self> {
+    pub fn of(
+        verdict: Result<Verdict>,
+        in_doubles: impl Fn(&Separator) -> Option<Lists>,
+    ) -> Result<Self> {
         match verdict {
             Ok(Verdict::Separable(separator)) => Ok(Self::Separable(in_doubles(&separator))),
             Ok(Verdict::NotSeparable(witness)) => Ok(Self::NotSeparable(witness)),
@@ -57,6 +60,8 @@ pub(crate) struct Answer {
     pub outcome: Outcome,
     pub lists: Lists,
     pub witness: Option<Witness>,
+    /// Whether the rows are separable, but by no weights that doubles can hold.
+    is_narrow: bool,
 }
 
 /// The shape of a run.
@@ -69,7 +74,11 @@ pub(crate) struct Asked {
 }
 
 /// One answer for each part, given what has been found so far.
-pub(crate) fn answers(data: &dyn Data, asked: Asked, findings: Vec<Finding>) -> Result<Vec<Answer>> {
+pub(crate) fn answers(
+    data: &dyn Data,
+    asked: Asked,
+    findings: Vec<Finding>,
+) -> Result<Vec<Answer>> {
     let (rows, scaling) = data.scaled();
     let answerer = Answerer { data, asked, rows, scaling };
     if asked.layout.lines > 1 {
@@ -85,13 +94,18 @@ pub(crate) fn answers(data: &dyn Data, asked: Asked, findings: Vec<Finding>) -> 
         let is_free = |class: &usize| answers[*class].outcome != Outcome::Separated;
         let free = Vec::from_iter((0..answers.len()).filter(is_free));
         refit_among_rivals(rows, &mut directions, free.iter().copied(), RIDGE)?;
-        free.into_iter().for_each(|at| answers[at].lists = vec![scaling.weights(&directions[at], 4)]);
+        free.into_iter()
+            .for_each(|at| answers[at].lists = vec![scaling.weights(&directions[at], 4)]);
     }
     Ok(answers)
 }
 
 /// The same for a run that keeps the rule's weights wherever it can.
-pub(crate) fn answers_beside(data: &dyn Data, endings: &[Ending], findings: Vec<Finding>) -> Result<Vec<Answer>> {
+pub(crate) fn answers_beside(
+    data: &dyn Data,
+    endings: &[Ending],
+    findings: Vec<Finding>,
+) -> Result<Vec<Answer>> {
     let answer = |(class, (ending, finding)): (usize, (&Ending, Finding))| {
         let mut answer = finding.answer(Vec::new());
         if endings.len() > 1 && answer.outcome == Outcome::Separated && ending.finding().is_none() {
@@ -104,12 +118,16 @@ pub(crate) fn answers_beside(data: &dyn Data, endings: &[Ending], findings: Vec<
 
 impl Ending {
     /// Ends as the solver says. If it `keeps_own` weights, only a separator that it lacks replaces them.
-    pub(super) fn take(&mut self, Answer { outcome, lists, witness }: Answer, keeps_own: bool) {
+    pub(super) fn take(
+        &mut self,
+        Answer { outcome, lists, witness, is_narrow }: Answer,
+        keeps_own: bool,
+    ) {
         let part = &mut self.part;
         if keeps_own && part.outcome != Outcome::Limit {
             return;
         }
-        if part.outcome != outcome {
+        if part.outcome != outcome || is_narrow {
             part.finished_by = Finisher::Solver;
         }
         if !keeps_own || outcome == Outcome::Separated {
@@ -150,7 +168,8 @@ impl Answerer<'_> {
             let mut wide = fit.clone();
             // Weights have no bearing on which separator is widest.
             if self.asked.is_weighted {
-                minimiser = self.rows.minimiser(Task::Evenly { class, without: None }, &fit.direction)?;
+                minimiser =
+                    self.rows.minimiser(Task::Evenly { class, without: None }, &fit.direction)?;
                 wide = minimiser.minimise(RIDGE, TOLERANCE)?;
             }
             wide = wide.widened(&mut *minimiser, finding.is_separable())?;
@@ -202,7 +221,11 @@ impl Answerer<'_> {
     fn all_scores(&self, mut finding: Finding) -> Result<Answer> {
         let classes = 0..self.asked.layout.lines;
         let fit = |class| {
-            Ok(self.rows.minimiser(Task::AgainstRest(class), &[])?.minimise(RIDGE, TOLERANCE)?.direction)
+            Ok(self
+                .rows
+                .minimiser(Task::AgainstRest(class), &[])?
+                .minimise(RIDGE, TOLERANCE)?
+                .direction)
         };
         let mut lines = classes.clone().into_par_iter().map(fit).collect::<Result<Vec<_>>>()?;
         refit_among_rivals(self.rows, &mut lines, classes, RIDGE)?;
@@ -219,12 +242,13 @@ impl Answerer<'_> {
 impl Finding {
     /// With the separator if there is one, and `otherwise` with these lists.
     pub fn answer(self, otherwise: Lists) -> Answer {
+        let is_narrow = matches!(self, Self::Separable(None));
         let (outcome, lists, witness) = match self {
             Self::Separable(Some(lists)) => (Outcome::Separated, lists, None),
             Self::NotSeparable(witness) => (Outcome::NotSeparable, otherwise, Some(witness)),
             _ => (Outcome::Limit, otherwise, None),
         };
-        Answer { outcome, lists, witness }
+        Answer { outcome, lists, witness, is_narrow }
     }
 }
 

@@ -21,7 +21,9 @@ pub(crate) fn train(
     let finish = |part: usize| {
         pulse.searching()?;
         let Fitted { lists, working } = match &mut tuned {
-            Some(tuned) => Fitted { lists: vec![std::mem::take(&mut tuned.lists[part])], working: Vec::new() },
+            Some(tuned) => {
+                Fitted { lists: vec![std::mem::take(&mut tuned.lists[part])], working: Vec::new() }
+            }
             None => match &plan.squares().fractions {
                 Some(squares) => fit(plan, part, squares),
                 None => fit(plan, part, &plan.squares().doubles),

@@ -302,12 +302,3 @@ impl<'a> Learner<'a> {
         Some(weights.chunks(self.plan.width()).map(list).collect())
     }
 }
-
-/// Whether one part's lists pass every row exactly, by the run's own margin and ties.
-pub(crate) fn separates<'l>(
-    plan: &Plan,
-    part: usize,
-    lists: impl IntoIterator<Item = &'l [f64]>,
-) -> bool {
-    plan.separates(part, lists)
-}

@@ -62,14 +62,12 @@ pub fn train_with(samples: &Samples, options: &Options, watch: Watch) -> Result<
     let mut observer = Observer::new(plan, watch);
     let (observer, parts) = (observer.as_mut(), Vec::from_iter(0..plan.layout.parts));
     let mut endings = match (options.method, &plan.tiled) {
-        (Method::Mse | Method::Fisher | Method::SoftMargin, _) => at_once::train(plan, observer, pulse)?,
-        _ if options.has_limit() => side_by_side::train_parts(
-            plan,
-            &parts,
-            Until::limits_of(options),
-            observer,
-            pulse,
-        )?,
+        (Method::Mse | Method::Fisher | Method::SoftMargin, _) => {
+            at_once::train(plan, observer, pulse)?
+        }
+        _ if options.has_limit() => {
+            side_by_side::train_parts(plan, &parts, Until::limits_of(options), observer, pulse)?
+        }
         (Method::Lms, _) => settle(plan, &parts, observer, pulse)?,
         (_, Some(tiled)) => unlimited_dual::train(plan, tiled, observer, pulse)?,
         _ => unlimited::train(plan, observer, pulse)?,
@@ -88,8 +86,7 @@ fn settle(
     const WORK: f64 = 3e8;
     let pass = (parts.len() * plan.samples().rows()) as f64 * plan.work_per_check();
     let allowance = Until { passes: ((WORK / pass) as u64).clamp(10, 100_000), ..Until::NEVER };
-    let mut endings =
-        side_by_side::train_parts(plan, parts, allowance, observer, pulse)?;
+    let mut endings = side_by_side::train_parts(plan, parts, allowance, observer, pulse)?;
     for (part, ending) in endings.iter_mut().enumerate() {
         if ending.part.outcome == Outcome::Limit
             && !ending.part.diverged
@@ -105,7 +102,9 @@ fn settle(
 fn prove_claims(plan: &Plan, endings: &mut [Ending], pulse: &Pulse) -> Result<()> {
     for (class, Ending { part, .. }) in endings.iter_mut().enumerate() {
         if part.outcome == Outcome::NotSeparable && part.witness.is_none() {
-            match Solver::for_run(plan.samples(), plan.options, plan.layout, pulse)?.decide(class)? {
+            match Solver::for_run(plan.samples(), plan.options, plan.layout, pulse)?
+                .decide(class)?
+            {
                 Verdict::NotSeparable(witness) => part.witness = Some(witness),
                 Verdict::Separable(_) => part.outcome = Outcome::Fitted,
             }

@@ -76,10 +76,16 @@ pub(crate) fn train(
         }
     };
     match answers {
-        Ok(answers) => endings.iter_mut().zip(answers).for_each(|(it, answer)| it.take(answer, keeps_own)),
+        Ok(answers) => {
+            endings.iter_mut().zip(answers).for_each(|(it, answer)| it.take(answer, keeps_own))
+        }
         Err(Error::Stopped) => {
-            let is_done = |ending: &&mut Ending| is_by_hand && ending.part.outcome == Outcome::Separated;
-            endings.iter_mut().filter(|it| !is_done(it)).for_each(|it| it.part.outcome = Outcome::Stopped);
+            let is_done =
+                |ending: &&mut Ending| is_by_hand && ending.part.outcome == Outcome::Separated;
+            endings
+                .iter_mut()
+                .filter(|it| !is_done(it))
+                .for_each(|it| it.part.outcome = Outcome::Stopped);
         }
         Err(error) => return Err(error),
     }
@@ -98,7 +104,8 @@ type Findings = (Vec<Ending>, Vec<Finding>);
 
 impl AtHand<'_> {
     fn run_rule_briefly(&self, observer: Option<&mut Observer>) -> Result<Findings> {
-        let (parts, until) = (Vec::from_iter(0..self.plan.layout.parts), BRIEF_TURN.until(self.plan));
+        let (parts, until) =
+            (Vec::from_iter(0..self.plan.layout.parts), BRIEF_TURN.until(self.plan));
         let endings = train_parts(self.plan, &parts, until, observer, self.pulse)?;
         let findings = endings.iter().map(|ending| ending.finding().unwrap_or_default()).collect();
         Ok((endings, findings))
@@ -142,7 +149,8 @@ impl AtHand<'_> {
         };
         let matrix = self.plan.samples().matrix();
         let columns = layout.lines * self.plan.width().min(matrix.stored() + 1);
-        let is_quick = Solver::is_quick(layout.parts, matrix.rows() * (layout.lines - 1).max(1), columns);
+        let is_quick =
+            Solver::is_quick(layout.parts, matrix.rows() * (layout.lines - 1).max(1), columns);
         let mut ending = give_turn(if is_quick { &FIRST_TURN } else { &LONG_TURN })?;
         if ending.part.outcome == Outcome::Limit && matches!(finding, Finding::NotAsked) {
             finding = self.ask(part)?;
@@ -172,7 +180,9 @@ impl AtHand<'_> {
 impl Data for AtHand<'_> {
     fn scaled(&self) -> (&dyn Rows, &Scaling) {
         let (samples, bias) = (self.plan.samples(), self.plan.options.bias);
-        let rows = self.scaled.get_or_init(|| InMemory::new(samples, Scaling::of(samples.matrix(), bias), self.pulse));
+        let rows = self.scaled.get_or_init(|| {
+            InMemory::new(samples, Scaling::of(samples.matrix(), bias), self.pulse)
+        });
         (rows, &rows.scaling)
     }
 
@@ -186,6 +196,8 @@ impl Data for AtHand<'_> {
 
     fn decide(&self, part: usize, _: &[Vec<f64>]) -> Result<Finding> {
         let verdict = self.solver().and_then(|solver| solver.decide(part));
-        Finding::of(verdict, |separator| self.solver().ok()?.lists(part, separator, self.plan.options, self.plan.layout))
+        Finding::of(verdict, |separator| {
+            self.solver().ok()?.lists(part, separator, self.plan.options, self.plan.layout)
+        })
     }
 }

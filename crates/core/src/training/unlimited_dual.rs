@@ -14,8 +14,8 @@ use crate::rule::plan::Plan;
 use crate::solver::Solver;
 use crate::watch::Pulse;
 use crate::{
-    Counts, Decimal, Error, Finisher, Keep, Kernel, Matrix, Outcome, Polynomial, Result, Samples,
-    Source, Verdict, Witness,
+    Counts, Decimal, Error, Finisher, Kernel, Matrix, Outcome, Polynomial, Result, Samples, Source,
+    Verdict, Witness,
 };
 
 /// The multiply-adds and the passes of the rule's first turn, and of its whole run. Either turn has

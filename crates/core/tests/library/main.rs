@@ -3,6 +3,7 @@
 mod blocks;
 mod classifier;
 mod costs;
+mod fits;
 mod lab;
 mod methods;
 mod naive;
@@ -13,3 +14,4 @@ mod refusals;
 mod rules;
 mod sets;
 mod trainer;
+mod wide;

@@ -2,6 +2,7 @@
 //!
 //! Everything here is plain text with typeset minus signs, still to be escaped.
 
+mod caveats;
 mod confusion;
 mod data;
 mod kernel;

@@ -26,7 +26,6 @@ pub(crate) fn source_label(source: Source, options: &Options, lang: Lang) -> &'s
         Source::Last => ["perceptron's last", "感知器（最后）"],
         Source::Best => ["perceptron's best", "感知器（最优）"],
         Source::Average => ["perceptron's mean", "感知器（平均）"],
-        Source::ShuffledLast => ["second run's last", "另行训练（最后）"],
         Source::ShuffledAverage => ["second run's mean", "另行训练（平均）"],
         Source::Solver => ["solver", "求解器"],
     })
@@ -184,6 +183,12 @@ impl Narrator<'_> {
         if let ([_], Some(witness)) = (&run.parts[..], run.witness()) {
             blocks.extend(self.proof(trial, witness));
         }
+        // With rows held out, or a kernel's own features, chance is not the question.
+        if test.is_none() && !options.has_limit() && !ends_at_once(options) && !weighs_rows(options)
+        {
+            let separated = run.parts.iter().positions(|part| part.outcome == Outcome::Separated);
+            blocks.extend(self.caveats(separated, options.into()));
+        }
         blocks.extend(self.advice(run, options).map(Block::Paragraph));
         if let Some(test) = test {
             blocks.push(Block::Paragraph(say!(lang, "On the test rows:", "测试集上的混淆矩阵：")));
@@ -217,14 +222,7 @@ impl Narrator<'_> {
 
     fn advice(&self, run: &Run, options: &Options) -> Option<String> {
         let lang = self.lang;
-        let scaled = run.parts.iter().any(|part| part.scale != 1.0).then(|| {
-            say!(
-                lang,
-                "Each class's weights are scaled by a positive factor so that the scores compare.",
-                "各类的权向量已分别乘以一个正数，使各类得分可以比较。"
-            )
-        });
-        let check = match (run.outcome, run.finished_by) {
+        match (run.outcome, run.finished_by) {
             _ if weighs_rows(options) || run.parts.iter().any(|part| part.diverged) => None,
             (Outcome::Limit, Finisher::Solver) => Some(say!(
                 lang,
@@ -256,8 +254,6 @@ impl Narrator<'_> {
                 "rosenblatt check 可给出求解器的证明。"
             )),
             _ => None,
-        };
-        let sentences = scaled.into_iter().chain(check).collect_vec();
-        (!sentences.is_empty()).then(|| lang.paragraph(&sentences))
+        }
     }
 }

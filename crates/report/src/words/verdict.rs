@@ -66,6 +66,8 @@ impl Narrator<'_> {
     pub fn check(&self, check: &Check) -> Vec<Block> {
         let (lang, question) = (self.lang, check.question);
         let mut blocks = vec![Block::Headline(self.verdict(&check.verdicts, question))];
+        blocks
+            .extend(self.caveats(check.verdicts.iter().positions(Verdict::is_separable), question));
         if check.verdicts.len() > MOST_PROOFS {
             blocks.push(Block::Table(self.class_verdicts(&check.verdicts)));
             let hint =

@@ -143,7 +143,7 @@ impl Narrator<'_> {
         let rows = self.rows(&rows);
         match side {
             [_] => rows,
-            &[a, b] if witness.multipliers[a] == witness.multipliers[b] => {
+            &[a, b] if witness.is_exact() && witness.multipliers[a] == witness.multipliers[b] => {
                 say!(lang, "the midpoint of {rows}", "{rows}的中点")
             }
             [_, _] => say!(lang, "a point between {rows}", "{rows}连线上的一点"),
@@ -161,6 +161,16 @@ impl Narrator<'_> {
         let proof =
             say!(lang, "Proof, by the solver. {explanation}", "求解器给出的证明：{explanation}");
         let mut blocks = vec![Block::Paragraph(proof)];
+        if !witness.is_exact() {
+            blocks.push(Block::Paragraph(say!(
+                lang,
+                "A rigorous bound on rounding shows that such shares exist; --format json lists them \
+                 to within it. --proof exact finds fewer rows and exact shares, which takes longer.",
+                "严格的舍入误差界表明这样的系数存在；--format json 可列出其近似值。\
+                 --proof exact 可求出更少的行和精确的系数，但耗时更长。"
+            )));
+            return blocks;
+        }
         if witness.rows.len() > MOST_ROWS_SHOWN {
             let rows = counted(witness.rows.len() as u64, ROWS, lang);
             blocks.push(Block::Paragraph(say!(

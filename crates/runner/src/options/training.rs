@@ -1,7 +1,8 @@
 //! The table of training options.
 
 use rosenblatt::{
-    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Rule, Ties, VariantNames,
+    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Proof, Rule, Ties,
+    VariantNames,
 };
 use rosenblatt_text::phrase::{PASSES, UPDATES};
 
@@ -481,6 +482,25 @@ pub static SETTINGS: &[Setting] = &[
             "使用至多这么多个特征的所有乘积；或核函数的次数",
         ],
         label: ["Degree", "多项式次数"],
+        ..USUAL
+    },
+    Setting {
+        name: "proof",
+        field: field!(proof),
+        shape: Shape::Word(Proof::VARIANTS),
+        commands: &["train", "check"],
+        heading: CLASSIFIER,
+        help: [
+            "How to prove that no line exists: by the small witness with exact multipliers, which \
+             auto finds up to 512 features, or by whichever proof is quicker",
+            "如何证明分界线不存在：用带精确系数的小证据（auto 在 512 个特征以内采用），或用更快的那种证明",
+        ],
+        label: ["Proof", "证明方式"],
+        wordings: &[
+            ("auto", "自动", ["an exact witness if it is cheap", "代价小时求精确证据"]),
+            ("exact", "精确", ["an exact witness", "精确证据"]),
+            ("quick", "快速", ["the quickest proof", "最快的证明"]),
+        ],
         ..USUAL
     },
 ];

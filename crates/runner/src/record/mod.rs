@@ -148,9 +148,9 @@ impl Recorder {
                 Some(columns) => columns.pick(list).collect(),
                 None => list.clone(),
             };
-            let unscaled = || lists.iter().flat_map(recorded).map(|it| it / part.scale).collect();
+            let last = || lists.iter().flat_map(recorded).collect();
             tape.close(|number| {
-                (part.source == Source::Last && number == part.counts.updates).then(unscaled)
+                (part.source == Source::Last && number == part.counts.updates).then(last)
             });
         }
         Ok(Recording {

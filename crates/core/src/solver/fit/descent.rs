@@ -101,9 +101,8 @@ impl<'a> Descent<'a> {
     /// The minimum is no lower than this.
     fn dual_value(&self, ridge: f64) -> f64 {
         let pairs = self.loss.demands.iter().zip(&self.shares);
-        let gains = pairs.map(|(demand, share)| {
-            share * (2.0 * demand.target - ridge * share / demand.weight)
-        });
+        let gains = pairs
+            .map(|(demand, share)| share * (2.0 * demand.target - ridge * share / demand.weight));
         ridge * (gains.sum::<f64>() - inner(&self.direction, &self.direction))
     }
 }

@@ -59,7 +59,6 @@ impl Minimiser for Quicker<'_> {
                 let allowance = newton.min(descent.work + (SWEEPS[1] * sweep).max(1e8));
                 let settled = descent.minimise(ridge, tolerance, allowance)?;
                 let (direction, standing) = (descent.direction.clone(), descent.loss.standing());
-if std::env::var("LOG").is_ok() { eprintln!("descent {ridge:.1e} sweeps {:.1} {standing:?}", descent.work / sweep); } // LOG
                 if settled || allowance < newton {
                     return Ok(Fit { direction, standing, ridge, settled });
                 }

@@ -6,8 +6,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::algebra::rows::{Scaled, products, sum};
 use crate::Matrix;
+use crate::algebra::rows::{Scaled, products, sum};
 
 pub(crate) const CAP: f64 = 2.0;
 

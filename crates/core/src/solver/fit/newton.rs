@@ -90,7 +90,6 @@ impl<S: Surface> Minimiser for Newton<S> {
     fn minimise(&mut self, ridge: f64, tolerance: f64) -> Result<Fit> {
         // A step leaves far less than it promised to remove.
         for _ in 0..MOST_STEPS {
-if std::env::var("LOG").is_ok() { eprintln!("newton {ridge:.1e} {:?}", self.standing); } // LOG
             if self.step(ridge)?.promise < 5.0 * tolerance {
                 break;
             }

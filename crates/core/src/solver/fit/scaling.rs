@@ -98,7 +98,8 @@ impl Scaling {
         let (scale, highest) = (scales().fold(f64::MAX, f64::min), scales().fold(0.0, f64::max));
         let [low, _, high] = quartiles(scales().collect());
         let axes = self.axes.iter().map(|&axis| Axis { scale, ..axis }).collect();
-        (highest > 2.0 * scale && high < ONE_UNIT * low).then(|| Self { axes, ..*self }.with_unit_rows())
+        (highest > 2.0 * scale && high < ONE_UNIT * low)
+            .then(|| Self { axes, ..*self }.with_unit_rows())
     }
 
     fn with_unit_rows(mut self) -> Self {
@@ -228,7 +229,8 @@ fn without_wild_values(features: usize, summarise: Summarise) -> Result<Vec<Summ
     };
     let narrowed = |(all, near): (&Summary, Summary)| {
         let (radius, left_out) = (near.range.radius(), all.count - near.count);
-        let is_wild = radius > 0.0 && WILD * radius < all.range.radius() && 10.0 * left_out < near.filled;
+        let is_wild =
+            radius > 0.0 && WILD * radius < all.range.radius() && 10.0 * left_out < near.filled;
         if is_wild { near.range } else { all.window }
     };
     let mut summaries = Summary::whole(features, summarise)?;

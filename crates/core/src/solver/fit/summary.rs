@@ -54,8 +54,12 @@ impl Summary {
             let mut unstored = vec![if matrix.is_sparse() { rows.len() } else { 0 }; all.len()];
             for row in rows {
                 match matrix.row(row) {
-                    Row::Doubles(row) => all.iter_mut().zip(row).for_each(|(it, &x)| it.take(x, 1.0)),
-                    Row::Singles(row) => all.iter_mut().zip(row).for_each(|(it, &x)| it.take(x.into(), 1.0)),
+                    Row::Doubles(row) => {
+                        all.iter_mut().zip(row).for_each(|(it, &x)| it.take(x, 1.0))
+                    }
+                    Row::Singles(row) => {
+                        all.iter_mut().zip(row).for_each(|(it, &x)| it.take(x.into(), 1.0))
+                    }
                     Row::Sparse(columns, values) => {
                         for (&column, &x) in columns.iter().zip(values) {
                             all[column as usize].take(x, 1.0);

@@ -32,7 +32,8 @@ impl Task {
                 demand(row, class, 1.0, samples.weight_in_line(row, class) / mean_weight);
             }),
             Self::Evenly { class, without } => {
-                rows.filter(|&row| Some(row) != without).for_each(|row| demand(row, class, 1.0, 1.0));
+                rows.filter(|&row| Some(row) != without)
+                    .for_each(|row| demand(row, class, 1.0, 1.0));
             }
             Self::AmongRivals(class, ref lines) => vectorised!(simd => for row in rows {
                 let (own, weight) = (samples.labels()[row] as usize, samples.weight(row) / mean_weight);

@@ -63,10 +63,16 @@ fn folds(samples: &Samples) -> Vec<usize> {
 }
 
 /// The place in [`RIDGES`] of the best from `first` on, and its loss on the rows held out.
-fn best_ridge(rows: &InMemory, lines: usize, folds: &[usize], first: usize) -> Result<(usize, f64)> {
+fn best_ridge(
+    rows: &InMemory,
+    lines: usize,
+    folds: &[usize],
+    first: usize,
+) -> Result<(usize, f64)> {
     let used = (ENOUGH_ROWS * FOLDS).div_ceil(folds.len()).min(FOLDS);
     let held_out = |fold| (0..folds.len()).filter(move |&row| folds[row] == fold);
-    let held_out = Vec::from_iter((0..used).map(|fold| Vec::from_iter(held_out(fold).map(|row| (row, 1.0)))));
+    let held_out =
+        Vec::from_iter((0..used).map(|fold| Vec::from_iter(held_out(fold).map(|row| (row, 1.0)))));
     let minimiser = |at: usize| {
         let mut demands = rows.demands(&Task::AgainstRest(at % lines));
         demands.retain(|demand| folds[demand.row] != at / lines);
@@ -84,7 +90,10 @@ fn best_ridge(rows: &InMemory, lines: usize, folds: &[usize], first: usize) -> R
         for (held_out, scores) in held_out.iter().zip(scores.chunks(lines)) {
             for (at, &(row, _)) in held_out.iter().enumerate() {
                 let own = rows.samples.labels()[row] as usize;
-                margins.push((margin(own, |class| scores[class][at], lines), rows.samples.weight(row)));
+                margins.push((
+                    margin(own, |class| scores[class][at], lines),
+                    rows.samples.weight(row),
+                ));
             }
         }
         let loss = loss_at_best_scale(&margins);

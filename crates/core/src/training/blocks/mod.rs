@@ -165,7 +165,8 @@ impl Coordinator {
     /// the rows in one place.
     pub fn new(options: &Options, rows: u64, inputs: usize, classes: usize) -> Result<Self> {
         if options.standardize {
-            let legal = "left unset for a coordinator: scale the columns first, or use blocks::train";
+            let legal =
+                "left unset for a coordinator: scale the columns first, or use blocks::train";
             return Err(Error::bad_option("standardize", "on", legal));
         }
         Self::unscaled(options, rows, (inputs, classes))
@@ -192,7 +193,16 @@ impl Coordinator {
         let mixed = (!options.supports().sums_over_blocks).then_some(Inexact::LongDecimals);
         let inexact = options.never_exact().or(mixed).filter(|_| options.arithmetic.is_none());
         let (options, shape) = (options.clone(), (inputs, classes));
-        Ok(Self { options, shape, layout, last_pass, passes: 0, inexact, parts, standardizer: None })
+        Ok(Self {
+            options,
+            shape,
+            layout,
+            last_pass,
+            passes: 0,
+            inexact,
+            parts,
+            standardizer: None,
+        })
     }
 
     /// The next pass, or `None` once the run has ended.
@@ -210,7 +220,14 @@ impl Coordinator {
             ..self.options.clone()
         };
         let wants_mean = !options.supports().sums_over_blocks && self.parts[0].total.is_some();
-        Ok(Some(Round { options, shape: self.shape, open, passes_before: self.passes, wants_mean, standardizer: self.standardizer.clone() }))
+        Ok(Some(Round {
+            options,
+            shape: self.shape,
+            open,
+            passes_before: self.passes,
+            wants_mean,
+            standardizer: self.standardizer.clone(),
+        }))
     }
 
     /// Takes every block's reply to the last [`round`](Self::round). Floating-point sums depend on

@@ -31,11 +31,20 @@ pub(super) enum Question {
     Census,
     Summaries(Vec<Window>),
     /// Something of a fit's loss under these weights.
-    Fit { line: Line, direction: Vec<f64>, wanted: Wanted },
+    Fit {
+        line: Line,
+        direction: Vec<f64>,
+        wanted: Wanted,
+    },
     /// How many blocks have a row that a part's lists fail.
     Failing(usize, Vec<Vec<f64>>),
     /// The share of each block's rows that some weights do worst on, among those at or below a floor.
-    Worst { part: usize, weights: Vec<String>, floor: f64, share: f64 },
+    Worst {
+        part: usize,
+        weights: Vec<String>,
+        floor: f64,
+        share: f64,
+    },
     Errors(Vec<Vec<f64>>),
 }
 
@@ -49,7 +58,9 @@ pub(super) struct Line {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) enum Wanted {
-    Slope { with_gram: bool },
+    Slope {
+        with_gram: bool,
+    },
     /// The Gram matrix times a vector, without the matrix.
     Curve(Vec<f64>),
     /// The derivatives at some length along a step.
@@ -94,7 +105,12 @@ impl Response {
 impl Request {
     /// A block's `index` gives it shuffles of its own. `number` gives each of its rows a number that
     /// no other block uses, by which a witness names it.
-    pub fn answer(&self, block: &Samples, index: u64, number: &dyn Fn(usize) -> usize) -> Result<Response> {
+    pub fn answer(
+        &self,
+        block: &Samples,
+        index: u64,
+        number: &dyn Fn(usize) -> usize,
+    ) -> Result<Response> {
         let (options, shape) = (&self.options, (block.features(), block.classes()));
         if shape != self.shape {
             return Err(Error::other_shape(shape, self.shape));
@@ -106,31 +122,44 @@ impl Request {
                 let weight = (0..block.rows()).map(|row| block.weight(row)).sum();
                 Response::of_sums([block.rows() as f64, weight, block.all_weights().count() as f64])
             }
-            Question::Summaries(windows) => {
-                Response { summaries: Summary::of(expanded(block, options)?.matrix(), windows), ..none }
+            Question::Summaries(windows) => Response {
+                summaries: Summary::of(expanded(block, options)?.matrix(), windows),
+                ..none
+            },
+            Question::Fit { line, direction, wanted } => {
+                line.answer(&expanded(block, options)?, direction, wanted)?
             }
-            Question::Fit { line, direction, wanted } => line.answer(&expanded(block, options)?, direction, wanted)?,
             Question::Failing(part, lists) => {
                 let plan = Plan::new(block, options)?;
                 let lists = Vec::from_iter(lists.iter().map(|list| plan.terms.narrowed(list)));
-                Response::of_sums([f64::from(!plan.separates(*part, lists.iter().map(Vec::as_slice)))])
+                Response::of_sums([f64::from(
+                    !plan.separates(*part, lists.iter().map(Vec::as_slice)),
+                )])
             }
             Question::Worst { part, weights, floor, share } => {
                 let (layout, pulse) = (Layout::new(options, shape.0, shape.1)?, &Pulse::new(None));
                 let solver = Solver::for_run(&expanded(block, options)?, options, layout, pulse)?;
-                let weights: Option<Vec<_>> = weights.iter().map(|it| Decimal::from_parts(it)).collect();
+                let weights: Option<Vec<_>> =
+                    weights.iter().map(|it| Decimal::from_parts(it)).collect();
                 let weights = weights.ok_or(Error::Shape("the request is garbled".into()))?;
                 let worst = solver.failing_rows(*part, &weights, *floor);
                 let send = |row: usize| SentRow {
                     number: number(row),
                     label: block.labels()[row],
-                    entries: block.matrix().row(row).entries().filter(|entry| entry.1 != 0.0).collect(),
+                    entries: block
+                        .matrix()
+                        .row(row)
+                        .entries()
+                        .filter(|entry| entry.1 != 0.0)
+                        .collect(),
                 };
                 let count = (share * block.rows() as f64).ceil() as usize;
                 Response { rows: worst.into_iter().take(count).map(send).collect(), ..none }
             }
             Question::Errors(lists) => {
-                Response::of_sums([Model::new(lists.clone(), shape.0, options)?.errors(block)? as f64])
+                Response::of_sums([
+                    Model::new(lists.clone(), shape.0, options)?.errors(block)? as f64
+                ])
             }
         })
     }
@@ -143,7 +172,8 @@ impl Line {
         loss.move_to(direction);
         Ok(match wanted {
             Wanted::Slope { with_gram } => {
-                let gram = with_gram.then(|| Gram::of(scaled, &loss.curved_rows(), &Pulse::new(None)));
+                let gram =
+                    with_gram.then(|| Gram::of(scaled, &loss.curved_rows(), &Pulse::new(None)));
                 let (standing, gram) = (Some(loss.standing()), gram.transpose()?);
                 Response { standing, gram, ..Response::of_sums(loss.pull()) }
             }
@@ -164,6 +194,8 @@ impl Line {
 pub(super) fn expanded<'a>(block: &Samples<'a>, options: &Options) -> Result<Samples<'a>> {
     match options.degree {
         1 => Ok(block.clone()),
-        degree => block.with_matrix(Polynomial::new(block.features(), degree)?.expand(block.matrix())?),
+        degree => {
+            block.with_matrix(Polynomial::new(block.features(), degree)?.expand(block.matrix())?)
+        }
     }
 }

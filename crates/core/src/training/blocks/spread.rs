@@ -46,12 +46,22 @@ pub(super) struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    pub fn new(options: &Options, shape: (usize, usize), ask: Ask<'a>, pulse: &'a Pulse<'a>) -> Result<Self> {
+    pub fn new(
+        options: &Options,
+        shape: (usize, usize),
+        ask: Ask<'a>,
+        pulse: &'a Pulse<'a>,
+    ) -> Result<Self> {
         let layout = Layout::new(options, shape.0, shape.1)?;
         let options = Options { init: Vec::new(), standardize: false, ..options.clone() };
         let census = ask(&Request { options: options.clone(), shape, question: Question::Census })?;
         let [rows, weight, weighted] = census.sums[..] else { return Err(no_response()) };
-        let asked = Asked { layout, rows: rows as u64, is_weighted: weighted > 0.0, margin: options.margin };
+        let asked = Asked {
+            layout,
+            rows: rows as u64,
+            is_weighted: weighted > 0.0,
+            margin: options.margin,
+        };
         let mean_weight = Some(weight / rows).filter(|mean| mean.is_normal()).unwrap_or(1.0);
         Ok(Self { options, shape, asked, mean_weight, ask, pulse })
     }
@@ -75,7 +85,8 @@ impl<'a> Blocks<'a> {
     }
 
     pub fn scaled(&'a self) -> Result<Spread<'a>> {
-        let scaling = Scaling::from_sums(self.terms(), self.options.bias, &|it| self.summarise(it))?;
+        let scaling =
+            Scaling::from_sums(self.terms(), self.options.bias, &|it| self.summarise(it))?;
         Ok(Spread { blocks: self, scaling })
     }
 
@@ -98,7 +109,9 @@ impl<'a> Blocks<'a> {
             let before = gathered.len();
             gathered.extend(worst.into_iter().map(|row| (row.number, row)));
             if gathered.len() == before {
-                return Err(Error::Shape("every row of every block must have its own number".into()));
+                return Err(Error::Shape(
+                    "every row of every block must have its own number".into(),
+                ));
             }
             let samples = expanded(&self.samples_of(&gathered)?, &self.options)?;
             let solver = Solver::for_run(&samples, &self.options, layout, self.pulse)?;
@@ -124,7 +137,11 @@ impl<'a> Blocks<'a> {
         }
         let mut builder = Builder::new(self.shape.0, 4 * size < rows.len() * self.shape.0);
         rows.values().for_each(|row| builder.push(row.entries.iter().copied()));
-        Samples::new(builder.finish(None), rows.values().map(|row| row.label).collect(), self.shape.1)
+        Samples::new(
+            builder.finish(None),
+            rows.values().map(|row| row.label).collect(),
+            self.shape.1,
+        )
     }
 }
 
@@ -158,7 +175,9 @@ impl Data for Spread<'_> {
                 // The gathered rows' separator passes the others, but perhaps not by the margin.
                 let lists = lists.unwrap_or(guess.to_vec());
                 for power in 0..if lists.is_empty() { 0 } else { 20 } {
-                    let times = |&it: &f64| Decimal::of(it).times_ten_to(power).to_f64().clamp(f64::MIN, f64::MAX);
+                    let times = |&it: &f64| {
+                        Decimal::of(it).times_ten_to(power).to_f64().clamp(f64::MIN, f64::MAX)
+                    };
                     let lists = lists.iter().map(|list| list.iter().map(times).collect()).collect();
                     if self.is_passed_by(part, &lists)? {
                         return Ok(Finding::Separable(Some(lists)));
@@ -222,7 +241,8 @@ impl Remote<'_> {
 
 impl Surface for Remote<'_> {
     fn survey(&mut self) -> Result<(Standing, Vec<f64>)> {
-        let response = self.ask(Wanted::Slope { with_gram: self.direction.len() <= WIDEST_SENT })?;
+        let response =
+            self.ask(Wanted::Slope { with_gram: self.direction.len() <= WIDEST_SENT })?;
         self.gram = response.gram;
         Ok((response.standing.ok_or_else(no_response)?, response.sums))
     }
@@ -236,7 +256,10 @@ impl Surface for Remote<'_> {
     }
 
     fn derivatives(&mut self, length: f64) -> Result<[f64; 2]> {
-        self.ask(Wanted::Along(self.step.clone(), length))?.sums.try_into().map_err(|_| no_response())
+        self.ask(Wanted::Along(self.step.clone(), length))?
+            .sums
+            .try_into()
+            .map_err(|_| no_response())
     }
 
     fn advance(&mut self, length: f64) {

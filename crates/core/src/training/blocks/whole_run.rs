@@ -30,13 +30,21 @@ use crate::{Decimal, Model, OnProgress, Options, Outcome, Result, Run, Separator
 /// assert_eq!(run.witness().unwrap().rows, [0, 1, 2, 3]);
 /// # Ok::<(), rosenblatt::Error>(())
 /// ```
-pub fn train(options: &Options, shape: (usize, usize), ask: Ask, on_progress: Option<OnProgress>) -> Result<Run> {
+pub fn train(
+    options: &Options,
+    shape: (usize, usize),
+    ask: Ask,
+    on_progress: Option<OnProgress>,
+) -> Result<Run> {
     let pulse = &Pulse::new(on_progress);
     let blocks = &Blocks::new(options, shape, ask, pulse)?;
     let rule = &mut Coordinator::unscaled(options, blocks.asked.rows, shape)?;
     if options.standardize {
         let summaries = Summary::whole(blocks.terms(), &|windows| blocks.summarise(windows))?;
-        rule.standardizer = Some(Standardizer::from_summaries(&summaries, options.bias && summaries.len() <= ALWAYS_KEPT));
+        rule.standardizer = Some(Standardizer::from_summaries(
+            &summaries,
+            options.bias && summaries.len() <= ALWAYS_KEPT,
+        ));
     }
     let mut endings = match options.has_limit() {
         true => give_turn(rule, blocks, u64::MAX)?,
@@ -50,20 +58,30 @@ pub fn train(options: &Options, shape: (usize, usize), ask: Ask, on_progress: Op
 }
 
 /// As [`check_for`](crate::check_for), for blocks that have so many features and classes.
-pub fn check(options: &Options, shape: (usize, usize), ask: Ask, on_progress: Option<OnProgress>) -> Result<Vec<Verdict>> {
+pub fn check(
+    options: &Options,
+    shape: (usize, usize),
+    ask: Ask,
+    on_progress: Option<OnProgress>,
+) -> Result<Vec<Verdict>> {
     let pulse = &Pulse::new(on_progress);
     let blocks = &Blocks::new(&Options { margin: 0.0, ..options.clone() }, shape, ask, pulse)?;
     let (layout, first) = (blocks.asked.layout, usize::from(!options.bias));
     // The rows of narrow data that settle it are few. Wide data needs many, so a fit is tried first.
     if layout.width <= BY_HAND * BY_HAND {
-        return (0..layout.parts).into_par_iter().map(|part| Ok(blocks.verdict(part, &[])?.0)).collect();
+        return (0..layout.parts)
+            .into_par_iter()
+            .map(|part| Ok(blocks.verdict(part, &[])?.0))
+            .collect();
     }
     let answers = answers(&blocks.scaled()?, blocks.asked, vec![Finding::NotAsked; layout.parts])?;
     let verdicts = answers.into_iter().enumerate().map(|(part, answer)| match answer.witness {
         Some(witness) => Ok(Verdict::NotSeparable(witness)),
         None if answer.outcome == Outcome::Separated => {
             let weights = answer.lists.iter().flat_map(|list| &list[first..]);
-            Ok(Verdict::Separable(Separator { weights: weights.map(|&it| Decimal::of(it)).collect() }))
+            Ok(Verdict::Separable(Separator {
+                weights: weights.map(|&it| Decimal::of(it)).collect(),
+            }))
         }
         None => Ok(blocks.verdict(part, &answer.lists)?.0),
     });
@@ -73,7 +91,8 @@ pub fn check(options: &Options, shape: (usize, usize), ask: Ask, on_progress: Op
 fn with_solver(rule: &mut Coordinator, blocks: &Blocks) -> Result<Vec<Ending>> {
     let keeps_own = blocks.options.keep.is_some();
     let is_by_hand = keeps_own || blocks.shape.0 <= BY_HAND;
-    let is_done = |endings: &[Ending]| is_by_hand && endings.iter().all(|it| it.finding().is_some());
+    let is_done =
+        |endings: &[Ending]| is_by_hand && endings.iter().all(|it| it.finding().is_some());
     let mut endings = give_turn(rule, blocks, if is_by_hand { FEWEST_PASSES } else { 1 })?;
     if is_done(&endings) {
         return Ok(endings);
@@ -82,7 +101,8 @@ fn with_solver(rule: &mut Coordinator, blocks: &Blocks) -> Result<Vec<Ending>> {
     let mut findings = Vec::from_iter(endings.iter().map(|it| it.finding().unwrap_or_default()));
     // Mixed weights match no hand calculation, so they get a second turn only if they are wanted.
     if keeps_own || is_by_hand && blocks.options.supports().sums_over_blocks {
-        for (part, finding) in findings.iter_mut().enumerate().filter(|(_, it)| !it.is_separable()) {
+        for (part, finding) in findings.iter_mut().enumerate().filter(|(_, it)| !it.is_separable())
+        {
             *finding = data.decide(part, &[])?;
             if !finding.is_separable() {
                 rule.parts[part].outcome = Some(Outcome::Limit);
@@ -90,7 +110,11 @@ fn with_solver(rule: &mut Coordinator, blocks: &Blocks) -> Result<Vec<Ending>> {
         }
         if keeps_own || findings.iter().all(Finding::is_separable) {
             endings = give_turn(rule, blocks, u64::MAX)?;
-            findings = endings.iter().zip(findings).map(|(it, known)| it.finding().unwrap_or(known)).collect();
+            findings = endings
+                .iter()
+                .zip(findings)
+                .map(|(it, known)| it.finding().unwrap_or(known))
+                .collect();
         }
     }
     if !is_done(&endings) {
