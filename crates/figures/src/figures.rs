@@ -131,16 +131,16 @@ impl<'a> Figures<'a> {
         if is_about_some { &update.mistakes } else { &[] }
     }
 
-    /// The first part's returned weights, in the form and at the scale of its updates.
+    /// The first part's returned weights, in the form of its updates.
     pub(crate) fn returned_weights(&self) -> Vec<f64> {
-        let (part, lists) = (&self.run.parts[0], self.model.weights());
-        let unscaled = lists[..self.inspector.lists()].iter().flatten().map(|it| it / part.scale);
+        let part = &self.run.parts[0];
+        let weights = self.model.weights()[..self.inspector.lists()].iter().flatten().copied();
         if !weighs_rows(self.options) {
-            return unscaled.collect();
+            return weights.collect();
         }
         let signed = |(&alpha, &label): (&f64, &u32)| if label == 0 { alpha } else { -alpha };
         let rows = part.alpha.iter().zip(self.samples.labels()).map(signed);
-        unscaled.take(self.options.bias.into()).chain(rows).collect()
+        weights.take(self.options.bias.into()).chain(rows).collect()
     }
 
     /// A list that begins with the bias, in the order in which it is written.

@@ -214,7 +214,7 @@ impl<'a> Solver<'a> {
             return Ok(None);
         }
         let mut search = Search::new(self, problem, self.frame(), ANY_SEPARATOR);
-        search.most_rows = (self.width() / 4).min(300);
+        search.most_rows = (self.width() / 2).min(320);
         let weights = search.run()?.as_deref().and_then(Decimal::all_of);
         Ok(weights.and_then(|weights| shortened(problem, &weights, &[], ANY_SEPARATOR, 17)))
     }

@@ -11,7 +11,8 @@ use rand_pcg::Pcg64Mcg;
 use super::loss::Loss;
 use crate::Result;
 use crate::algebra::rows::inner;
-use crate::fast::{add_row, dot_row, prefetch_row, squared_row_length, vectorised};
+use crate::fast::{add_row, dot_row, prefetch, prefetch_row, squared_row_length, vectorised};
+use crate::rule::plan::FITS_IN_CACHE;
 use crate::watch::Pulse;
 
 /// A demand that is met by this much rests until the next full sweep.
@@ -20,7 +21,7 @@ const WELL_MET: f64 = 0.1;
 const LONGEST_REST: usize = 10;
 /// What a visit costs besides its values, in multiply-adds.
 const VISIT: usize = 40;
-const VISITS_PER_PULSE: usize = 4096;
+const VISITS_PER_PULSE: usize = 512;
 
 pub(crate) struct Descent<'a> {
     pub loss: Loss<'a>,
@@ -68,14 +69,19 @@ impl<'a> Descent<'a> {
     fn sweep(&mut self, awake: &mut Vec<usize>, ridge: f64) -> Result<f64> {
         let Self { loss: Loss { matrix, demands, cap, .. }, direction, shares, .. } = self;
         let (mut order, mut gap) = (std::mem::take(awake), 0.0);
+        let is_large = matrix.stored() > 4 * FITS_IN_CACHE;
         order.shuffle(&mut self.random);
         for order in order.chunks(VISITS_PER_PULSE) {
             self.pulse.searching()?;
-            vectorised!(simd => for (place, &at) in order.iter().enumerate() {
-                if let Some(&soon) = order.get(place + 2) {
-                    prefetch_row(matrix.row(demands[soon].row));
+            // Looked up together, so that the waits for memory overlap.
+            let look_up = |&at: &usize| (at, demands[at], matrix.row(demands[at].row));
+            let visits = Vec::from_iter(order.iter().map(look_up));
+            vectorised!(simd => for (place, &(at, demand, row)) in visits.iter().enumerate() {
+                if let Some(&(soon, _, row)) = visits.get(place + 2).filter(|_| is_large) {
+                    prefetch_row(row);
+                    prefetch(&shares[soon..=soon]);
+                    prefetch(&self.squared_lengths[soon..=soon]);
                 }
-                let (demand, row) = (demands[at], matrix.row(demands[at].row));
                 let shortfall = demand.target - demand.sign * dot_row(simd, row, direction);
                 if shares[at] > 0.0 || shortfall > -WELL_MET {
                     awake.push(at);
