@@ -1,27 +1,91 @@
-"""Held-out accuracy with no options, against scikit-learn's default."""
+"""Held-out accuracy and the time of a fit on real sets, against scaled logistic regression."""
 
+import statistics
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import dask.array as da
+import measure
 import numpy as np
-from measure import print_header, print_row
-from sklearn import datasets
-from sklearn.linear_model import Perceptron as Theirs
+import real
+import scipy.sparse
+from measure import duration, print_header, print_row, within
+from sets import Array, Data
+from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 from sklearn.model_selection import StratifiedShuffleSplit
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
-from rosenblatt import Perceptron
+from rosenblatt import Perceptron, SoftMargin
+
+
+def _splits(data: Data, most: int) -> list[tuple[Array, Array]]:
+    """Splits of 70:30. Small sets get more, so that about 3,000 rows are held out in all."""
+    count = min(most, -(-10_000 // len(data[1])))
+    return list(StratifiedShuffleSplit(count, test_size=0.3, random_state=0).split(*data))
+
+
+def _trial(model: Any, data: Data, splits: list[tuple[Array, Array]]) -> tuple[float, float]:
+    """The mean accuracy in percent, and the median time of a fit."""
+    (X, y), scores, times = data, [], []
+    for train, test in splits:
+        rows, labels = X[train], y[train]
+        start = time.perf_counter()
+        model.fit(rows, labels)
+        times.append(time.perf_counter() - start)
+        scores.append(100 * model.score(X[test], y[test]))
+    return statistics.mean(scores), statistics.median(times)
+
+
+def _compare(ours: Callable[[], Any], peer: Callable[[], Any], most: int, limit: float) -> None:
+    print_header("Data", "Shape", "Rosenblatt", "Time", "Peer", "Time", "Ratio")
+    scores, ratios = defaultdict(list), []
+    for family, name, data in real.every_set():
+        scaler = StandardScaler(with_mean=not scipy.sparse.issparse(data[0]))
+        splits = _splits(data, most)
+        theirs = within(limit, partial(_trial, make_pipeline(scaler, peer()), data, splits))
+        score, seconds = _trial(ours(), data, splits)
+        shape = f"{data[0].shape[0]:,} × {data[0].shape[1]:,}"
+        if theirs is None:
+            ratios.append(limit / len(splits) / seconds)
+            rest = "", f"more than {duration(limit / len(splits))}", f"more than {ratios[-1]:.1f}×"
+        else:
+            ratios.append(theirs[1] / seconds)
+            rest = f"{theirs[0]:.1f}", duration(theirs[1]), f"{ratios[-1]:.1f}×"
+            scores[family].append((score, theirs[0]))
+        print_row(name, shape, f"{score:.1f}", duration(seconds), *rest)
+    scores["sets"] = [pair for pairs in scores.values() for pair in pairs]
+    for family, pairs in scores.items():
+        means = [f"**{mean:.2f}**" for mean in np.mean(pairs, axis=0)]
+        print_row(f"Mean of {len(pairs)} {family}", "", means[0], "", means[1], "", "")
+    print_row("Geometric mean", *[""] * 5, f"**{statistics.geometric_mean(ratios):.1f}×**")
 
 
 def accuracy() -> None:
-    """Held-out accuracy with no options: mean and lowest over twenty 70:30 splits"""
-    print_header("Data", "Rows", "Rosenblatt", "scikit-learn", "Largest deficit")
-    for name in ("iris", "wine", "breast_cancer", "digits"):
-        X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
-        for order in ("shuffled", "sorted by class"):
-            scores = []
-            splits = StratifiedShuffleSplit(20, test_size=0.3, random_state=0).split(X, y)
-            for train, test in splits:
-                rows = train if order == "shuffled" else train[np.argsort(y[train], kind="stable")]
-                models = [model().fit(X[rows], y[rows]) for model in (Perceptron, Theirs)]
-                scores.append([model.score(X[test], y[test]) for model in models])
-            ours, theirs = np.transpose(scores)
-            summaries = [f"{each.mean():.3f}, {each.min():.3f}" for each in (ours, theirs)]
-            deficit = max((theirs - ours).max(), 0)
-            print_row(name.replace("_", " "), order, *summaries, f"{deficit:.3f}")
+    """The default fit, verdict included, against `StandardScaler` and `LogisticRegression`"""
+    _compare(Perceptron, LogisticRegression, 5 if measure.QUICK else 20, limit=120)
+
+
+def tuned() -> None:
+    """`SoftMargin` against `StandardScaler` and `LogisticRegressionCV`"""
+    _compare(SoftMargin, LogisticRegressionCV, *((2, 4) if measure.QUICK else (10, 300)))
+
+
+def blocks() -> None:
+    """The default fit on four Dask blocks, against the same in memory"""
+    print_header("Data", "Outcome", "In memory", "On Dask", "Time on Dask")
+    chosen = {"spambase", "breast_cancer", "ada", "segment", "musk", "embeddings"}
+    for _, name, (X, y) in real.every_set():
+        if name in chosen:
+            ((train, test),) = _splits((X, y), 1)
+            size, start = len(train) // 4 + 1, time.perf_counter()
+            rows, labels = da.from_array(X[train], (size, -1)), da.from_array(y[train], size)
+            spread = Perceptron().fit(rows, labels)
+            seconds = time.perf_counter() - start
+            local = Perceptron().fit(X[train], y[train])
+            assert spread.outcome_ == local.outcome_, name
+            both = (f"{100 * model.score(X[test], y[test]):.1f}" for model in (local, spread))
+            print_row(name, local.outcome_, *both, duration(seconds))

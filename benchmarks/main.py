@@ -11,6 +11,7 @@ from importlib.metadata import version
 import accuracy
 import commands
 import methods
+import measure
 import numpy as np
 import training
 import verdicts
@@ -26,9 +27,13 @@ GROUPS: list[Callable[[], Iterator[Comparison] | None]] = [
     training.others,
     methods.methods,
     verdicts.verdicts,
+    verdicts.wide,
+    verdicts.smooth,
     commands.files,
     commands.tasks,
     accuracy.accuracy,
+    accuracy.tuned,
+    accuracy.blocks,
 ]
 PACKAGES = ["rosenblatt", "scikit-learn", "mlpack", "numpy", "scipy", "pandas", "vowpalwabbit"]
 
@@ -45,11 +50,14 @@ def main() -> None:
     names = {group.__name__: group for group in GROUPS}
     parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
     parser.add_argument("groups", nargs="*", help=f"any of {', '.join(names)} (default: all)")
-    chosen = parser.parse_args().groups or list(names)
+    parser.add_argument("--quick", action="store_true", help="repeat less, and stop slow peers")
+    arguments = parser.parse_args()
+    chosen, measure.QUICK = arguments.groups or list(names), arguments.quick
     if unknown := set(chosen) - set(names):
         parser.error(f"no such group: {', '.join(unknown)}")
 
     warnings.simplefilter("ignore", ConvergenceWarning)
+    warnings.simplefilter("ignore", FutureWarning)
     cores = os.cpu_count() or 1
     packages = ", ".join(f"{package} {version(package)}" for package in PACKAGES)
     print(f"Python {platform.python_version()}, {packages}.")

@@ -1,5 +1,6 @@
 """Timing, peak memory, and the table that a group of comparisons prints."""
 
+import multiprocessing
 import statistics
 import time
 from collections.abc import Callable, Iterable
@@ -8,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 Job = Callable[[], Any]
+#: Whether to repeat less, and to give slow peers less time.
+QUICK = False
 
 
 @dataclass
@@ -21,11 +24,26 @@ def best_of(job: Job, budget: float = 2.0) -> Timing:
     # Another library's idle threads can keep a core spinning for a moment.
     time.sleep(0.3)
     times: list[float] = []
-    while sum(times) < (budget if len(times) >= 3 else 10.0) and len(times) < 500:
+    budget, patience = (0.1, 1.0) if QUICK else (budget, 10.0)
+    while sum(times) < (budget if len(times) >= 3 else patience) and len(times) < 500:
         start = time.perf_counter()
         result = job()
         times.append(time.perf_counter() - start)
     return Timing(min(times), result)
+
+
+def within(limit: float, job: Job) -> Any:
+    """The job's result from a process of its own, or None if it takes more seconds than this."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=lambda: sender.send(job()))
+    process.start()
+    sender.close()
+    try:
+        return receiver.recv() if receiver.poll(limit) else None
+    finally:
+        process.kill()
+        process.join()
 
 
 def extra_memory(job: Job) -> int:

@@ -98,6 +98,7 @@ def _bag(source: str, rows: int, vectorizer: Any) -> Data:
     return X, y
 
 
+@cache
 def imdb() -> Data:
     return _bag("imdb", 25_000, TfidfVectorizer())
 

@@ -58,3 +58,17 @@ def sparse(rows: int, columns: int, per_row: int, flipped: float = 0.0) -> Data:
 def _labels(X: Any, flipped: float, random: np.random.Generator) -> Array:
     side = X @ random.standard_normal(X.shape[1]) > 0
     return np.asarray(side ^ (random.random(X.shape[0]) < flipped), dtype=int)
+
+
+def coin_flips(rows: int, columns: int, kind: str = "plain") -> Data:
+    """Random labels on normal rows, or on samples of smooth curves or of narrow bumps."""
+    random = np.random.default_rng(0)
+    y = random.integers(0, 2, rows)
+    if kind == "plain":
+        return random.normal(size=(rows, columns)), y
+    if kind == "spectra":
+        heights, peaks = random.random((2, rows, 1))
+        return heights * np.exp(-((np.linspace(0, 1, columns) - peaks) ** 2) / 0.1), y
+    points = random.normal(size=(rows, 2))
+    squares = ((points[:, None] - points[:columns]) ** 2).sum(axis=2)
+    return np.exp(-squares * {"bumps": 30, "smooth": 0.1}[kind]), y

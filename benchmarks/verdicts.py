@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
+import measure
 import numpy as np
+import real
 import sets
-from measure import Comparison, best_of, extra_memory
+from measure import Comparison, best_of, duration, extra_memory, print_header, print_row
 from scipy.optimize import linprog
 from sklearn.datasets import load_breast_cancer, load_digits
 
-from rosenblatt import check_separable
-
-TIME_LIMIT = 60.0
+from rosenblatt import Perceptron, check_separable
 
 
 def _problems() -> Iterator[tuple[str, sets.Data]]:
@@ -25,6 +25,8 @@ def _problems() -> Iterator[tuple[str, sets.Data]]:
     yield "Gaussian, 5% flipped", sets.gaussian(20_000, 100, 0.05)
     yield "Fashion-MNIST, 1 and 8", sets.fashion_pair(1, 8)
     yield "Fashion-MNIST, 0 and 6", sets.fashion_pair(0, 6)
+    yield "Embeddings", real.embeddings()
+    yield "Coin flips", sets.coin_flips(4000, 1024)
 
 
 def _highs(X: sets.Array, y: sets.Array, method: str, limit: float) -> bool | None:
@@ -47,14 +49,49 @@ def verdicts() -> Iterator[Comparison]:
         memory, ours = extra_memory(check), best_of(check)
         answered, silent = {}, {}
         for method in ("highs-ipm", "highs-ds"):
-            limit = min([TIME_LIMIT, *answered.values()])
+            limit = min([6.0 if measure.QUICK else 120.0, *answered.values()])
             theirs = best_of(partial(_highs, X, y, method, limit), budget=0.5)
             assert theirs.result in (None, ours.result.separable), (name, method)
             (silent if theirs.result is None else answered)[method] = theirs.seconds
+            if measure.QUICK and not answered:
+                break
         note = "separable" if ours.result.separable else "not separable"
         if X.size > 1e6:
             note += f", memory +{memory / X.nbytes:.0%}"
         if not answered:
-            note += "; HiGHS stopped with no verdict"
+            note += "; HiGHS was stopped, so it needs more than this"
         work = f"{name}, {X.shape[0]:,} × {X.shape[1]}"
         yield Comparison(work, ours.seconds, answered or silent, note)
+
+
+def wide() -> None:
+    """A verdict on wide data, and a whole default fit"""
+    print_header("Data", "Shape", "Verdict", "`check_separable`", "`fit`", "Memory of the verdict")
+    X, y = sets.fashion_pair(0, 6)
+    problems = {
+        "Embeddings": real.embeddings,
+        "Fashion-MNIST, 0 and 6, over 255": lambda: (X / 255, y),
+        "Coin flips": partial(sets.coin_flips, 4000, 1024),
+        "More coin flips": partial(sets.coin_flips, 6000, 2048),
+        "Yet more coin flips": partial(sets.coin_flips, 10_000, 4096),
+        "IMDb, tf-idf": real.imdb,
+    }
+    for name, load in problems.items():
+        data = load()
+        check = partial(check_separable, *data)
+        memory, verdict = extra_memory(check), best_of(check)
+        times = (duration(it.seconds) for it in (verdict, best_of(partial(Perceptron().fit, *data))))
+        answer = "separable" if verdict.result else "not separable"
+        shape = "{:,} × {:,}".format(*data[0].shape)
+        print_row(name, shape, answer, *times, f"+{memory / 1e6:.0f} MB")
+
+
+def smooth() -> None:
+    """A default fit on tables that doubles cannot resolve, against a plain one of the same shape"""
+    print_header("Table", "Shape", "Time", "Plain", "Ratio")
+    shapes = [("smooth", 200, 100), ("smooth", 300, 100), ("bumps", 300, 100), ("spectra", 600, 200)]
+    for kind, rows, columns in shapes:
+        tables = (sets.coin_flips(rows, columns, each) for each in (kind, "plain"))
+        hard, plain = (best_of(partial(Perceptron().fit, *table)).seconds for table in tables)
+        ratio = f"{hard / plain:.0f}×"
+        print_row(kind, f"{rows} × {columns}", duration(hard), duration(plain), ratio)
