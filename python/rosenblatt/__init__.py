@@ -12,7 +12,7 @@ from ._figures import Figure, Recording, Replay
 from ._kernel import KernelPerceptron
 from ._native import __version__
 from ._perceptron import Perceptron
-from ._relatives import Adaline, Fisher, HoKashyap, LeastSquares
+from ._relatives import Adaline, Fisher, HoKashyap, LeastSquares, SoftMargin
 from ._results import Part, Trace, Witness
 from ._separability import Verdict, Widest, check_separable
 
@@ -27,6 +27,7 @@ __all__ = [
     "Perceptron",
     "Recording",
     "Replay",
+    "SoftMargin",
     "Trace",
     "Verdict",
     "Widest",

@@ -1,11 +1,10 @@
-"""Dask arrays and frames: the library's rounds, sent to where the blocks are. Only weights travel.
+"""Dask arrays and frames: the library's requests, sent to where the blocks are.
 
 Every task is a pure function of its block, so Dask can redo those of a worker that is lost.
 """
 
 import copy
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,18 +15,14 @@ from dask.base import get_scheduler
 
 from . import _labels, _local, _native
 from ._blocks import Blocks, cut, cut_labelled, is_frame, require_same_order, shuffles
-from ._results import Witness
 from ._rows import as_rows
 from ._types import Array, ColumnLike, Data, Fitted, Floats, MatrixLike, Settings, Weights
+
+_JOINED_AT_ONCE = 16
 
 
 class Job:
     """Data in blocks of whole rows."""
-
-    why_no_answer = (
-        "No single block proves the data inseparable, and the solver does not work across blocks. "
-        "Set max_iter for more passes, or give check_separable rows that fit on one machine."
-    )
 
     def __init__(
         self,
@@ -49,42 +44,36 @@ class Job:
         # Without a cluster this would gather an array that may not fit in memory.
         if hasattr(getattr(get_scheduler(), "__self__", None), "scheduler_info"):
             prepared = dask.persist(*prepared)
-        spans = (rows for rows, _ in blocks)
-        self.blocks: Blocks = list(zip(spans, enumerate(prepared), strict=True))
+        self.blocks: Blocks = [
+            (rows, (index, rows.start, data))
+            for index, ((rows, _), data) in enumerate(zip(blocks, prepared, strict=True))
+        ]
 
     def class_counts(self) -> Array:
-        return np.asarray(sum(self._map(_class_counts).values()))
+        return np.asarray(sum(dask.compute(*_each(_class_counts, self.blocks))))
 
     def train(self, settings: Settings) -> Fitted:
         if settings.get("trace"):
             raise ValueError("trace cannot be used with Dask arrays: the updates stay on workers.")
-        shared = _for_workers(settings)
-        witnesses: dict[int, Witness] = {}
+        shape = self.n_features, len(self.classes)
+        return _native.train_in_blocks(settings, shape, partial(self._ask, settings))
 
-        def ask(round: bytes) -> list[bytes]:
-            return list(self._map(_native.run_round, shared, round).values())
+    def check(self, settings: Settings, widest: bool) -> list[Any]:
+        if widest:
+            raise ValueError("widest needs all of X on one machine; pass X.compute().")
+        shape = self.n_features, len(self.classes)
+        return _native.check_in_blocks(settings, shape, partial(self._ask, settings), self.classes)
 
-        def rule_out() -> list[int]:
-            for first, found in self._map(_witnesses, shared).items():
-                for part, witness in found.items():
-                    witnesses.setdefault(part, replace(witness, rows=witness.rows + first))
-            return list(witnesses)
-
-        size = sum(len(rows) for rows, _ in self.blocks), self.n_features, len(self.classes)
-        fitted = _native.train_in_blocks(settings, size, ask, rule_out)
-        weights = Weights(fitted["coef_"], fitted["intercept_"], shared)
-        fitted["n_errors_"] = sum(self._map(_errors, weights).values())
-        for part, witness in witnesses.items():
-            fitted["parts_"][part] = replace(fitted["parts_"][part], witness=witness)
-        return fitted
-
-    def _map(self, task: Callable[..., Any], *shared: Any) -> dict[int, Any]:
-        """Return `task(index, data, *shared)` of each block that has weight, by its first row."""
-        results = zip(self.blocks, dask.compute(*_each(task, self.blocks, *shared)), strict=True)
-        answered = {rows.start: result for (rows, _), result in results if result is not None}
-        if not answered:
+    def _ask(self, settings: Settings, request: bytes) -> bytes:
+        """Return the blocks' responses, which are joined on the way so that few are held at once."""
+        responses = _each(_native.respond, self.blocks, _for_workers(settings), request)
+        while len(responses) > _JOINED_AT_ONCE:
+            starts = range(0, len(responses), _JOINED_AT_ONCE)
+            groups = (responses[start : start + _JOINED_AT_ONCE] for start in starts)
+            responses = [dask.delayed(_native.joined)(group) for group in groups]
+        if (response := _native.joined(dask.compute(*responses))) is None:
             raise _native.Weightless("Sample weights must contain at least one non-zero number.")
-        return answered
+        return response
 
 
 def rows_of(X: MatrixLike) -> Any:
@@ -163,20 +152,8 @@ def _prepare(X: MatrixLike, y: Any, weights: Any, classes: Array, settings: Sett
     return _local.Job(X, y, weights, classes, settings).data
 
 
-def _class_counts(index: int, data: Data) -> Array:
+def _class_counts(index: int, first: int, data: Data) -> Array:
     return np.bincount(data.codes, minlength=data.n_classes)
-
-
-def _witnesses(index: int, data: Data, settings: Settings) -> dict[int, Witness]:
-    """Return a witness for each part that this block alone rules out."""
-    asked = "fit_intercept", "degree", "multiclass", "ties", "class_weight", "n_jobs"
-    question = {name: settings.get(name) for name in asked}
-    parts = _native.train(data, question | {"keep": "last"})["parts_"]
-    return {at: part.witness for at, part in enumerate(parts) if part.witness}
-
-
-def _errors(index: int, data: Data, weights: Weights) -> int:
-    return _native.count_errors(data, weights)
 
 
 def _tally(X: MatrixLike, y: Any, sample_weight: Any, weights: Weights, classes: Array) -> Floats:

@@ -53,8 +53,8 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     #: The library's method, unless a parameter names it.
     _method: ClassVar[str] = "perceptron"
     _trains_on_dask: ClassVar[bool] = False
-    #: Why a run with no limit can end at one all the same, unless that is for want of a proof.
-    _why_no_answer: ClassVar[str] = ""
+    #: Why a run with no limit can end at one all the same.
+    _why_no_answer: ClassVar[str] = "The data is too large for a proof; SoftMargin needs none."
 
     coef_: Floats
     intercept_: Floats
@@ -192,14 +192,14 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.__dict__.pop("coef_", None)
         self.__dict__.update(fitted, classes_=job.classes)
         self.witness_ = next((part.witness for part in self.parts_ if part.witness), None)
-        if warning := self._warning(job, whole=whole):
+        if warning := self._warning(whole=whole):
             warnings.warn(warning, ConvergenceWarning, stacklevel=3)
 
     def _own_results(self, job: Any, fitted: Fitted, details: Fitted) -> Fitted:
         """Return the attributes that only this estimator has."""
         return {}
 
-    def _warning(self, job: Any, *, whole: bool) -> str | None:
+    def _warning(self, *, whole: bool) -> str | None:
         work = f"{self.n_iter_} passes and {self.n_updates_} updates"
         if any(part.diverged for part in self.parts_):
             return f"Training diverged in {work}: the step is too large. Lower eta0."
@@ -211,7 +211,7 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         elif open_part.finished_by == "solver":
             why = "Only weights longer than a float separate the data; check_separable gives them."
         else:
-            why = self._why_no_answer or job.why_no_answer
+            why = self._why_no_answer
         errors = f"{self.n_errors_} training errors"
         return f"Training ended at its limit, after {work}, with {errors}. {why}"
 

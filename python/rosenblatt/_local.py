@@ -12,9 +12,6 @@ from ._types import Array, ColumnLike, Data, Fitted, Floats, MatrixLike, Rows, S
 class Job:
     """Rows, labels and weights that are ready to be trained on."""
 
-    #: Why a run with no limit can end at one all the same.
-    why_no_answer = "The data is too large for a proof within the allowance; try check_separable."
-
     def __init__(
         self,
         X: MatrixLike,
@@ -40,6 +37,9 @@ class Job:
 
     def train(self, settings: Settings) -> Fitted:
         return _native.train(self.data, settings)
+
+    def check(self, settings: Settings, widest: bool) -> list[Any]:
+        return _native.check(self.data, settings, self.classes, widest)
 
 
 #: X in the form that `scores` and `labels` take.

@@ -1,4 +1,4 @@
-"""The perceptron's relatives that go by least squares."""
+"""The perceptron's relatives that go by squared errors."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from ._parameters import (
     FisherParameters,
     HoKashyapParameters,
     LeastSquaresParameters,
+    SoftMarginParameters,
 )
 from ._resumable import Resumable
 from ._types import Fitted, Floats, MatrixLike
@@ -89,3 +90,27 @@ class Fisher(ClassNamePrefixFeaturesOutMixin, TransformerMixin, FisherParameters
     @property
     def _n_features_out(self) -> int:
         return len(self.coef_)
+
+
+class SoftMargin(SoftMarginParameters):
+    __doc__ = f"""A regularised linear fit, for when accuracy is all that matters.
+
+    It chooses its own penalty, and whether to scale the columns, by cross-validation. It looks for
+    no proof, and need not pass every row even if some line does.
+    {SoftMarginParameters.__doc__}
+    Attributes
+    ----------
+    {COEF}
+    penalty_ : float
+        The factor on the squared length of the weights, for rows of mean squared length 1.
+    scaled_ : bool
+        Whether each column was scaled by its own spread. ``coef_`` is in X's units either way.
+    {ATTRIBUTES}
+    """
+
+
+    penalty_: float
+    scaled_: bool
+
+    def _own_results(self, job: Any, fitted: Fitted, details: Fitted) -> Fitted:
+        return dict(zip(("penalty_", "scaled_"), details["tuning"], strict=True))

@@ -1,9 +1,10 @@
 """What a run leaves behind, besides its weights. The native module makes these."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -11,11 +12,16 @@ from ._types import Floats, Indices, Working
 
 Outcome: TypeAlias = Literal["separated", "fitted", "not_separable", "limit"]
 Finisher: TypeAlias = Literal["perceptron", "solver"]
+#: Up to this many features, an exact witness takes about a second at most.
+_CHEAP = 512
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Witness:
     """Proof that no line separates two classes: a few rows whose convex hulls meet.
+
+    Finding so few takes long on wide data, so the verdict may have come from a :attr:`bound`. The
+    attributes are then worked out when one is first read, from a copy of the bound's rows.
 
     Attributes
     ----------
@@ -30,6 +36,9 @@ class Witness:
         row's own must outscore; so weighted, these demands cancel. Otherwise empty.
     multipliers : tuple of int
         Integers in exact proportion to the weights.
+    bound : Witness or None
+        The quicker proof, if there was one. It has more rows and no multipliers, and its weights
+        cancel only nearly; a rigorous bound has shown that some positive weights do so exactly.
     """
 
     rows: Indices
@@ -37,12 +46,42 @@ class Witness:
     point: Floats
     rivals: Indices = field(repr=False)
     multipliers: tuple[int, ...] = field(repr=False)
+    bound: "Witness | None" = field(default=None, repr=False)
 
     @cached_property
     def fractions(self) -> tuple[Fraction, ...]:
         """The weights, exactly."""
+        if not self.multipliers:
+            raise ValueError('This witness is only a bound. Ask again with proof="exact".')
         scale = Fraction(round(self.weights.sum()), sum(self.multipliers))
         return tuple(multiplier * scale for multiplier in self.multipliers)
+
+    def _defer(self, find: Callable[[], "Witness"], size: int) -> None:
+        """Become the exact witness that `find` will return, of about `size` rows."""
+        bound = replace(self)
+        vars(self).clear()
+        vars(self).update(bound=bound, _find=find, _is_cheap=size <= _CHEAP)
+
+    def _without_waiting(self) -> "Witness":
+        """Return this witness, or its bound if the rest would take long to work out."""
+        return self.bound if self.bound and not vars(self).get("_is_cheap", True) else self
+
+    def __repr__(self) -> str:
+        shown = self._without_waiting()
+        name = "Witness" if shown is self else "Witness.bound"
+        return f"{name}(rows={shown.rows!r}, weights={shown.weights!r}, point={shown.point!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A pickle holds no training rows.
+        kept = self._without_waiting()
+        return Witness, (kept.rows, kept.weights, kept.point, kept.rivals, kept.multipliers)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name in self.__dataclass_fields__ and (find := vars(self).get("_find")):
+                vars(self).update(vars(find()), bound=self.bound, _find=None, _is_cheap=True)
+            return object.__getattribute__(self, name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +93,12 @@ class Part:
     outcome : {"separated", "fitted", "not_separable", "limit"}
     finished_by : {"perceptron", "solver"}
     source : {"last", "best", "average", "shuffled_average", "solver"}
-        Where the returned weights come from: the rule, its second run on shuffled rows, or the
-        solver, which gives a separator or else a soft-margin (squared hinge) fit.
+        Where the returned weights come from: the rule, or the solver, which gives a separator or
+        else a soft-margin fit. Only version 0.1 made a second, shuffled run.
     updates, passes, checks : int
         The rule's work. The solver's is never counted.
     scale : float
-        The factor that made this class's scores comparable with the others', or 1.
+        Always 1, except in an estimator that version 0.1 fitted.
     witness : Witness or None
         The proof, when the outcome is ``"not_separable"``.
     diverged : bool

@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from . import _native
-from ._local import Job
+from ._estimator import _engine
 from ._results import Witness
-from ._rows import is_dask
 from ._types import Array, ColumnLike, Floats, Indices, MatrixLike
 
 
@@ -57,6 +55,11 @@ class Verdict:
         only where the gap is too narrow for a float's digits.
     widest : Widest or None
         The margin of one line, if it was asked for.
+    chance : float or None
+        If separable, how likely random labels are to be so too (Cover, 1965). It is given from ten
+        features on, if it is 0.1 or more; not on Dask.
+    lone_feature : int or None
+        Likewise, the first column that separates the classes alone.
     per_class : dict
         With more than two classes, each label's own verdict against the rest.
     """
@@ -69,6 +72,8 @@ class Verdict:
     exact: tuple[Decimal, ...] | None = field(default=None, repr=False)
     widest: Widest | None = field(default=None, repr=False)
     per_class: dict[Any, "Verdict"] = field(default_factory=dict, repr=False)
+    chance: float | None = None
+    lone_feature: int | None = None
 
     def __bool__(self) -> bool:
         return self.separable
@@ -81,12 +86,13 @@ def check_separable(
     fit_intercept: bool = True,
     degree: int = 1,
     widest: bool = False,
+    proof: Literal["auto", "exact", "quick"] = "auto",
     n_jobs: int | None = None,
 ) -> Verdict:
     """Decide whether the classes are linearly separable, and prove it.
 
-    Numbers mean the decimals they print as, and no tolerance decides: either proof has passed an
-    exact check.
+    Numbers mean the decimals they print as, and no tolerance decides: either proof has passed a
+    rigorous check.
 
     Parameters
     ----------
@@ -98,6 +104,9 @@ def check_separable(
         Ask about every product of up to this many features.
     widest : bool, default=False
         Return the line farthest from both classes, with its margin.
+    proof : {"auto", "exact", "quick"}, default="auto"
+        When to work out the exact witness: when it is first read, now, or only if that is quickest.
+        On Dask, ``"auto"`` does so now up to 512 features, and otherwise never.
     n_jobs : int, optional
         The most threads to use; by default, one for each core.
 
@@ -107,12 +116,10 @@ def check_separable(
     >>> verdict.separable, verdict.witness.rows
     (False, array([0, 1, 2, 3]))
     """
-    if is_dask(X):
-        raise TypeError("check_separable needs all of X on one machine; pass X.compute().")
-    settings = {"fit_intercept": fit_intercept, "degree": degree, "n_jobs": n_jobs}
-    job = Job(X, y, None, None, settings)
+    settings = {"fit_intercept": fit_intercept, "degree": degree, "proof": proof, "n_jobs": n_jobs}
+    job = _engine(X).Job(X, y, None, None, settings)
     classes = job.classes
-    verdicts = _native.check(job.data, settings, classes, bool(widest))
+    verdicts: list[Verdict] = job.check(settings, bool(widest))
     if len(classes) == 2:
         return verdicts[0]
 
@@ -122,4 +129,4 @@ def check_separable(
             return Verdict(False, classes, witness=verdict.witness, per_class=per_class)
     coef = np.array([verdict.coef for verdict in verdicts])
     intercept = np.array([verdict.intercept for verdict in verdicts])
-    return Verdict(True, classes, coef, intercept, per_class=per_class)
+    return Verdict(True, classes, coef, intercept, per_class=per_class, chance=verdicts[0].chance)

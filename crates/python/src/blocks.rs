@@ -1,55 +1,92 @@
-//! Training in blocks. Rounds and replies travel as bytes, which Dask can send anywhere.
+//! Training in blocks. Requests and responses travel as bytes, which Dask can send anywhere.
+
+use std::sync::OnceLock;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyDict;
-use rosenblatt::blocks::{Coordinator, Reply, Round};
+use rosenblatt::blocks::{self, Ask, Request, Response};
+use rosenblatt::{Error, OnProgress};
 
 use crate::data::{Data, Kept};
-use crate::results::fitted;
+use crate::results;
 use crate::settings::Settings;
 use crate::threads::Threads;
 
-/// Coordinates a run on so many rows, features and classes. `ask` takes a round to the blocks and
-/// returns their replies; `rule_out` returns the parts against which some block has a witness.
-///
-/// Returns the estimator's attributes, but for the errors and witnesses, which the blocks know.
+/// The estimator's attributes after a run on so many features and classes. `ask` takes a request to
+/// the blocks, and returns their responses joined.
 #[pyfunction]
 pub fn train_in_blocks<'py>(
     settings: Settings,
-    size: (u64, usize, usize),
+    shape: (usize, usize),
     ask: Bound<'py, PyAny>,
-    rule_out: Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let (py, (rows, features, classes)) = (ask.py(), size);
-    let mut coordinator =
-        alone(py, || Coordinator::new(&settings.options, rows, features, classes))?;
-    while let Some(round) = alone(py, || coordinator.round())? {
-        let round = postcard::to_stdvec(&round).map_err(garbled)?;
-        let replies: Vec<PyBackedBytes> = ask.call1((round,))?.extract()?;
-        let replies = replies.iter().map(|reply| postcard::from_bytes(reply).map_err(garbled));
-        let replies: Vec<Reply> = replies.collect::<PyResult<_>>()?;
-        alone(py, || coordinator.combine(&replies))?;
-        if coordinator.wants_witness() {
-            let parts: Vec<usize> = rule_out.call0()?.extract()?;
-            parts.into_iter().for_each(|part| coordinator.rule_out(part));
-        }
-    }
-    fitted(py, alone(py, || coordinator.finish(0))?, &Kept::default())
+    let run =
+        asking(&ask, |ask, progress| blocks::train(&settings.options, shape, ask, Some(progress)))?;
+    results::fitted(ask.py(), run, &Kept::default())
 }
 
-/// Even the coordinator's small jobs must stay off Rayon's global pool.
-fn alone<T: Send>(py: Python, job: impl FnOnce() -> rosenblatt::Result<T> + Send) -> PyResult<T> {
-    Threads::ONE.run(py, 0, |_| job())
-}
-
-/// One block's reply to a round.
+/// One verdict for two classes; with more, one for each against the rest.
 #[pyfunction]
-pub fn run_round(index: u64, data: Data, settings: Settings, round: &[u8]) -> PyResult<Vec<u8>> {
-    let round: Round = postcard::from_bytes(round).map_err(garbled)?;
-    let (reply, _) = data.run(&settings, |block, _, _| round.run(&block, index))?;
-    postcard::to_stdvec(&reply).map_err(garbled)
+pub fn check_in_blocks<'py>(
+    settings: Settings,
+    shape: (usize, usize),
+    ask: Bound<'py, PyAny>,
+    classes: Bound<'py, PyAny>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let options = &settings.options;
+    let verdicts =
+        asking(&ask, |ask, progress| blocks::check(options, shape, ask, Some(progress)))?;
+    let verdict =
+        |verdict| results::verdict(&classes, verdict, options.bias, None, &Kept::default());
+    verdicts.iter().map(verdict).collect()
+}
+
+/// Runs a job that calls back into Python. Even its small sums must stay off Rayon's global pool.
+fn asking<T: Send>(
+    ask: &Bound<PyAny>,
+    job: impl FnOnce(Ask, OnProgress) -> rosenblatt::Result<T> + Send,
+) -> PyResult<T> {
+    let (py, ask, raised) = (ask.py(), ask.as_unbound(), OnceLock::new());
+    let call = |py: Python, request: &Request| {
+        let request = postcard::to_stdvec(request).map_err(garbled)?;
+        let response: PyBackedBytes = ask.bind(py).call1((request,))?.extract()?;
+        postcard::from_bytes(&response).map_err(garbled)
+    };
+    let ask = |request: &Request| {
+        Python::attach(|py| call(py, request)).map_err(|error| {
+            raised.get_or_init(|| error);
+            Error::Stopped
+        })
+    };
+    let result = Threads::ONE.run(py, 0, |progress| job(&ask, progress));
+    raised.into_inner().map_or(result, Err)
+}
+
+/// The response of the block with this index, whose rows begin at `first`.
+#[pyfunction]
+pub fn respond(
+    index: u64,
+    first: usize,
+    data: Data,
+    settings: Settings,
+    request: &[u8],
+) -> PyResult<Vec<u8>> {
+    let request: Request = postcard::from_bytes(request).map_err(garbled)?;
+    let (response, _) = data.run(&settings, |block, kept, _| {
+        request.answer(&block, index, &|row| first + kept.original(row))
+    })?;
+    postcard::to_stdvec(&response).map_err(garbled)
+}
+
+/// Several responses as one. A block with no weight has none.
+#[pyfunction]
+pub fn joined(responses: Vec<Option<PyBackedBytes>>) -> PyResult<Option<Vec<u8>>> {
+    let responses = responses.iter().flatten().map(|bytes| postcard::from_bytes(bytes));
+    let responses: Vec<Response> = responses.collect::<Result<_, _>>().map_err(garbled)?;
+    let all = responses.into_iter().reduce(Response::and);
+    all.map(|all| postcard::to_stdvec(&all).map_err(garbled)).transpose()
 }
 
 fn garbled(error: postcard::Error) -> PyErr {

@@ -25,6 +25,10 @@ pub struct Data<'py>(
 pub struct Kept(Option<Vec<usize>>);
 
 impl Kept {
+    pub fn of(numbers: Vec<usize>) -> Self {
+        Self(Some(numbers))
+    }
+
     pub fn original(&self, row: usize) -> usize {
         self.0.as_ref().map_or(row, |kept| kept[row])
     }

@@ -7,6 +7,7 @@ mod data;
 mod errors;
 mod figures;
 mod labels;
+mod later;
 mod layout;
 mod predict;
 mod results;
@@ -23,7 +24,7 @@ mod _native {
     use super::*;
     #[pymodule_export]
     use crate::{
-        blocks::{run_round, train_in_blocks},
+        blocks::{check_in_blocks, joined, respond, train_in_blocks},
         data::balanced,
         errors::{Weightless, digits_lost},
         figures::Recorded,

@@ -3,7 +3,9 @@
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, ToPyArray};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyTuple};
-use rosenblatt::{Decimal, Part, Quantity, Run, Separator, Symbol, Widest, Witness, Worked};
+use rosenblatt::{
+    Decimal, Part, Quantity, Run, Separator, Symbol, Verdict, Widest, Witness, Worked,
+};
 
 use crate::data::Kept;
 
@@ -110,8 +112,28 @@ pub fn witness<'py>(py: Python<'py>, witness: &Witness, kept: &Kept) -> Object<'
     )
 }
 
+pub fn verdict<'py>(
+    classes: &Bound<'py, PyAny>,
+    verdict: &Verdict,
+    bias: bool,
+    widest: Option<&Widest>,
+    kept: &Kept,
+) -> Object<'py> {
+    let py = classes.py();
+    py.check_signals()?;
+    match verdict {
+        Verdict::Separable(line) => separable(classes, line, bias, widest),
+        Verdict::NotSeparable(proof) => {
+            fields!(
+                py,
+                Verdict { separable: false, classes: classes, witness: witness(py, proof, kept)? }
+            )
+        }
+    }
+}
+
 /// The verdict on a class that `line` separates, or else the `widest` one if that was found.
-pub fn separable<'py>(
+fn separable<'py>(
     classes: &Bound<'py, PyAny>,
     line: &Separator,
     bias: bool,

@@ -4,13 +4,16 @@ use std::ops::ControlFlow;
 
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use rosenblatt::{Part, Question, Stop, Trainer, Update, Verdict, Watch, check_with, train_with};
+use pyo3::types::{PyDict, PyList};
+use rosenblatt::{
+    Caveats, Part, Question, Stop, Trainer, Update, Verdict, Watch, check_for, train_with,
+};
 use rosenblatt_runner::record::Recorder;
 
 use crate::data::Data;
 use crate::errors::refusal;
 use crate::figures::{Recorded, Subject};
+use crate::later::{self, Later};
 use crate::results::{self, fields};
 use crate::settings::Settings;
 use crate::trace::Trace;
@@ -26,10 +29,13 @@ pub fn train<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let mut trace = None;
     let is_watched = settings.trace || subject.is_some();
-    let ((run, recorded, step, gamma), kept) =
+    let ((run, recorded, step, gamma, later), kept) =
         data.run(&settings, |samples, kept, on_progress| {
             let options = kept.narrow(&settings.options);
-            let options = &*options.resolved(&samples)?;
+            let asked = &*options.resolved(&samples)?;
+            // A recording draws the exact witness.
+            let hurried = (subject.is_none() && !asked.has_limit()).then(|| later::hurried(asked));
+            let options = hurried.as_ref().unwrap_or(asked);
             trace = settings.trace.then(|| Trace::new(options));
             let mut recorder =
                 subject.as_ref().map(|subject| Recorder::new(&samples, options, subject.updates()));
@@ -48,7 +54,9 @@ pub fn train<'py>(
                 Some(recorder) => Some((recorder.finish(options, run.clone()), copy()?)),
                 None => None,
             };
-            Ok((run, recorded, options.step.clone(), options.gamma))
+            let witnesses = Vec::from_iter(run.parts.iter().map(|part| part.witness.as_ref()));
+            let later = Later::of_each(&witnesses, (&samples, kept), asked, settings.threads)?;
+            Ok((run, recorded, options.step.clone(), options.gamma, later))
         })?;
     let trace = trace.map(|trace| trace.finish(py)).transpose()?;
     let recorded = subject.zip(recorded).map(|(subject, (recording, samples))| {
@@ -60,8 +68,13 @@ pub fn train<'py>(
         (!part.alpha.is_empty()).then(|| kept.widen(&part.alpha, data.rows()).into_pyarray(py))
     };
     let alpha: Option<Vec<_>> = run.parts.iter().map(alpha).collect();
+    let tuning = run.parts[0].tuning.map(|it| (it.penalty, it.scaled));
     let fitted = results::fitted(py, run, &kept)?;
-    fitted.set_item("details", fields!(py, { step: step, gamma: gamma, alpha: alpha }))?;
+    defer(&fitted.as_any().get_item("parts_")?, later)?;
+    fitted.set_item(
+        "details",
+        fields!(py, { step: step, gamma: gamma, alpha: alpha, tuning: tuning }),
+    )?;
     fitted.set_item("trace_", trace)?;
     if let Some(recorded) = recorded {
         fitted.set_item("recorded", recorded?)?;
@@ -76,28 +89,41 @@ pub fn check<'py>(
     settings: Settings,
     classes: Bound<'py, PyAny>,
     widest: bool,
-) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    let (py, question) = (classes.py(), Question::from(&settings.options));
-    let (found, kept) = data.run(&settings, |samples, _, on_progress| {
-        let mut found = Vec::new();
-        for verdict in check_with(&samples, question, Some(on_progress))? {
-            let line = (widest && verdict.is_separable())
-                .then(|| rosenblatt::widest(&samples, found.len(), question, Some(on_progress)));
-            found.push((verdict, line.transpose()?.flatten()));
-        }
-        Ok(found)
-    })?;
-    let verdicts = found.into_iter().map(|(verdict, widest)| {
-        py.check_signals()?;
-        match verdict {
-            Verdict::Separable(line) => {
-                results::separable(&classes, &line, question.bias, widest.as_ref())
+) -> PyResult<Bound<'py, PyList>> {
+    let (options, question) = (&settings.options, Question::from(&settings.options));
+    let ((verdicts, lines, caveats, later), kept) =
+        data.run(&settings, |samples, kept, progress| {
+            let verdicts = check_for(&samples, &later::hurried(options), Some(progress))?;
+            let (mut lines, mut caveats, mut witnesses) = (Vec::new(), Vec::new(), Vec::new());
+            for (class, verdict) in verdicts.iter().enumerate() {
+                let line = (widest && verdict.is_separable())
+                    .then(|| rosenblatt::widest(&samples, class, question, Some(progress)));
+                lines.push(line.transpose()?.flatten());
+                caveats
+                    .push(verdict.is_separable().then(|| Caveats::of(&samples, class, question)));
+                witnesses.push(if let Verdict::NotSeparable(it) = verdict {
+                    Some(it)
+                } else {
+                    None
+                });
             }
-            Verdict::NotSeparable(witness) => {
-                let witness = results::witness(py, &witness, &kept)?;
-                fields!(py, Verdict { separable: false, classes: &classes, witness: witness })
-            }
-        }
-    });
-    verdicts.collect()
+            let later = Later::of_each(&witnesses, (&samples, kept), options, settings.threads)?;
+            Ok((verdicts, lines, caveats, later))
+        })?;
+    let (py, all) = (classes.py(), PyList::empty(classes.py()));
+    for ((verdict, widest), caveats) in verdicts.iter().zip(lines).zip(caveats) {
+        let verdict = results::verdict(&classes, verdict, question.bias, widest.as_ref(), &kept)?;
+        let Caveats { chance, lone_feature, .. } = caveats.unwrap_or_default();
+        let more = fields!(py, { chance: chance, lone_feature: lone_feature });
+        all.append(py.import("dataclasses")?.call_method("replace", (verdict,), Some(&more))?)?;
+    }
+    defer(&all, later)?;
+    Ok(all)
+}
+
+/// Makes the witness of each of these parts or verdicts wait for its exact form, if it has none.
+fn defer(holders: &Bound<PyAny>, later: Vec<Option<Later>>) -> PyResult<()> {
+    let mut waiting = later.into_iter().enumerate().filter_map(|(at, later)| Some((at, later?)));
+    waiting
+        .try_for_each(|(at, later)| later.stand_behind(&holders.get_item(at)?.getattr("witness")?))
 }

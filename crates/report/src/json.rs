@@ -239,9 +239,7 @@ impl<'a> Trained<'a> {
         let (options, has_alpha) =
             (trial.resolved(), run.parts.iter().all(|it| it.alpha.len() == data.samples.rows()));
         let dual = weights.filter(|_| has_alpha);
-        let bias = |list: &Vec<f64>| {
-            Number(if options.bias { list[0] } else { 0.0 })
-        };
+        let bias = |list: &Vec<f64>| Number(if options.bias { list[0] } else { 0.0 });
         let question = if weighs_rows(options) { Question::default() } else { options.into() };
         Self {
             about: About::new(data, weights.map(|_| question)),

@@ -65,7 +65,7 @@ fn large_data_grouped_by_class_still_gets_good_weights() {
     let mut order: Vec<usize> = (0..samples.rows()).collect();
     order.sort_by_key(|&row| samples.labels()[row]);
     let grouped = as_sparse(&samples.select(&order).unwrap());
-    // Empty columns make it look too large for the solver at little cost.
+    // Empty columns must not make it too large for the solver.
     let (mut starts, mut indices, mut values) = (vec![0], vec![], vec![]);
     for row in 0..grouped.rows() {
         for (column, value) in grouped.matrix().row(row).entries() {
@@ -78,7 +78,7 @@ fn large_data_grouped_by_class_still_gets_good_weights() {
     let run =
         train(&Samples::new(matrix, grouped.labels().to_vec(), 2).unwrap(), &Options::default())
             .unwrap();
-    assert_eq!((run.outcome, run.parts[0].source), (Outcome::Limit, Source::ShuffledAverage));
+    assert_eq!((run.outcome, run.parts[0].source), (Outcome::NotSeparable, Source::Solver));
     assert!(run.errors < 400, "{} errors", run.errors);
 }
 

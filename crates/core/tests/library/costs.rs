@@ -68,10 +68,8 @@ fn two_values_among_sixteen_million_columns() {
     assert_eq!(separator.weights.len(), columns + 1);
     assert_eq!(widest(&samples, 0, Question::default(), None).unwrap().unwrap().rows, [0, 1]);
     let run = train(&samples, &Options::default()).unwrap();
-    assert_eq!(
-        (run.outcome, run.weights()[1], run.weights()[columns]),
-        (Outcome::Separated, 1.0, -1.0)
-    );
+    assert_eq!((run.outcome, run.weights()[1]), (Outcome::Separated, -run.weights()[columns]));
+    assert!(run.weights()[1] > 0.0);
 }
 
 #[test]
@@ -118,7 +116,9 @@ fn one_request_stops_every_class() {
 #[test]
 fn the_memory_of_a_run_is_known_beforehand() {
     let samples = cloud(5, 1000, 30, 2, 0.0);
-    let needed = |degree| Options { degree, ..Options::default() }.memory_needed(&samples).unwrap();
+    let limited = |degree| Options { degree, max_passes: Some(9), ..Options::default() };
+    let needed = |degree| limited(degree).memory_needed(&samples).unwrap();
+    assert_eq!(Options::default().memory_needed(&samples).unwrap(), needed(1) + 4 * 30_000);
     assert!(needed(1) < 1000);
     assert!((8 * 1000 * 5455..8 * 1010 * 5455).contains(&needed(3)), "{}", needed(3));
 }

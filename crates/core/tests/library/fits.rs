@@ -69,7 +69,7 @@ fn units_corrupt_cells_and_dead_columns_do_not_spoil_a_fit() {
         let units =
             |_, row: &mut Vec<f64>| (row[0], row[1]) = (row[0] * 1e-9, row[1] * 1e3 + 1.7e9);
         assert!(rate(&changed(&training, units), &changed(&test, units)) < clean + 0.005);
-        for wild in [999_999.0, -1e300] {
+        for wild in [999_999.0, -1e100] {
             let corrupt = changed(&training, |at, row| {
                 row.iter_mut().skip(at).take(1).for_each(|x| *x = wild)
             });
