@@ -80,7 +80,9 @@ def wide() -> None:
         data = load()
         check = partial(check_separable, *data)
         memory, verdict = extra_memory(check), best_of(check)
-        times = (duration(it.seconds) for it in (verdict, best_of(partial(Perceptron().fit, *data))))
+        times = (
+            duration(it.seconds) for it in (verdict, best_of(partial(Perceptron().fit, *data)))
+        )
         answer = "separable" if verdict.result else "not separable"
         shape = "{:,} × {:,}".format(*data[0].shape)
         print_row(name, shape, answer, *times, f"+{memory / 1e6:.0f} MB")
@@ -89,7 +91,12 @@ def wide() -> None:
 def smooth() -> None:
     """A default fit on tables that doubles cannot resolve, against a plain one of the same shape"""
     print_header("Table", "Shape", "Time", "Plain", "Ratio")
-    shapes = [("smooth", 200, 100), ("smooth", 300, 100), ("bumps", 300, 100), ("spectra", 600, 200)]
+    shapes = [
+        ("smooth", 200, 100),
+        ("smooth", 300, 100),
+        ("bumps", 300, 100),
+        ("spectra", 600, 200),
+    ]
     for kind, rows, columns in shapes:
         tables = (sets.coin_flips(rows, columns, each) for each in (kind, "plain"))
         hard, plain = (best_of(partial(Perceptron().fit, *table)).seconds for table in tables)

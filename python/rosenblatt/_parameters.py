@@ -74,6 +74,9 @@ class PerceptronParameters(Estimator):
         way to the margin.
     all_passes : bool, default=False
         Go on to the limit on passes even after a clean one.
+    proof : Literal["auto", "exact", "quick"], default="auto"
+        How to prove that no line exists: by the small witness with exact multipliers, which auto
+        finds up to 512 features, or by whichever proof is quicker.
     """
 
     @explains_lacking
@@ -106,6 +109,7 @@ class PerceptronParameters(Estimator):
         n_jobs: int | None = None,
         method: Literal["perceptron", "absolute", "relaxation"] = "perceptron",
         all_passes: bool = False,
+        proof: Literal["auto", "exact", "quick"] = "auto",
     ) -> None:
         self.rule = rule
         self.eta0 = eta0
@@ -133,6 +137,7 @@ class PerceptronParameters(Estimator):
         self.n_jobs = n_jobs
         self.method = method
         self.all_passes = all_passes
+        self.proof = proof
 
 
 class KernelPerceptronParameters(Estimator):
@@ -440,6 +445,40 @@ class HoKashyapParameters(Estimator):
         self.max_updates = max_updates
         self.max_iter = max_iter
         self.tol = tol
+        self.degree = degree
+        self.class_weight = class_weight
+        self.trace = trace
+        self.n_jobs = n_jobs
+
+
+class SoftMarginParameters(Estimator):
+    """
+    Parameters
+    ----------
+    fit_intercept : bool, default=True
+        Without a bias, the line passes through the origin.
+    degree : int, default=1
+        Use every product of up to this many features; or the degree of the kernel.
+    class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None
+        A factor on the weights of each class's rows.
+    trace : bool, default=False
+        Keep every update in ``trace_``.
+    n_jobs : int | None, default=None
+        The most threads to use; by default, one for each core. The result does not depend on it.
+    """
+
+    _method = "soft-margin"
+
+    def __init__(
+        self,
+        *,
+        fit_intercept: bool = True,
+        degree: int = 1,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        trace: bool = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.fit_intercept = fit_intercept
         self.degree = degree
         self.class_weight = class_weight
         self.trace = trace

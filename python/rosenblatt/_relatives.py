@@ -108,7 +108,6 @@ class SoftMargin(SoftMarginParameters):
     {ATTRIBUTES}
     """
 
-
     penalty_: float
     scaled_: bool
 

@@ -55,7 +55,9 @@ def test_the_batch_rule_gives_the_weights_of_one_machine(
 def test_mixing_separates_separable_data(grid):
     X, y = grid(noise=0)
     model = Perceptron(shuffle=True).fit(*split(X, y))
-    assert (model.outcome_, model.finished_by_, model.score(X, y)) == ("separated", "perceptron", 1)
+    assert (model.outcome_, model.score(X, y)) == ("separated", 1)
+    own = Perceptron(shuffle=True, keep="last").fit(*split(X, y))
+    assert (own.outcome_, own.finished_by_, own.score(X, y)) == ("separated", "perceptron", 1)
 
 
 @pytest.mark.parametrize("rule", ["single", "batch"])
@@ -64,16 +66,15 @@ def test_a_blocks_witness_ends_a_run_with_no_limit(rule, grid):
     X, y = grid(noise=0)
     X[151], y[151] = X[150], 1 - y[150]
     model = Perceptron(rule=rule).fit(*split(X, y))
-    assert (model.outcome_, model.parts_[0].source) == ("not_separable", "average")
+    assert (model.outcome_, model.parts_[0].source) == ("not_separable", "solver")
     rows = model.witness_.rows
     assert not check_separable(X[rows], y[rows])
     assert model.score(X, y) > 0.9
 
 
-def test_a_run_with_no_limit_and_no_proof_says_so(xor):
-    with dask.config.set(scheduler="sync"), pytest.warns(ConvergenceWarning, match="No single"):
-        model = Perceptron().fit(*split(*xor, rows=2))
-    assert (model.outcome_, model.n_iter_, model.witness_) == ("limit", 1000, None)
+def test_a_witness_may_span_blocks(xor):
+    model = Perceptron().fit(*split(*xor, rows=2))
+    assert (model.outcome_, model.witness_.rows.tolist()) == ("not_separable", [0, 1, 2, 3])
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -106,7 +107,6 @@ def test_filtered_empty_and_sparse_blocks(grid, assert_same_weights):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("standardize", True),
         ("keep", "best"),
         ("restart", True),
         ("decay", "exp"),
@@ -122,9 +122,10 @@ def test_an_option_that_cannot_be_distributed_is_refused_by_name(name, value, gr
 
 def test_bad_data(grid):
     X, y = grid()
-    for call in check_separable, Perceptron().record:
-        with pytest.raises(TypeError, match="one machine"):
-            call(*split(X, y))
+    with pytest.raises(TypeError, match="one machine"):
+        Perceptron().record(*split(X, y))
+    with pytest.raises(ValueError, match="one machine"):
+        check_separable(*split(X, y), widest=True)
     with pytest.raises(ValueError, match="y has 199"):
         Perceptron().fit(*split(X, y[1:]))
     X[75, 1] = np.nan

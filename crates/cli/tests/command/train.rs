@@ -173,10 +173,10 @@ fn every_result_says_whose_weights_it_has() {
 }
 
 #[test]
-fn a_second_shuffled_run_gets_the_credit_for_its_work() {
+fn wide_data_gets_the_solvers_weights_and_a_word_on_what_they_are_worth() {
     let zeros = ",0".repeat(1099);
     let row = |at| if at < 1000 { format!("101{zeros},a\n") } else { format!("100{zeros},b\n") };
     let desk = Desk::new().with("sorted.csv", &(0..2000).map(row).collect::<String>());
     let text = desk.text("train sorted.csv");
-    assert_has(&text, &["separated the data in a second, shuffled run", "the end of a second"]);
+    assert_has(&text, &["The solver separated the data", "alone separates", "give the label away"]);
 }

@@ -23,8 +23,9 @@ pub(crate) const RIDGE: f64 = 0.25;
 /// How near to its minimum a fit's objective comes.
 pub(crate) const TOLERANCE: f64 = 2e-3;
 /// The widest separator gives every row at least 1, and no fit is longer than it. So a fit that
-/// gives every row this much has at least this share of the widest margin.
-const NEAR_WIDEST: f64 = 0.25;
+/// gives every row this much has at least this share of the widest margin. Going further
+/// takes long, and predicts worse.
+const NEAR_WIDEST: f64 = 0.1;
 /// Below this, a gap is too narrow for a fit to see.
 const LEAST_RIDGE: f64 = 1e-12;
 /// On separable data the ridge's part of the objective soon outweighs the loss.
@@ -60,7 +61,7 @@ impl Fit {
             if !known && !self.separates() && penalty < HOPELESS * self.standing.loss {
                 break;
             }
-            let step = if self.separates() { 2.0 } else { 4.0 };
+            let step = if self.standing.least > -0.2 { 2.0 } else { 4.0 };
             self = minimiser.minimise(self.ridge / step, TOLERANCE)?;
         }
         Ok(self)
@@ -78,10 +79,13 @@ impl Fit {
 pub(crate) fn refit_among_rivals(
     rows: &dyn Rows,
     lines: &mut [Vec<f64>],
-    classes: impl Iterator<Item = usize>,
+    classes: impl Iterator<Item = usize> + Clone,
     ridge: f64,
 ) -> Result<()> {
-    for class in classes {
+    // Classes hide one another when there are many of them in few dimensions.
+    let count = classes.clone().count();
+    let turns = if count > 2 && lines[0].len() <= 4 * count { 3 } else { 1 };
+    for class in classes.cycle().take(turns * count) {
         let task = Task::AmongRivals(class, lines.to_vec());
         lines[class] = rows.minimiser(task, &lines[class])?.minimise(ridge, TOLERANCE)?.direction;
     }

@@ -31,11 +31,14 @@ pub(crate) fn tuned(samples: &Samples, bias: bool, pulse: &Pulse) -> Result<Tune
     let lines = if samples.classes() == 2 { 1 } else { samples.classes() };
     let folds = folds(samples);
     let mut rows = InMemory::new(samples, Scaling::of(samples.matrix(), bias), pulse);
-    let (mut best, loss) = best_ridge(&rows, lines, &folds, 0)?;
+    // Lines against the rest gain little from a small ridge, but their refit does.
+    let first = if lines > 1 && samples.features() <= 4 * lines { 3 } else { 0 };
+    let (mut best, loss) = best_ridge(&rows, lines, &folds, first)?;
     let mut scaled = true;
     if let Some(scaling) = rows.scaling.as_given() {
         let other = InMemory::new(samples, scaling, pulse);
-        let (ridge, other_loss) = best_ridge(&other, lines, &folds, best.saturating_sub(1))?;
+        let (ridge, other_loss) =
+            best_ridge(&other, lines, &folds, best.saturating_sub(1).max(first))?;
         if other_loss < (1.0 - WORTHWHILE) * loss {
             (rows, best, scaled) = (other, ridge, false);
         }
