@@ -10,8 +10,8 @@ from importlib.metadata import version
 
 import accuracy
 import commands
-import methods
 import measure
+import methods
 import numpy as np
 import training
 import verdicts

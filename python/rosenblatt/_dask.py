@@ -65,7 +65,7 @@ class Job:
         return _native.check_in_blocks(settings, shape, partial(self._ask, settings), self.classes)
 
     def _ask(self, settings: Settings, request: bytes) -> bytes:
-        """Return the blocks' responses, which are joined on the way so that few are held at once."""
+        """Return the blocks' responses, joined on the way so that few are held at once."""
         responses = _each(_native.respond, self.blocks, _for_workers(settings), request)
         while len(responses) > _JOINED_AT_ONCE:
             starts = range(0, len(responses), _JOINED_AT_ONCE)

@@ -3,12 +3,10 @@
 import os
 import signal
 
-import dask
 import dask.array as da
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
 
 from rosenblatt import Perceptron, _dask, check_separable
 
@@ -140,7 +138,7 @@ def test_a_cluster_that_loses_a_worker(client, grid, assert_same_weights, monkey
         "batch": Perceptron(rule="batch", max_iter=8).fit(X / 10, y),
         "single": Perceptron(max_iter=8, shuffle=True).fit(*blocks),
     }
-    real_map, killed = _dask.Job._map, []
+    real_ask, killed = _dask.Job._ask, []
 
     def kill_a_worker_at_the_fourth_pass(job, *arguments):
         job.calls = getattr(job, "calls", 0) + 1
@@ -150,9 +148,9 @@ def test_a_cluster_that_loses_a_worker(client, grid, assert_same_weights, monkey
             assert held[killed[-1]]
             # Killed outright, so it hands none of its blocks over.
             os.kill(client.run(os.getpid)[killed[-1]], signal.SIGKILL)
-        return real_map(job, *arguments)
+        return real_ask(job, *arguments)
 
-    monkeypatch.setattr(_dask.Job, "_map", kill_a_worker_at_the_fourth_pass)
+    monkeypatch.setattr(_dask.Job, "_ask", kill_a_worker_at_the_fourth_pass)
     for rule, undisturbed in expected.items():
         client.wait_for_workers(2)
         model = Perceptron(rule=rule, max_iter=8, shuffle=True).fit(*blocks)

@@ -14,7 +14,15 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.utils import estimator_checks
 
-from rosenblatt import Adaline, Fisher, HoKashyap, KernelPerceptron, LeastSquares, Perceptron
+from rosenblatt import (
+    Adaline,
+    Fisher,
+    HoKashyap,
+    KernelPerceptron,
+    LeastSquares,
+    Perceptron,
+    SoftMargin,
+)
 
 ORDER_MATTERS = "a weighted row is one update, and a repeated row is several"
 DUDA = [[1, 2], [2, 0], [3, 1], [2, 3]], [1, 1, -1, -1]
@@ -46,11 +54,13 @@ def assert_close(ours, theirs):
 
 def order_matters(estimator):
     checks = [f"check_sample_weight_equivalence_on_{kind}_data" for kind in ("dense", "sparse")]
+    if isinstance(estimator, SoftMargin):
+        return dict.fromkeys(checks, "Repeated rows change the folds and the columns' scales.")
     return dict.fromkeys(checks if hasattr(estimator, "order") else [], ORDER_MATTERS)
 
 
 @estimator_checks.parametrize_with_checks(
-    [KernelPerceptron(), Adaline(), LeastSquares(), HoKashyap(), Fisher()],
+    [KernelPerceptron(), Adaline(), LeastSquares(), HoKashyap(), Fisher(), SoftMargin()],
     expected_failed_checks=order_matters,
 )
 def test_check_estimator(estimator, check):
