@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use fearless_simd::Simd;
 
 use crate::Row;
-use crate::fast::{dot_row, magnitude, rounding_bound};
+use crate::fast::{dot_row, magnitude, rounding_bound, vectorised};
 
 /// A score in doubles, and how far the true one can be from it.
 #[derive(Debug, Clone, Copy, Default)]
@@ -68,6 +68,11 @@ impl<'a> Line<'a> {
         rounding_bound(values, self.bias.abs() + (self.steepest + f64::MIN_POSITIVE) * size)
     }
 
+    /// Whether every row scores just the bias.
+    pub fn is_flat(&self) -> bool {
+        self.steepest == 0.0
+    }
+
     /// The bias and the slopes, for scoring that needs no bound.
     pub fn parts(&self) -> (f64, &'a [f64]) {
         (self.bias, self.slopes)
@@ -80,6 +85,9 @@ pub(crate) fn size_of_row<S: Simd>(simd: S, row: Row) -> f64 {
     magnitude(simd, row) + row.stored() as f64 * f64::MIN_POSITIVE
 }
 
+/// The largest magnitude, or NaN if there is one. The bits of a magnitude order as it does.
 pub(crate) fn largest(values: &[f64]) -> f64 {
-    f64::from_bits(values.iter().fold(0, |top, value| value.abs().to_bits().max(top)))
+    let top =
+        vectorised!(_ => values.iter().fold(0, |top, value| top.max(value.abs().to_bits() as i64)));
+    f64::from_bits(top as u64)
 }

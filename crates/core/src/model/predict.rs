@@ -85,7 +85,15 @@ impl Predictor<'_> {
             each_row(simd, matrix, rows, |row, size| {
                 leaders.push((row, size, 0, self.lines[0].estimate(simd, matrix.row(row), size)));
             })?;
+            let mut highest_flat = f64::NEG_INFINITY;
             for (class, line) in self.lines.iter().enumerate().skip(1) {
+                // A run that was stopped early leaves many classes with no weights at all.
+                if line.is_flat() {
+                    if line.bias <= highest_flat {
+                        continue;
+                    }
+                    highest_flat = line.bias;
+                }
                 for (row, size, leader, best) in &mut leaders {
                     let score = line.estimate(simd, matrix.row(*row), *size);
                     let order = score.compare(*best);

@@ -64,7 +64,9 @@ fn take_turns(
     let Some(plan) = learners.first().map(|learner| learner.plan) else { return Ok(()) };
     let between_pulses = (PULSE_WORK / plan.work_per_check()) as u64 + 1;
     let tile = (FITS_IN_CACHE / plan.samples().matrix().mean_stored().max(1)).max(16) as u64;
-    let turn = if learners.len() > 1 { tile.min(between_pulses) } else { between_pulses };
+    // With wide weights it is those that fill the cache, so each learner had better keep them there.
+    let shares_rows = learners.len() > 1 && plan.width() < FITS_IN_CACHE;
+    let turn = if shares_rows { tile.min(between_pulses) } else { between_pulses };
     let work = |learner: &Learner| {
         learner.counts().checks as f64 * plan.work_per_check() + learner.exact_work() as f64
     };
