@@ -6,17 +6,20 @@ use std::ops::Deref;
 use fearless_simd::Simd;
 
 use crate::Row;
+use crate::data::samples::sign;
 use crate::fast::{dot_row, prefetch_row};
 use crate::methods::{Correction, Measured, OneLine, Trainable};
 use crate::rule::weights::Weights;
 
-/// Every visit reads a whole row, so the next few are fetched meanwhile.
+/// How many rows ahead of a scattered visit to start fetching.
 const LOOKAHEAD: usize = 6;
 
 pub(crate) struct Doubles<S, W, R> {
     pub simd: S,
     pub weights: W,
     pub row_at: R,
+    /// Whether the processor could not foresee the rows.
+    pub scattered: bool,
 }
 
 impl<'w, 'r, S: Simd, W: Deref<Target = Weights<'w>>, R: Fn(usize) -> Row<'r>> Measured
@@ -27,7 +30,7 @@ impl<'w, 'r, S: Simd, W: Deref<Target = Weights<'w>>, R: Fn(usize) -> Row<'r>> M
     #[inline(always)]
     fn product(&self, row: usize) -> f64 {
         let line = &self.weights.values[..];
-        self.sign(row) * (line[0] + dot_row(self.simd, (self.row_at)(row), &line[1..]))
+        sign(self.is_positive(row)) * (line[0] + dot_row(self.simd, (self.row_at)(row), &line[1..]))
     }
 
     #[inline(always)]
@@ -51,25 +54,19 @@ impl<'w, 'r, S: Simd, W: Deref<Target = Weights<'w>>, R: Fn(usize) -> Row<'r>> M
     }
 }
 
-impl<'w, S, W: Deref<Target = Weights<'w>>, R> Doubles<S, W, R> {
-    /// With no branch, since the classes come in no order.
-    #[inline(always)]
-    fn sign(&self, row: usize) -> f64 {
-        f64::from_bits(1f64.to_bits() | u64::from(!self.weights.is_positive(row)) << 63)
-    }
-}
-
 impl<'r, S: Simd, R: Fn(usize) -> Row<'r>> Trainable<f64> for Doubles<S, &mut Weights<'_>, R> {
     #[inline(always)]
     fn correct(&mut self, row: usize, correction: impl Correction<f64>, place: usize) {
-        for (line, times) in correction.by_line(self.sign(row)) {
+        for (line, times) in correction.by_line(sign(self.is_positive(row))) {
             self.weights.add(line, self.weights.change(row, (self.row_at)(row), times), place);
         }
     }
 
     #[inline(always)]
     fn expect(&self, rows: &[u32]) {
-        if let Some(&row) = rows.get(LOOKAHEAD) {
+        if self.scattered
+            && let Some(&row) = rows.get(LOOKAHEAD)
+        {
             prefetch_row((self.row_at)(row as usize));
         }
     }

@@ -11,6 +11,7 @@ use fearless_simd::Simd;
 
 use crate::Row;
 use crate::data::matrix::Storage;
+use crate::data::samples::sign;
 use crate::fast::{Coarse, Sketch, Value, dot_row, dot_short, prefetch, prefetch_row, vectorised};
 use crate::methods::passes::{self, Visits};
 use crate::methods::perceptron::Perceptron;
@@ -129,6 +130,10 @@ struct Narrow<'a, const WEIGHTS: usize, R, F> {
     weights: &'a Weights<'a>,
     line: [f64; WEIGHTS],
     labels: &'a [u32],
+    /// Copies of what every visit reads, which the loop can then keep in registers.
+    class: usize,
+    doubt: f64,
+    margin: f64,
     scattered: bool,
     values_of: R,
     as_row: F,
@@ -147,6 +152,9 @@ fn narrow<const FEATURES: usize, const WEIGHTS: usize, T: Value>(
     let mut view = Narrow::<WEIGHTS, _, _> {
         line: weights.values[..].try_into().expect("a weight a feature"),
         labels: weights.plan.samples().labels(),
+        class: weights.part,
+        doubt: weights.doubt,
+        margin: weights.margin,
         values_of: |row| &all[place(row)][..],
         weights,
         scattered,
@@ -164,7 +172,7 @@ impl<'a, const WEIGHTS: usize, T: Value, R: Fn(usize) -> &'a [T], F> OneLine
     #[inline(always)]
     fn against_margin(&self, row: usize) -> Ordering {
         let score = dot_short(self.line[0], (self.values_of)(row), &self.line[1..]);
-        match side(sign(self.is_positive(row)) * score, self.weights.doubt, self.weights.margin) {
+        match side(sign(self.is_positive(row)) * score, self.doubt, self.margin) {
             Some(side) => side,
             // A true copy, or the weights would have to live in memory.
             None => self.weights.line_against_margin(&black_box(self.line), row),
@@ -173,7 +181,7 @@ impl<'a, const WEIGHTS: usize, T: Value, R: Fn(usize) -> &'a [T], F> OneLine
 
     #[inline(always)]
     fn is_positive(&self, row: usize) -> bool {
-        self.labels[row] as usize == self.weights.part
+        self.labels[row] as usize == self.class
     }
 }
 
@@ -199,11 +207,6 @@ where
             prefetch(&self.labels[row as usize..][..1]);
         }
     }
-}
-
-#[inline(always)]
-fn sign(is_positive: bool) -> f64 {
-    if is_positive { 1.0 } else { -1.0 }
 }
 
 /// Tries the sketch, and then a vector sum. It can correct the weights if it has them to itself.

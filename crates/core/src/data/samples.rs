@@ -165,7 +165,7 @@ impl<'a> Samples<'a> {
     /// +1 if the row belongs to `class`, otherwise −1.
     #[inline(always)]
     pub fn sign(&self, row: usize, class: usize) -> f64 {
-        if self.labels[row] as usize == class { 1.0 } else { -1.0 }
+        sign(self.labels[row] as usize == class)
     }
 
     #[inline(always)]
@@ -185,4 +185,11 @@ impl<'a> Samples<'a> {
     pub(crate) fn all_weights(&self) -> impl Iterator<Item = &[f64]> {
         self.weights.iter().chain(&self.weights_among_rest).map(|weights| &weights[..])
     }
+}
+
+/// ±1 from a table. Classes come in no order, so a branch here would be mispredicted half the time.
+#[inline(always)]
+pub(crate) fn sign(is_positive: bool) -> f64 {
+    static SIGNS: [f64; 2] = [-1.0, 1.0];
+    SIGNS[usize::from(is_positive)]
 }

@@ -130,7 +130,11 @@ impl Engine for Stepwise<'_> {
         Ok(if one_by_one { 1 } else { u64::MAX })
     }
 
-    fn visit(&mut self, Stretch { rows, most_updates, .. }: Stretch, clock: u64) -> Visits {
+    fn visit(
+        &mut self,
+        Stretch { rows, most_updates, scattered, .. }: Stretch,
+        clock: u64,
+    ) -> Visits {
         let (plan, weights) = (self.weights.plan, &mut self.weights);
         if let Some(fractions) = &mut self.fractions {
             let visits = with_measuring_rule!(plan.options, rule => passes::single_sample(rule, fractions, rows, 1));
@@ -145,7 +149,7 @@ impl Engine for Stepwise<'_> {
         macro_rules! with_rows {
             ($row_at:expr) => {
                 with_measuring_rule!(plan.options, rule => vectorised!(simd => {
-                    passes::single_sample(rule, &mut Doubles { simd, weights, row_at: $row_at }, rows, most_updates)
+                    passes::single_sample(rule, &mut Doubles { simd, weights, row_at: $row_at, scattered }, rows, most_updates)
                 }))
             };
         }
@@ -174,7 +178,7 @@ impl Engine for Stepwise<'_> {
         }
         let terms = map_blocks(samples.rows(), samples.matrix().mean_stored(), |rows| {
             with_measuring_rule!(plan.options, rule => vectorised!(simd => {
-                passes::batch(rule, &Doubles { simd, weights, row_at: |row| samples.matrix().row(row) }, rows, sign)
+                passes::batch(rule, &Doubles { simd, weights, row_at: |row| samples.matrix().row(row), scattered: false }, rows, sign)
             }))
         });
         let rows = passes::rows_of(&terms, wanted)?;

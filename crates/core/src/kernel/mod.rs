@@ -9,7 +9,7 @@ pub(crate) mod tiled;
 use crate::data::number::Number;
 use crate::fast::rounding_bound;
 use crate::methods::dual::kernel;
-use crate::{Decimal, Error, Kernel, Options, Quantity, Result, Row};
+use crate::{Decimal, Error, Kernel, Matrix, Options, Quantity, Result, Row};
 
 /// A kernel with its parameters.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,6 +18,8 @@ pub(crate) struct Likeness {
     pub degree: u32,
     pub gamma: f64,
     pub columns: usize,
+    /// Whether ‖u − v‖² may be taken as ‖u‖² + ‖v‖² − 2u·v, which is quicker but can cancel.
+    pub by_products: bool,
 }
 
 impl Likeness {
@@ -27,7 +29,15 @@ impl Likeness {
             degree: options.degree,
             gamma: options.gamma.unwrap_or(1.0),
             columns,
+            by_products: false,
         })
+    }
+
+    /// For meeting these rows. Near the origin, little can cancel.
+    pub fn suited_to(self, rows: &Matrix) -> Self {
+        let square = |row: usize| rows.row(row).entries().map(|(_, x)| x * x).sum::<f64>();
+        let is_near = (0..rows.rows()).all(|row| self.gamma * square(row) <= 30.0);
+        Self { by_products: self.kernel == Kernel::Gauss && self.columns > 8 && is_near, ..self }
     }
 
     /// K(u, v) in doubles.
@@ -77,11 +87,14 @@ impl Likeness {
     ///
     /// For a polynomial kernel that follows from the Cauchy–Schwarz inequality, with every sign made
     /// positive. For `gauss`, reading the rows moves q = γ‖u − v‖² by about ε√(γq)(‖u‖ + ‖v‖), and
-    /// both √q·exp(−q) and q·exp(−q) are below 1.
+    /// both √q·exp(−q) and q·exp(−q) are below 1. By products, q errs by a multiple of εγ(‖u‖ + ‖v‖)².
     pub fn size(&self, row: Row) -> Result<f64> {
         let pairs = self.pairs(row, row).map(|(x, _)| (x.abs(), x.abs()));
         let size = match self.kernel {
-            Kernel::Gauss => 1.0 + (self.gamma * kernel(Kernel::Linear, 1, pairs, 1.0)).sqrt(),
+            Kernel::Gauss => {
+                let square = self.gamma * kernel(Kernel::Linear, 1, pairs, 1.0);
+                1.0 + square.sqrt() + if self.by_products { 2.0 * square } else { 0.0 }
+            }
             polynomial => kernel(polynomial, self.degree, pairs, 1.0).sqrt(),
         };
         let value = row.entries().fold(0.0, |top: f64, (_, x)| top.max(x.abs()));

@@ -21,9 +21,11 @@ pub(crate) struct Support {
 impl Support {
     pub fn new(likeness: Likeness, matrix: &Matrix, rows: &[usize]) -> Result<Self> {
         rows.iter().try_for_each(|&row| require_finite(matrix, row))?;
+        let rows = matrix.select(rows);
+        let likeness = likeness.suited_to(&rows);
         let sizes =
-            rows.iter().map(|&row| likeness.size(matrix.row(row))).collect::<Result<_>>()?;
-        Ok(Self { likeness, rows: matrix.select(rows), sizes })
+            (0..rows.rows()).map(|row| likeness.size(rows.row(row))).collect::<Result<_>>()?;
+        Ok(Self { likeness, rows, sizes })
     }
 
     /// Each row's score under each line, in row order and with exact signs.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f64x4, prelude::*};
 
 use super::Likeness;
-use crate::fast::vectorised;
+use crate::fast::{dot, vectorised};
 use crate::{Kernel, Matrix, Row};
 
 /// How many rows a tile has: as many as the registers hold sums for.
@@ -16,6 +16,8 @@ pub(crate) struct Tile {
     pub rows: Range<usize>,
     /// Empty where the rows are better taken one by one.
     columns: Vec<Lanes>,
+    /// Each row's ‖x‖².
+    squares: Lanes,
 }
 
 impl Tile {
@@ -29,7 +31,9 @@ impl Tile {
                 matrix.row(row).entries().for_each(|(column, x)| columns[column][lane] = x);
             }
         }
-        Self { rows, columns }
+        let squares =
+            std::array::from_fn(|lane| columns.iter().map(|it: &Lanes| it[lane] * it[lane]).sum());
+        Self { rows, columns, squares }
     }
 
     pub fn is_vectorised(&self) -> bool {
@@ -42,8 +46,14 @@ impl Tile {
         match centre {
             Row::Doubles(centre) if self.is_vectorised() => vectorised!(simd => {
                 if likeness.kernel == Kernel::Gauss {
-                    values = self.sums(simd, centre, |x, c| (x - c) * (x - c));
-                    values.iter_mut().for_each(|value| *value = exp(-likeness.gamma * *value));
+                    if likeness.by_products {
+                        let (products, square) = (self.sums(simd, centre, |x, c| x * c), dot(simd, centre, centre));
+                        (0..TILE).for_each(|at| values[at] = (self.squares[at] + square) - 2.0 * products[at]);
+                    } else {
+                        values = self.sums(simd, centre, |x, c| (x - c) * (x - c));
+                    }
+                    values.iter_mut().for_each(|value| *value *= -likeness.gamma);
+                    values = exp(values);
                 } else {
                     let products = self.sums(simd, centre, |x, c| x * c);
                     values.fill(1.0);
@@ -80,9 +90,10 @@ impl Tile {
     }
 }
 
-/// eˣ for x ≤ 0, to within 4ε or 10⁻²⁹⁰. Unlike the library's, a loop of these vectorises.
+/// eˣ for each x, to within 4ε or 10⁻²⁹⁰, where x is at most a little above 0. Each step is taken in
+/// every lane before the next, so that they overlap.
 #[inline(always)]
-fn exp(x: f64) -> f64 {
+fn exp(lanes: Lanes) -> Lanes {
     const NO_FRACTION: f64 = (3u64 << 51) as f64;
     /// ln 2, split so that the first part times a whole number is exact.
     const LN_2: [f64; 2] = [0.693_147_180_369_123_8, 1.908_214_929_270_587_7e-10];
@@ -93,15 +104,22 @@ fn exp(x: f64) -> f64 {
         }
         all
     };
-    let x = if x > -670.0 { x } else { -670.0 };
-    let shifted = x * std::f64::consts::LOG2_E + NO_FRACTION;
-    let halvings = shifted - NO_FRACTION;
-    let rest = (x - halvings * LN_2[0]) - halvings * LN_2[1];
-    let mut series = INVERSE_FACTORIALS[12];
-    for n in (0..12).rev() {
-        series = series * rest + INVERSE_FACTORIALS[n];
+    let (mut shifted, mut rest, mut series) = (lanes, lanes, [INVERSE_FACTORIALS[12]; TILE]);
+    for at in 0..TILE {
+        let x = if lanes[at] > -670.0 { lanes[at] } else { -670.0 };
+        shifted[at] = x * std::f64::consts::LOG2_E + NO_FRACTION;
+        let halvings = shifted[at] - NO_FRACTION;
+        rest[at] = (x - halvings * LN_2[0]) - halvings * LN_2[1];
     }
-    f64::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 52))
+    for coefficient in INVERSE_FACTORIALS[..12].iter().rev() {
+        for at in 0..TILE {
+            series[at] = series[at] * rest[at] + coefficient;
+        }
+    }
+    for at in 0..TILE {
+        series[at] = f64::from_bits(series[at].to_bits().wrapping_add(shifted[at].to_bits() << 52));
+    }
+    series
 }
 
 #[cfg(test)]
@@ -109,10 +127,8 @@ mod tests {
     #[test]
     fn the_exponential_is_as_close_as_it_says() {
         for x in (0..200_000).map(|step| f64::from(step) * -0.004_1) {
-            assert!(
-                (super::exp(x) - x.exp()).abs() <= 4.0 * f64::EPSILON * x.exp() + 1e-290,
-                "{x}"
-            );
+            let miss = super::exp([x; super::TILE])[0] - x.exp();
+            assert!(miss.abs() <= 4.0 * f64::EPSILON * x.exp() + 1e-290, "{x}");
         }
     }
 }

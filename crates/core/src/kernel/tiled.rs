@@ -15,7 +15,7 @@ pub(crate) struct Tiled {
 impl Tiled {
     pub fn new(likeness: Likeness, matrix: &Matrix) -> Result<Self> {
         let support = Support::new(likeness, matrix, &Vec::from_iter(0..matrix.rows()))?;
-        let tile = |index| Tile::new(&support.rows, index, &likeness, &support.rows);
+        let tile = |index| Tile::new(&support.rows, index, &support.likeness, &support.rows);
         Ok(Self {
             tiles: (0..matrix.rows().div_ceil(TILE)).map(tile).collect(),
             support: support.into(),

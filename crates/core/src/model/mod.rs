@@ -125,8 +125,10 @@ impl Model {
         for list in &mut self.weights {
             check_list(list, width)?;
             // Only a −0 is written over, so that the zeros of empty columns stay untouched memory.
-            let is_negative_zero = |weight: &&mut f64| weight.to_bits() == (-0f64).to_bits();
-            list.iter_mut().filter(is_negative_zero).for_each(|weight| *weight = 0.0);
+            if list.iter().fold(0, |signs, weight| signs | weight.to_bits()) >> 63 == 1 {
+                let is_negative_zero = |weight: &&mut f64| weight.to_bits() == (-0f64).to_bits();
+                list.iter_mut().filter(is_negative_zero).for_each(|weight| *weight = 0.0);
+            }
         }
         Ok(self)
     }

@@ -57,6 +57,8 @@ pub(crate) struct Learner<'a> {
     has_begun: bool,
     updates: u64,
     checks: u64,
+    /// The pass of the next visit and its position there, both from 0.
+    place: (u64, u64),
     /// The counts when a restart last took the rows from the top. Passes have been whole since.
     restarted: Counts,
     /// The number of checks, and the engine's extra work, at the last update.
@@ -88,6 +90,7 @@ impl<'a> Learner<'a> {
             has_begun: false,
             updates: 0,
             checks: 0,
+            place: (0, 0),
             restarted: Counts::default(),
             clean_since: 0,
             exact_work: 0,
@@ -110,7 +113,7 @@ impl<'a> Learner<'a> {
                 false => self.batch_pass(observer.as_deref_mut()),
             }
             if self.outcome.is_none() {
-                self.outcome = self.engine.has_settled(self.place().1 == 0);
+                self.outcome = self.engine.has_settled(self.place.1 == 0);
             }
             if self.outcome.is_none() {
                 self.end_if_clean(observer.as_ref().is_some_and(|it| it.sees_visits));
@@ -132,7 +135,7 @@ impl<'a> Learner<'a> {
             observer.is_some() || self.pocket.is_some() || restart || !self.corrections.is_empty();
         let most_updates = if one_by_one { 1 } else { room.min(until.updates - self.updates) };
         let ((pass, position), sees_visits) =
-            (self.place(), observer.as_ref().is_some_and(|it| it.sees_visits));
+            (self.place, observer.as_ref().is_some_and(|it| it.sees_visits));
         let mut wanted = if sees_visits { 1 } else { self.last_check(until) - self.checks };
         if self.engine.heeds_passes() {
             wanted = wanted.min(self.rows() - position);
@@ -146,7 +149,7 @@ impl<'a> Learner<'a> {
         let visited =
             if visits.updates == most_updates { visits.at_last_update } else { rows.len() };
         let (before, row) = (self.checks, rows[visits.at_last_update.max(1) - 1] as usize);
-        self.checks += visited as u64;
+        self.count_checks_to(before + visited as u64);
         if visits.updates == 0 {
             return self.show(observer.filter(|_| sees_visits), Moment::Passed(row));
         }
@@ -155,12 +158,13 @@ impl<'a> Learner<'a> {
         self.after_updates(visits.updates, observer, &[row]);
         if restart {
             self.restarted = self.counts();
+            self.place = (self.restarted.passes, 0);
         }
     }
 
     fn batch_pass(&mut self, observer: Option<&mut Observer>) {
         let corrected = self.engine.batch(self.visits(), observer.is_some());
-        self.checks += self.rows();
+        self.count_checks_to(self.checks + self.rows());
         if let Some(rows) = corrected {
             self.clean_since = self.checks;
             self.after_updates(1, observer, &rows);
@@ -206,15 +210,17 @@ impl<'a> Learner<'a> {
             return;
         }
         if end > last {
-            self.checks = last;
-            return;
+            return self.count_checks_to(last);
         }
-        (self.checks, self.clean_since) = (end, end);
+        self.count_checks_to(end);
+        self.clean_since = end;
         self.outcome = self.engine.clean_pass();
         // The further passes that are asked for would be as clean as this one.
         if self.outcome.is_some() && self.plan.options.all_passes && end < last {
-            (self.checks, self.outcome) =
-                if shows_visits { (end, None) } else { (last, self.outcome) };
+            match shows_visits {
+                true => self.outcome = None,
+                false => self.count_checks_to(last),
+            }
         }
     }
 
@@ -234,10 +240,16 @@ impl<'a> Learner<'a> {
             .min(passes_left.saturating_mul(self.rows()).saturating_add(self.restarted.checks))
     }
 
-    /// The pass of the next visit and its position there, both from 0.
-    fn place(&self) -> (u64, u64) {
-        let since_restart = self.checks - self.restarted.checks;
-        (self.restarted.passes + since_restart / self.rows(), since_restart % self.rows())
+    fn count_checks_to(&mut self, checks: u64) {
+        let position = self.place.1.wrapping_add(checks.wrapping_sub(self.checks));
+        self.checks = checks;
+        // A division takes as long as a visit, so it is kept for the end of a pass.
+        self.place.1 = position;
+        if position >= self.rows() {
+            let since_restart = checks - self.restarted.checks;
+            self.place =
+                (self.restarted.passes + since_restart / self.rows(), since_restart % self.rows());
+        }
     }
 
     fn rows(&self) -> u64 {
@@ -249,7 +261,7 @@ impl<'a> Learner<'a> {
     }
 
     pub fn counts(&self) -> Counts {
-        let (pass, position) = self.place();
+        let (pass, position) = self.place;
         Counts {
             updates: self.updates,
             passes: pass + u64::from(position > 0),
@@ -283,7 +295,11 @@ impl<'a> Learner<'a> {
 
     /// The lists that `keep` names, if they were kept.
     pub fn kept(&self, keep: Keep) -> Option<Vec<Vec<f64>>> {
-        let mut weights = Vec::new();
+        let (plan, mut weights) = (self.plan, Vec::new());
+        // A run that is stopped early may leave a thousand classes at their start of zero.
+        if !self.has_begun && plan.options.init.is_empty() {
+            return Some((0..plan.layout.lines).map(|_| vec![0.0; plan.width()]).collect());
+        }
         match keep {
             Keep::Last => self.engine.write_weights(&mut weights),
             Keep::Best => weights.clone_from(&self.pocket.as_ref()?.0),

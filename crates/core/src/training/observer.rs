@@ -79,16 +79,15 @@ impl<'a> Observer<'a> {
     ) -> ControlFlow<()> {
         let options = plan.options;
         std::mem::swap(&mut self.before, &mut self.after);
-        for (list, inner) in
-            self.after.chunks_mut(plan.layout.width).zip(self.inner.chunks(plan.width()))
-        {
-            let (bias, slopes) = list.split_at_mut(options.bias.into());
-            bias.fill(inner[0]);
-            match slopes.len() == inner.len() - 1 {
-                true => slopes.copy_from_slice(&inner[1..]),
-                false => (0..)
-                    .zip(&inner[1..])
-                    .for_each(|(at, &it)| slopes[plan.terms.original(at)] = it),
+        if self.inner.len() == self.after.len() && options.bias {
+            std::mem::swap(&mut self.inner, &mut self.after);
+        } else {
+            for (list, inner) in
+                self.after.chunks_mut(plan.layout.width).zip(self.inner.chunks(plan.width()))
+            {
+                let (bias, slopes) = list.split_at_mut(options.bias.into());
+                bias.fill(inner[0]);
+                (0..).zip(&inner[1..]).for_each(|(at, &it)| slopes[plan.terms.original(at)] = it);
             }
         }
         let (mut mistakes, mut passed, mut step, mut before) =

@@ -289,9 +289,14 @@ fn large_least_squares_leaves_errors_at_right_angles_to_the_columns() {
 
 #[test]
 fn a_long_kernel_run_equals_a_plain_loop() {
-    let samples = cloud(3, 700, 3, 2, 0.2);
+    for columns in [3, 12] {
+        assert_as_a_plain_loop(&cloud(3, 700, columns, 2, 0.2));
+    }
+}
+
+fn assert_as_a_plain_loop(samples: &Samples) {
     let options = Options { gamma: Some(2.0), max_passes: Some(8), ..dual(Kernel::Gauss, 1) };
-    let (rows, mut alpha) = (rows_of(&samples), vec![0.0; 700]);
+    let (rows, mut alpha) = (rows_of(samples), vec![0.0; 700]);
     let likeness = |u: &[f64], v: &[f64]| {
         (-2.0 * u.iter().zip(v).map(|(a, b)| (a - b) * (a - b)).sum::<f64>()).exp()
     };
@@ -301,7 +306,7 @@ fn a_long_kernel_run_equals_a_plain_loop() {
             .sum();
         alpha[row] += f64::from(samples.sign(row, 0) * score <= 0.0);
     }
-    assert_eq!(train(&samples, &options).unwrap().parts[0].alpha, alpha);
+    assert_eq!(train(samples, &options).unwrap().parts[0].alpha, alpha);
 }
 
 #[test]
