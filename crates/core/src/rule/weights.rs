@@ -168,8 +168,11 @@ impl<'a> Weights<'a> {
 
     /// Sets `weights` to these, in the data's units.
     pub fn write_to(&self, weights: &mut Vec<f64>) {
-        weights.clear();
-        weights.extend(self.values.iter().map(|weight| weight / self.units.weight + 0.0));
+        let unit = self.units.weight;
+        weights.resize(self.values.len(), 0.0);
+        for (weight, value) in weights.iter_mut().zip(&*self.values) {
+            *weight = if unit == 1.0 { *value } else { value / unit } + 0.0;
+        }
     }
 
     /// Whether these weights, in floating point, pass every row exactly.

@@ -1,10 +1,10 @@
 //! An update that outlives the call that showed it.
 
 use rosenblatt::{Counts, Inspector, Update, Worked};
-use smallvec::SmallVec;
+use smallvec::{Array, SmallVec};
 
 /// A copy of an [`Update`]. A small one needs no allocation, since a run may keep 100,000.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct KeptUpdate {
     pub part: usize,
     pub counts: Counts,
@@ -25,17 +25,31 @@ pub struct KeptUpdate {
 impl KeptUpdate {
     /// A copy of an update, with at most `listed` of its mistakes, steps and α, and these weights.
     pub(super) fn abridged(update: &Update, listed: usize, weights: &[f64]) -> Self {
-        let &Update { part, counts, mistakes, passed, step, alpha, .. } = update;
-        Self {
-            part,
-            counts,
-            mistaken: mistakes.len(),
-            mistakes: SmallVec::from_slice(&mistakes[..listed.min(mistakes.len())]),
-            step: SmallVec::from_slice(&step[..listed.min(step.len())]),
-            weights: SmallVec::from_slice(weights),
-            passed,
-            alpha: alpha[..listed.min(alpha.len())].to_vec(),
-            working: update.working.to_vec(),
+        let mut kept = Self::default();
+        kept.overwrite(update, listed, weights);
+        kept
+    }
+
+    /// As [`abridged`](Self::abridged), in the room that this one has. A run may call it at every
+    /// update, so it does as little as it can.
+    #[inline]
+    pub(super) fn overwrite(&mut self, update: &Update, listed: usize, weights: &[f64]) {
+        fn copy<A: Array<Item: Copy>>(list: &mut SmallVec<A>, values: &[A::Item]) {
+            match (&mut list[..], values) {
+                ([own], [value]) => *own = *value,
+                (list, _) if list.len() == values.len() => list.copy_from_slice(values),
+                _ => *list = SmallVec::from_slice(values),
+            }
+        }
+        let &Update { part, counts, mistakes, passed, step, alpha, working, .. } = update;
+        (self.part, self.counts, self.mistaken, self.passed) =
+            (part, counts, mistakes.len(), passed);
+        copy(&mut self.mistakes, &mistakes[..listed.min(mistakes.len())]);
+        copy(&mut self.step, &step[..listed.min(step.len())]);
+        copy(&mut self.weights, weights);
+        if !(alpha.is_empty() && working.is_empty() && self.working.is_empty()) {
+            alpha[..listed.min(alpha.len())].clone_into(&mut self.alpha);
+            working.clone_into(&mut self.working);
         }
     }
 

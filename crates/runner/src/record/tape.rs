@@ -5,7 +5,6 @@
 //! and beside them the lowest and highest value of each weight over *every* update.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
 
 use rosenblatt::Update;
 use rosenblatt_text::phrase::LONGEST_LIST;
@@ -55,8 +54,8 @@ pub struct Tape {
     pub extent: Option<[u64; 2]>,
     capacity: usize,
     thinning: Thinning,
-    /// The latest of the updates that are not kept, since they may turn out to end the run.
-    passed_over: VecDeque<KeptUpdate>,
+    /// A ring of the latest updates that are not kept, since they may turn out to end the run.
+    passed_over: Vec<KeptUpdate>,
     band_length: u64,
     /// Whether the weights are read at every update, for the bands and the end of the run.
     reads_all: bool,
@@ -98,14 +97,12 @@ impl Tape {
             self.widen_bands(number, &weights);
         }
         // One more than is ever written out shows that a list goes on.
-        let copy = KeptUpdate::abridged(update, LONGEST_LIST + 1, &weights);
+        let listed = LONGEST_LIST + 1;
         if keeps {
-            return self.kept.push(copy);
+            return self.kept.push(KeptUpdate::abridged(update, listed, &weights));
         }
-        if self.passed_over.len() == burst as usize {
-            self.passed_over.pop_front();
-        }
-        self.passed_over.push_back(copy);
+        self.passed_over.resize_with(burst as usize, KeptUpdate::default);
+        self.passed_over[(number & (burst - 1)) as usize].overwrite(update, listed, &weights);
     }
 
     fn widen_bands(&mut self, number: u64, weights: &[f64]) {
@@ -131,7 +128,7 @@ impl Tape {
         let Some([_, last]) = self.extent else { return };
         let ending = (last + 1).saturating_sub(self.thinning.burst);
         let from = self.kept.partition_point(|kept| kept.number() < ending);
-        for mut update in self.passed_over.drain(..).filter(|it| it.number() >= ending) {
+        for mut update in self.passed_over.drain(..).filter(|it| it.number() >= ending.max(1)) {
             if update.weights.is_empty() {
                 update.weights = unread(update.number()).unwrap_or_default().into();
             }
