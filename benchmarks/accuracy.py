@@ -47,6 +47,8 @@ def _compare(ours: Callable[[], Any], peer: Callable[[], Any], most: int, limit:
         scaler = StandardScaler(with_mean=not scipy.sparse.issparse(data[0]))
         splits = _splits(data, most)
         theirs = within(limit, partial(_trial, make_pipeline(scaler, peer()), data, splits))
+        # The peer's idle threads can keep a core spinning for a moment.
+        time.sleep(0.15)
         score, seconds = _trial(ours(), data, splits)
         shape = f"{data[0].shape[0]:,} × {data[0].shape[1]:,}"
         if theirs is None:
@@ -58,7 +60,7 @@ def _compare(ours: Callable[[], Any], peer: Callable[[], Any], most: int, limit:
             scores[family].append((score, theirs[0]))
         print_row(name, shape, f"{score:.1f}", duration(seconds), *rest)
     scores["sets"] = [pair for pairs in scores.values() for pair in pairs]
-    for family, pairs in scores.items():
+    for family, pairs in filter(lambda item: item[1], scores.items()):
         means = [f"**{mean:.2f}**" for mean in np.mean(pairs, axis=0)]
         print_row(f"Mean of {len(pairs)} {family}", "", means[0], "", means[1], "", "")
     print_row("Geometric mean", *[""] * 5, f"**{statistics.geometric_mean(ratios):.1f}×**")

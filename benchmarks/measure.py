@@ -1,6 +1,6 @@
 """Timing, peak memory, and the table that a group of comparisons prints."""
 
-import multiprocessing
+import signal
 import statistics
 import time
 from collections.abc import Callable, Iterable
@@ -33,17 +33,23 @@ def best_of(job: Job, budget: float = 2.0) -> Timing:
 
 
 def within(limit: float, job: Job) -> Any:
-    """The job's result from a process of its own, or None if it takes more seconds than this."""
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=lambda: sender.send(job()))
-    process.start()
-    sender.close()
+    """The job's result, or None if it takes more seconds than this."""
+
+    def give_up(*_: Any) -> None:
+        raise _TooSlow
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.setitimer(signal.ITIMER_REAL, limit)
     try:
-        return receiver.recv() if receiver.poll(limit) else None
+        return job()
+    except _TooSlow:
+        return None
     finally:
-        process.kill()
-        process.join()
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+class _TooSlow(BaseException):
+    """Not an `Exception`, so that no library takes it for a failed fit."""
 
 
 def extra_memory(job: Job) -> int:

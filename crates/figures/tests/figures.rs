@@ -130,6 +130,7 @@ fn every_kind_draws_every_method_in_the_embedded_font() {
         by(Method::HoKashyap, 5),
         Options::of(Method::Mse),
         Options::of(Method::Fisher),
+        Options::of(Method::SoftMargin),
         with(Kernel::Linear),
         with(Kernel::Gauss),
         Options { bias: false, ..with(Kernel::Hermite) },

@@ -128,6 +128,13 @@ fn relative(options: &Options) -> Option<(Words, Words)> {
                 "由两类的均值和总类内离散度矩阵 S 得 w = S⁻¹(m₁ − m₂)，分界面过两类均值的中点。",
             ],
         ),
+        (Method::SoftMargin, _) => (
+            ["Soft margin", "软间隔"],
+            [
+                "a minimises the squared shortfalls of a·y from 1, plus λ‖a‖², with λ chosen by cross-validation.",
+                "使 a·y 不足 1 的部分的平方和加上 λ‖a‖² 最小，λ 由交叉验证选取。",
+            ],
+        ),
         _ => return None,
     })
 }

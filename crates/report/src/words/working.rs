@@ -27,7 +27,8 @@ impl Narrator<'_> {
             blocks.extend((run.parts.len() > 1).then(heading).map(Block::Paragraph));
             blocks.extend(self.working(&part.working, options));
         }
-        if blocks.is_empty() {
+        // A soft margin has no working at any size.
+        if blocks.is_empty() && run.parts[0].tuning.is_none() {
             blocks.push(Block::Paragraph(say!(
                 self.lang,
                 "The data is too large for the working to be written out.",
