@@ -85,7 +85,7 @@ fn a_job_that_cannot_fit_is_refused() {
 fn empty_columns_get_no_names_and_no_place_in_a_model() {
     let desk = Desk::new().with("two.svm", EMPTY_COLUMNS);
     let trained = confined(&desk, 600, "train two.svm -o model.json");
-    assert_has(&trained.out, &["16,777,216 features (x1, x2, …, x16777216)", " x16777216 >"]);
+    assert_has(&trained.out, &["16,777,216 features (x1, x2, …, x16777216)", "x16777216 >"]);
     assert!(desk.read("model.json").len() < 2000);
     assert_has(&confined(&desk, 600, "predict model.json two.svm").err, &["100.0%"]);
 }

@@ -86,7 +86,7 @@ fn the_solver_gets_the_credit_for_its_work() {
 fn wide_sparse_data_prints_briefly() {
     let row = |at: usize| format!("{} {}:1 {}:2\n", ["+1", "-1"][at % 2], at + 1, 1_000_000 - at);
     let desk = Desk::new().with("wide.svm", &(0..300).map(row).collect::<String>());
-    let text = desk.text("train wide.svm");
+    let text = desk.text("train wide.svm --keep last");
     assert_has(&text, &["1,000,000 features", "Of 1,000,001 weights, 600 are not zero"]);
     assert!(text.lines().count() < 40);
 }
