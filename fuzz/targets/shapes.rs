@@ -8,7 +8,7 @@ use rosenblatt_input::{Batches, Missing, ReadOptions, read, read_bytes, read_con
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut halves = bytes.splitn(2, |&byte| byte == b'~');
     let (first, second) = (halves.next().unwrap_or_default(), halves.next().unwrap_or_default());
-    let missing = if bytes.len() % 2 == 0 { Missing::Fill } else { Missing::Refuse };
+    let missing = if bytes.len().is_multiple_of(2) { Missing::Fill } else { Missing::Refuse };
     let options = ReadOptions { missing, ..ReadOptions::default() };
 
     let _ = read_contents(&[("", first), ("", second)], &options);
