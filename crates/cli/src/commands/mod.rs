@@ -1,6 +1,7 @@
 //! One module for each command.
 
 pub mod check;
+pub mod completions;
 pub mod play;
 pub mod plot;
 pub mod predict;
