@@ -70,6 +70,11 @@ impl Training {
         runs: impl Fn(&Grid, &Options) -> Result<Vec<Options>>,
     ) -> Result<(Data<'static>, Runs)> {
         let (grid, request) = (self.flags.grid()?, self.flags.request(&self.data, lang)?);
+        ensure!(
+            self.from.is_none() || request.folds.is_none(),
+            "--cv tests on rows that training never saw, and the model of --from may have seen them all; \
+             leave out one of the two, or give --test FILE"
+        );
         let saved = self.from.as_ref().map(SavedModel::load).transpose()?;
         let base = saved.as_ref().map(remembered).unwrap_or_default();
         ensure!(

@@ -57,8 +57,11 @@ pub struct Figure {
 
 impl Figure {
     pub(crate) fn new(drawing: &Drawing, run: &Svg, kind: Kind, lang: Lang) -> Self {
+        Self::titled(drawing, run, kind.title(lang), lang)
+    }
+
+    pub(crate) fn titled(drawing: &Drawing, run: &Svg, title: &'static str, lang: Lang) -> Self {
         let (body, height) = drawing.compose(run);
-        let title = kind.title(lang);
         let (svg, caption) = (element(title, height, &body), lang.paragraph(&drawing.caption));
         Self { svg, caption, title, body, height }
     }

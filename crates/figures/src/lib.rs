@@ -24,6 +24,7 @@ mod figures;
 mod files;
 mod font;
 mod geometry;
+mod histogram;
 mod history;
 mod passes;
 mod raster;

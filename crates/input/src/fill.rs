@@ -37,15 +37,16 @@ impl Gaps {
     }
 
     /// Learns the fills anew from the `training` rows alone, so that the others tell training
-    /// nothing. Returns all the rows with those fills, and the schema that remembers them.
+    /// nothing. The schema then remembers them. Returns all the rows with those fills, unless
+    /// there is no gap to fill.
     pub fn refill(
         &self,
         matrix: &Matrix,
-        schema: &Schema,
+        schema: &mut Schema,
         training: &[usize],
-    ) -> Result<(Matrix<'static>, Schema)> {
+    ) -> Result<Option<Matrix<'static>>> {
         let is_gap = |row, feature| self.0.binary_search(&(row, feature)).is_ok();
-        let (mut schema, mut medians) = (schema.clone(), vec![0.0; matrix.columns()]);
+        let mut medians = vec![0.0; matrix.columns()];
         if let Input::Table(table) = &mut schema.input
             && let Some(fill) = &mut table.fill
         {
@@ -59,6 +60,9 @@ impl Gaps {
                 }
                 feature += column.categories.len().max(1);
             }
+        }
+        if self.0.is_empty() {
+            return Ok(None);
         }
 
         let (mut starts, mut indices, mut values) = (vec![0], Vec::new(), Vec::new());
@@ -81,6 +85,6 @@ impl Gaps {
             true => Matrix::sparse(starts, indices, values, matrix.columns()),
             false => Matrix::dense(values, matrix.columns()),
         };
-        Ok((refilled?, schema))
+        Ok(Some(refilled?))
     }
 }

@@ -121,6 +121,14 @@ impl Schema {
         }
     }
 
+    /// The features that each stand for one category of a column.
+    pub fn category_features(&self) -> impl Iterator<Item = usize> {
+        let columns = if let Input::Table(table) = &self.input { &table.features[..] } else { &[] };
+        let counts = columns.iter().map(|column| column.categories.len());
+        let is_category = counts.flat_map(|count| std::iter::repeat_n(count > 0, count.max(1)));
+        is_category.enumerate().filter_map(|(feature, is)| is.then_some(feature))
+    }
+
     /// The LIBSVM index of the first feature, if the features are all the indices from there on.
     pub fn first_index(&self) -> Option<usize> {
         match self.input {

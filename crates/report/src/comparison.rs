@@ -3,13 +3,16 @@
 use itertools::Itertools;
 use rosenblatt::{Options, Outcome, Question};
 use rosenblatt_runner::record::working::in_written_order;
-use rosenblatt_runner::{Data, Setting, Shape, Trial, Value, shared_settings, weighs_rows};
+use rosenblatt_runner::{
+    Data, Measure, Setting, Shape, Spread, Trial, Value, shared_settings, weighs_rows,
+};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{percent, vector};
 use rosenblatt_text::table::{Cell, Column, Format, Table};
 use rosenblatt_text::{Lang, say};
 
 use crate::Narrator;
+use crate::summary::SD;
 use crate::words::{
     TEST_ACCURACY, WEIGHTS_FROM, count_cells, count_columns, is_surprising, outcome_label,
     source_label,
@@ -24,12 +27,20 @@ pub struct Comparison {
     fillers: Vec<Filler>,
 }
 
+/// What the trials have, beyond what every trial has.
+#[derive(Debug, Clone, Copy)]
+pub struct Extras {
+    /// Every weight, for CSV.
+    pub weights: bool,
+    pub folds: bool,
+}
+
 impl Comparison {
-    /// For these runs on each of these sets. CSV has every weight, if `with_weights`.
+    /// For these runs on each of these sets.
     pub fn new(
         sets: &[&Data],
         runs: &[&Options],
-        with_weights: bool,
+        extras: Extras,
         format: Format,
         lang: Lang,
     ) -> Self {
@@ -41,8 +52,7 @@ impl Comparison {
             it.add(heading(["Data", "数据"], "data"), |data, _| Cell::from(&data.name));
         }
         for setting in Setting::varying(runs.iter().copied()) {
-            let column = if setting.shape == Shape::Whole { Column::number } else { Column::text };
-            let column = column(lang.of(setting.label)).in_csv([setting.name.replace('-', "_")]);
+            let column = setting_column(setting, lang);
             it.add(column, move |_, trial| setting_cell(setting, &trial.as_run(), csv, lang));
         }
         if csv {
@@ -65,7 +75,18 @@ impl Comparison {
                 trial.test.as_ref().map_or("".into(), |test| Cell::Share(test.accuracy()))
             });
         }
-        if csv && with_weights {
+        if extras.folds {
+            let measure = Measure::CvAccuracy;
+            let share = |part: fn(Spread) -> f64| {
+                move |_: &Data, trial: &Trial| {
+                    trial.cv.as_ref().map_or("".into(), |cv| Cell::Share(part(cv.spread())))
+                }
+            };
+            let mean = Column::number(lang.of(measure.label())).in_csv([measure.key()]);
+            it.add(mean, share(|it| it.mean));
+            it.add(Column::number(lang.of(SD)).in_csv(["cv_sd"]), share(|it| it.sd));
+        }
+        if csv && extras.weights {
             let degree = runs
                 .iter()
                 .filter(|options| !weighs_rows(options))
@@ -107,8 +128,11 @@ impl Comparison {
 pub fn compare(trials: &[(&Data, &Trial)], format: Format, lang: Lang) -> Table {
     let sets = trials.iter().map(|(data, _)| *data).unique_by(|data| &data.name).collect_vec();
     let runs = trials.iter().map(|(_, trial)| &trial.options).collect_vec();
-    let with_weights = trials.iter().all(|(_, trial)| trial.weights().is_some());
-    let comparison = Comparison::new(&sets, &runs, with_weights, format, lang);
+    let extras = Extras {
+        weights: trials.iter().all(|(_, trial)| trial.weights().is_some()),
+        folds: trials.iter().any(|(_, trial)| trial.cv.is_some()),
+    };
+    let comparison = Comparison::new(&sets, &runs, extras, format, lang);
     let rows = trials.iter().map(|(data, trial)| comparison.row(data, trial)).collect_vec();
     let mut table = Table::new(comparison.columns, rows);
     if format != Format::Csv && !trials.iter().any(|(_, trial)| is_surprising(trial)) {
@@ -117,7 +141,12 @@ pub fn compare(trials: &[(&Data, &Trial)], format: Format, lang: Lang) -> Table 
     table
 }
 
-fn setting_cell(setting: &Setting, options: &Options, csv: bool, lang: Lang) -> Cell {
+pub(crate) fn setting_column(setting: &Setting, lang: Lang) -> Column {
+    let column = if setting.shape == Shape::Whole { Column::number } else { Column::text };
+    column(lang.of(setting.label)).in_csv([setting.name.replace('-', "_")])
+}
+
+pub(crate) fn setting_cell(setting: &Setting, options: &Options, csv: bool, lang: Lang) -> Cell {
     match setting.get(options) {
         _ if !setting.is_taken(options) => if csv { "" } else { "–" }.into(),
         Value::Numbers(numbers) if numbers.len() == 1 => Cell::Number(numbers[0]),

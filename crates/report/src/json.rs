@@ -8,14 +8,16 @@ use rosenblatt::{
     Arithmetic, Counts, Finisher, Options, Outcome, Part, Question, Source, Tuning, Widest, Worked,
 };
 use rosenblatt_input::{LabelPlace, Note, taken_options};
-use rosenblatt_runner::{Check, Confusion, Data, Trial, weighs_rows};
+use rosenblatt_runner::{
+    Check, Confusion, CrossValidation, Data, Group, Spread, Trial, weighs_rows,
+};
 use rosenblatt_text::number::exact;
 use rosenblatt_text::{Lang, Names};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_with::skip_serializing_none;
 
-use crate::Narrator;
+use crate::{Narrator, Summary};
 
 /// Writes an object, one key to a line.
 pub fn write(out: &mut dyn Write, object: &impl Serialize) -> io::Result<()> {
@@ -153,6 +155,21 @@ pub struct Trained<'a> {
     tuning: Option<Tuning>,
     per_class: Option<Vec<TrainedClass<'a>>>,
     test: Option<Tested<'a>>,
+    cv: Option<Folded<'a>>,
+}
+
+#[derive(Serialize)]
+struct Folded<'a> {
+    accuracies: Numbers<'a>,
+    mean: Number,
+    sd: Number,
+}
+
+impl<'a> Folded<'a> {
+    fn new(cv: &'a CrossValidation) -> Self {
+        let Spread { mean, sd, .. } = cv.spread();
+        Self { accuracies: Numbers(&cv.accuracies), mean: Number(mean), sd: Number(sd) }
+    }
 }
 
 #[skip_serializing_none]
@@ -267,6 +284,64 @@ impl<'a> Trained<'a> {
             tuning: run.parts[0].tuning,
             per_class: several.then(|| run.parts.iter().enumerate().map(of_class).collect()),
             test: trial.test.as_ref().map(Tested::new),
+            cv: trial.cv.as_ref().map(Folded::new),
+        }
+    }
+}
+
+/// The result of `sweep --summary`.
+#[skip_serializing_none]
+#[derive(Serialize)]
+pub struct Summarized<'a> {
+    groups: Vec<Grouped<'a>>,
+    best_by: Option<Lists<String>>,
+    histogram: Option<Binned<'a>>,
+}
+
+#[derive(Serialize)]
+struct Grouped<'a> {
+    data: &'a str,
+    settings: Settings<'a>,
+    seeds: usize,
+    separated: usize,
+    #[serde(flatten)]
+    spreads: BTreeMap<String, Spread>,
+    best: bool,
+}
+
+#[derive(Serialize)]
+struct Binned<'a> {
+    measure: String,
+    edges: Numbers<'a>,
+    counts: &'a [Vec<u64>],
+}
+
+impl<'a> Summarized<'a> {
+    pub fn new(summary: &'a Summary) -> Self {
+        let (statistics, best) = (&summary.statistics, summary.best_groups());
+        let measures = statistics.measures().collect_vec();
+        let grouped = |(place, group): (usize, &'a Group)| {
+            let mut settings = Settings::new(&group.options);
+            settings.others.shift_remove("seed");
+            let spreads = measures.iter().filter_map(|&it| Some((it.key(), group.spread(it)?)));
+            Grouped {
+                data: &group.data,
+                settings,
+                seeds: group.seeds.len(),
+                separated: group.separated,
+                spreads: spreads.collect(),
+                best: best.contains(&place),
+            }
+        };
+        let best_by = statistics.best().iter().map(|best| best.measure.key()).collect_vec();
+        Self {
+            groups: statistics.groups.iter().enumerate().map(grouped).collect(),
+            best_by: (!best_by.is_empty()).then_some(Lists(best_by)),
+            histogram: summary.histogram.as_ref().map(|it| Binned {
+                measure: it.measure.key(),
+                edges: Numbers(&it.edges),
+                counts: &it.counts,
+            }),
         }
     }
 }

@@ -10,15 +10,17 @@ pub mod json;
 mod page;
 mod passes;
 mod report;
+mod summary;
 mod trace;
 mod words;
 
-pub use comparison::{Comparison, compare, mean_of_trials, settings_fact};
+pub use comparison::{Comparison, Extras, compare, mean_of_trials, settings_fact};
 pub use document::Block;
 pub use page::File;
 pub use passes::PassCounts;
 pub use report::Report;
 pub use rosenblatt_text::table::{self, Format};
+pub use summary::Summary;
 pub use trace::trace_entry;
 pub use words::{
     Narrator, accuracy, confusion_blocks, data_facts, data_notes, data_summary, describe_notes,

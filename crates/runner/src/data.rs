@@ -8,7 +8,7 @@ use rosenblatt::{Matrix, Model, Options, Samples};
 use rosenblatt_input::{Gaps, LabelPlace, Note, Schema};
 use rosenblatt_text::Names;
 
-use crate::{Confusion, Error, Result};
+use crate::{Balance, Confusion, Error, Result};
 
 /// Samples, from a [`DataRequest`](crate::DataRequest) or from memory.
 #[derive(Debug, Clone)]
@@ -26,7 +26,11 @@ pub struct Data<'a> {
     pub remarks: Vec<String>,
     /// The share of the rows that [`for_seed`](Self::for_seed) is to hold out.
     pub holdout: Option<f64>,
+    /// How many folds each trial is cross-validated on.
+    pub folds: Option<usize>,
     pub test: Option<TestRows<'a>>,
+    /// Present if the classes are weighted by their sizes.
+    pub balance: Option<Balance>,
     /// The values that were filled in with medians of all the rows.
     pub gaps: Option<Gaps>,
     /// An exact stand-in for the rows, if they hold fractions that were rounded.
@@ -46,7 +50,7 @@ pub struct TestRows<'a> {
 impl<'a> Data<'a> {
     /// Samples with no file behind them.
     pub fn new(samples: Samples<'a>, names: Names) -> Self {
-        let (name, schema, label, notes, remarks, holdout, test, gaps, without_fractions) =
+        let (name, schema, label, notes, remarks, holdout, folds, test, balance, gaps) =
             Default::default();
         Self {
             name,
@@ -57,9 +61,11 @@ impl<'a> Data<'a> {
             notes,
             remarks,
             holdout,
+            folds,
             test,
+            balance,
             gaps,
-            without_fractions,
+            without_fractions: None,
         }
     }
 
@@ -68,12 +74,9 @@ impl<'a> Data<'a> {
     pub fn for_seed(&self, seed: u64) -> Result<Cow<'_, Self>> {
         let Some(share) = self.holdout else { return Ok(Cow::Borrowed(self)) };
         let labels = self.samples.labels();
-        let mut classes = vec![Vec::new(); self.samples.classes()];
-        labels.iter().enumerate().for_each(|(row, &label)| classes[label as usize].push(row));
-
         let mut random = rand_pcg::Pcg64::seed_from_u64(seed);
         let mut is_held = vec![false; labels.len()];
-        for rows in &mut classes {
+        for mut rows in self.rows_by_class() {
             let wanted = (share * rows.len() as f64).round() as usize;
             let wanted = wanted.min(rows.len().saturating_sub(1));
             rows.shuffle(&mut random);
@@ -86,34 +89,68 @@ impl<'a> Data<'a> {
                 labels.len()
             )));
         }
-        self.split(&kept, &held).map(Cow::Owned)
+        let data = self.split(&kept, &held)?;
+        data.require_rows_for_folds()?;
+        Ok(Cow::Owned(data))
     }
 
-    /// The data of the rows `kept`, with the rows `held` as its test.
-    fn split(&self, kept: &[usize], held: &[usize]) -> Result<Self> {
-        // Fills are learnt from the training rows alone.
-        if let (Some(gaps), Some(schema)) = (&self.gaps, &self.schema) {
-            let (matrix, schema) = gaps.refill(self.samples.matrix(), schema, kept)?;
-            let (samples, schema) = (self.samples.with_matrix(matrix)?, Some(schema));
-            return Self { samples, schema, gaps: None, ..self.clone() }.split(kept, held);
+    /// The rows of each class, in order.
+    pub(crate) fn rows_by_class(&self) -> Vec<Vec<usize>> {
+        let mut classes = vec![Vec::new(); self.samples.classes()];
+        for (row, &label) in self.samples.labels().iter().enumerate() {
+            classes[label as usize].push(row);
         }
-        let truth = held.iter().map(|&row| Some(self.samples.labels()[row])).collect();
+        classes
+    }
+
+    /// The data of the rows `kept`, with the rows `held` as its test. Fills and the balance of the
+    /// classes are learnt from the kept rows alone. Values are copied only if some are filled in.
+    pub(crate) fn split(&self, kept: &[usize], held: &[usize]) -> Result<Self> {
+        let (mut all, mut schema) = (self.samples.clone(), self.schema.clone());
+        if let (Some(gaps), Some(schema)) = (&self.gaps, &mut schema)
+            && let Some(matrix) = gaps.refill(all.matrix(), schema, kept)?
+        {
+            all = all.with_matrix(matrix)?;
+        }
+        let truth = held.iter().map(|&row| Some(all.labels()[row])).collect();
         let test = TestRows {
             file: None,
             notes: Vec::new(),
-            labels: (0..self.samples.classes()).map(|class| self.names.class(class)).collect(),
-            blocks: vec![(self.samples.matrix().subset(held), truth)],
+            labels: (0..all.classes()).map(|class| self.names.class(class)).collect(),
+            blocks: vec![(all.matrix().subset(held), truth)],
         };
-        let (samples, names) = (self.samples.subset(kept)?, self.names.of_rows(kept));
-        let without_fractions = self.without_fractions.as_ref().map(|matrix| matrix.subset(kept));
+        let balance = self.balance.as_ref().map(|balance| balance.of_rows(kept));
+        let samples = match &balance {
+            Some(balance) => balance.apply(all.subset(kept)?)?,
+            None => all.subset(kept)?,
+        };
         Ok(Self {
-            samples,
-            names,
-            holdout: None,
+            name: self.name.clone(),
+            schema,
+            label: self.label.clone(),
+            notes: self.notes.clone(),
+            remarks: self.remarks.clone(),
+            folds: self.folds,
             test: Some(test),
-            without_fractions,
-            ..self.clone()
+            balance,
+            gaps: self.gaps.as_ref().map(|gaps| gaps.of_rows(kept)),
+            without_fractions: self.without_fractions.as_ref().map(|matrix| matrix.subset(kept)),
+            ..Self::new(samples, self.names.of_rows(kept))
         })
+    }
+
+    /// The most memory that a trial may need, with as many of its folds as run at once.
+    pub(crate) fn memory_needed(&self, options: &Options) -> rosenblatt::Result<u64> {
+        let at_once = self.folds.unwrap_or(1).min(rayon::current_num_threads());
+        Ok(self.memory_for_split(options)?.saturating_mul(at_once as u64))
+    }
+
+    /// That of one run, with the copy that it gets if values are filled in anew.
+    pub(crate) fn memory_for_split(&self, options: &Options) -> rosenblatt::Result<u64> {
+        let is_split = self.folds.is_some() || self.holdout.is_some();
+        let copied =
+            if is_split && self.gaps.is_some() { self.samples.matrix().stored() } else { 0 };
+        Ok(options.memory_needed(&self.samples)?.saturating_add(8 * copied as u64))
     }
 
     /// The options with the targets of these rows alone. Like row numbers, a list of targets counts

@@ -8,12 +8,15 @@ mod confusion;
 mod data;
 mod ending;
 mod error;
+mod folds;
 mod fractions;
+mod histogram;
 mod load;
 mod memory;
 mod options;
 pub mod record;
 mod request;
+mod statistics;
 mod study;
 mod subject;
 mod trial;
@@ -24,6 +27,8 @@ pub use confusion::Confusion;
 pub use data::Data;
 pub use ending::{describe_ending, describe_source, ends_at_once, weighs_rows};
 pub use error::{Error, Result};
+pub use folds::CrossValidation;
+pub use histogram::Histogram;
 pub use memory::require_memory;
 pub use options::{
     DATA_SETTINGS, DataSetting, Grid, SETTINGS, Setting, Shape, Takes, Value, Words, command_line,
@@ -31,12 +36,13 @@ pub use options::{
     with_settings,
 };
 pub use request::DataRequest;
+pub use statistics::{Best, Group, Measure, Reading, Spread, Statistics};
 pub use study::{
     CHAPTER_STUDY, Experiment, LAB_STUDY, Study, StudyData, StudyRun, Text, parse_range,
 };
 pub use subject::Subject;
 pub use trial::{Trial, sweep, train};
-pub use weights::{balanced, class_sizes, weigh};
+pub use weights::{Balance, balanced, class_sizes, weigh};
 
 /// Settings that make a property test the same on every run.
 #[cfg(test)]

@@ -9,7 +9,7 @@ use rosenblatt_text::{Lang, Names};
 
 use crate::data::TestRows;
 use crate::options::value::number;
-use crate::{Data, DataRequest, Error, Result, balanced, class_sizes, weigh};
+use crate::{Balance, Data, DataRequest, Error, Result, weigh};
 
 impl DataRequest {
     /// Reads the data, with the features and classes of `like` if a model is to be trained further.
@@ -18,7 +18,12 @@ impl DataRequest {
             Some(schema) => rosenblatt_input::read_like(&self.path, schema, &self.read)?,
             None => rosenblatt_input::read(&self.path, &self.read)?,
         };
-        let (mut names, factors) = (names_of(&dataset), self.class_factors(&dataset)?);
+        let (mut names, mut factors) = (names_of(&dataset), self.class_factors(&dataset)?);
+        let mut balance =
+            factors.clone().filter(|_| self.balanced).map(|given| Balance::new(&dataset, given));
+        if let Some(balance) = &balance {
+            factors = Some(balance.factors(&dataset.samples));
+        }
         let Dataset {
             name,
             samples,
@@ -34,6 +39,7 @@ impl DataRequest {
         if let Some(kept) = kept {
             names = names.of_rows(&kept);
             gaps = gaps.map(|gaps| gaps.of_rows(&kept));
+            balance = balance.map(|balance| balance.of_rows(&kept));
             without_fractions = without_fractions.map(|matrix| matrix.subset(&kept));
             notes.push(Note::ZeroWeightDropped { rows: all_rows - kept.len() });
         }
@@ -44,31 +50,30 @@ impl DataRequest {
         }
         let test = self.test.as_ref().map(|path| self.test_rows(path, &schema)).transpose()?;
         let (schema, label, holdout) = (Some(schema), Some(label), self.holdout);
-        Ok(Data {
+        let data = Data {
             name,
             schema,
             label,
             notes,
             holdout,
+            folds: self.folds,
             test,
+            balance,
             gaps,
             without_fractions,
             ..Data::new(samples, names)
-        })
+        };
+        data.require_rows_for_folds()?;
+        Ok(data)
     }
 
+    /// The factors that were given by name, if the classes are weighted at all.
     fn class_factors(&self, dataset: &Dataset) -> Result<Option<Vec<f64>>> {
         let classes = dataset.classes();
-        let mut factors = match self.balanced {
-            true => {
-                // As in scikit-learn, a class's size does not depend on its rows' weights.
-                let mut sizes = class_sizes(&dataset.samples);
-                dataset.weightless.iter().for_each(|&class| sizes[class as usize] += 1);
-                balanced(&sizes)
-            }
-            false if self.class_weights.is_empty() => return Ok(None),
-            false => vec![1.0; classes.len()],
-        };
+        if !self.balanced && self.class_weights.is_empty() {
+            return Ok(None);
+        }
+        let mut factors = vec![1.0; classes.len()];
         for (name, weight) in &self.class_weights {
             let same_number =
                 |class: &str| number(class).is_some_and(|it| Some(it) == number(name));

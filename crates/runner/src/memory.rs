@@ -1,5 +1,7 @@
 //! Keeps jobs within the memory that this process may have.
 
+use std::cell::LazyCell;
+
 use rayon::prelude::*;
 use rosenblatt::{Error, Options, Result, Samples};
 
@@ -31,7 +33,7 @@ pub(crate) fn in_batches<J: Send, T: Send>(
     bytes: impl Fn(&J) -> Result<u64>,
     work: impl Fn(J) -> T + Sync,
 ) -> impl Iterator<Item = T> {
-    let (mut jobs, room) = (jobs.peekable(), room());
+    let (mut jobs, room) = (jobs.peekable(), LazyCell::new(room));
     // A job that cannot be sized will be refused as it begins.
     let bytes = move |job: &J| bytes(job).unwrap_or(0);
     let enough = JOBS_A_THREAD * rayon::current_num_threads();
@@ -40,7 +42,8 @@ pub(crate) fn in_batches<J: Send, T: Send>(
         let mut needed = bytes(&batch[0]);
         while let Some(job) = jobs.next_if(|job| {
             needed = needed.saturating_add(bytes(job));
-            needed <= room && (needed <= BATCH_BYTES || batch.len() < enough)
+            let fits = needed <= TRIFLING || needed <= *room;
+            fits && (needed <= BATCH_BYTES || batch.len() < enough)
         }) {
             batch.push(job);
         }

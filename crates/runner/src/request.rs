@@ -18,6 +18,8 @@ pub struct DataRequest {
     pub test: Option<PathBuf>,
     pub(crate) test_labels: Option<PathBuf>,
     pub(crate) holdout: Option<f64>,
+    /// How many folds to cross-validate on.
+    pub folds: Option<usize>,
     /// The options as they were typed, in order to repeat them.
     pub given: Vec<(&'static DataSetting, Vec<String>)>,
 }

@@ -11,7 +11,9 @@ use rosenblatt_text::number::short;
 use rosenblatt_text::phrase::LONGEST_LIST;
 
 use crate::memory::in_batches;
-use crate::{Confusion, Data, Error, Result, command_words, require_memory, weighs_rows};
+use crate::{
+    Confusion, CrossValidation, Data, Error, Result, command_words, require_memory, weighs_rows,
+};
 
 /// Makes one run, unless it cannot fit in memory.
 pub fn train(samples: &Samples, options: &Options, watch: Watch) -> rosenblatt::Result<Run> {
@@ -19,7 +21,7 @@ pub fn train(samples: &Samples, options: &Options, watch: Watch) -> rosenblatt::
     rosenblatt::train_with(samples, options, watch)
 }
 
-/// One run, with the options that gave it and its result on any test rows.
+/// One run, with the options that gave it and its results on any test rows and folds.
 #[derive(Debug, Clone)]
 pub struct Trial {
     pub options: Options,
@@ -27,6 +29,7 @@ pub struct Trial {
     resolved: Option<Box<Options>>,
     pub run: Run,
     pub test: Option<Confusion>,
+    pub cv: Option<CrossValidation>,
     /// Whether the weights separate the data only when written in full.
     pub needs_all_digits: bool,
     /// Whether [`abridge`](Self::abridge) has cut the model short.
@@ -34,7 +37,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    /// Trains on the data, and tests the result.
+    /// Trains on the data, tests the result, and cross-validates the options.
     pub fn run(data: &Data, options: Options, watch: Watch) -> Result<Self> {
         require_memory(&data.samples, &options)?;
         let own = data.with_own_targets(&options)?;
@@ -42,13 +45,18 @@ impl Trial {
             Cow::Borrowed(_) if matches!(own, Cow::Borrowed(_)) => None,
             resolved => Some(Box::new(resolved.into_owned())),
         };
+        let progress = watch.on_progress;
         let run =
             rosenblatt::train_with(&data.samples, resolved.as_deref().unwrap_or(&options), watch)?;
         data.confirm(&run, &options)?;
         let needs_all_digits =
             run.outcome == Outcome::Separated && !survives_rounding(data, &options, &run);
         let test = data.test(&run.model)?;
-        Ok(Self { options, resolved, test, needs_all_digits, run, abridged: false })
+        let cv = match run.outcome {
+            Outcome::Stopped => None,
+            _ => CrossValidation::of(data, &options, progress)?,
+        };
+        Ok(Self { options, resolved, test, cv, needs_all_digits, run, abridged: false })
     }
 
     /// The options with each bias first, the targets of the rows that were used, and whatever the
@@ -75,6 +83,11 @@ impl Trial {
     /// Each list of weights, unless they have been let go.
     pub fn weights(&self) -> Option<&[Vec<f64>]> {
         (!self.abridged).then(|| self.run.model.weights())
+    }
+
+    /// Whether the run, or any of the folds that it was to have, was stopped.
+    pub fn is_cut_short(&self, data: &Data) -> bool {
+        self.run.outcome == Outcome::Stopped || data.folds.is_some() && self.cv.is_none()
     }
 
     /// Whether the method separated the data by itself.
@@ -124,7 +137,7 @@ pub fn sweep<T: Send>(
         let trial = Trial::run(&data, options.clone(), watch);
         digest(&data, trial.map_err(|error| in_run(error, &options))?)
     };
-    let bytes = |options: &Options| options.memory_needed(&data.samples);
+    let bytes = |options: &Options| data.memory_needed(options);
     let runs = runs.take_while(move |_| wanted());
     in_batches(runs, bytes, move |options| wanted().then(|| run(options))).flatten()
 }

@@ -1,6 +1,9 @@
 //! Weights of rows and of classes.
 
+use std::sync::Arc;
+
 use rosenblatt::{Error, Result, Samples};
+use rosenblatt_input::Dataset;
 
 /// How many rows each class has.
 pub fn class_sizes(samples: &Samples) -> Vec<u64> {
@@ -14,6 +17,42 @@ pub fn balanced(sizes: &[u64]) -> Vec<f64> {
     let rows = sizes.iter().sum::<u64>() as f64;
     // A class with no rows has nothing to weigh.
     sizes.iter().map(|&size| rows / (sizes.len() as u64 * size.max(1)) as f64).collect()
+}
+
+/// What it takes to balance the classes anew among some of the rows.
+#[derive(Debug, Clone)]
+pub struct Balance {
+    /// Each row's weight, before its class's factor.
+    own_weights: Option<Arc<[f64]>>,
+    /// The class of each row of weight 0. As in scikit-learn, these count toward its size.
+    weightless: Arc<[u32]>,
+    /// A further factor for each class.
+    given: Vec<f64>,
+}
+
+impl Balance {
+    pub(crate) fn new(dataset: &Dataset, given: Vec<f64>) -> Self {
+        let own_weights = dataset.samples.weights().map(Arc::from);
+        Self { own_weights, weightless: dataset.weightless[..].into(), given }
+    }
+
+    pub(crate) fn of_rows(&self, rows: &[usize]) -> Self {
+        let chosen = |all: &[f64]| rows.iter().map(|&row| all[row]).collect();
+        Self { own_weights: self.own_weights.as_deref().map(chosen), ..self.clone() }
+    }
+
+    pub(crate) fn factors(&self, samples: &Samples) -> Vec<f64> {
+        let mut sizes = class_sizes(samples);
+        self.weightless.iter().for_each(|&class| sizes[class as usize] += 1);
+        balanced(&sizes).iter().zip(&self.given).map(|(factor, given)| factor * given).collect()
+    }
+
+    /// The same samples, weighed by their own classes' sizes.
+    pub(crate) fn apply<'a>(&self, samples: Samples<'a>) -> Result<Samples<'a>> {
+        let own = self.own_weights.clone().unwrap_or_else(|| vec![1.0; samples.rows()].into());
+        let factors = self.factors(&samples);
+        Ok(weigh(samples, Some(&own), Some(&factors))?.0)
+    }
 }
 
 /// Applies a weight to each row and a factor to each class, and leaves out the rows that then

@@ -1,14 +1,17 @@
 //! The command, as its users run it.
 
 mod check;
+mod completions;
 mod errors;
 mod escaping;
+mod folds;
 mod lab;
 mod methods;
 mod models;
 mod outputs;
 mod released;
 mod report;
+mod seeds;
 mod shapes;
 mod sweep;
 mod train;

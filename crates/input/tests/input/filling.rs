@@ -52,8 +52,8 @@ fn a_model_remembers_a_fill_for_every_column() {
 #[test]
 fn fills_can_be_learnt_from_some_rows_alone() {
     let data = read(FILE, FILL);
-    let (matrix, schema) =
-        data.gaps.unwrap().refill(data.samples.matrix(), &data.schema, &[0, 1]).unwrap();
+    let (gaps, mut schema) = (data.gaps.unwrap(), data.schema);
+    let matrix = gaps.refill(data.samples.matrix(), &mut schema, &[0, 1]).unwrap().unwrap();
     assert_eq!(rows(&matrix).iter().map(|row| row[0]).collect::<Vec<_>>(), [0.1, 0.1, 0.2, 0.1]);
     assert_eq!(applied("x,y,ink\n?,?,red", &schema, "").unwrap(), "[0.1, 1.5, 1.0, 0.0] -");
 }

@@ -8,6 +8,7 @@ use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{LONGEST_LIST, ROWS, Unit, and_list, comma_list, counted, percent};
 use rosenblatt_text::{Lang, say};
 
+use super::folds_fact;
 use crate::Block;
 use rosenblatt_runner::describe_options;
 
@@ -52,6 +53,8 @@ pub fn data_facts(data: &Data, lang: Lang) -> Vec<(&'static str, String)> {
         };
         facts.push((lang.pick("Test", "测试集"), rows));
     }
+    let has_test = data.test.is_some() || data.holdout.is_some();
+    facts.extend(data.folds.map(|folds| folds_fact(folds, has_test, lang)));
     facts
 }
 

@@ -5,6 +5,7 @@
 mod caveats;
 mod confusion;
 mod data;
+mod folds;
 mod kernel;
 mod outcome;
 mod verdict;
@@ -20,6 +21,7 @@ use rosenblatt_text::{Lang, Names, say};
 
 pub use confusion::{accuracy, confusion_blocks};
 pub use data::{data_facts, data_notes, data_summary, describe_notes, label_fact};
+pub(crate) use folds::folds_fact;
 pub(crate) use outcome::{
     TEST_ACCURACY, WEIGHTS_FROM, count_cells, count_columns, is_surprising, outcome_label,
     source_label,

@@ -9,7 +9,7 @@ use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
 use rosenblatt_text::{Lang, say};
 
-use super::{Narrator, accuracy, confusion_blocks};
+use super::{Narrator, accuracy, confusion_blocks, folds};
 use crate::Block;
 use crate::table::{Cell, Column, Table};
 
@@ -169,6 +169,7 @@ impl Narrator<'_> {
         );
         facts.push((lang.pick("Counts", "计数"), self.counts(run)));
         facts.extend(test.as_ref().map(|test| (lang.of(TEST_ACCURACY), accuracy(test, lang))));
+        facts.extend(trial.cv.as_ref().map(|cv| folds::accuracy_fact(cv, options.seed, lang)));
         facts.push((lang.pick("Arithmetic", "运算方式"), self.arithmetic(run)));
         facts.extend(self.whose(run, options).filter(|_| run.parts.len() == 1));
         let (mut model, weights) = self.model(trial);

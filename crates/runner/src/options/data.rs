@@ -289,6 +289,21 @@ pub static DATA_SETTINGS: &[DataSetting] = &[
         store: |it, text| put(&mut it.holdout, Some(share(text)?)),
         ..DATA
     },
+    DataSetting {
+        name: "cv",
+        may_be_negative: true,
+        commands: &["train", "sweep", "report"],
+        placeholder: "K",
+        help: [
+            "Report the accuracy of cross-validation on K folds, each with its share of every class",
+            "报告分层 K 折交叉验证的正确率",
+        ],
+        legal: "a number of folds, 2 or more",
+        store: |it, text| {
+            put(&mut it.folds, Some(whole(text).filter(|&it| it > 1)?.try_into().ok()?))
+        },
+        ..DATA
+    },
 ];
 
 fn put<T>(field: &mut T, value: T) -> Option<()> {

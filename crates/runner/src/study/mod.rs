@@ -13,7 +13,7 @@ use rosenblatt_text::Lang;
 
 use crate::options::value::whole;
 use crate::record::Kind;
-use crate::{DataRequest, Error, Result};
+use crate::{DataRequest, DataSetting, Error, Result};
 
 pub use run::StudyRun;
 
@@ -61,6 +61,8 @@ pub struct Experiment {
     /// Places in [`Study::data`]. Every run is made on each.
     pub data: Vec<usize>,
     pub runs: Vec<Options>,
+    /// How many folds to cross-validate on, in place of what the data says.
+    pub folds: Option<usize>,
     pub figures: Vec<Kind>,
     pub trace: bool,
     /// Updates to look at closely, in a history of their own and in the trace.
@@ -86,6 +88,21 @@ impl Experiment {
     pub fn is_shown(&self) -> bool {
         self.trace || self.zoom.is_some() || !self.figures.is_empty()
     }
+}
+
+impl Study {
+    /// DATA and its flags, with which `train` repeats an experiment's runs on one set.
+    pub fn data_words(&self, experiment: &Experiment, set: usize) -> Vec<String> {
+        let mut request = self.data[set].request.clone();
+        if let Some(folds) = experiment.folds {
+            request.set(folds_setting(), &folds.to_string()).expect("it was read as one");
+        }
+        request.words()
+    }
+}
+
+fn folds_setting() -> &'static DataSetting {
+    DataSetting::named("cv").expect("an entry of the table")
 }
 
 impl StudyData {

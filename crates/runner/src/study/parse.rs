@@ -7,7 +7,7 @@ use rosenblatt::Options;
 use toml::de::DeTable;
 
 use super::node::{Lines, Node, entries};
-use super::{Experiment, Study, StudyData, Text, parse_range};
+use super::{Experiment, Study, StudyData, Text, folds_setting, parse_range};
 use crate::options::require_few_runs;
 use crate::record::Kind;
 use crate::{
@@ -21,7 +21,8 @@ const LONGEST_FILE: usize = 1 << 20;
 const MOST_RUNS_SHOWN: usize = 200;
 
 const STUDY_KEYS: &[&str] = &["version", "title", "intro", "data", "experiment"];
-const EXPERIMENT_KEYS: &[&str] = &["title", "note", "data", "runs", "figures", "trace", "zoom"];
+const EXPERIMENT_KEYS: &[&str] =
+    &["title", "note", "data", "runs", "cv", "figures", "trace", "zoom"];
 
 impl Study {
     /// Reads a study from its text. No file is opened and nothing is run.
@@ -120,6 +121,11 @@ impl Study {
                 "note" => experiment.note = node.text()?,
                 "data" => experiment.data = self.find_data(&node)?,
                 "runs" => listed = node.some_items()?,
+                "cv" => {
+                    let mut request = DataRequest::default();
+                    request.set(folds_setting(), &node.scalar()?).map_err(|it| node.blame(it))?;
+                    experiment.folds = request.folds;
+                }
                 "figures" => {
                     let kinds: Vec<_> = node.items().iter().map(kind).try_collect()?;
                     experiment.figures = kinds.into_iter().unique().collect();

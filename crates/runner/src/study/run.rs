@@ -1,9 +1,10 @@
 //! Makes a study's runs.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use itertools::Itertools;
-use rosenblatt::{OnProgress, OnUpdate, Options, Outcome, Update, Watch};
+use rosenblatt::{OnProgress, OnUpdate, Options, Update, Watch};
 
 use crate::memory::in_batches;
 use crate::record::{HeadAndTail, Recorder, Recording};
@@ -34,16 +35,23 @@ impl Study {
         progress: Option<OnProgress>,
         make: impl Fn(StudyRun) -> Result<T> + Sync,
     ) -> Result<Vec<Vec<T>>> {
-        let runs = self.experiments.iter().flat_map(|experiment| {
-            let pairs = experiment.data.iter().cartesian_product(&experiment.runs);
-            pairs.map(move |(&subject, options)| (experiment, subject, options))
+        let mut sets = Vec::new();
+        for experiment in &self.experiments {
+            for &subject in &experiment.data {
+                let data = experiment.view(&subjects[subject].data);
+                let data = data.map_err(|error| error.at(format!("line {}", experiment.line)))?;
+                sets.push((experiment, subject, data));
+            }
+        }
+        let runs = sets.iter().flat_map(|&(experiment, subject, ref data)| {
+            experiment.runs.iter().map(move |options| (experiment, subject, data, options))
         });
         let weights_allowed = MOST_WEIGHTS_KEPT / runs.clone().count().max(1);
         let mut results = in_batches(
             runs,
-            |&(_, subject, options)| options.memory_needed(&subjects[subject].data.samples),
-            |(experiment, subject, options)| {
-                let made = subjects[subject].data.for_seed(options.seed).and_then(|data| {
+            |(.., data, options)| data.memory_needed(options),
+            |(experiment, subject, data, options)| {
+                let made = data.for_seed(options.seed).and_then(|data| {
                     let data = &data;
                     make(StudyRun { experiment, subject, data, options, progress, weights_allowed })
                 });
@@ -51,6 +59,16 @@ impl Study {
             },
         );
         self.experiments.iter().map(|it| results.by_ref().take(it.size()).collect()).collect()
+    }
+}
+
+impl Experiment {
+    /// The data, with any folds that the experiment asks for.
+    fn view<'a>(&self, data: &'a Data<'a>) -> Result<Cow<'a, Data<'a>>> {
+        let Some(folds) = self.folds else { return Ok(Cow::Borrowed(data)) };
+        let data = Data { folds: Some(folds), ..data.clone() };
+        data.require_rows_for_folds()?;
+        Ok(Cow::Owned(data))
     }
 }
 
@@ -78,7 +96,7 @@ impl StudyRun<'_> {
         let on_update = experiment.is_shown().then_some(&mut record as OnUpdate);
         let on_progress = progress.map(|listener| listener as OnProgress);
         let trial = Trial::run(data, options.clone(), Watch { on_update, on_progress })?;
-        if trial.run.outcome == Outcome::Stopped {
+        if trial.is_cut_short(data) {
             return Err(rosenblatt::Error::Stopped.into());
         }
         let own = data.with_own_targets(options)?;

@@ -1,6 +1,7 @@
 //! Settings, trials and study files, through the crate's public face.
 
 mod settings;
+mod statistics;
 mod study;
 mod trials;
 
