@@ -6,9 +6,11 @@ use clap::{Args, ValueEnum};
 use rosenblatt_report::document::{self, Screen};
 use rosenblatt_report::table::{Table, escape};
 use rosenblatt_report::{Block, Format, data_notes, json};
-use rosenblatt_runner::Data;
+use rosenblatt_runner::{Data, Result};
 use rosenblatt_text::Lang;
 use serde::Serialize;
+
+use crate::language::tr;
 
 /// Longer lines are hard to read, however wide the terminal.
 const WIDEST_TEXT: usize = 100;
@@ -16,8 +18,8 @@ const BUFFER: usize = 1 << 16;
 
 #[derive(Args)]
 pub struct Output {
-    /// How to write the results
-    #[arg(long, value_enum, default_value = "text", ignore_case = true, help_heading = "Output")]
+    #[arg(long, value_enum, default_value = "text", ignore_case = true, help_heading = tr("Output", "输出"))]
+    #[arg(help = tr("How to write the results", "结果的格式"))]
     format: Choice,
 }
 
@@ -84,7 +86,7 @@ pub fn print_json(object: &impl Serialize) -> io::Result<()> {
 
 /// Writes results as they are made. If that fails, whatever waits in the buffer is dropped, so
 /// that a job refused at its start prints nothing.
-pub fn stream<T>(write: impl FnOnce(&mut dyn Write) -> anyhow::Result<T>) -> anyhow::Result<T> {
+pub fn stream<T>(write: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
     let mut out = stdout();
     let written = write(&mut out);
     match written {
@@ -103,6 +105,11 @@ pub fn terminal_width() -> Option<usize> {
     console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
 }
 
+/// The columns that a paragraph may fill.
+pub fn text_width() -> usize {
+    terminal_width().unwrap_or(WIDEST_TEXT).min(WIDEST_TEXT)
+}
+
 fn screen() -> Option<Screen> {
     Some(Screen { width: terminal_width()?.min(WIDEST_TEXT), bold: console::colors_enabled() })
 }
@@ -113,5 +120,5 @@ pub fn note(text: &str) {
 }
 
 pub fn notes(notes: impl IntoIterator<Item = String>) {
-    notes.into_iter().for_each(|text| note(&format!("note: {text}")));
+    notes.into_iter().for_each(|text| note(&format!("{}{text}", tr("note: ", "说明："))));
 }

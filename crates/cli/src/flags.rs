@@ -5,12 +5,21 @@ use std::path::PathBuf;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use rosenblatt::Options;
 use rosenblatt_runner::{
-    DATA_SETTINGS, DataRequest, DataSetting, Grid, Result, SETTINGS, Setting, Shape, Takes,
+    DATA_SETTINGS, DataRequest, DataSetting, Grid, Result, SETTINGS, Setting, Shape, Takes, Words,
 };
-use rosenblatt_text::Lang;
+use rosenblatt_text::{Lang, say};
 
-pub const DATA_HELP: &str = "A file, - for standard input, points such as '(0,0) (0,1)', or square, \
-    fruit or xor. Several are one class each, the first positive";
+use crate::language;
+use crate::language::tr;
+
+pub fn data_help() -> &'static str {
+    tr(
+        "A file, - for standard input, points such as '(0,0) (0,1)', or square, fruit or xor. \
+         Several are one class each, the first positive",
+        "文件、-（标准输入）、'(0,0) (0,1)' 这样的样本，或内置数据 square、fruit、xor。\
+         给出多个时每个是一类，第一个为正类",
+    )
+}
 
 /// The name and text of each flag, in the order typed.
 pub struct Flags(Vec<(&'static str, String)>);
@@ -76,11 +85,13 @@ impl FromArgMatches for Flags {
 }
 
 fn training_flag(setting: &Setting) -> Arg {
+    let lang = language::current();
     let default = match setting.text(&Options::default()) {
         text if ["false", "none", "auto"].contains(&text.as_str()) => String::new(),
-        text => format!(" [default: {text}]"),
+        text => say!(lang, " [default: {text}]", " [默认：{text}]"),
     };
-    let arg = flag(setting.name, setting.heading[0]).help(format!("{}{default}", setting.help[0]));
+    let arg =
+        flag(setting.name, setting.heading).help(format!("{}{default}", lang.of(setting.help)));
     match setting.shape {
         Shape::Switch => switch(arg),
         Shape::Word(words) => arg.value_name(words.join("|")),
@@ -90,15 +101,18 @@ fn training_flag(setting: &Setting) -> Arg {
 }
 
 fn data_flag(setting: &DataSetting) -> Arg {
-    let arg = flag(setting.name, setting.heading[0]).help(setting.help[0]);
+    let arg = flag(setting.name, setting.heading).help(language::current().of(setting.help));
     match setting.takes {
         Takes::Nothing => switch(arg),
         _ => arg.value_name(setting.placeholder).allow_hyphen_values(setting.may_be_negative),
     }
 }
 
-fn flag(name: &'static str, heading: &'static str) -> Arg {
-    Arg::new(name).long(name).help_heading(heading).action(ArgAction::Append)
+fn flag(name: &'static str, heading: Words) -> Arg {
+    Arg::new(name)
+        .long(name)
+        .help_heading(language::current().of(heading))
+        .action(ArgAction::Append)
 }
 
 /// A flag that needs no value, though a sweep may give it one: `--standardize=no,yes`.

@@ -7,9 +7,10 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Component, Path};
 
-use anyhow::{Context, Result, bail};
 use rosenblatt_input::write_atomically;
 use rosenblatt_report::File;
+use rosenblatt_runner::Result;
+use rosenblatt_text::{message, refuse};
 
 use crate::output::is_among;
 
@@ -31,15 +32,18 @@ pub fn write(folder: &Path, files: &[File], inputs: &[&Path], force: bool) -> Re
         let path = folder.join(&file.path);
         match fs::read(&path) {
             Ok(content) if content == file.content => {}
-            Ok(_) if is_among(&path, inputs) => bail!(
+            Ok(_) if is_among(&path, inputs) => refuse!(
                 "the report would overwrite its input {}; choose another folder with -o",
+                "报告会覆盖它的输入文件 {}；请用 -o 另选文件夹",
                 path.display()
             ),
             Ok(content) if is_ours(&file.path, &content) => changed.push(file),
             _ if force || !path.exists() => changed.push(file),
-            _ => bail!(
+            _ => refuse!(
                 "{} is in the way: it was edited, or no report wrote it. Move it, choose another \
                  folder with -o, or replace it with --force",
+                "{} 已存在，而且被修改过或不是报告生成的。请移走它，用 -o 另选文件夹，或用 \
+                 --force 覆盖",
                 path.display()
             ),
         }
@@ -47,8 +51,15 @@ pub fn write(folder: &Path, files: &[File], inputs: &[&Path], force: bool) -> Re
     for parent in
         files.iter().filter_map(|file| Path::new(&file.path).parent()).collect::<HashSet<_>>()
     {
-        fs::create_dir_all(folder.join(parent))
-            .with_context(|| format!("cannot make the folder {}", folder.join(parent).display()))?;
+        let path = folder.join(parent);
+        if let Err(error) = fs::create_dir_all(&path) {
+            refuse!(
+                "cannot make the folder {}: {}",
+                "无法创建文件夹 {}：{}",
+                path.display(),
+                error
+            );
+        }
     }
 
     // Should writing stop halfway, both the old files and the new are known as ours.
@@ -65,7 +76,9 @@ pub fn write(folder: &Path, files: &[File], inputs: &[&Path], force: bool) -> Re
         let path = folder.join(stale);
         let unwanted = inside && !current.contains(stale) && !is_among(&path, inputs);
         if unwanted && fs::read(&path).is_ok_and(|it| is_ours(stale, &it)) {
-            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+            fs::remove_file(&path).map_err(|error| {
+                message!("cannot remove {}: {}", "无法删除 {}：{}", path.display(), error)
+            })?;
         }
     }
     Ok(save(LIST, list.as_bytes())?)

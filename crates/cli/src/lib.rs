@@ -6,25 +6,29 @@ mod commands;
 mod console;
 mod flags;
 mod folder;
+mod language;
 mod monitor;
 mod output;
 mod training;
+mod usage;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{check, completions, play, plot, predict, report, sweep, train};
-use rosenblatt_text::Lang;
+use language::tr;
+use rosenblatt_runner::Error;
+use rosenblatt_text::{Lang, message};
 
-/// A perceptron workbench: it matches the hand calculation, shows every step, and ends with a
-/// separating line or proof that none exists.
 #[derive(Parser)]
+#[command(about = tr("A perceptron workbench: it matches the hand calculation, shows every step, \
+                      and ends with a separating line or proof that none exists", "感知器工作台：每一步都与手算一致，最后给出分界线，或证明分界线不存在"))]
 #[command(
     name = "rosenblatt",
     version,
     max_term_width = 100,
-    after_help = "\
+    after_help = tr("\
 DATA is a file, - for standard input, or a built-in set: square, fruit or xor.
 Exit status is 0 for an answer, 1 when check finds the data not separable, and 2 for an error.
 
@@ -33,13 +37,23 @@ Examples:
   rosenblatt train square --trace          every update of one run
   rosenblatt check xor                     proof that no line separates it
   rosenblatt train iris.csv -o model.json  train on your own file
-  rosenblatt predict model.json new.csv    label new rows"
+  rosenblatt predict model.json new.csv    label new rows", "\
+DATA 可以是文件、-（标准输入），或内置数据 square、fruit、xor。
+退出状态：得到结果时为 0，check 判定线性不可分时为 1，出错时为 2。
+
+示例:
+  rosenblatt report                        做完全部实验，写成 report/index.html
+  rosenblatt train square --trace          列出一次训练的每次修正
+  rosenblatt check xor                     证明它线性不可分
+  rosenblatt train iris.csv -o model.json  用自己的文件训练
+  rosenblatt predict model.json new.csv    给新样本分类")
 )]
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// The language of results, figures and reports [default: the locale's]
-    #[arg(long, global = true, value_name = "en|zh", help_heading = "Output")]
+    #[arg(long, global = true, value_name = "en|zh", help_heading = tr("Output", "输出"))]
+    #[arg(value_parser = |name: &str| name.parse::<Lang>().map_err(|it| Error::from(it.message())))]
+    #[arg(help = tr("The language of results, figures and reports [default: the locale's]", "帮助、消息、结果、图和报告的语言 [默认：随系统]"))]
     lang: Option<Lang>,
 }
 
@@ -69,9 +83,10 @@ enum Status {
 ///
 /// It takes over the process: it handles Ctrl-C, and may exit without returning.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = Cli::parse_from(arguments);
+    let arguments = Vec::from_iter(arguments);
+    let lang = language::settle(&arguments);
+    let cli: Cli = usage::parse(arguments, lang);
     monitor::handle_interrupts();
-    let lang = cli.lang.or_else(|| sys_locale::get_locale()?.parse().ok()).unwrap_or_default();
     let ended = match cli.command {
         Command::Train(command) => command.run(lang),
         Command::Check(command) => command.run(lang),
@@ -82,15 +97,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Play(command) => command.run(lang),
         Command::Completions(command) => command.run(Cli::command()),
     };
-    let status = ended.unwrap_or_else(|error| {
-        if error
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe)
-        {
-            return Status::Answer;
+    let status = match ended {
+        Ok(status) => status,
+        Err(Error::System(error)) if error.kind() == ErrorKind::BrokenPipe => Status::Answer,
+        Err(error) => {
+            let message = message!("error: {}", "错误：{}", error.message());
+            message.text(lang).lines().for_each(console::note);
+            Status::Error
         }
-        format!("error: {error:#}").lines().for_each(console::note);
-        Status::Error
-    });
+    };
     (if monitor::interrupted() { Status::Interrupted } else { status }) as u8
 }

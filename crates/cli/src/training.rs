@@ -2,24 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
 use clap::Args;
 use itertools::Itertools;
 use rosenblatt::{Options, Question, Ties};
 use rosenblatt_input::SavedModel;
 use rosenblatt_runner::record::working::in_written_order;
-use rosenblatt_runner::{Data, Grid, Setting, method_name};
-use rosenblatt_text::{Lang, say};
+use rosenblatt_runner::{Data, Grid, Result, Setting, method_name};
+use rosenblatt_text::{Lang, Message, message, refuse, say};
 
-use crate::flags::{DATA_HELP, Flags};
+use crate::flags::{Flags, data_help};
+use crate::language::tr;
 use crate::{console, output};
 
 #[derive(Args)]
 pub struct Training {
-    #[arg(help = DATA_HELP, required = true)]
+    #[arg(help = data_help(), required = true)]
     data: Vec<PathBuf>,
-    /// Continue from a saved model, with its options unless others are given
-    #[arg(long, value_name = "MODEL", conflicts_with = "init", help_heading = "Rule")]
+    #[arg(long, value_name = "MODEL", conflicts_with = "init", help_heading = tr("Rule", "修正规则"))]
+    #[arg(help = tr("Continue from a saved model, with its options unless others are given", "从保存的模型继续训练；未另行指定的选项沿用模型的设置"))]
     pub from: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
@@ -47,7 +47,7 @@ impl Runs {
 impl Training {
     /// The data, and the options of each run.
     pub fn many(&self, lang: Lang) -> Result<(Data<'static>, Runs)> {
-        self.load(lang, |grid, base| Ok(grid.combinations(base)?))
+        self.load(lang, Grid::combinations)
     }
 
     /// The options of the only run, and the data as it sees it.
@@ -70,18 +70,23 @@ impl Training {
         runs: impl Fn(&Grid, &Options) -> Result<Vec<Options>>,
     ) -> Result<(Data<'static>, Runs)> {
         let (grid, request) = (self.flags.grid()?, self.flags.request(&self.data, lang)?);
-        ensure!(
-            self.from.is_none() || request.folds.is_none(),
-            "--cv tests on rows that training never saw, and the model of --from may have seen them all; \
-             leave out one of the two, or give --test FILE"
-        );
+        if self.from.is_some() && request.folds.is_some() {
+            refuse!(
+                "--cv tests on rows that training never saw, and the model of --from may have \
+                 seen them all; leave out one of the two, or give --test FILE",
+                "--cv 要用训练时没见过的样本来测试，而 --from 的模型可能全都见过；\
+                 请去掉其中一个，或用 --test 指定测试文件"
+            );
+        }
         let saved = self.from.as_ref().map(SavedModel::load).transpose()?;
         let base = saved.as_ref().map(remembered).unwrap_or_default();
-        ensure!(
-            saved.as_ref().is_none_or(|saved| saved.model.kernel().is_none()),
-            "--from cannot continue a kernel model, whose weights belong to its own training rows; \
-             train again on all the rows"
-        );
+        if saved.as_ref().is_some_and(|saved| saved.model.kernel().is_some()) {
+            refuse!(
+                "--from cannot continue a kernel model, whose weights belong to its own training \
+                 rows; train again on all the rows",
+                "--from 不能继续训练核模型，因为它的权值属于当初的训练样本；请用全部样本重新训练"
+            );
+        }
         let mut options = runs(&grid, &base)?;
         // A model's steps are bias first, however this run writes its own.
         for run in options.iter_mut().filter(|_| grid.settings().all(|it| it.name != "step")) {
@@ -89,20 +94,37 @@ impl Training {
         }
         if let Some(run) = options.iter().find(|run| saved.is_some() && !run.takes("init")) {
             let (who, remedy) = match run.kernel {
-                Some(_) => ("the dual form".into(), "--kernel none"),
-                None => (method_name(run, Lang::En), "--method perceptron or lms"),
+                Some(_) => {
+                    (message!("the dual form", "对偶形式"), Message::verbatim("--kernel none"))
+                }
+                None => (
+                    Message::in_each(|lang| method_name(run, lang)),
+                    message!("--method perceptron or lms", "--method perceptron 或 lms"),
+                ),
             };
-            bail!(
-                "--from gives a start, and {who} takes none; train on all the rows at once, or go on with {remedy}"
+            refuse!(
+                "--from gives a start, and {} takes none; train on all the rows at once, or go \
+                 on with {}",
+                "--from 给出的是初始权向量，而“{}”用不到它；请用全部样本一次训练，或改用 {} 继续",
+                who,
+                remedy
             );
         }
-        ensure!(
-            saved.is_none() || options.iter().all(|it| Question::from(it) == Question::from(&base)),
-            "--degree and --no-bias must agree with the model that --from continues; leave them out"
-        );
+        if saved.is_some() && options.iter().any(|it| Question::from(it) != Question::from(&base)) {
+            refuse!(
+                "--degree and --no-bias must agree with the model that --from continues; leave \
+                 them out",
+                "--degree 和 --no-bias 必须与 --from 的模型一致；请去掉它们"
+            );
+        }
         for setting in grid.settings().filter(|it| !options.iter().any(|run| it.applies(run))) {
             let needs = setting.needs(&options[0]);
-            console::notes([format!("--{setting} has no effect without {needs}")]);
+            let needs = needs.text(lang);
+            console::notes([say!(
+                lang,
+                "--{setting} has no effect without {needs}",
+                "--{setting} 要配合 {needs} 才起作用"
+            )]);
         }
         let mut data = request.load(saved.as_ref().map(|saved| &saved.schema))?;
         data.remarks
@@ -115,7 +137,10 @@ impl Training {
 pub fn only_run(grid: &Grid, base: &Options) -> Result<Options> {
     let mut runs = grid.combinations(base)?;
     if let [setting, ..] = Setting::varying(&runs)[..] {
-        bail!("--{setting} has several values; give one, or compare them with 'rosenblatt sweep'");
+        refuse!(
+            "--{setting} has several values; give one, or compare them with 'rosenblatt sweep'",
+            "--{setting} 有多个值；请只给一个，或用 'rosenblatt sweep' 比较它们"
+        );
     }
     Ok(runs.swap_remove(0))
 }

@@ -43,6 +43,7 @@ mod run;
 mod solver;
 mod training;
 mod watch;
+mod wording;
 mod working;
 
 pub use data::decimal::Decimal;
@@ -65,4 +66,5 @@ pub use solver::{Widest, check, check_for, check_with, widest};
 pub use training::trainer::{OnPass, Stop, Trainer};
 pub use training::{blocks, train, train_with};
 pub use watch::{OnProgress, OnUpdate, Progress, Update, Watch};
+pub use wording::Wording;
 pub use working::{Quantity, Symbol, Worked};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Arithmetic, Keep, Model, Options, Witness, Worked};
+use crate::{Arithmetic, Keep, Model, Options, Witness, Wording, Worked, wording};
 
 /// Why a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -60,28 +60,60 @@ impl From<Keep> for Source {
 }
 
 /// Why a run was in floating point although that was not asked for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, thiserror::Error)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Inexact {
     /// Data, start, step, margin or sample weights need more than fifteen digits.
-    #[error("the data, start, step, margin and sample weights together need more than 15 digits")]
     LongDecimals,
     /// The step decays.
-    #[error("a decaying step is not a short decimal")]
     Decay,
     /// The features are standardized.
-    #[error("standardized features are not short decimals")]
     Standardized,
     /// The run was exact for this many updates, and then the weights grew too long.
-    #[error("the weights outgrow 15 digits after update {0}")]
     Outgrown(u64),
     /// The same of a method that works in fractions.
-    #[error("the fractions outgrow 90 digits after update {0}")]
     LongFractions(u64),
     /// The method works in fractions only on small tables.
-    #[error("the table is too large to work in fractions")]
     Large,
 }
+
+impl Inexact {
+    /// The reason in both languages.
+    pub fn wording(self) -> Wording {
+        match self {
+            Self::LongDecimals => wording!(
+                "the data, start, step, margin and sample weights together need more than 15 \
+                 digits",
+                "数据与参数合计超过 15 位有效数字"
+            ),
+            Self::Decay => {
+                wording!("a decaying step is not a short decimal", "衰减的步长不是短小数")
+            }
+            Self::Standardized => {
+                wording!("standardized features are not short decimals", "标准化后的特征不是短小数")
+            }
+            Self::Outgrown(update) => wording!(
+                "the weights outgrow 15 digits after update {update}",
+                "第 {update} 次修正后权值超过 15 位有效数字"
+            ),
+            Self::LongFractions(update) => wording!(
+                "the fractions outgrow 90 digits after update {update}",
+                "第 {update} 次修正后分数超过 90 位"
+            ),
+            Self::Large => {
+                wording!("the table is too large to work in fractions", "数据太多，无法用分数计算")
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Inexact {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.wording().fmt(formatter)
+    }
+}
+
+impl std::error::Error for Inexact {}
 
 /// The work that the rule did. The solver's work is never counted.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]

@@ -1,25 +1,42 @@
 //! Everything this crate can refuse.
 
-/// Why a figure could not be made.
+use rosenblatt_text::{Lang, Message, message};
+
+/// Why a figure could not be made. It prints as the English of its [`message`](Self::message).
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message().text(Lang::En))]
 #[non_exhaustive]
 pub enum Error {
     /// The samples do not fit the recording.
-    #[error(transparent)]
     Core(#[from] rosenblatt::Error),
     /// A file name or a word names no [`Format`](crate::Format).
-    #[error("{0:?} names no figure format; use .svg, .png, .gif or .html")]
     UnknownFormat(String),
     /// A picture could not be turned into pixels.
-    #[error("the figure could not be rendered: {0}")]
     Raster(String),
+}
+
+impl Error {
+    /// What to tell the user.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Core(error) => error.wording().into(),
+            Self::UnknownFormat(name) => message!(
+                "{name:?} names no figure format; use .svg, .png, .gif or .html",
+                "{name:?} 不是支持的图片格式；请用 .svg、.png、.gif 或 .html"
+            ),
+            Self::Raster(cause) => message!(
+                "the figure could not be rendered: {cause}",
+                "这幅图无法转成位图；请改存为 .svg"
+            ),
+        }
+    }
 }
 
 impl From<Error> for rosenblatt_runner::Error {
     fn from(error: Error) -> Self {
         match error {
             Error::Core(error) => Self::Core(error),
-            other => Self::Refused(other.to_string()),
+            other => Self::Refused(other.message()),
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::error::{quoted, refuse};
+use rosenblatt_text::{Message, message, refuse};
+
+use crate::error::quoted;
 use crate::file::{Format, RawFile};
 use crate::libsvm::LibsvmReader;
 use crate::table::label_file::LabelFile;
@@ -31,7 +33,10 @@ impl<'a> Arguments<'a> {
         if paths().chain(options.labels.as_deref()).filter(|&path| path == Path::new("-")).count()
             > 1
         {
-            refuse!("standard input can be read only once; name the other file");
+            refuse!(
+                "standard input can be read only once; name the other file",
+                "标准输入只能读取一次；另一个文件请给出文件名"
+            );
         }
         let data = paths().map(RawFile::at).collect::<Result<_>>()?;
         Ok(Self { data, labels: options.labels.as_deref().map(RawFile::at).transpose()? })
@@ -40,7 +45,10 @@ impl<'a> Arguments<'a> {
     /// Content in memory. No path is opened for it.
     pub fn of(data: Vec<RawFile<'a>>, options: &ReadOptions) -> Result<Self> {
         if data.is_empty() || options.labels.is_some() || !options.more_classes.is_empty() {
-            refuse!("the data must be given here in full, with its labels");
+            refuse!(
+                "the data must be given here in full, with its labels",
+                "这里必须给出完整的数据，包括类别标签"
+            );
         }
         Ok(Self { data, labels: None })
     }
@@ -63,7 +71,10 @@ impl<'a> Arguments<'a> {
         let classes = self.class_names()?;
         let has_own_labels = classes.is_none() && self.labels.is_none();
         if classes.is_some() && (self.labels.is_some() || options.label.is_some()) {
-            refuse!("each DATA argument is one class, so leave out --label and --labels");
+            refuse!(
+                "each DATA argument is one class, so leave out --label and --labels",
+                "每个数据参数就是一类，所以不需要 --label 和 --labels"
+            );
         }
         let (mut parts, mut notes) = (Vec::new(), Vec::new());
         for file in self.data {
@@ -74,8 +85,12 @@ impl<'a> Arguments<'a> {
                 Format::Libsvm | Format::Table(Origin::Arff)
                     if !has_own_labels || options.transpose =>
                 {
-                    let message = "ARFF and LIBSVM have a sample and its label on each line; \
-                                   give the file alone, without --labels or --transpose";
+                    let message = message!(
+                        "ARFF and LIBSVM have a sample and its label on each line; give the file \
+                         alone, without --labels or --transpose",
+                        "ARFF 和 LIBSVM 文件的每一行都是一个样本及其标签；请单独给出这个文件，\
+                         不要用 --labels 或 --transpose"
+                    );
                     Err(Error::new(message))
                 }
                 Format::Libsvm => return Ok(Reader::Libsvm(LibsvmReader::new(text, options)?)),
@@ -85,7 +100,10 @@ impl<'a> Arguments<'a> {
                 }
             };
             let layout = layout.map_err(|error| error.in_file(&path))?;
-            let path = if options.transpose { path + " (transposed)" } else { path };
+            let path = match options.transpose {
+                true => message!("{path} (transposed)", "{path}（转置后）"),
+                false => Message::verbatim(path),
+            };
             parts.push(Part { path, text, layout });
         }
         let given = match self.labels {
@@ -121,7 +139,11 @@ impl<'a> Arguments<'a> {
                 None => return Ok(Some(names)),
             }
         }
-        refuse!("{} is given twice, but each DATA argument is one class", quoted(repeated))
+        refuse!(
+            "{} is given twice, but each DATA argument is one class",
+            "{} 出现了两次，但每个数据参数应是不同的一类",
+            quoted(repeated)
+        )
     }
 }
 
@@ -133,6 +155,9 @@ fn read_labels(file: RawFile, data: &Part, options: &ReadOptions) -> Result<Labe
         (text, Format::Table(origin)) if origin != Origin::Arff => {
             LabelFile::read(path, text, origin, &options.label, &data.layout)
         }
-        _ => refuse!("--labels takes a plain list with one label a row"),
+        _ => refuse!(
+            "--labels takes a plain list with one label a row",
+            "--labels 应是一份简单的列表，每行一个标签"
+        ),
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rosenblatt_text::{Message, message};
 use tempfile::NamedTempFile;
 
 /// The hidden files that are being filled, each to be renamed when it is whole.
@@ -62,11 +63,12 @@ fn is_device(path: &Path) -> bool {
 
 fn naming(path: &Path, error: &io::Error) -> io::Error {
     let cause = match error.kind() {
-        io::ErrorKind::NotFound => "its folder does not exist".into(),
-        io::ErrorKind::PermissionDenied => error.kind().to_string(),
-        _ => error.to_string(),
+        io::ErrorKind::NotFound => message!("its folder does not exist", "所在的文件夹不存在"),
+        io::ErrorKind::PermissionDenied => (&io::Error::from(error.kind())).into(),
+        _ => Message::from(error),
     };
-    io::Error::new(error.kind(), format!("cannot write {}: {cause}", path.display()))
+    message!("cannot write {}: {}", "无法写入 {}：{}", path.display(), cause)
+        .into_io_error(error.kind())
 }
 
 /// Hands `finish` an empty draft, and the file beside it that it is to replace.

@@ -4,10 +4,11 @@ use std::io::Read;
 use std::path::Path;
 
 use rosenblatt::Matrix;
+use rosenblatt_text::{message, refuse};
 
 use crate::arguments::{Arguments, Reader};
 use crate::classes::{Classes, NONE, add_label};
-use crate::error::{listed, quoted, refuse};
+use crate::error::{listed, quoted};
 use crate::file::RawFile;
 use crate::grid::Grid;
 use crate::kept::{KeptRows, Tally};
@@ -202,7 +203,7 @@ impl Batches {
             }
         }
         if self.rows.read == 0 {
-            refuse!("there are no rows of data");
+            refuse!("there are no rows of data", "没有数据行");
         }
         Ok(None)
     }
@@ -232,7 +233,10 @@ impl RowReader {
         let mut kept = KeptRows::new(grid.rows(), self.tally);
         let labels = match label {
             Some(slot) => grid.codes(slot, 0..grid.rows(), |row| self.code(grid, row, slot))?,
-            None if self.for_training => refuse!("no column holds labels; name it with --label"),
+            None if self.for_training => refuse!(
+                "no column holds labels; name it with --label",
+                "没有哪一列是类别标签；请用 --label 指定"
+            ),
             None => vec![NONE; grid.rows()],
         };
         let mut weights = None;
@@ -242,8 +246,10 @@ impl RowReader {
         }
         let can_fill = self.schema.fill().is_some();
         if !can_fill || self.missing == Missing::Drop {
-            let remedy =
-                "leave out such rows with --missing drop, or train the model with --missing fill";
+            let remedy = message!(
+                "leave out such rows with --missing drop, or train the model with --missing fill",
+                "可用 --missing drop 略去这样的行，或在训练模型时使用 --missing fill"
+            );
             kept.drop_missing(grid, &features, (self.missing != Missing::Drop).then_some(remedy))?;
         }
         let needed: Vec<_> =
@@ -252,7 +258,10 @@ impl RowReader {
         kept.drop_missing(
             grid,
             &needed,
-            refuses.then_some("leave out such rows with --missing drop"),
+            refuses.then_some(message!(
+                "leave out such rows with --missing drop",
+                "可用 --missing drop 略去这样的行"
+            )),
         )?;
         self.read += grid.rows();
         let weightless = kept.weightless(&labels);
@@ -268,8 +277,9 @@ impl RowReader {
             (None, OtherLabels::Negative) => Ok(1),
             (None, OtherLabels::LeftOut) => Ok(LEFT_OUT),
             (None, OtherLabels::Unseen) if self.for_training => {
-                let message = format!(
+                let message = message!(
                     "the model has no class {}, only {}; correct the label, or train a new model",
+                    "模型中没有类别 {}，只有 {}；请改正标签，或重新训练模型",
                     quoted(grid.text(row, slot)),
                     listed(self.schema.classes.iter().map(quoted))
                 );

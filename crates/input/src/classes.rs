@@ -1,11 +1,13 @@
 //! From a column of labels to numbered classes.
 
-use crate::error::{listed, quoted, refuse};
+use rosenblatt_text::{Message, message, refuse};
+
+use crate::error::{listed, quoted};
 use crate::grid::Grid;
 use crate::kept::KeptRows;
 use crate::limits::CLASSES;
 use crate::vocabulary::{Vocabulary, key};
-use crate::{Note, OtherLabels, ReadOptions, Result};
+use crate::{ColumnName, Note, OtherLabels, ReadOptions, Result};
 
 /// The code of a missing label or an unseen category.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -37,7 +39,7 @@ pub(crate) struct Labels {
     /// The codes that `--classes` names.
     picked: Vec<u32>,
     /// What messages call the column.
-    column: String,
+    column: ColumnName,
 }
 
 /// The classes of the rows in use.
@@ -63,16 +65,23 @@ impl Labels {
             grid.codes(slot, 0..grid.rows(), |row| add_label(&mut vocabulary, grid, row, slot))?;
         let column = &grid.columns[slot];
         notes.extend(vocabulary.merges(column)?);
-        let mut labels = Self { vocabulary, codes, picked: Vec::new(), column: column.to_string() };
+        let mut labels = Self { vocabulary, codes, picked: Vec::new(), column: column.clone() };
         for name in &options.classes {
-            let code = labels.find("--classes", name)?;
+            let code = labels.find("classes", name)?;
             if labels.picked.contains(&code) {
-                refuse!("--classes names {} twice; give different classes", quoted(name));
+                refuse!(
+                    "--classes names {} twice; give different classes",
+                    "--classes 中 {} 出现了两次；请给出不同的类别",
+                    quoted(name)
+                );
             }
             labels.picked.push(code);
         }
         if let [_] = labels.picked[..] {
-            refuse!("--classes needs two classes or more; --positive sets one against the rest");
+            refuse!(
+                "--classes needs two classes or more; --positive sets one against the rest",
+                "--classes 至少要有两个类别；要把一类与其余各类分开，请用 --positive"
+            );
         }
         if !labels.picked.is_empty() {
             let unwanted = |code| code != NONE && !labels.picked.contains(&code);
@@ -96,33 +105,41 @@ impl Labels {
             }
         }
         let name = |code: u32| &self.vocabulary.names()[code as usize];
-        let positive = options.positive.as_ref().map(|name| self.find("--positive", name));
+        let positive = options.positive.as_ref().map(|name| self.find("positive", name));
         let positive = positive.transpose()?;
         if let Some(&absent) = self.picked.iter().chain(&positive).find(|c| !order.contains(c)) {
             let absent = quoted(name(absent));
             refuse!(
-                "no row of the class {absent} is left once rows are dropped; check --missing, --classes and --positive"
+                "no row of the class {absent} is left once rows are dropped; check --missing, \
+                 --classes and --positive",
+                "略去一些行之后，类别 {absent} 已没有样本；请检查 --missing、--classes 和 \
+                 --positive"
             );
         }
         if let [only] = order[..]
             && had_several
         {
-            let (cause, remedy) = match kept.tally.missing {
-                0 => ("of weight zero", "check the weights"),
-                _ => (
-                    "with a missing value",
-                    "keep them with --missing fill, or --ignore the columns that have the gaps",
-                ),
-            };
+            let only = quoted(name(only));
+            if kept.tally.missing == 0 {
+                refuse!(
+                    "dropping the rows of weight zero leaves only the class {only}; check the \
+                     weights",
+                    "略去权重为 0 的行之后，只剩下类别 {only}；请检查样本权重"
+                );
+            }
             refuse!(
-                "dropping the rows {cause} leaves only the class {}; {remedy}",
-                quoted(name(only))
+                "dropping the rows with a missing value leaves only the class {only}; keep them \
+                 with --missing fill, or --ignore the columns that have the gaps",
+                "略去含缺失值的行之后，只剩下类别 {only}；可用 --missing fill 保留这些行，或用 \
+                 --ignore 去掉有缺失值的列"
             );
         }
         if let [only] = order[..] {
             refuse!(
-                "every row has the class {} in {}, and two classes are needed; \
-                 add rows of another, or pick the column of classes with --label",
+                "every row has the class {} in {}, and two classes are needed; add rows of \
+                 another, or pick the column of classes with --label",
+                "{1}中每一行的类别都是 {0}，而训练需要两类样本；请添加另一类样本，或用 --label \
+                 指定类别所在的列",
                 quoted(name(only)),
                 self.column
             );
@@ -144,7 +161,10 @@ impl Labels {
             if self.picked.is_empty() { OtherLabels::Unseen } else { OtherLabels::LeftOut };
         if positive.is_some() && names.len() > 2 {
             if other_labels == OtherLabels::LeftOut {
-                refuse!("with --positive, --classes takes just two classes");
+                refuse!(
+                    "with --positive, --classes takes just two classes",
+                    "使用 --positive 时，--classes 只能有两个类别"
+                );
             }
             names = vec![names[0].clone(), format!("not {}", names[0])];
             other_labels = OtherLabels::Negative;
@@ -159,11 +179,13 @@ impl Labels {
         Ok(Classes { names, labels, weightless, other_labels })
     }
 
-    fn find(&self, flag: &str, name: &str) -> Result<u32> {
+    fn find(&self, setting: &str, name: &str) -> Result<u32> {
         match self.vocabulary.find(name) {
             Some(code) => Ok(code as u32),
             None => refuse!(
-                "{flag} names {}, but the classes in {} are {}",
+                "{} names {}, but the classes in {} are {}",
+                "{} 指定了 {}，但{}中的类别只有 {}",
+                Message::flag(setting),
                 quoted(name),
                 self.column,
                 listed(self.vocabulary.names().iter().map(quoted))
@@ -185,9 +207,11 @@ pub(crate) fn add_label(
     let text = grid.text(row, slot);
     let code = labels.add(&text, grid.occurrences(row, slot));
     if code >= CLASSES {
-        let message = format!(
+        let message = message!(
             "with {} the labels pass the limit of {CLASSES} classes, so they look continuous; \
              pick the column of classes with --label",
+            "到 {} 为止，类别已超过 {CLASSES} 个的上限，这一列像是连续值；请用 --label \
+             指定类别所在的列",
             quoted(text)
         );
         return Err(grid.fault(row, slot, message));

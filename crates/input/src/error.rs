@@ -2,32 +2,45 @@
 
 use std::fmt;
 
+use rosenblatt_text::{Lang, Message, Part, message};
+
 /// The result of any fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A refusal. It prints as the file, the place, the cause and the remedy.
+/// A refusal. It prints as the English of its [`message`](Self::message).
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Error {
-    file: Option<String>,
+    file: Option<Box<Message>>,
     line: Option<usize>,
-    column: Option<String>,
-    message: String,
+    column: Option<Box<Message>>,
+    cause: Box<Message>,
 }
-
-/// Returns an [`Error`] with a formatted message.
-macro_rules! refuse {
-    ($($message:tt)*) => { return Err($crate::Error::new(format!($($message)*))) };
-}
-pub(crate) use refuse;
 
 impl Error {
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self { file: None, line: None, column: None, message: message.into() }
+    pub(crate) fn new(cause: Message) -> Self {
+        Self { file: None, line: None, column: None, cause: Box::new(cause) }
+    }
+
+    /// The file, the place, the cause and the remedy.
+    pub fn message(&self) -> Message {
+        let [file, column] = [&self.file, &self.column].map(|it| it.as_deref().cloned());
+        let line = self.line.map(|line| message!("line {line}", "第 {line} 行"));
+        let place = Vec::from_iter([file, line, column].into_iter().flatten());
+        match place.is_empty() {
+            true => *self.cause.clone(),
+            false => message!(
+                "{}: {}",
+                "{}：{}",
+                Message::joined(place, message!(", ", "，")),
+                *self.cause
+            ),
+        }
     }
 
     /// Names the file, unless one is named already.
-    pub(crate) fn in_file(self, file: &str) -> Self {
-        Self { file: self.file.or_else(|| Some(file.replace(char::is_control, " "))), ..self }
+    pub(crate) fn in_file(self, file: impl Part) -> Self {
+        let printable = || Box::new(file.to_message().map(|it| it.replace(char::is_control, " ")));
+        Self { file: self.file.or_else(|| Some(printable())), ..self }
     }
 
     pub(crate) fn in_no_file(self) -> Self {
@@ -43,38 +56,40 @@ impl Error {
         Self { line: self.line.map(|line| line + lines), ..self }
     }
 
-    pub(crate) fn followed_by(self, more: &str) -> Self {
-        Self { message: self.message + more, ..self }
+    pub(crate) fn followed_by(self, more: Message) -> Self {
+        Self { cause: Box::new(*self.cause + more), ..self }
     }
 
-    pub(crate) fn in_column(self, column: impl fmt::Display) -> Self {
-        Self { column: Some(column.to_string()), ..self }
+    pub(crate) fn in_column(self, column: impl Part) -> Self {
+        Self { column: Some(Box::new(column.to_message())), ..self }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let line = self.line.map(|line| format!("line {line}"));
-        let place: Vec<_> =
-            [&self.file, &line, &self.column].into_iter().flatten().cloned().collect();
-        if !place.is_empty() {
-            write!(f, "{}: ", place.join(", "))?;
-        }
-        f.write_str(&self.message)
+        f.write_str(self.message().text(Lang::En))
     }
 }
 
 impl std::error::Error for Error {}
 
+impl From<Message> for Error {
+    fn from(cause: Message) -> Self {
+        Self::new(cause)
+    }
+}
+
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        error.downcast().unwrap_or_else(|error| Self::new(format!("cannot be read: {error}")))
+        error.downcast().unwrap_or_else(|error| {
+            Self::new(message!("cannot be read: {}", "无法读取：{}", error))
+        })
     }
 }
 
 impl From<rosenblatt::Error> for Error {
     fn from(error: rosenblatt::Error) -> Self {
-        Self::new(error.to_string())
+        Self::new(error.wording().into())
     }
 }
 
@@ -88,11 +103,11 @@ pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
 }
 
 /// The first few items, with a count of the rest.
-pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn listed(items: impl IntoIterator<Item = impl Part>) -> Message {
     let mut items = items.into_iter();
-    let shown = items.by_ref().take(10).collect::<Vec<_>>().join(", ");
+    let shown = Message::list(items.by_ref().take(10));
     match items.count() {
         0 => shown,
-        more => format!("{shown} and {more} more"),
+        more => message!("{} and {more} more", "{}（另有 {more} 个）", shown),
     }
 }

@@ -5,8 +5,9 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
+use rosenblatt_text::{Message, message, refuse};
 
-use crate::error::{quoted, refuse};
+use crate::error::quoted;
 use crate::limits::{UNPACKED_BYTES, UNPACKED_RATIO};
 use crate::table::arff;
 use crate::table::layout::Origin;
@@ -51,13 +52,18 @@ impl<'a> RawFile<'a> {
             return Ok(Self::new(&name, text.as_bytes()));
         }
         let error = match File::open(path) {
-            _ if path.is_dir() => Error::new("this is a folder; name a file in it"),
+            _ if path.is_dir() => Error::new(message!(
+                "this is a folder; name a file in it",
+                "这是一个文件夹；请指定其中的文件"
+            )),
             Ok(file) => return Ok(Self::new(&name, file)),
             Err(_) if typed::is_typed(&name) => return Self::typed(&name),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Error::new(format!(
-                "there is no such file; give a path, - for standard input, \
-                 points such as '(0,0) (0,1)', or one of {}",
-                BUILT_IN.join(", ")
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Error::new(message!(
+                "there is no such file; give a path, - for standard input, points such as '(0,0) \
+                 (0,1)', or one of {}",
+                "没有这个文件；请给出文件路径、-（标准输入）、'(0,0) (0,1)' 这样的样本，\
+                 或内置数据 {} 之一",
+                Message::list(BUILT_IN)
             )),
             Err(error) => error.into(),
         };
@@ -89,7 +95,11 @@ impl<'a> RawFile<'a> {
         let mut text = match &options.sheet {
             _ if is_sheet => TextStream::of(workbook::sheet_as_text(bytes, options, notes)?),
             Some(sheet) => {
-                refuse!("--sheet {} is for workbooks, and this is not one", quoted(sheet))
+                refuse!(
+                    "--sheet {} is for workbooks, and this is not one",
+                    "--sheet {} 只适用于 Excel 等工作簿，而这个文件不是",
+                    quoted(sheet)
+                )
             }
             None => TextStream::decode(bytes, options)?,
         };
@@ -101,8 +111,10 @@ impl<'a> RawFile<'a> {
             _ if is_sheet => Format::Table(Origin::Sheet),
             None if arff::recognise(head) => Format::Table(Origin::Arff),
             None if foreign::is_vowpal_wabbit(head) => refuse!(
-                "this is a Vowpal Wabbit file, which is not read; \
-                 convert it to LIBSVM, or pass --delimiter '|' if it is a table"
+                "this is a Vowpal Wabbit file, which is not read; convert it to LIBSVM, or pass \
+                 --delimiter '|' if it is a table",
+                "这是 Vowpal Wabbit 文件，无法读取；请转换为 LIBSVM 格式；如果它其实是表格，请用 \
+                 --delimiter '|'"
             ),
             None if libsvm::recognise(head) => Format::Libsvm,
             _ => Format::Table(Origin::Text),
@@ -129,14 +141,18 @@ impl<R: Read> Read for Gunzip<R> {
         let refusal = |message| io::Error::other(Error::new(message));
         let Self(decoder, unpacked) = self;
         let read = decoder.read(buffer).map_err(|error| {
-            refusal(format!("the gzip data is damaged or cut short ({error}); fetch it again"))
+            refusal(message!(
+                "the gzip data is damaged or cut short ({error}); fetch it again",
+                "gzip 数据已损坏或不完整；请重新获取"
+            ))
         })?;
         *unpacked += read as u64;
         let packed = u64::MAX - decoder.get_ref().limit();
         if *unpacked > UNPACKED_BYTES + UNPACKED_RATIO * packed {
-            return Err(refusal(format!(
-                "it unpacks to more than the limit of {UNPACKED_RATIO} times its size; \
-                 if that is intended, unpack it first"
+            return Err(refusal(message!(
+                "it unpacks to more than the limit of {UNPACKED_RATIO} times its size; if that \
+                 is intended, unpack it first",
+                "解压后超过了原大小 {UNPACKED_RATIO} 倍的上限；如果确实如此，请先解压"
             )));
         }
         Ok(read)

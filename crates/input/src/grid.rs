@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
+use rosenblatt_text::{Message, message};
 
 use crate::error::quoted;
 use crate::limits::CATEGORIES;
@@ -39,7 +40,7 @@ pub(crate) struct Grid<'a> {
     /// Each row's line.
     pub lines: Numbering,
     /// If the rows come from several files, the first row of each and its path.
-    pub files: Vec<(usize, String)>,
+    pub files: Vec<(usize, Message)>,
     /// The rows that state a weight, as ARFF's may.
     pub weights: Vec<(usize, f64)>,
     pub rounded: Rounded,
@@ -98,9 +99,10 @@ impl<'a> Grid<'a> {
         }
         let Some(text) = str::from_utf8(bytes).ok().filter(|text| !text.contains('\u{fffd}'))
         else {
-            let message = format!(
-                "{} has bytes that are not text in the file's encoding; \
-                 name the right one with --encoding, such as gbk or latin1",
+            let message = message!(
+                "{} has bytes that are not text in the file's encoding; name the right one with \
+                 --encoding, such as gbk or latin1",
+                "{} 中有些字节不符合文件的编码；请用 --encoding 指定正确的编码，如 gbk 或 latin1",
                 quoted(bytes)
             );
             return Err(Error::new(message).in_column(&self.columns[slot]));
@@ -132,8 +134,9 @@ impl<'a> Grid<'a> {
     /// Refuses a column that has more words than were kept.
     pub fn require_few_words(&self, slot: usize) -> Result<()> {
         let Some(word) = self.spellings(slot).nth(CATEGORIES) else { return Ok(()) };
-        let message = format!(
+        let message = message!(
             "with {} the column is past the limit of {CATEGORIES} different words",
+            "到 {} 为止，这一列中不同的词已超过 {CATEGORIES} 个的上限",
             quoted(&word.text)
         );
         Err(self.fault(word.first_row, slot, message))
@@ -263,7 +266,7 @@ impl<'a> Grid<'a> {
     }
 
     /// An error about one cell.
-    pub fn fault(&self, row: usize, slot: usize, message: String) -> Error {
+    pub fn fault(&self, row: usize, slot: usize, message: Message) -> Error {
         let error = Error::new(message).at_line(self.lines.get(row)).in_column(&self.columns[slot]);
         match self.files.iter().rfind(|file| file.0 <= row) {
             Some((_, path)) => error.in_file(path),
@@ -285,7 +288,12 @@ pub(crate) fn extend<T: Copy>(list: &mut Vec<T>, more: &[T]) -> Result<()> {
     // Doubling can ask for more than the machine has when the data itself would fit.
     list.try_reserve(more.len())
         .or_else(|_| list.try_reserve_exact(more.len() + list.len() / 16))
-        .map_err(|_| Error::new("the data does not fit in memory; use fewer rows or --features"))?;
+        .map_err(|_| {
+            Error::new(message!(
+                "the data does not fit in memory; use fewer rows or --features",
+                "内存装不下这些数据；请减少行数，或用 --features 少选几列"
+            ))
+        })?;
     list.extend_from_slice(more);
     Ok(())
 }

@@ -1,7 +1,9 @@
 //! Which rows are used, and why the others are not.
 
+use rosenblatt_text::{Message, message, refuse};
+
 use crate::classes::NONE;
-use crate::error::{quoted, refuse};
+use crate::error::quoted;
 use crate::grid::Grid;
 use crate::{Error, Note, Result};
 
@@ -89,8 +91,11 @@ impl KeptRows {
         let is_faulty = |&row: &usize| !(weights[row] >= 0.0 || grid.is_missing(weights[row]));
         if let (Some(slot), Some(row)) = (slot, self.rows().find(is_faulty)) {
             let weight = quoted(grid.text(row, slot));
-            let message = format!("the weight {weight} is not a number of 0 or more");
-            return Err(grid.fault(row, slot, message + "; correct it, or check --weight"));
+            let message = message!(
+                "the weight {weight} is not a number of 0 or more; correct it, or check --weight",
+                "权重 {weight} 不是非负数；请改正，或检查 --weight"
+            );
+            return Err(grid.fault(row, slot, message));
         }
         grid.weights.iter().for_each(|&(row, weight)| weights[row] *= weight);
         self.weightless = self.rows().filter(|&row| weights[row] == 0.0).collect();
@@ -121,11 +126,13 @@ impl KeptRows {
         &mut self,
         grid: &Grid,
         slots: &[usize],
-        remedy: Option<&str>,
+        remedy: Option<Message>,
     ) -> Result<()> {
         let incomplete: Vec<_> = self.incomplete(grid, slots).collect();
         if let (Some(&(row, slot)), Some(remedy)) = (incomplete.first(), remedy) {
-            return Err(missing_value(grid, row, slot).followed_by(&format!("; {remedy}")));
+            return Err(
+                missing_value(grid, row, slot).followed_by(message!("; {}", "；{}", remedy))
+            );
         }
         self.tally.missing += incomplete.len();
         incomplete.into_iter().for_each(|(row, _)| self.leave_out(row));
@@ -134,13 +141,17 @@ impl KeptRows {
 
     pub fn require_rows(&self) -> Result<()> {
         if self.rows == 0 {
-            refuse!("there are no rows of data");
+            refuse!("there are no rows of data", "没有数据行");
         }
         if self.rows().next().is_none() {
             let Tally { missing, zero_weight, other_classes, .. } = self.tally;
             refuse!(
                 "no row is left: {missing} have a missing value, {zero_weight} have weight zero \
-                 and {other_classes} are of other classes; try --missing fill, or check --weight and --classes"
+                 and {other_classes} are of other classes; try --missing fill, or check --weight \
+                 and --classes",
+                "没有剩下任何样本：{missing} 行含缺失值，{zero_weight} 行权重为 0，\
+                 {other_classes} 行属于其他类别；可试试 --missing fill，或检查 --weight 和 \
+                 --classes"
             );
         }
         Ok(())
@@ -158,8 +169,8 @@ impl KeptRows {
 
 pub(crate) fn missing_value(grid: &Grid, row: usize, slot: usize) -> Error {
     let what = match grid.text(row, slot).as_str() {
-        "" => "the cell is empty".into(),
-        text => format!("{} is a missing value", quoted(text)),
+        "" => message!("the cell is empty", "单元格是空的"),
+        text => message!("{} is a missing value", "{} 是缺失值", quoted(text)),
     };
     grid.fault(row, slot, what)
 }

@@ -1,7 +1,6 @@
 //! What the reader decided or left out, for the caller to put into words.
 
-use std::fmt;
-
+use rosenblatt_text::{Message, Part, message};
 use serde::Serialize;
 
 use crate::error::quoted;
@@ -22,10 +21,12 @@ impl ColumnName {
     }
 }
 
-impl fmt::Display for ColumnName {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "column {}", self.number)?;
-        self.name.iter().try_for_each(|name| write!(f, " ({})", quoted(name)))
+impl Part for ColumnName {
+    fn to_message(&self) -> Message {
+        match &self.name {
+            Some(name) => message!("column {} ({})", "第 {} 列（{}）", self.number, quoted(name)),
+            None => message!("column {}", "第 {} 列", self.number),
+        }
     }
 }
 

@@ -85,22 +85,22 @@ pub enum DecimalMark {
 }
 
 impl FromStr for Missing {
-    type Err = String;
+    type Err = ();
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ()> {
         match text {
             "refuse" => Ok(Self::Refuse),
             "drop" => Ok(Self::Drop),
             "fill" => Ok(Self::Fill),
-            _ => Err(format!("{text:?} is not refuse, drop or fill")),
+            _ => Err(()),
         }
     }
 }
 
 impl FromStr for Delimiter {
-    type Err = String;
+    type Err = ();
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ()> {
         match (text, text.as_bytes()) {
             ("comma", _) => Ok(Self::Byte(b',')),
             ("semicolon", _) => Ok(Self::Byte(b';')),
@@ -110,19 +110,19 @@ impl FromStr for Delimiter {
             (_, &[byte]) if byte.is_ascii_punctuation() && !b"\".+-".contains(&byte) => {
                 Ok(Self::Byte(byte))
             }
-            _ => Err(format!("{text:?} is not comma, semicolon, tab, space or a mark such as |")),
+            _ => Err(()),
         }
     }
 }
 
 impl FromStr for DecimalMark {
-    type Err = String;
+    type Err = ();
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, ()> {
         match text {
             "point" | "." => Ok(Self::Point),
             "comma" | "," => Ok(Self::Comma),
-            _ => Err(format!("{text:?} is neither point nor comma")),
+            _ => Err(()),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Numbers whose doubles do not print as they were typed: fractions, and those of many digits.
 
 use foldhash::HashMap;
+use rosenblatt_text::{Message, message};
 
 use crate::error::quoted;
 use crate::text::number::loses_digits;
@@ -34,16 +35,19 @@ impl Rounded {
         &self,
         features: impl Iterator<Item = (usize, usize, f64)> + Clone,
         for_verdict: bool,
-    ) -> Result<usize, (usize, String)> {
+    ) -> Result<usize, (usize, Message)> {
         if self.is_empty() {
             return Ok(0);
         }
         let (mut count, mut firsts) = (0, HashMap::default());
-        let refusal = |at, typed, value: f64, harm: &str| {
-            let message = format!(
-                "{} would lose digits and become {value}{harm}, as a number holds about 16, down \
-                 to 1e-308; subtract a common offset, change the unit, or --ignore the column",
-                quoted(typed)
+        let refusal = |at, typed, value: f64, harm: Message| {
+            let message = message!(
+                "{} would lose digits and become {value}{}, as a number holds about 16, down to \
+                 1e-308; subtract a common offset, change the unit, or --ignore the column",
+                "{} 会丢失数位而变成 {value}{}，因为一个数只能保留约 16 位有效数字，最小到 \
+                 1e-308；请减去共同的偏移量、换一个单位，或用 --ignore 去掉这一列",
+                quoted(typed),
+                harm
             );
             Err((at, message))
         };
@@ -52,7 +56,7 @@ impl Rounded {
             // Past 2^53 even units are lost, unless the text is a double written in full.
             let loses_units = value.abs() >= 2_f64.powi(53) && typed != format!("{value:.0}");
             if for_verdict && (loses_units || !value.is_normal()) {
-                return refusal(at, typed, value, "");
+                return refusal(at, typed, value, Message::default());
             }
             firsts.entry((column, value.to_bits())).or_insert((at, typed));
             count += 1;
@@ -61,7 +65,12 @@ impl Rounded {
             if let Some(&(first, typed)) = firsts.get(&(column, value.to_bits()))
                 && self.typed(at) != Some(typed)
             {
-                return refusal(first, typed, value, ", the same as another row's value");
+                return refusal(
+                    first,
+                    typed,
+                    value,
+                    message!(", the same as another row's value", "，与另一行的值相同"),
+                );
             }
         }
         Ok(count)

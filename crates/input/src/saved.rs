@@ -5,9 +5,10 @@ use std::io::Write;
 use std::path::Path;
 
 use rosenblatt::{Model, Options, Polynomial, Ties};
+use rosenblatt_text::{Message, message, refuse};
 use serde::{Deserialize, Serialize};
+use serde_json::error::Category;
 
-use crate::error::refuse;
 use crate::schema::Input;
 use crate::vocabulary::printable;
 use crate::{Error, OtherLabels, Result, Schema, write_atomically};
@@ -108,7 +109,7 @@ impl SparseModel {
         let width = Polynomial::new(inputs, degree)?.outputs().saturating_add(bias.into());
         let outside = weights.iter().flat_map(BTreeMap::keys).any(|&place| place >= width);
         if outside || width.saturating_mul(weights.len()) > MOST_WEIGHTS {
-            refuse!("its weights do not suit its inputs");
+            refuse!("its weights do not suit its inputs", "权值与输入的特征不匹配");
         }
         let with_zeros = |used: BTreeMap<usize, f64>| {
             let mut list = vec![0.0; width];
@@ -128,8 +129,9 @@ impl SavedModel {
         let (features, classes) = (schema.feature_count(), schema.classes.len());
         if (features, classes) != (model.inputs(), model.classes()) {
             refuse!(
-                "it describes {features} features and {classes} classes, \
-                 but its weights are for {} and {}",
+                "it describes {features} features and {classes} classes, but its weights are for \
+                 {} and {}",
+                "其中描述了 {features} 个特征、{classes} 个类别，权值却对应 {} 个特征、{} 个类别",
                 model.inputs(),
                 model.classes()
             );
@@ -153,29 +155,33 @@ impl SavedModel {
         let saved = match std::fs::read(path) {
             Ok(bytes) => Self::from_json(&bytes),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                Err(Error::new("there is no such file; save a model with train -o"))
+                Err(Error::new(message!(
+                    "there is no such file; save a model with train -o",
+                    "没有这个文件；请先用 train -o 保存模型"
+                )))
             }
             Err(error) => Err(error.into()),
         };
-        saved.map_err(|error| error.in_file(&path.to_string_lossy()))
+        saved.map_err(|error| error.in_file(path.display()))
     }
 
     /// Reads the content of a model file.
     pub fn from_json(bytes: &[u8]) -> Result<Self> {
         // Editors and shells on Windows add a byte-order mark, or turn the text into UTF-16.
         let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes);
-        let foreign = || Error::new("this is not a Rosenblatt model; save one with train -o");
-        let damaged = |cause: &dyn std::fmt::Display| {
-            let cause = printable(&cause.to_string());
-            Error::new(format!("the model is damaged: {cause}; restore it, or train it again"))
+        let foreign = || {
+            Error::new(message!(
+                "this is not a Rosenblatt model; save one with train -o",
+                "这不是 Rosenblatt 模型；请先用 train -o 保存模型"
+            ))
         };
         if !text.contains(FORMAT) {
             return Err(foreign());
         }
         if garbled {
-            return Err(damaged(&"its text is not UTF-8"));
+            return Err(damaged(message!("its text is not UTF-8", "文本不是 UTF-8 编码")));
         }
-        let stamp: Stamp = serde_json::from_str(&text).map_err(|error| damaged(&error))?;
+        let stamp: Stamp = serde_json::from_str(&text).map_err(unreadable)?;
         if stamp.format.is_none_or(|format| format != FORMAT) {
             return Err(foreign());
         }
@@ -183,19 +189,30 @@ impl SavedModel {
             Some(1..=VERSION) => {}
             Some(newer @ 1..) => refuse!(
                 "the model has format version {newer}, which is newer than this release reads \
-                 (up to {VERSION}); upgrade Rosenblatt"
+                 (up to {VERSION}); upgrade Rosenblatt",
+                "这个模型的格式是第 {newer} 版，而本程序只能读到第 {VERSION} 版；请升级 Rosenblatt"
             ),
-            _ => return Err(damaged(&"its version is not a whole number from 1")),
+            _ => {
+                return Err(damaged(message!(
+                    "its version is not a whole number from 1",
+                    "版本号不是正整数"
+                )));
+            }
         }
         let Read { classes, other_labels, input, training, model, sparse_model } =
-            serde_json::from_str(&text).map_err(|error| damaged(&error))?;
+            serde_json::from_str(&text).map_err(unreadable)?;
         let model = match (model, sparse_model) {
             (Some(model), None) => model,
-            (None, Some(sparse)) => sparse.in_full().map_err(|error| damaged(&error))?,
-            _ => return Err(damaged(&"it needs one of `model` and `sparse_model`")),
+            (None, Some(sparse)) => sparse.in_full().map_err(|error| damaged(error.message()))?,
+            _ => {
+                return Err(damaged(message!(
+                    "it needs one of `model` and `sparse_model`",
+                    "`model` 和 `sparse_model` 必须恰有一个"
+                )));
+            }
         };
         let saved = Self::new(Schema { classes, other_labels, input }, model);
-        Ok(Self { training, ..saved.map_err(|error| damaged(&error))? })
+        Ok(Self { training, ..saved.map_err(|error| damaged(error.message()))? })
     }
 
     /// Writes the content of a model file. Every weight reads back as the same double.
@@ -221,6 +238,26 @@ impl SavedModel {
 
     /// Writes a model file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        write_atomically(path, |out| self.write_json(out)).map_err(|e| Error::new(e.to_string()))
+        write_atomically(path, |out| self.write_json(out)).map_err(|e| Error::new((&e).into()))
     }
+}
+
+fn damaged(cause: Message) -> Error {
+    Error::new(message!(
+        "the model is damaged: {}; restore it, or train it again",
+        "模型文件已损坏：{}；请恢复原文件，或重新训练",
+        cause.map(printable)
+    ))
+}
+
+/// The parser explains itself only in English, so the Chinese goes by the kind of fault.
+fn unreadable(error: serde_json::Error) -> Error {
+    let (line, column) = (error.line(), error.column());
+    damaged(match error.classify() {
+        Category::Eof => message!("{error}", "内容不完整"),
+        Category::Data => {
+            message!("{error}", "第 {line} 行第 {column} 个字符之前有缺少或无效的字段")
+        }
+        _ => message!("{error}", "第 {line} 行第 {column} 个字符处不是有效的 JSON"),
+    })
 }

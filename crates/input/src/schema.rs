@@ -1,10 +1,10 @@
 //! How a file's columns became features and classes, so that other files can be read alike.
 
 use foldhash::HashSet;
+use rosenblatt_text::refuse;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::error::refuse;
 use crate::limits::{COLUMNS, LIBSVM_INDEX};
 
 /// What a model must remember about the data that it was trained on.
@@ -159,7 +159,10 @@ impl Schema {
         if !all_differ(&self.classes)
             || (self.other_labels == OtherLabels::Negative && classes != 2)
         {
-            refuse!("its classes repeat or do not suit \"other_labels\"");
+            refuse!(
+                "its classes repeat or do not suit \"other_labels\"",
+                "类别有重复，或与 `other_labels` 不符"
+            );
         }
         match &self.input {
             Input::Table(table) => {
@@ -170,14 +173,20 @@ impl Schema {
                     || !inside
                     || !all_differ(places())
                 {
-                    refuse!("its columns need different numbers from 1 to its width");
+                    refuse!(
+                        "its columns need different numbers from 1 to its width",
+                        "各列的列号必须互不相同，且在 1 到总列数之间"
+                    );
                 }
                 let numeric = table.features.iter().filter(|it| it.categories.is_empty()).count();
                 if table.fill.as_ref().is_some_and(|fill| fill.medians.len() != numeric) {
-                    refuse!("it needs one median for each column of numbers");
+                    refuse!(
+                        "it needs one median for each column of numbers",
+                        "每个数值列都需要一个中位数"
+                    );
                 }
                 if !table.features.iter().all(|column| all_differ(&column.categories)) {
-                    refuse!("a column's categories repeat");
+                    refuse!("a column's categories repeat", "有一列的离散取值重复");
                 }
             }
             Input::Libsvm(Indices { first, last, only }) => {
@@ -185,7 +194,10 @@ impl Schema {
                 let inside = only.iter().all(|index| (first..=last).contains(&index));
                 let rising = !only.is_empty() && only.is_sorted_by(|a, b| a < b);
                 if *first > 1 || *last > LIBSVM_INDEX || !inside || !rising {
-                    refuse!("its indices must rise from 0 or 1 to at most {LIBSVM_INDEX}");
+                    refuse!(
+                        "its indices must rise from 0 or 1 to at most {LIBSVM_INDEX}",
+                        "下标必须从 0 或 1 开始递增，且不超过 {LIBSVM_INDEX}"
+                    );
                 }
             }
         }

@@ -1,11 +1,14 @@
 //! Points typed in place of a file: `(0,0) (0,1)`, `[0 0; 0 1]` or `[[0,0],[0,1]]`.
 
+use rosenblatt_text::number::half_width;
+use rosenblatt_text::refuse;
+
 use crate::Result;
-use crate::error::{quoted, refuse};
+use crate::error::quoted;
 use crate::text::number::any_reading;
 
-const OPENING: [char; 4] = ['(', '[', '{', '（'];
-const CLOSING: [char; 4] = [')', ']', '}', '）'];
+const OPENING: [char; 6] = ['(', '[', '{', '（', '［', '【'];
+const CLOSING: [char; 6] = [')', ']', '}', '）', '］', '】'];
 
 /// Whether an argument starts as typed points do.
 pub fn is_typed(argument: &str) -> bool {
@@ -25,7 +28,7 @@ fn has_extension(argument: &str) -> bool {
 pub(crate) fn as_table(argument: &str) -> Result<String> {
     let mut points = innermost_groups(argument)?;
     if let [matrix] = points[..]
-        && argument.trim_start().starts_with('[')
+        && argument.trim_start().starts_with(['[', '［', '【'])
     {
         points = matrix.split([';', '；', '\n']).filter(|row| !row.trim().is_empty()).collect();
     }
@@ -35,13 +38,15 @@ pub(crate) fn as_table(argument: &str) -> Result<String> {
         let (found, width) = (cells.len(), points[0].len());
         if found != width {
             refuse!(
-                "point {number} has {found} coordinates, but the first has {width}; correct it"
+                "point {number} has {found} coordinates, but the first has {width}; correct it",
+                "第 {number} 个样本有 {found} 个坐标，而第一个有 {width} 个；请改正"
             );
         }
         // The last may be a label.
         if let Some(word) = cells.iter().rev().skip(1).find(|cell| any_reading(cell).is_none()) {
             refuse!(
                 "{} in point {number} is not a number; write one like -1.5 or 1/2",
+                "第 {number} 个样本中的 {} 不是数；请写成 -1.5 或 1/2 这样",
                 quoted(word)
             );
         }
@@ -65,6 +70,7 @@ fn innermost_groups(text: &str) -> Result<Vec<&str>> {
         } else if !content.chars().all(between) && (bracket != ' ' || depth == 0) {
             refuse!(
                 "{} is outside the points; type them like '(0,0) (0,1)' or '[0 0; 0 1]'",
+                "{} 不在任何样本的括号里；请写成 '(0,0) (0,1)' 或 '[0 0; 0 1]' 这样",
                 quoted(content.trim())
             );
         }
@@ -77,15 +83,18 @@ fn innermost_groups(text: &str) -> Result<Vec<&str>> {
     }
     if depth != 0 {
         refuse!(
-            "the brackets do not pair up; put each class's points in quotes, like '(0,0) (0,1)'"
+            "the brackets do not pair up; put each class's points in quotes, like '(0,0) (0,1)'",
+            "括号不配对；请把每一类的样本放在引号里，如 '(0,0) (0,1)'"
         );
     }
     Ok(groups)
 }
 
 /// Semicolons part the coordinates where commas are decimal marks, as in `(0,5; 1)`.
-fn coordinates(point: &str) -> Vec<&str> {
+fn coordinates(point: &str) -> Vec<String> {
     let marks: &[char] =
         if point.contains([';', '；']) { &[';', '；'] } else { &[',', '，', '、'] };
-    point.split(marks).flat_map(str::split_whitespace).collect()
+    let plain = |cell: &str| Some(half_width(cell)).filter(|it| any_reading(it).is_some());
+    let cells = point.split(marks).flat_map(str::split_whitespace);
+    cells.map(|cell| plain(cell).unwrap_or_else(|| cell.into())).collect()
 }

@@ -1,9 +1,10 @@
 //! Names that stay the same name in another case, spacing or Unicode form.
 
 use foldhash::HashMap;
+use rosenblatt_text::refuse;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::{quoted, refuse};
+use crate::error::quoted;
 use crate::text::cells::is_invisible;
 use crate::text::number::{DecimalStyle, loses_digits};
 use crate::{ColumnName, Note, Result};
@@ -130,8 +131,11 @@ impl Vocabulary {
             && (letters >= 3 || (self.names.len() == 1 && kept.chars().count() <= 2))
         {
             refuse!(
-                "{column} has {} and {}, which differ only in case; \
-                 pass --keep-case if they are different, or spell them alike",
+                "{} has {} and {}, which differ only in case; pass --keep-case if they are \
+                 different, or spell them alike",
+                "{}中的 {} 和 {} 只有大小写不同；如果它们确实不同，请用 --keep-case，\
+                 否则请统一写法",
+                column,
                 quoted(kept),
                 quoted(&others[0])
             );

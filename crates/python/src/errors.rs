@@ -16,16 +16,10 @@ pub fn exception(error: Error) -> PyErr {
                  drop that row, or fill it in with sklearn.impute.SimpleImputer."
             ))
         }
-        Error::BadOption { option: "every weight", .. } => {
+        Error::Weightless => {
             Weightless::new_err("Sample weights must contain at least one non-zero number.")
         }
-        Error::BadOption { option, value, legal } => {
-            refusal(format!("{} is {value}, but it must be {legal}", python_name(option)))
-        }
-        Error::NotTaken { option, user } => {
-            refusal(format!("{} does not apply to {user}; leave it out", python_name(option)))
-        }
-        other => refusal(other),
+        other => refusal(other.wording_with(&python_name(other.option().unwrap_or_default()))),
     }
 }
 

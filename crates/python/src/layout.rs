@@ -7,7 +7,7 @@ use numpy::ndarray::{ArrayView2, Axis, s};
 use numpy::{Element, PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use rosenblatt::{Decimal, Error, Matrix, Result};
+use rosenblatt::{Decimal, Error, Matrix, Result, Wording};
 
 use crate::errors::digits_lost;
 use crate::table::Table;
@@ -100,7 +100,9 @@ pub fn copy_rows<T: Value>(
     for ((row, column), whole) in view.indexed_iter().filter(|(_, whole)| is_long(&whole.as_())) {
         let (given, read) = (whole.to_string(), Decimal::of(whole.as_().into()).to_string());
         if given != read {
-            return Err(Error::Shape(digits_lost(first + row, column, &given, &read)));
+            // Python shows only the English.
+            let message = Wording::verbatim(digits_lost(first + row, column, &given, &read));
+            return Err(Error::Shape(message));
         }
     }
     Ok(())

@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 use rosenblatt::{Matrix, Model, Options, Samples};
 use rosenblatt_input::{Gaps, LabelPlace, Note, Schema};
 use rosenblatt_text::Names;
+use rosenblatt_text::message;
 
 use crate::{Balance, Confusion, Error, Result};
 
@@ -84,8 +85,11 @@ impl<'a> Data<'a> {
         }
         let (held, kept): (Vec<_>, Vec<_>) = (0..labels.len()).partition(|&row| is_held[row]);
         if held.is_empty() {
-            return Err(Error::Refused(format!(
-                "--holdout {share} of {} rows leaves none to test on; hold out more, or give --test FILE",
+            return Err(Error::Refused(message!(
+                "--holdout {share} of {} rows leaves none to test on; hold out more, or give \
+                 --test FILE",
+                "--holdout 为 {share} 时，{} 行中留不出测试样本；请加大比例，或用 --test \
+                 指定测试文件",
                 labels.len()
             )));
         }
@@ -168,9 +172,11 @@ impl<'a> Data<'a> {
         if given == 1 || all == used {
             return Ok(Cow::Borrowed(options));
         } else if given != all {
-            return Err(Error::Refused(format!(
-                "--targets has {given} numbers, but it must have one, or one for each of the {all} \
-                 rows, counting those that are dropped or held out"
+            return Err(Error::Refused(message!(
+                "--targets has {given} numbers, but it must have one, or one for each of the \
+                 {all} rows, counting those that are dropped or held out",
+                "--targets 有 {given} 个数，但必须是一个数，或 {all} \
+                 行各一个（略去和留出的行也算在内）"
             )));
         }
         let targets = (0..used).map(|row| options.targets[self.names.row(row) - 1]).collect();

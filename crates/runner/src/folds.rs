@@ -5,6 +5,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rosenblatt::{Matrix, OnProgress, Options, Outcome, Watch};
 use rosenblatt_input::Schema;
+use rosenblatt_text::{Message, message};
 
 use crate::memory::in_batches;
 use crate::{Data, Error, Result, Spread, class_sizes, train, weighs_rows};
@@ -28,8 +29,9 @@ impl CrossValidation {
         let test = |fold| {
             let (held, kept): (Vec<_>, Vec<_>) =
                 (0..fold_of.len()).partition(|&row| fold_of[row] == fold);
-            accuracy(data, &kept, &held, options, progress)
-                .map_err(|error| error.at(format!("fold {} of {folds}", fold + 1)))
+            accuracy(data, &kept, &held, options, progress).map_err(|error| {
+                error.at(message!("fold {} of {folds}", "第 {} 折（共 {folds} 折）", fold + 1))
+            })
         };
         let accuracies = in_batches(0..folds, |_| data.memory_for_split(options), test);
         let accuracies: Result<Option<_>> = accuracies.collect();
@@ -116,15 +118,22 @@ impl Data<'_> {
         }
         let class = self.names.class(class);
         let after = match self.test.as_ref().is_some_and(|test| test.file.is_none()) {
-            true => " after --holdout",
-            false => "",
+            true => message!(" after --holdout", "（按 --holdout 留出之后）"),
+            false => Message::default(),
         };
         let remedy = match size {
-            1 => "add rows, or choose other classes with --classes".into(),
-            _ => format!("use at most {size} folds"),
+            1 => message!(
+                "add rows, or choose other classes with --classes",
+                "请添加样本，或用 --classes 另选类别"
+            ),
+            _ => message!("use at most {size} folds", "最多只能分 {size} 折"),
         };
-        Err(Error::Refused(format!(
-            "--cv {folds} needs a row of each class in every fold, but class {class} has only {size}{after}; {remedy}"
+        Err(Error::Refused(message!(
+            "--cv {folds} needs a row of each class in every fold, but class {class} has only \
+             {size}{}; {}",
+            "--cv 为 {folds} 时，每一折都要有各类的样本，但类别 {class} 只有 {size} 个样本{}；{}",
+            after,
+            remedy
         )))
     }
 }

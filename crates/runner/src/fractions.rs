@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use rosenblatt::{Decimal, Kernel, Model, OnProgress, Options, Outcome, Run, Samples, Verdict};
+use rosenblatt_text::message;
 
 use crate::{Check, Data, Error, Result};
 
@@ -84,9 +85,10 @@ fn is_clear(model: &Model, samples: &Samples) -> Result<bool> {
 }
 
 fn hangs_on_rounding() -> Error {
-    Error::Refused(
+    Error::Refused(message!(
         "the result hangs on how fractions such as 1/3 are rounded, so it may not hold for them; \
-         multiply every value by the common denominator, which changes no verdict"
-            .into(),
-    )
+         multiply every value by the common denominator, which changes no verdict",
+        "结果取决于 1/3 这类分数如何舍入，对分数本身未必成立；请把所有数值乘以公分母，\
+         这不会改变可分性"
+    ))
 }

@@ -26,7 +26,7 @@ pub use check::Check;
 pub use confusion::Confusion;
 pub use data::Data;
 pub use ending::{describe_ending, describe_source, ends_at_once, weighs_rows};
-pub use error::{Error, Result};
+pub use error::{Error, FormError, Result};
 pub use folds::CrossValidation;
 pub use histogram::Histogram;
 pub use memory::require_memory;

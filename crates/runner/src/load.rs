@@ -4,8 +4,9 @@ use std::path::Path;
 
 use itertools::Itertools;
 use rosenblatt_input::{Batch, Batches, Dataset, Note, ReadOptions, Schema};
+use rosenblatt_text::Names;
 use rosenblatt_text::phrase::comma_list;
-use rosenblatt_text::{Lang, Names};
+use rosenblatt_text::{Message, message};
 
 use crate::data::TestRows;
 use crate::options::value::number;
@@ -44,9 +45,10 @@ impl DataRequest {
             notes.push(Note::ZeroWeightDropped { rows: all_rows - kept.len() });
         }
         if self.test.is_none() && self.test_labels.is_some() {
-            return Err(Error::Refused(
-                "--test-labels needs the rows too; give --test FILE".into(),
-            ));
+            return Err(Error::Refused(message!(
+                "--test-labels needs the rows too; give --test FILE",
+                "--test-labels 只给出标签，还需用 --test 指定测试样本的文件"
+            )));
         }
         let test = self.test.as_ref().map(|path| self.test_rows(path, &schema)).transpose()?;
         let (schema, label, holdout) = (Some(schema), Some(label), self.holdout);
@@ -80,15 +82,20 @@ impl DataRequest {
             let alike = |class: &String| class.eq_ignore_ascii_case(name) || same_number(class);
             let class = classes.iter().position(|class| class == name);
             let class = class.or_else(|| classes.iter().position(alike)).ok_or_else(|| {
-                let known = comma_list(classes, Lang::En);
-                Error::Refused(format!(
-                    "--class-weight names `{name}`, but the classes are {known}"
+                let known = Message::in_each(|lang| comma_list(classes, lang));
+                Error::Refused(message!(
+                    "--class-weight names `{name}`, but the classes are {}",
+                    "--class-weight 中有 `{name}`，但类别只有 {}",
+                    known
                 ))
             })?;
             factors[class] *= weight;
         }
         if factors.iter().all(|&factor| factor == 0.0) {
-            return Err(Error::Refused("--class-weight is 0 for every class; weigh one".into()));
+            return Err(Error::Refused(message!(
+                "--class-weight is 0 for every class; weigh one",
+                "--class-weight 把所有类别的权重都设成了 0；至少要有一个是正数"
+            )));
         }
         Ok(Some(factors))
     }
@@ -119,8 +126,11 @@ impl DataRequest {
             labels: batches.labels().to_vec(),
         };
         if test.rows() == 0 {
-            return Err(Error::Refused(format!(
-                "--test {} has no row labelled with the training classes; give it the label column, or --test-labels",
+            return Err(Error::Refused(message!(
+                "--test {} has no row labelled with the training classes; give it the label \
+                 column, or --test-labels",
+                "--test {} 中没有任何一行的标签属于训练时的类别；请给它加上标签列，或用 \
+                 --test-labels 给出标签",
                 path.display()
             )));
         }

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use rayon::prelude::*;
-use rosenblatt::{Error, Options, Result, Samples};
+use rosenblatt::{Error, Options, Result, Samples, wording};
 
 /// A job this small is not worth asking the system about.
 const TRIFLING: u64 = 16 << 20;
@@ -17,10 +17,13 @@ pub fn require_memory(samples: &Samples, options: &Options) -> Result<()> {
     let needed = options.memory_needed(samples)?;
     match (needed > TRIFLING).then(room) {
         Some(room) if needed > room => Err(Error::TooLarge {
-            what: "the memory needed, in MB,",
+            what: wording!("the memory needed, in MB,", "所需内存（MB）"),
             size: (needed >> 20).into(),
             limit: (room >> 20).into(),
-            remedy: "use fewer classes or features or a lower degree, or allow more memory",
+            remedy: wording!(
+                "use fewer classes or features or a lower degree, or allow more memory",
+                "请减少类别或特征、降低次数，或提供更多内存"
+            ),
         }),
         _ => Ok(()),
     }

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use rosenblatt_input::{BUILT_IN, ReadOptions, is_typed};
+use rosenblatt_text::{Message, refuse};
 
-use crate::{DataSetting, Error, Result, Takes};
+use crate::options::illegal;
+use crate::options::value::plain;
+use crate::{DataSetting, Result, Takes};
 
 /// DATA, or several that are one class each, with the data options. [`load`](Self::load) reads it.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -68,13 +71,14 @@ impl DataRequest {
     /// Applies one value, or one item of a list.
     pub fn add(&mut self, setting: &'static DataSetting, text: &str) -> Result<()> {
         let DataSetting { name, legal, store, .. } = setting;
-        store(self, text).ok_or_else(|| {
-            Error::Refused(format!("--{name} is `{text}`, but it must be {legal}"))
-        })?;
+        // A name is stored as it was typed, and anything else may be in full-width characters.
+        let stored = store(self, text).or_else(|| store(self, &plain(text)));
+        stored.ok_or_else(|| illegal(name, text, Message::from(*legal)))?;
         if self.test.is_some() && self.holdout.is_some() {
-            return Err(Error::Refused(
-                "--test and --holdout both choose the test rows; give one".into(),
-            ));
+            refuse!(
+                "--test and --holdout both choose the test rows; give one",
+                "--test 和 --holdout 都用来指定测试样本，只能用其中一个"
+            );
         }
         match self.given.iter_mut().find(|(known, _)| *known == setting) {
             Some((_, items)) if setting.takes == Takes::List => items.push(text.into()),

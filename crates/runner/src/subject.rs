@@ -1,6 +1,7 @@
 //! Data with its verdict: what a report is about.
 
 use rosenblatt::{OnProgress, Options, Question, Verdict, Widest};
+use rosenblatt_text::Message;
 
 use crate::{Check, Data, Error, Result, weighs_rows};
 
@@ -12,7 +13,7 @@ const MOST_VALUES_WIDENED: usize = 200_000;
 pub struct Subject {
     pub data: Data<'static>,
     /// The verdict, or why the data is too large for one.
-    pub check: std::result::Result<Check, String>,
+    pub check: std::result::Result<Check, Message>,
 }
 
 impl Subject {
@@ -26,7 +27,9 @@ impl Subject {
             Ok(check)
         };
         let check = match check() {
-            Err(Error::Core(limit @ rosenblatt::Error::TooLarge { .. })) => Err(limit.to_string()),
+            Err(Error::Core(limit @ rosenblatt::Error::TooLarge { .. })) => {
+                Err(limit.wording().into())
+            }
             other => Ok(other?),
         };
         Ok(Self { data, check })

@@ -7,6 +7,7 @@ use rosenblatt::{
     Decimal, Finisher, Model, OnProgress, Options, Outcome, Progress, Run, Samples, Separator,
     Verdict, Watch,
 };
+use rosenblatt_text::message;
 use rosenblatt_text::number::short;
 use rosenblatt_text::phrase::LONGEST_LIST;
 
@@ -147,5 +148,9 @@ pub(crate) fn in_run(error: Error, options: &Options) -> Error {
     let mut words = command_words(options);
     // A saved model's weights, given as the start, would bury the message.
     words.iter_mut().filter(|word| word.len() > 100).for_each(|word| *word = "…".into());
-    if words.is_empty() { error } else { error.at(format!("the run with {}", words.join(" "))) }
+    if words.is_empty() {
+        error
+    } else {
+        error.at(message!("the run with {}", "设置为 {} 的那次训练", words.join(" ")))
+    }
 }

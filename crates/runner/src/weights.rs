@@ -76,8 +76,7 @@ pub fn weigh<'a>(
         .then(|| all.filter(counts).collect::<Vec<_>>());
     if let Some(kept) = &kept {
         if kept.is_empty() {
-            let (value, legal) = ("0".into(), "positive for some row".into());
-            return Err(Error::BadOption { option: "every weight", value, legal });
+            return Err(Error::Weightless);
         }
         samples = samples.subset(kept)?;
         row_weights = row_weights.map(|all| kept.iter().map(|&row| all[row]).collect());

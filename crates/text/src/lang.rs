@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Message, message};
+
 /// English or Simplified Chinese.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -62,8 +64,19 @@ macro_rules! say {
 
 /// A language that there is no wording for.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("the language is {0:?}, but it must be en or zh")]
+#[error("{}", self.message().text(Lang::En))]
 pub struct UnknownLang(pub String);
+
+impl UnknownLang {
+    /// What to tell the user.
+    pub fn message(&self) -> Message {
+        let Self(name) = self;
+        message!(
+            "the language is {name:?}, but it must be en or zh",
+            "语言为 {name:?}，但必须是 en 或 zh"
+        )
+    }
+}
 
 impl FromStr for Lang {
     type Err = UnknownLang;

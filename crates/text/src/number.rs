@@ -53,6 +53,25 @@ pub fn typeset(numbers: &str) -> String {
     numbers.replace('-', "−")
 }
 
+/// What was typed on a Chinese keyboard, or pasted from a book, in the ASCII that it stands for.
+///
+/// ```
+/// assert_eq!(rosenblatt_text::number::half_width("（－１，0。2、−3）"), "(-1,0.2,-3)");
+/// ```
+pub fn half_width(text: &str) -> String {
+    let plain = |c| match c {
+        '！'..='～' => char::from((u32::from(c) - 0xfee0) as u8),
+        '。' | '｡' => '.',
+        '、' => ',',
+        '−' | '–' | '—' | '﹣' => '-',
+        '【' => '[',
+        '】' => ']',
+        '\u{3000}' | '\u{a0}' => ' ',
+        other => other,
+    };
+    text.chars().map(plain).collect()
+}
+
 /// A number in subscript digits.
 pub fn subscript(value: usize) -> String {
     in_digits(value, ['₀', '₁', '₂', '₃', '₄', '₅', '₆', '₇', '₈', '₉'])

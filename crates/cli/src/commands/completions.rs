@@ -1,22 +1,22 @@
 //! `rosenblatt completions`
 
-use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, Args, Command, ValueHint};
 use clap_complete::Shell;
+use rosenblatt_runner::Result;
 
+use crate::language::{tr, with_examples};
 use crate::{Status, console};
 
-/// Print a script that lets a shell complete commands, options and their values
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
+#[command(about = tr("Print a script that lets a shell complete commands, options and their values", "输出一段脚本，让 shell 能补全命令、选项及其取值"))]
+#[command(after_help = with_examples("", "
   source <(rosenblatt completions bash)
   rosenblatt completions fish > ~/.config/fish/completions/rosenblatt.fish
-  rosenblatt completions powershell | Out-String | Invoke-Expression")]
+  rosenblatt completions powershell | Out-String | Invoke-Expression"))]
 pub struct Completions {
-    /// The shell that is to read it
     #[arg(ignore_case = true)]
+    #[arg(help = tr("The shell that is to read it", "使用这段脚本的 shell"))]
     shell: Shell,
 }
 

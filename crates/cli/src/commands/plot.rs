@@ -3,40 +3,45 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rosenblatt::VariantNames;
 use rosenblatt_figures::{Figures, Format, Kind};
 use rosenblatt_input::write_atomically;
 use rosenblatt_report::{Block, Narrator, data_summary};
-use rosenblatt_runner::parse_range;
 use rosenblatt_runner::record::Recording;
-use rosenblatt_text::{Lang, say};
+use rosenblatt_runner::{Result, parse_range};
+use rosenblatt_text::{Lang, refuse, say};
 
+use crate::language::{tr, with_examples};
 use crate::monitor::{Monitor, interrupted};
 use crate::training::Training;
 use crate::{Status, console};
 
-/// Draw one figure of a run
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
+#[command(about = tr("Draw one figure of a run", "为一次训练画一幅图"))]
+#[command(after_help = with_examples("", "
   rosenblatt plot square --init -1,-2,0 -o lines.svg
   rosenblatt plot square --init -1,-2,0 --kind weight-space -o path.html
   rosenblatt plot fruit --kind history --range 40000..40100 -o cycle.png
-  rosenblatt plot xor --degree 2 -o curve.gif")]
+  rosenblatt plot xor --degree 2 -o curve.gif"))]
 pub struct Plot {
-    /// The samples and the lines; the weights' path; each weight, J(a) and the errors by update; or
-    /// the updates in each pass
     #[arg(long, default_value = "boundary")]
     #[arg(value_parser = PossibleValuesParser::new(Kind::VARIANTS).try_map(|name| name.parse::<Kind>()))]
+    #[arg(help = tr("The samples and the lines; the weights' path; each weight, J(a) and the \
+                     errors by update; or the updates in each pass", "依次是：\
+                                                                                               样本与分界线；\
+                                                                                               权向量在权空间中的路径；\
+                                                                                               各权值、\
+                                                                                               J(a) \
+                                                                                               和错误数随修正的变化；\
+                                                                                               每轮的修正次数"))]
     kind: Kind,
-    /// The file to write: .svg, .png, an animated .gif, or .html with the replay
     #[arg(short, long, value_name = "FILE")]
+    #[arg(help = tr("The file to write: .svg, .png, an animated .gif, or .html with the replay", "要写入的文件：.svg、.png、.gif 动画，或可回放的 .html"))]
     output: PathBuf,
-    /// Draw only these updates: 100..200, 100.. or ..200
     #[arg(long, value_name = "FIRST..LAST", visible_alias = "zoom", alias = "updates", value_parser = parse_range)]
+    #[arg(help = tr("Draw only these updates: 100..200, 100.. or ..200", "只画这些修正：100..200、100.. 或 ..200"))]
     range: Option<RangeInclusive<u64>>,
     #[command(flatten)]
     training: Training,
@@ -54,10 +59,12 @@ impl Plot {
         let recording = Recording::train(&data.samples, &own, self.range, Some(&progress))?;
         drop(monitor);
         data.confirm(&recording.run, &options)?;
-        ensure!(
-            !(interrupted() && self.output.exists()),
-            "the run was cut short, so {name} is left as it was"
-        );
+        if interrupted() && self.output.exists() {
+            refuse!(
+                "the run was cut short, so {name} is left as it was",
+                "训练被中断，{name} 保持不变"
+            );
+        }
 
         let figures = Figures::new(&recording, &data.samples, &data.names, lang)?;
         let bytes = figures.render(self.kind, format)?;

@@ -3,7 +3,6 @@
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
 use clap::Args;
 use itertools::Itertools;
 use rosenblatt::Model;
@@ -13,37 +12,39 @@ use rosenblatt_report::table::{Cell, Column, TableWriter, escape};
 use rosenblatt_report::{
     Block, Format, accuracy, confusion_blocks, describe_notes, document, label_fact,
 };
-use rosenblatt_runner::Confusion;
-use rosenblatt_text::{Lang, say};
+use rosenblatt_runner::{Confusion, Result};
+use rosenblatt_text::{Lang, refuse, say};
 
 use crate::Status;
 use crate::console::{self, Output};
-use crate::flags::{DATA_HELP, Flags};
+use crate::flags::{Flags, data_help};
+use crate::language::{tr, with_examples};
 
 /// JSON's scores follow all of its labels, and wait on disk once they take more room than this.
 const SCORES_IN_MEMORY: usize = 1 << 22;
 
-/// Label rows with a saved model: one label a row, and the accuracy if the rows have labels
 #[derive(Args)]
-#[command(after_help = "\
+#[command(about = tr("Label rows with a saved model: one label a row, and the accuracy if the \
+                      rows have labels", "用保存的模型给样本分类：每行一个类别；样本带有标签时还给出正确率"))]
+#[command(after_help = with_examples(tr("\
 Columns are matched by name, or by place if they have no names. So that
 redirected labels stay clean, the accuracy and the confusion matrix then go to
-standard error; see --summary.
-
-Examples:
+standard error; see --summary.", "\
+各列按列名对应，没有列名时按位置对应。重定向输出时，正确率和混淆矩阵写到
+标准错误，以免混入分类结果；另见 --summary。"), "
   rosenblatt train fruit -o model.json
   rosenblatt predict model.json fruit
-  rosenblatt predict model.json new.csv --scores --format csv")]
+  rosenblatt predict model.json new.csv --scores --format csv"))]
 pub struct Predict {
-    /// A model saved by `train -o`
+    #[arg(help = tr("A model saved by `train -o`", "用 `train -o` 保存的模型"))]
     model: PathBuf,
-    #[arg(help = DATA_HELP, required = true)]
+    #[arg(help = data_help(), required = true)]
     data: Vec<PathBuf>,
-    /// Give each row's score, or with several classes its scores
     #[arg(long)]
+    #[arg(help = tr("Give each row's score, or with several classes its scores", "给出每个样本的得分；多类时给出各类的得分"))]
     scores: bool,
-    /// Give only the accuracy and the confusion matrix
     #[arg(long, conflicts_with = "scores")]
+    #[arg(help = tr("Give only the accuracy and the confusion matrix", "只给出正确率和混淆矩阵"))]
     summary: bool,
     #[command(flatten)]
     flags: Flags,
@@ -71,10 +72,12 @@ impl Predict {
         console::notes(describe_notes(&stream.batches.notes(), lang));
 
         let tested = Some(&stream.confusion).filter(|confusion| confusion.rows() > 0);
-        ensure!(
-            tested.is_some() || !self.summary,
-            "--summary needs true labels, and the data has none"
-        );
+        if tested.is_none() && self.summary {
+            refuse!(
+                "--summary needs true labels, and the data has none",
+                "--summary 需要真实的类别标签，而数据中没有"
+            );
+        }
         let label = tested.and(stream.batches.label_place());
         match (format, tested) {
             (None, _) => {
@@ -203,7 +206,8 @@ impl Stream {
     /// Opens the object and writes its lists. A dropped row is `null` in them.
     fn write_json(&mut self, out: &mut impl Write, classes: &[String]) -> Result<()> {
         const OPENING: &str = "{\n  \"labels\": [";
-        let labels: Vec<_> = classes.iter().map(serde_json::to_vec).try_collect()?;
+        let labels: Vec<_> =
+            classes.iter().map(serde_json::to_vec).try_collect().map_err(io::Error::from)?;
         let mut waiting = BufWriter::new(tempfile::spooled_tempfile(SCORES_IN_MEMORY));
         let mut first = true;
         self.each(|Prediction { skipped, class, scores, .. }| {

@@ -2,45 +2,55 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
 use clap::Args;
 use itertools::Itertools;
-use rosenblatt_runner::{CHAPTER_STUDY, Data, DataRequest, LAB_STUDY, Study, StudyData, Subject};
-use rosenblatt_text::{Lang, say};
+use rosenblatt_runner::{
+    CHAPTER_STUDY, Data, DataRequest, Error, LAB_STUDY, Result, Study, StudyData, Subject,
+};
+use rosenblatt_text::{Lang, Message, message, refuse, say};
 
 use crate::console::{self, Output};
 use crate::flags::Flags;
+use crate::language::{tr, with_examples};
 use crate::monitor::Monitor;
 use crate::{Status, folder, output};
 
-/// Run a whole study and write it up as a page, with its figures and tables as files
 #[derive(Args)]
-#[command(after_help = "\
+#[command(about = tr("Run a whole study and write it up as a page, with its figures and tables \
+                      as files", "运行整套实验并写成网页报告，图和表另存为文件"))]
+#[command(after_help = with_examples(tr("\
 With no argument, the lab study. With `chapter`, a study of all the methods.
-With a .toml file, that study. With data, a standard study of it.
-
-Examples:
+With a .toml file, that study. With data, a standard study of it.", "\
+不带参数时，做内置的感知器实验；`chapter` 是涵盖全部算法的一套实验。
+给出 .toml 文件时，按这份实验方案进行；给出数据时，对它做一套标准实验。"), "
   rosenblatt report
   rosenblatt report --lang zh -o 实验报告
   rosenblatt report chapter
   rosenblatt report --print > study.toml
   rosenblatt report study.toml
-  rosenblatt report iris.csv --holdout 0.25")]
+  rosenblatt report iris.csv --holdout 0.25"))]
 pub struct Report {
-    /// A study file, `chapter`, or DATA as `train` takes it [default: the lab study]
     #[arg(value_name = "STUDY.toml|DATA")]
+    #[arg(help = tr("A study file, `chapter`, or DATA as `train` takes it [default: the lab study]", "实验方案文件、\
+                                                                                               `chapter`，\
+                                                                                               或与 \
+                                                                                               `train` \
+                                                                                               相同的 \
+                                                                                               DATA \
+                                                                                               [默认：\
+                                                                                               内置的感知器实验]"))]
     input: Vec<PathBuf>,
-    /// The folder to write to. Files of your own in it are left alone
     #[arg(short, long, value_name = "DIR", default_value = "report")]
+    #[arg(help = tr("The folder to write to. Files of your own in it are left alone", "写入的文件夹。其中你自己的文件不受影响"))]
     output: PathBuf,
-    /// Print the study file instead of running it, as a start for your own
     #[arg(long, visible_alias = "print-study")]
+    #[arg(help = tr("Print the study file instead of running it, as a start for your own", "只输出实验方案而不运行，可据此改写自己的方案"))]
     print: bool,
-    /// Write each figure as PNG too
     #[arg(long)]
+    #[arg(help = tr("Write each figure as PNG too", "每幅图再另存一份 PNG"))]
     png: bool,
-    /// Replace files that are in the way even if no earlier report wrote them
     #[arg(long)]
+    #[arg(help = tr("Replace files that are in the way even if no earlier report wrote them", "覆盖同名文件，即使它们不是以前的报告生成的"))]
     force: bool,
     #[command(flatten)]
     flags: Flags,
@@ -56,10 +66,12 @@ impl Report {
             output::check_folder(&self.output)?;
         }
         let study_file = self.input.first().map(PathBuf::as_path).filter(is_study);
-        ensure!(
-            study_file.is_none() || self.input.len() == 1,
-            "a study names its own data; give it alone"
-        );
+        if study_file.is_some() && self.input.len() > 1 {
+            refuse!(
+                "a study names its own data; give it alone",
+                "实验方案中已指定了数据；请单独给出它"
+            );
+        }
         let is_chapter = self.input == [Path::new("chapter")] && !self.input[0].is_file();
         let built_in = if is_chapter { CHAPTER_STUDY } else { LAB_STUDY };
         let (text, subject) = match (&self.input[..], study_file) {
@@ -69,10 +81,12 @@ impl Report {
                 (Study::standard(&request, &subject), Some(subject))
             }
             _ => {
-                ensure!(
-                    self.flags.is_empty(),
-                    "a study names its own data options; put them under [data] in its file"
-                );
+                if !self.flags.is_empty() {
+                    refuse!(
+                        "a study names its own data options; put them under [data] in its file",
+                        "实验方案有自己的数据选项；请把它们写在文件的 [data] 之下"
+                    );
+                }
                 (study_file.map_or(Ok(built_in.into()), read_study)?, None)
             }
         };
@@ -80,8 +94,11 @@ impl Report {
             console::print(|out| out.write_all(text.as_bytes()))?;
             return Ok(Status::Answer);
         }
-        let place = || study_file.map_or("the study".into(), |path| path.display().to_string());
-        let study = Study::parse(&text).with_context(place)?;
+        let place = |error: Error| {
+            let of_file = study_file.map(|path| Message::verbatim(path.display()));
+            error.at(of_file.unwrap_or_else(|| message!("the study", "实验方案")))
+        };
+        let study = Study::parse(&text).map_err(place)?;
         let beside = study_file.and_then(Path::parent).unwrap_or(Path::new(""));
         let subjects = match subject {
             Some(subject) => vec![subject],
@@ -90,12 +107,12 @@ impl Report {
                 .iter()
                 .map(|set| load(set, beside, lang))
                 .collect::<Result<_>>()
-                .with_context(place)?,
+                .map_err(place)?,
         };
         let monitor = Monitor::new(lang);
         let progress = |progress| monitor.hear(progress);
         let report = rosenblatt_report::Report::new(&study, &subjects, lang, Some(&progress));
-        let report = report.with_context(place)?;
+        let report = report.map_err(place)?;
         drop(monitor);
         let requests = study.data.iter().map(|set| set.request_in(beside)).collect_vec();
         let inputs = requests.iter().flat_map(DataRequest::inputs).chain(study_file);
@@ -130,21 +147,26 @@ impl Report {
 }
 
 fn read_study(path: &Path) -> Result<String> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    String::from_utf8(bytes)
-        .ok()
-        .with_context(|| format!("{} is not UTF-8; save it with that encoding", path.display()))
+    let name = path.display();
+    match std::fs::read(path).map(String::from_utf8) {
+        Ok(Ok(text)) => Ok(text),
+        Ok(Err(_)) => refuse!(
+            "{name} is not UTF-8; save it with that encoding",
+            "{name} 不是 UTF-8 编码；请用这种编码另存"
+        ),
+        Err(error) => refuse!("cannot read {name}: {}", "无法读取 {name}：{}", error),
+    }
 }
 
 fn load(set: &StudyData, folder: &Path, lang: Lang) -> Result<Subject> {
     let mut request = set.request_in(folder);
     request.read.prefers_chinese = lang == Lang::Zh;
-    let mut data = request.load(None).with_context(|| format!("line {}", set.line))?;
+    let mut data = request.load(None).map_err(|error| error.at_line(set.line))?;
     data.name.clone_from(&set.name);
     subject_of(data, lang)
 }
 
 fn subject_of(data: Data<'static>, lang: Lang) -> Result<Subject> {
     let monitor = Monitor::new(lang);
-    Ok(Subject::new(data, Some(&|progress| monitor.hear(progress)))?)
+    Subject::new(data, Some(&|progress| monitor.hear(progress)))
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
@@ -14,40 +13,44 @@ use rosenblatt_report::table::TableWriter;
 use rosenblatt_report::{
     Block, Comparison, Extras, Format, Summary, compare, data_facts, data_notes, settings_fact,
 };
-use rosenblatt_runner::{Data, Measure, Reading, Statistics, Trial, sweep};
+use rosenblatt_runner::{Data, Measure, Reading, Result, Statistics, Trial, sweep};
 use rosenblatt_text::number::count;
-use rosenblatt_text::{Lang, say};
+use rosenblatt_text::{Lang, refuse, say};
 
 use crate::Status;
 use crate::console::{self, Output};
+use crate::language::{tr, with_examples};
 use crate::monitor::{Monitor, interrupted};
 use crate::training::{Runs, Training};
 
-/// Compare runs in one table: options may repeat, and every combination runs
 #[derive(Args)]
-#[command(after_help = "\
+#[command(about = tr("Compare runs in one table: options may repeat, and every combination runs", "在一张表中比较多次训练：选项可以重复，每种组合各训练一次"))]
+#[command(after_help = with_examples(tr("\
 Words and whole numbers may also be listed (--rule single,batch), and whole
 numbers may be a range (--seed 1..20). The commas in --init and --step make one
-vector, so repeat those flags. `none` leaves a limit or the decay unset.
-
-Examples:
+vector, so repeat those flags. `none` leaves a limit or the decay unset.", "\
+文字和整数也可以用逗号列出（--rule single,batch），整数还可以写成范围
+（--seed 1..20）。--init 和 --step 中的逗号表示一个向量，所以这两个选项要重复写。
+`none` 表示不设上限或不衰减。"), "
   rosenblatt sweep square --init -1,-2,0 --step 0.2 --step 2 --step 4
   rosenblatt sweep fruit --rule single,batch --standardize=no,yes --format markdown
   rosenblatt sweep iris.csv --cv 5 --keep last,average --max-passes 5,50
-  rosenblatt sweep fruit --standardize --order shuffle --seed 1..2000 -o updates.svg")]
+  rosenblatt sweep fruit --standardize --order shuffle --seed 1..2000 -o updates.svg"))]
 pub struct Sweep {
-    /// List every run, however many seeds there are
-    #[arg(long, help_heading = "Output")]
+    #[arg(long, help_heading = tr("Output", "输出"))]
+    #[arg(help = tr("List every run, however many seeds there are", "不论有多少个随机种子，都列出每次训练"))]
     runs: bool,
-    /// Give only each setting's mean and spread over the seeds, the histogram and the best setting
-    #[arg(long, conflicts_with = "runs", help_heading = "Output")]
+    #[arg(long, conflicts_with = "runs", help_heading = tr("Output", "输出"))]
+    #[arg(help = tr("Give only each setting's mean and spread over the seeds, the histogram and \
+                     the best setting", "只给出每种设置在各随机种子下的平均值和离散程度、直方图，以及最佳设置"))]
     summary: bool,
-    /// What the histogram counts [default: an accuracy, errors or updates: the first that the seeds change]
-    #[arg(long, value_name = "MEASURE", help_heading = "Output")]
+    #[arg(long, value_name = "MEASURE", help_heading = tr("Output", "输出"))]
     #[arg(value_parser = PossibleValuesParser::new(Measure::VARIANTS).try_map(|name| name.parse::<Measure>()))]
+    #[arg(help = tr("What the histogram counts [default: an accuracy, errors or updates: the \
+                     first that the seeds change]", "直方图统计的量 [默认：正确率、错误数、修正次数中第一个随种子变化的]"))]
     histogram: Option<Measure>,
-    /// Draw the histogram in this file: .svg or .png
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    #[arg(short, long, value_name = "FILE", help_heading = tr("Output", "输出"))]
+    #[arg(help = tr("Draw the histogram in this file: .svg or .png", "把直方图画到这个文件：.svg 或 .png"))]
     output: Option<PathBuf>,
     #[command(flatten)]
     training: Training,
@@ -83,25 +86,36 @@ impl Sweep {
         self.training.check_output(path, self.training.from.as_deref())?;
         match FileFormat::of(path) {
             Ok(format @ (FileFormat::Svg | FileFormat::Png)) => Ok((path, format)),
-            _ => bail!("-o draws the histogram, so {} must end in .svg or .png", path.display()),
+            _ => refuse!(
+                "-o draws the histogram, so {} must end in .svg or .png",
+                "-o 用来画直方图，所以 {} 必须以 .svg 或 .png 结尾",
+                path.display()
+            ),
         }
     }
 
     /// Refuses a histogram that these runs cannot give.
     fn require_histogram(&self, data: &Data, runs: &Runs) -> Result<()> {
         let is_asked = self.histogram.is_some() || self.output.is_some();
-        ensure!(
-            !is_asked || !runs.options.iter().map(|run| run.seed).all_equal(),
-            "a histogram counts runs with several seeds; add --seed 1..100, say"
-        );
+        if is_asked && runs.options.iter().map(|run| run.seed).all_equal() {
+            refuse!(
+                "a histogram counts runs with several seeds; add --seed 1..100, say",
+                "直方图统计的是不同随机种子下的多次训练；请加上 --seed 1..100 之类的选项"
+            );
+        }
         match self.histogram {
             Some(Measure::TestAccuracy) if data.test.is_none() && data.holdout.is_none() => {
-                bail!(
-                    "--histogram test-accuracy needs test rows; give --test FILE or --holdout 0.25"
+                refuse!(
+                    "--histogram test-accuracy needs test rows; give --test FILE or --holdout 0.25",
+                    "--histogram test-accuracy 需要测试样本；请用 --test 指定测试文件，或加上 \
+                     --holdout 0.25"
                 )
             }
             Some(Measure::CvAccuracy) if data.folds.is_none() => {
-                bail!("--histogram cv-accuracy needs folds; give --cv 5")
+                refuse!(
+                    "--histogram cv-accuracy needs folds; give --cv 5",
+                    "--histogram cv-accuracy 需要交叉验证；请加上 --cv 5"
+                )
             }
             _ => Ok(()),
         }
@@ -165,7 +179,7 @@ fn draw(summary: Summary, path: &Path, format: FileFormat, lang: Lang) -> Result
         .figure()
         .or_else(|| Summary::new(summary.statistics, Some(Measure::Updates), lang).figure());
     let Some(figure) = figure.filter(|_| !(interrupted() && path.exists())) else {
-        bail!("the sweep was cut short, so {name} is not written");
+        refuse!("the sweep was cut short, so {name} is not written", "比较被中断，没有写入 {name}");
     };
     let bytes = if format == FileFormat::Png { figure.png()? } else { figure.file().into_bytes() };
     write_atomically(path, |file| file.write_all(&bytes))?;
@@ -263,7 +277,7 @@ impl Job<'_> {
     fn run_all<T: Send>(
         &self,
         show_progress: bool,
-        digest: impl Fn(&Data, Trial) -> rosenblatt_runner::Result<T> + Sync,
+        digest: impl Fn(&Data, Trial) -> Result<T> + Sync,
         mut take: impl FnMut(T) -> std::io::Result<()>,
     ) -> Result<Summary> {
         let mut monitor = Monitor::of_runs(self.runs.options.len(), self.lang);

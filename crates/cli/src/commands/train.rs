@@ -4,7 +4,6 @@ use std::io;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use rosenblatt::{OnUpdate, Options, Update, Watch};
 use rosenblatt_input::SavedModel;
@@ -13,33 +12,38 @@ use rosenblatt_report::{
     Block, Format, Narrator, PassCounts, compare, data_summary, document, json, trace_entry,
 };
 use rosenblatt_runner::record::{HeadAndTail, KeptUpdate, Passes, Trace};
-use rosenblatt_runner::{Data, Trial, ends_at_once, method_name};
+use rosenblatt_runner::{Data, Result, Trial, ends_at_once, method_name};
 use rosenblatt_text::number::count;
-use rosenblatt_text::{Lang, say};
+use rosenblatt_text::{Lang, Message, refuse, say};
 
 use crate::Status;
 use crate::console::{self, Output, forgive_closed_pipe};
+use crate::language::{tr, with_examples};
 use crate::monitor::{Monitor, interrupted, unless_interrupted};
 use crate::training::Training;
 
-/// Train a perceptron or one of its relatives: one run
 #[derive(Args)]
-#[command(after_help = "\
+#[command(about = tr("Train a perceptron or one of its relatives: one run", "用感知器或相关算法训练一次"))]
+#[command(after_help = with_examples(tr("\
 With no limit the run ends with an answer: weights that separate the data, or
-proof that none do.
-
-Examples:
+proof that none do.", "不设上限时，训练总能给出结论：要么是能分开样本的权向量，\
+                       要么是它不存在的证明。"), "
   rosenblatt train square --init -1,-2,0 --step 0.2 --trace
   rosenblatt train fruit --rule batch --format json
   rosenblatt train xor --degree 2
   rosenblatt train '(0,2) (1,2)' '(-3,1) (-2,-1)' --method mse --trace
-  rosenblatt train iris.csv --holdout 0.25 -o model.json")]
+  rosenblatt train iris.csv --holdout 0.25 -o model.json"))]
 pub struct Train {
-    /// Show the working and every update; of a long run, a terminal shows the start and the end
     #[arg(long, value_name = "ROWS", num_args = 0..=1, require_equals = true, default_missing_value = "updates")]
+    #[arg(help = tr("Show the working and every update; of a long run, a terminal shows the \
+                     start and the end", "列出计算过程和每次修正（visits：\
+                                                                                               每一步迭代；\
+                                                                                               passes：\
+                                                                                               每一轮）；\
+                                                                                               过长时终端只显示首尾"))]
     trace: Option<Rows>,
-    /// Save the model, for `predict` and --from
     #[arg(short, long, value_name = "MODEL")]
+    #[arg(help = tr("Save the model, for `predict` and --from", "保存模型，供 `predict` 和 --from 使用"))]
     output: Option<PathBuf>,
     #[command(flatten)]
     training: Training,
@@ -61,15 +65,19 @@ impl Train {
         self.output.iter().try_for_each(|path| self.training.check_output(path, None))?;
         let (data, mut options) = self.training.one(lang)?;
         options.every_visit = self.trace == Some(Rows::Visits);
-        ensure!(
-            !options.every_visit || options.supports().row_order,
-            "--trace=visits needs a method that takes the rows one by one; give --trace alone"
-        );
-        ensure!(
-            self.trace != Some(Rows::Passes) || options.takes("order"),
-            "--trace=passes counts corrections, and {} makes none; give --trace alone",
-            method_name(&options, Lang::En)
-        );
+        if options.every_visit && !options.supports().row_order {
+            refuse!(
+                "--trace=visits needs a method that takes the rows one by one; give --trace alone",
+                "--trace=visits 只适用于逐个检查样本的算法；请只写 --trace"
+            );
+        }
+        if self.trace == Some(Rows::Passes) && !options.takes("order") {
+            refuse!(
+                "--trace=passes counts corrections, and {} makes none; give --trace alone",
+                "--trace=passes 统计的是每轮的修正次数，而“{}”不做逐样本修正；请只写 --trace",
+                Message::in_each(|lang| method_name(&options, lang))
+            );
+        }
         let own = &data.with_own_targets(&options)?;
         let job =
             Job { data: &data, options: &options, own, lang, must_finish: self.output.is_some() };
@@ -163,11 +171,7 @@ impl Job<'_> {
             .concat()
     }
 
-    fn train(
-        &self,
-        on_update: Option<OnUpdate>,
-        show_progress: bool,
-    ) -> rosenblatt_runner::Result<Trial> {
+    fn train(&self, on_update: Option<OnUpdate>, show_progress: bool) -> Result<Trial> {
         let mut monitor = Monitor::of_runs(1, self.lang);
         monitor.visible = show_progress;
         let on_update = on_update.map(|observer| observer as OnUpdate);

@@ -5,7 +5,7 @@ use super::symmetric::{Complement, Factors};
 use super::table::Table;
 use crate::data::number::Number;
 use crate::watch::Pulse;
-use crate::{Error, Result};
+use crate::{Error, Result, wording};
 
 /// That matrix takes at most 256 MB.
 const LARGEST: usize = 8000;
@@ -40,8 +40,14 @@ impl<N: Number, T: Table<N>> LeastSquares<N, T> {
     pub fn new(table: T, weights: Vec<N>, bias: Bias, pulse: &Pulse) -> Result<Self> {
         let (rows, columns) = (weights.len(), table.columns());
         if rows.min(columns) > LARGEST {
-            let what = "the side of the Gram matrix (the fewer of rows and columns)";
-            let remedy = "use fewer features, or a method that takes a row at a time, such as lms";
+            let what = wording!(
+                "the side of the Gram matrix (the fewer of rows and columns)",
+                "Gram 矩阵的阶数（行数与列数中的较小者）"
+            );
+            let remedy = wording!(
+                "use fewer features, or a method that takes a row at a time, such as lms",
+                "请减少特征，或改用 LMS 等逐个处理样本的算法"
+            );
             return Err(Error::TooLarge {
                 what,
                 size: rows.min(columns) as u128,

@@ -7,7 +7,7 @@ use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use crate::parallel::map_blocks;
-use crate::{Decimal, Error, Result};
+use crate::{Decimal, Error, Result, wording};
 
 /// A table of numbers with one sample a row. Borrowed values are read in place, and a clone shares
 /// the values of the original.
@@ -67,9 +67,10 @@ impl<'a> Matrix<'a> {
         whole_rows(0, columns)?;
         let covers = starts.first() == Some(&0) && starts.last() == Some(&values.len());
         if !covers || !starts.is_sorted() || indices.len() != values.len() {
-            return Err(Error::Shape(
-                "sparse row starts must rise from 0 to the number of values and indices".into(),
-            ));
+            return Err(Error::Shape(wording!(
+                "sparse row starts must rise from 0 to the number of values and indices",
+                "稀疏矩阵各行的起点必须从 0 递增到数值与下标的个数"
+            )));
         }
         let rows = starts.len() - 1;
         let is_faulty = |&row: &usize| {
@@ -79,9 +80,10 @@ impl<'a> Matrix<'a> {
         };
         let faults = map_blocks(rows, values.len() / rows.max(1), |mut span| span.find(is_faulty));
         if let Some(row) = faults.into_iter().flatten().next() {
-            return Err(Error::Shape(format!(
-                "the column indices of sparse row {} must rise and stay below {columns}",
-                row + 1
+            let row = row + 1;
+            return Err(Error::Shape(wording!(
+                "the column indices of sparse row {row} must rise and stay below {columns}",
+                "稀疏矩阵第 {row} 行的列下标必须递增，且小于 {columns}"
             )));
         }
         let stored = values.len();
@@ -98,9 +100,10 @@ impl<'a> Matrix<'a> {
         let columns = rows.first().map_or(0, |row| row.as_ref().len());
         if let Some(odd) = rows.iter().position(|row| row.as_ref().len() != columns) {
             let length = rows[odd].as_ref().len();
-            return Err(Error::Shape(format!(
-                "row {} has {length} values, but the first has {columns}",
-                odd + 1
+            let row = odd + 1;
+            return Err(Error::Shape(wording!(
+                "row {row} has {length} values, but the first has {columns}",
+                "第 {row} 行有 {length} 个值，而第一行有 {columns} 个"
             )));
         }
         Self::dense(rows.iter().flat_map(AsRef::as_ref).copied().collect::<Vec<_>>(), columns)
@@ -254,10 +257,16 @@ impl fmt::Debug for Matrix<'_> {
 
 fn whole_rows(values: usize, columns: usize) -> Result<usize> {
     if columns == 0 {
-        return Err(Error::Shape("the data needs at least one feature".into()));
+        return Err(Error::Shape(wording!(
+            "the data needs at least one feature",
+            "数据至少要有一个特征"
+        )));
     }
     if !values.is_multiple_of(columns) {
-        return Err(Error::Shape(format!("{values} values do not make whole rows of {columns}")));
+        return Err(Error::Shape(wording!(
+            "{values} values do not make whole rows of {columns}",
+            "{values} 个值无法按每行 {columns} 个排成整行"
+        )));
     }
     Ok(values / columns)
 }

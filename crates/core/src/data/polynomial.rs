@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::data::decimal::{shortest, ten_to};
 use crate::data::matrix::{Builder, TrueValues};
 use crate::data::survey::{SHORT, require_finite};
-use crate::{Decimal, Error, Matrix, Result, Row};
+use crate::{Decimal, Error, Matrix, Result, Row, Wording, wording};
 
 /// [`rounding_bound`](crate::fast::rounding_bound) allows for products of this many factors.
 const MOST_DEGREE: u32 = 20;
@@ -33,10 +33,15 @@ impl Polynomial {
     /// Refuses a degree above 20, or more than a million features.
     pub fn new(inputs: usize, degree: u32) -> Result<Self> {
         if !(1..=MOST_DEGREE).contains(&degree) {
-            return Err(Error::bad_option("degree", degree, format!("from 1 to {MOST_DEGREE}")));
+            return Err(Error::bad_option(
+                "degree",
+                degree,
+                wording!("from 1 to {MOST_DEGREE}", "在 1 到 {MOST_DEGREE} 之间"),
+            ));
         }
         if degree > 1 {
-            within("the number of polynomial features", up_to(inputs, degree), MOST_FEATURES)?;
+            let what = || wording!("the number of polynomial features", "多项式特征的个数");
+            within(what, up_to(inputs, degree), MOST_FEATURES)?;
         }
         Ok(Self { inputs, degree })
     }
@@ -71,7 +76,8 @@ impl Polynomial {
 
     /// The expanded rows, sparse if these are. Refuses more than 500 million values.
     pub fn expand(&self, matrix: &Matrix) -> Result<Matrix<'static>> {
-        within("the number of expanded values", self.stored(matrix), MOST_VALUES)?;
+        let what = || wording!("the number of expanded values", "展开后的数值个数");
+        within(what, self.stored(matrix), MOST_VALUES)?;
         self.expand_rows(matrix, 0..matrix.rows())
     }
 
@@ -81,7 +87,12 @@ impl Polynomial {
         rows: Range<usize>,
     ) -> Result<Matrix<'static>> {
         if matrix.columns() != self.inputs {
-            return Err(Error::bad_option("the number of features", matrix.columns(), self.inputs));
+            let (what, inputs) = (wording!("the number of features", "特征的个数"), self.inputs);
+            return Err(Error::bad_value(
+                what,
+                matrix.columns(),
+                wording!("{inputs}", "是 {inputs}"),
+            ));
         }
         let order = ProductOrder::new(self);
         let mut builder = Builder::new(self.outputs(), matrix.is_sparse());
@@ -97,7 +108,11 @@ impl Polynomial {
                 let exact = order.multiply_exactly(matrix.row(row));
                 builder.push(exact.iter().map(|it| (it.feature, it.value.to_f64_keeping_sign())));
             } else {
-                let legal = format!("low enough that the products of row {} stay finite", row + 1);
+                let row = row + 1;
+                let legal = wording!(
+                    "low enough that the products of row {row} stay finite",
+                    "再低一些，否则第 {row} 行的乘积会溢出"
+                );
                 return Err(Error::bad_option("degree", self.degree, legal));
             }
         }
@@ -195,10 +210,10 @@ fn up_to(inputs: usize, degree: u32) -> u128 {
         - 1
 }
 
-fn within(what: &'static str, size: u128, limit: u128) -> Result<()> {
+fn within(what: fn() -> Wording, size: u128, limit: u128) -> Result<()> {
     if size > limit {
-        let remedy = "lower the degree or use fewer features";
-        return Err(Error::TooLarge { what, size, limit, remedy });
+        let remedy = wording!("lower the degree or use fewer features", "请降低次数或减少特征");
+        return Err(Error::TooLarge { what: what(), size, limit, remedy });
     }
     Ok(())
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::data::survey::Survey;
-use crate::{Error, Matrix, Result};
+use crate::options::Range;
+use crate::{Error, Matrix, Result, wording};
 
 /// Finite rows, each with a class and optionally a weight. A clone shares the original's memory.
 ///
@@ -31,19 +32,22 @@ impl<'a> Samples<'a> {
     pub fn new(matrix: Matrix<'a>, labels: Vec<u32>, classes: usize) -> Result<Self> {
         let rows = matrix.rows();
         if rows == 0 || rows > u32::MAX as usize {
-            return Err(Error::Shape(format!(
-                "there are {rows} rows; give from 1 to {}",
-                u32::MAX
+            let most = u32::MAX;
+            return Err(Error::Shape(wording!(
+                "there are {rows} rows; give from 1 to {most}",
+                "共有 {rows} 行；行数应在 1 到 {most} 之间"
             )));
         }
         if labels.len() != rows {
-            return Err(Error::Shape(format!("there are {rows} rows but {} labels", labels.len())));
+            return Err(unlabelled(rows, labels.len()));
         }
         if classes < 2 {
-            return Err(Error::bad_option("classes", classes, "at least 2"));
+            let legal = wording!("at least 2", "至少是 2");
+            return Err(Error::bad_value(wording!("classes", "类别数"), classes, legal));
         }
         if let Some(label) = labels.iter().max().filter(|&&label| label as usize >= classes) {
-            return Err(Error::bad_option("label", label, format!("below {classes}")));
+            let legal = wording!("below {classes}", "小于 {classes}");
+            return Err(Error::bad_value(wording!("label", "类别标签"), label, legal));
         }
         let survey = Survey::of(&matrix)?;
         let labels = labels.into();
@@ -67,10 +71,14 @@ impl<'a> Samples<'a> {
     pub fn with_weights(mut self, weights: Vec<f64>) -> Result<Self> {
         if weights.len() != self.rows() {
             let (rows, given) = (self.rows(), weights.len());
-            return Err(Error::Shape(format!("there are {rows} rows but {given} sample weights")));
+            return Err(Error::Shape(wording!(
+                "there are {rows} rows but {given} sample weights",
+                "共有 {rows} 行，却有 {given} 个样本权重"
+            )));
         }
         if let Some(bad) = weights.iter().find(|weight| !(weight.is_finite() && **weight > 0.0)) {
-            return Err(Error::bad_option("sample weight", bad, "a positive number"));
+            let what = wording!("sample weight", "样本权重");
+            return Err(Error::bad_value(what, bad, Range::Positive.wording()));
         }
         self.weights = row_weights(weights);
         self.weights_among_rest = self.weights.clone();
@@ -84,16 +92,15 @@ impl<'a> Samples<'a> {
     /// line alone, as in scikit-learn. Only then does a factor of 0 leave rows to learn from.
     pub fn with_class_weights(mut self, factors: Vec<f64>) -> Result<Self> {
         if factors.len() != self.classes {
-            return Err(Error::bad_option(
-                "the number of class weights",
-                factors.len(),
-                self.classes,
-            ));
+            let (what, all) =
+                (wording!("the number of class weights", "类别权重的个数"), self.classes);
+            return Err(Error::bad_value(what, factors.len(), wording!("{all}", "是 {all}")));
         }
         let legal =
             |factor: f64| factor.is_finite() && (factor > 0.0 || factor == 0.0 && self.classes > 2);
         if let Some(bad) = factors.iter().find(|&&factor| !legal(factor)) {
-            return Err(Error::bad_option("class weight", bad, "a positive number"));
+            let what = wording!("class weight", "类别权重");
+            return Err(Error::bad_value(what, bad, Range::Positive.wording()));
         }
         let weight = |row: usize| self.weight(row) * factors[self.labels[row] as usize];
         self.weights = row_weights((0..self.rows()).map(weight).collect());
@@ -127,7 +134,7 @@ impl<'a> Samples<'a> {
     pub fn with_matrix(&self, matrix: Matrix<'a>) -> Result<Self> {
         let (rows, labels) = (matrix.rows(), self.rows());
         if rows != labels {
-            return Err(Error::Shape(format!("there are {rows} rows but {labels} labels")));
+            return Err(unlabelled(rows, labels));
         }
         Ok(Self { survey: Survey::of(&matrix)?, matrix, ..self.clone() })
     }
@@ -192,4 +199,11 @@ impl<'a> Samples<'a> {
 pub(crate) fn sign(is_positive: bool) -> f64 {
     static SIGNS: [f64; 2] = [-1.0, 1.0];
     SIGNS[usize::from(is_positive)]
+}
+
+fn unlabelled(rows: usize, labels: usize) -> Error {
+    Error::Shape(wording!(
+        "there are {rows} rows but {labels} labels",
+        "共有 {rows} 行，却有 {labels} 个类别标签"
+    ))
 }

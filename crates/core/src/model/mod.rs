@@ -12,7 +12,7 @@ use std::sync::Arc;
 use crate::kernel::Likeness;
 use crate::kernel::expansion::expansion;
 use crate::kernel::support::Support;
-use crate::{Decimal, Error, Kernel, Matrix, Options, Result, Samples, Ties};
+use crate::{Decimal, Error, Kernel, Matrix, Options, Result, Samples, Ties, wording};
 use basis::Basis;
 use exact::{ExactScorer, Scoring};
 use line::{Line, largest};
@@ -60,9 +60,10 @@ impl Model {
             it.kernel != Kernel::Linear && (it.kernel != Kernel::Gauss || options.gamma.is_some())
         };
         let Some(likeness) = Likeness::new(options, rows.columns()).filter(is_whole) else {
-            return Err(Error::Shape(
-                "a kernel model needs poly, hermite, or gauss with its γ".into(),
-            ));
+            return Err(Error::Shape(wording!(
+                "a kernel model needs poly, hermite, or gauss with its γ",
+                "核模型的核函数必须是 poly、hermite，或给定了 γ 的 gauss"
+            )));
         };
         let first = usize::from(options.bias);
         weights.iter().try_for_each(|list| check_list(list, first + rows.rows()))?;
@@ -119,8 +120,15 @@ impl Model {
     fn checked(mut self) -> Result<Self> {
         let (lists, width) = (self.weights.len(), self.width());
         if matches!(lists, 0 | 2) {
-            let legal = "1 for two classes, or else one for each class";
-            return Err(Error::bad_option("the number of weight lists", lists, legal));
+            let legal = wording!(
+                "1 for two classes, or else one for each class",
+                "是 1（两类时），或与类别数相同"
+            );
+            return Err(Error::bad_value(
+                wording!("the number of weight lists", "权向量的个数"),
+                lists,
+                legal,
+            ));
         }
         for list in &mut self.weights {
             check_list(list, width)?;
@@ -247,8 +255,9 @@ impl Model {
     ) -> Result<Vec<T>> {
         let (given, wanted) = (matrix.columns(), self.inputs());
         if given != wanted {
-            return Err(Error::Shape(format!(
-                "the rows have {given} features, but the model was trained on {wanted}"
+            return Err(Error::Shape(wording!(
+                "the rows have {given} features, but the model was trained on {wanted}",
+                "这些样本有 {given} 个特征，而模型是用 {wanted} 个特征训练的"
             )));
         }
         let lines: Vec<_> = lists.map(|list| Line::new(list, self.bias)).collect();
@@ -265,10 +274,15 @@ impl Model {
 
 fn check_list(list: &[f64], width: usize) -> Result<()> {
     if list.len() != width {
-        return Err(Error::bad_option("the number of weights", list.len(), width));
+        let what = wording!("the number of weights", "权值的个数");
+        return Err(Error::bad_value(what, list.len(), wording!("{width}", "是 {width}")));
     }
     match largest(list) {
         largest if largest.is_finite() => Ok(()),
-        largest => Err(Error::bad_option("a weight", largest, "finite")),
+        largest => Err(Error::bad_value(
+            wording!("a weight", "有一个权值"),
+            largest,
+            wording!("finite", "是有限的数"),
+        )),
     }
 }

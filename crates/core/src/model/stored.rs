@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Model;
-use crate::{Error, Kernel, Matrix, Options, Result, Ties};
+use crate::{Error, Kernel, Matrix, Options, Result, Ties, wording};
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -75,9 +75,10 @@ impl Stored<'_> {
                 Matrix::dense(rows.concat(), inputs)?
             }
             _ => {
-                return Err(Error::Shape(
-                    "the kernel's rows do not all have the right length".into(),
-                ));
+                return Err(Error::Shape(wording!(
+                    "the kernel's rows do not all have the right length",
+                    "核模型中有的样本长度不对"
+                )));
             }
         };
         Model::with_kernel(

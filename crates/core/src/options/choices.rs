@@ -2,12 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Result, wording};
 
 /// A choice that is spelt the same on a command line, in a file and in Python.
 pub trait VariantNames {
     /// Every spelling, as `Display` writes it and `FromStr` reads it.
     const VARIANTS: &'static [&'static str];
+}
+
+fn no_such_choice(text: &str, choices: &[&str]) -> Error {
+    let (english, chinese) = (choices.join(", "), choices.join("、"));
+    let legal = wording!("one of {english}", "是 {chinese} 之一");
+    Error::bad_value(wording!("the choice", "所选的值"), text, legal)
 }
 
 macro_rules! choice {
@@ -32,7 +38,7 @@ macro_rules! choice {
             fn from_str(text: &str) -> Result<Self> {
                 match text {
                     $($text => Ok(Self::$variant),)*
-                    _ => Err(Error::bad_option("the choice", text, format!("one of {}", Self::VARIANTS.join(", ")))),
+                    _ => Err(no_such_choice(text, Self::VARIANTS)),
                 }
             }
         }

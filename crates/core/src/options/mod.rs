@@ -2,6 +2,7 @@
 
 mod agreement;
 mod choices;
+mod range;
 mod resolve;
 
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub use choices::{
     Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Order, Proof, Rule, Ties, VariantNames,
 };
+
+pub(crate) use range::Range;
 
 use crate::methods;
 use crate::rule::layout::Layout;
@@ -181,18 +184,14 @@ impl Options {
 
     /// Checks all that can be checked without data. Training does so too.
     pub fn validate(&self) -> Result<()> {
-        let require = |option, values: &[f64], holds: fn(f64) -> bool, legal: &str| {
-            let bad = values.iter().find(|&&value| !(value.is_finite() && holds(value)));
-            bad.map_or(Ok(()), |value| Err(Error::bad_option(option, value, legal)))
-        };
-        require("init", &self.init, |_| true, "finite")?;
-        require("step", &self.step, |step| step > 0.0, "a positive number")?;
-        require("decay_rate", &[self.decay_rate], |rate| rate > 0.0, "a positive number")?;
-        require("min_step", &[self.min_step], |floor| floor >= 0.0, "0 or a positive number")?;
-        require("margin", &[self.margin], |margin| margin >= 0.0, "0 or a positive number")?;
-        require("targets", &self.targets, |target| target > 0.0, "a positive number")?;
-        require("tol", self.tol.as_slice(), |tol| tol > 0.0, "a positive number")?;
-        require("gamma", self.gamma.as_slice(), |gamma| gamma > 0.0, "a positive number")?;
+        Range::Finite.require("init", &self.init)?;
+        Range::Positive.require("step", &self.step)?;
+        Range::Positive.require("decay_rate", &[self.decay_rate])?;
+        Range::NotNegative.require("min_step", &[self.min_step])?;
+        Range::NotNegative.require("margin", &[self.margin])?;
+        Range::Positive.require("targets", &self.targets)?;
+        Range::Positive.require("tol", self.tol.as_slice())?;
+        Range::Positive.require("gamma", self.gamma.as_slice())?;
         Polynomial::new(1, self.degree)?;
         self.require_agreement()?;
         match (self.arithmetic, self.never_exact()) {

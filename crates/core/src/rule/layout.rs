@@ -1,6 +1,6 @@
 //! How many lists of weights a run has, and whether the options fit them.
 
-use crate::{Error, Method, Multiclass, Options, Polynomial, Result, Ties};
+use crate::{Error, Method, Multiclass, Options, Polynomial, Result, Ties, Wording, wording};
 
 /// All classes' weights together take at most 2 GB.
 const MOST_WEIGHTS: u128 = 250_000_000;
@@ -26,15 +26,22 @@ impl Layout {
         let terms = Polynomial::new(inputs, options.expansion())?.outputs();
         let (size, limit) = ((terms as u128 + 1) * (parts * lines) as u128, MOST_WEIGHTS);
         if size > limit {
-            let (what, remedy) = ("the number of weights", "use fewer classes or features");
+            let what = wording!("the number of weights", "权值的个数");
+            let remedy = wording!("use fewer classes or features", "请减少类别或特征");
             return Err(Error::TooLarge { what, size, limit, remedy });
         }
         if lines > 1 && options.ties != Ties::Mistake {
-            let legal = "left at mistake: a rule with one score a class settles its own ties";
+            let legal = wording!(
+                "left at mistake: a rule with one score a class settles its own ties",
+                "保持默认：每类一个得分的多类方法自行处理得分相同的情况"
+            );
             return Err(Error::bad_option("ties", options.ties, legal));
         }
         if lines > 1 && options.targets != [1.0] {
-            let legal = "left at 1: with several classes, each one's scores are fitted to 1 and 0";
+            let legal = wording!(
+                "left at 1: with several classes, each one's scores are fitted to 1 and 0",
+                "保持为 1：多类时，各类的得分总是向 1 和 0 拟合"
+            );
             return Err(Error::bad_option("targets", options.targets[0], legal));
         }
         let layout = Self { parts, lines, width: terms + usize::from(options.bias) };
@@ -44,20 +51,35 @@ impl Layout {
 
     fn require_lengths(self, options: &Options) -> Result<()> {
         let (width, all) = (self.width, self.width * self.parts * self.lines);
-        let order =
-            if options.bias { "the bias, then one for each feature" } else { "one a feature" };
-        let listed = |values: &[f64]| match values.len() {
-            1..=12 => values.iter().map(f64::to_string).collect::<Vec<_>>().join(","),
-            many => format!("{many} numbers"),
+        let (english, chinese) = match options.bias {
+            true => ("the bias, then one for each feature", "偏置一个，每个特征各一个"),
+            false => ("one a feature", "每个特征各一个"),
+        };
+        let refuse = |option, values: &[f64], legal| {
+            let value = match values.len() {
+                1..=12 => {
+                    Wording::verbatim(Vec::from_iter(values.iter().map(f64::to_string)).join(","))
+                }
+                many => wording!("{many} numbers", "{many} 个数"),
+            };
+            Err(Error::BadOption { option, value, legal })
         };
         if ![0, width, all].contains(&options.init.len()) {
-            let each = if all > width { format!(", or {all} for all classes") } else { "".into() };
-            let legal = format!("{width} numbers ({order}){each}");
-            return Err(Error::bad_option("init", listed(&options.init), legal));
+            let legal = match all > width {
+                true => wording!(
+                    "{width} numbers ({english}), or {all} for all classes",
+                    "是 {width} 个数（{chinese}），或各类合计 {all} 个数"
+                ),
+                false => wording!("{width} numbers ({english})", "是 {width} 个数（{chinese}）"),
+            };
+            return refuse("init", &options.init, legal);
         }
         if ![0, 1, width].contains(&options.step.len()) {
-            let legal = format!("one number, or {width} ({order})");
-            return Err(Error::bad_option("step", listed(&options.step), legal));
+            let legal = wording!(
+                "one number, or {width} ({english})",
+                "是一个数，或 {width} 个数（{chinese}）"
+            );
+            return refuse("step", &options.step, legal);
         }
         Ok(())
     }

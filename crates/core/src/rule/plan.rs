@@ -23,6 +23,7 @@ use crate::parallel::map_blocks;
 use crate::watch::Pulse;
 use crate::{
     Arithmetic, Error, Inexact, Keep, Kernel, Matrix, Method, Options, Result, Row, Samples,
+    wording,
 };
 
 /// Data with fewer values stays in the nearest caches, where plain scoring is as fast as any.
@@ -66,13 +67,16 @@ impl<'a> Plan<'a> {
         options: &'a Options,
     ) -> Result<Self> {
         let mut layout = Layout::new(options, samples.features(), samples.classes())?;
-        if ![1, samples.rows()].contains(&options.targets.len()) {
-            let legal = format!("one number, or one for each of the {} rows", samples.rows());
-            return Err(Error::bad_option(
-                "targets",
-                format!("{} numbers", options.targets.len()),
-                legal,
-            ));
+        let (rows, given) = (samples.rows(), options.targets.len());
+        if ![1, rows].contains(&given) {
+            return Err(Error::BadOption {
+                option: "targets",
+                value: wording!("{given} numbers", "{given} 个数"),
+                legal: wording!(
+                    "one number, or one for each of the {rows} rows",
+                    "是一个数，或 {rows} 个样本各一个"
+                ),
+            });
         }
         let slopes =
             [&options.init[..], lists].into_iter().flat_map(|all| all.chunks(layout.width));

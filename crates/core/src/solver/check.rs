@@ -8,7 +8,7 @@ use crate::rule::layout::Layout;
 use crate::watch::Pulse;
 use crate::{
     Decimal, Error, Kernel, OnProgress, Options, Proof, Question, Result, Samples, Separator,
-    Verdict,
+    Verdict, wording,
 };
 
 /// Whether a line separates class 0 from the rest.
@@ -51,7 +51,10 @@ pub fn check_for(
     on_progress: Option<OnProgress>,
 ) -> Result<Vec<Verdict>> {
     if options.kernel.is_some_and(|kernel| kernel != Kernel::Linear) {
-        let legal = "linear here; a run with no limit decides for the other kernels";
+        let legal = wording!(
+            "linear here; a run with no limit decides for the other kernels",
+            "是线性核；其他核函数下是否可分，由不设上限的训练来判定"
+        );
         return Err(Error::bad_option("kernel", options.kernel.unwrap_or_default(), legal));
     }
     let layout = Layout::new(options, samples.features(), samples.classes())?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::data::matrix::{Builder, TrueValues};
-use crate::{Decimal, Error, Result, Samples, Witness};
+use crate::{Decimal, Error, Result, Samples, Witness, wording};
 
 /// The construction is a copy, of at most 600 MB.
 const MOST_VALUES: u128 = 50_000_000;
@@ -22,8 +22,11 @@ pub(super) fn construct(
     let width = first + original.features();
     let size = 2 * (classes as u128 - 1) * (original.matrix().stored() + original.rows()) as u128;
     if size > MOST_VALUES {
-        let what = "the proof's table (twice the values, for each class but one)";
-        let remedy = "train each class against the rest";
+        let what = wording!(
+            "the proof's table (twice the values, for each class but one)",
+            "证明所用表格的大小（数值个数的两倍乘以类别数减一）"
+        );
+        let remedy = wording!("train each class against the rest", "请改用一对其余的多类方法");
         return Err(Error::TooLarge { what, size, limit: MOST_VALUES, remedy });
     }
     let mut builder = Builder::new(classes * width, true);

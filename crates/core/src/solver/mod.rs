@@ -40,7 +40,9 @@ use crate::parallel::map_blocks;
 use crate::proof::checker::Problem;
 use crate::rule::layout::Layout;
 use crate::watch::Pulse;
-use crate::{Decimal, Error, Options, Proof, Result, Samples, Separator, Ties, Verdict, Witness};
+use crate::{
+    Decimal, Error, Options, Proof, Result, Samples, Separator, Ties, Verdict, Witness, wording,
+};
 use frame::Frame;
 use kesler::Demand;
 use nearest::Search;
@@ -287,9 +289,11 @@ impl<'a> Solver<'a> {
     fn solve(&self, problem: Problem, frame: &Frame, goal: Goal) -> Result<Solution> {
         let size = basis_size(self.samples.rows(), frame.width());
         if size > LARGEST_BASIS {
-            let what =
-                "the proof's table (the columns in use, times the fewer of rows and columns)";
-            let remedy = "check fewer features or rows";
+            let what = wording!(
+                "the proof's table (the columns in use, times the fewer of rows and columns)",
+                "证明所用表格的大小（所用列数乘以行数与列数中的较小者）"
+            );
+            let remedy = wording!("check fewer features or rows", "请减少特征或样本");
             return Err(Error::TooLarge { what, size, limit: LARGEST_BASIS, remedy });
         }
         let mut search = Search::new(self, problem, frame, goal);

@@ -10,6 +10,7 @@ use crate::rule::plan::Plan;
 use crate::watch::Pulse;
 use crate::{
     Arithmetic, Counts, Error, Inexact, Keep, Model, Options, Outcome, Result, Run, Samples, Watch,
+    Wording, wording,
 };
 
 /// Sees the number of a finished pass and the model after it, and may end the feed.
@@ -171,21 +172,26 @@ impl Trainer {
 
     fn require_resumable(&self, shape: (usize, usize)) -> Result<()> {
         if !self.options.takes("init") || !self.options.takes("order") {
-            let name = self
-                .options
-                .kernel
-                .map_or(self.options.method.to_string(), |_| "the dual form".into());
-            return Err(Error::bad_option("method", name, "one that can go on from its weights"));
+            let value = match self.options.kernel {
+                Some(_) => wording!("the dual form", "对偶形式"),
+                None => Wording::verbatim(self.options.method),
+            };
+            let legal =
+                wording!("one that can go on from its weights", "是能从已有权向量继续训练的算法");
+            return Err(Error::BadOption { option: "method", value, legal });
         }
         let Some(first) = self.shape else { return Ok(()) };
-        let one_feed = "left unset to feed rows again: it goes by all the rows of one feed";
+        let one_feed = || {
+            wording!(
+                "left unset to feed rows again: it goes by all the rows of one feed",
+                "保持默认才能再次送入样本：它依据的是同一批送入的全部样本"
+            )
+        };
         match self.options {
             _ if shape != first => Err(Error::other_shape(shape, first)),
-            Options { standardize: true, .. } => {
-                Err(Error::bad_option("standardize", "on", one_feed))
-            }
+            Options { standardize: true, .. } => Err(Error::bad_switch("standardize", one_feed())),
             Options { keep: Some(best @ Keep::Best), .. } => {
-                Err(Error::bad_option("keep", best, one_feed))
+                Err(Error::bad_option("keep", best, one_feed()))
             }
             _ => Ok(()),
         }

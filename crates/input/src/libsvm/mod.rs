@@ -2,9 +2,11 @@
 
 mod rows;
 
+use rosenblatt_text::{Message, message, refuse};
+
 pub(crate) use self::rows::{SparseRows, recognise};
 use crate::classes::Labels;
-use crate::error::{quoted, refuse};
+use crate::error::quoted;
 use crate::grid::{Grid, ONE_COLUMN};
 use crate::kept::{KeptRows, Tally};
 use crate::schema::{Indices, Input};
@@ -52,18 +54,22 @@ impl<'a> LibsvmReader<'a> {
     }
 
     pub fn into_dataset(mut self, options: &ReadOptions) -> Result<Dataset> {
-        if options.label.as_ref().is_some_and(|label| label != "1")
+        if options.label.as_ref().is_some_and(|label| range(label) != Some(1..=1))
             || options.weight.is_some()
-            || options.categorical.iter().any(|column| column != "1")
+            || options.categorical.iter().any(|column| range(column) != Some(1..=1))
         {
             refuse!(
-                "a LIBSVM file has its label first and then only numbers; \
-                 leave out --label, --weight and --categorical"
+                "a LIBSVM file has its label first and then only numbers; leave out --label, \
+                 --weight and --categorical",
+                "LIBSVM 文件每行先是标签，其后只有数值；不需要 --label、--weight 和 --categorical"
             );
         }
         let (rows, grid) = self.read(usize::MAX)?;
         if grid.is_empty(0) {
-            refuse!("the rows have no labels; start each line with its class");
+            refuse!(
+                "the rows have no labels; start each line with its class",
+                "各行没有标签；每行应以类别开头"
+            );
         }
         if options.categorical.is_empty() {
             label::confirm(&grid, 0, false)?;
@@ -72,7 +78,10 @@ impl<'a> LibsvmReader<'a> {
         let (mut kept, mut notes) = (KeptRows::new(grid.rows(), Tally::default()), self.notes());
         let vocabulary = Vocabulary::new(options.keep_case);
         let labels = Labels::read(&grid, 0, vocabulary, options, &mut kept, &mut notes)?;
-        let remedy = "give the row a label, or leave out such rows with --missing drop";
+        let remedy = message!(
+            "give the row a label, or leave out such rows with --missing drop",
+            "请给这一行加上标签，或用 --missing drop 略去这样的行"
+        );
         kept.drop_missing(&grid, &[0], (options.missing == Missing::Refuse).then_some(remedy))?;
         let classes = labels.classes(&kept, options)?;
         let (has_zero, highest) = rows.extremes();
@@ -114,13 +123,18 @@ impl<'a> LibsvmReader<'a> {
                 (Indices { first: 1, last, only: None }, shown)
             }
             Input::Table(_) => {
-                refuse!("this is LIBSVM, but the model has columns of categories; give a table")
+                refuse!(
+                    "this is LIBSVM, but the model has columns of categories; give a table",
+                    "这是 LIBSVM 文件，而模型含有离散取值的列；请提供表格"
+                )
             }
         };
         let Some(first) = self.first.or(shown) else {
             refuse!(
-                "its indices may count from 0, as scikit-learn writes them, or from 1; \
-                 say which with --first-index 0 or --first-index 1"
+                "its indices may count from 0, as scikit-learn writes them, or from 1; say which \
+                 with --first-index 0 or --first-index 1",
+                "下标可能从 0 开始（scikit-learn 的写法），也可能从 1 开始；请用 --first-index 0 \
+                 或 --first-index 1 指明"
             );
         };
         self.first = Some(first);
@@ -143,13 +157,18 @@ fn chosen(first: u32, last: u32, options: &ReadOptions) -> Result<Indices> {
     if !options.features.is_empty() || !options.ignore.is_empty() {
         let mut wanted = vec![options.features.is_empty(); last as usize + 1];
         let (features, ignore) = (&options.features, &options.ignore);
-        for (flag, names, want) in [("--features", features, true), ("--ignore", ignore, false)] {
+        for (setting, names, want) in [("features", features, true), ("ignore", ignore, false)] {
             for name in names {
                 let indices = range(&name.replace('x', ""))
                     .filter(|indices| *indices.start() >= first as usize)
                     .and_then(|indices| wanted.get_mut(indices));
                 let Some(indices) = indices else {
-                    refuse!("{flag} names {}; give an index from {first} to {last}", quoted(name));
+                    refuse!(
+                        "{} names {}; give an index from {first} to {last}",
+                        "{} 指定了 {}；请给出 {first} 到 {last} 之间的下标",
+                        Message::flag(setting),
+                        quoted(name)
+                    );
                 };
                 indices.fill(want);
             }
@@ -157,7 +176,10 @@ fn chosen(first: u32, last: u32, options: &ReadOptions) -> Result<Indices> {
         only = Some((first..=last).filter(|&index| wanted[index as usize]).collect::<Vec<_>>());
     }
     if last < first || only.as_ref().is_some_and(Vec::is_empty) {
-        refuse!("no index is left to be a feature; check --features and --ignore");
+        refuse!(
+            "no index is left to be a feature; check --features and --ignore",
+            "没有剩下可作特征的下标；请检查 --features 和 --ignore"
+        );
     }
     Ok(Indices { first, last, only })
 }

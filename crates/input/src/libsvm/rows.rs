@@ -2,8 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 use rosenblatt::Matrix;
+use rosenblatt_text::{message, refuse};
 
-use crate::error::{quoted, refuse};
+use crate::error::quoted;
 use crate::grid::{Grid, ONE_COLUMN, extend};
 use crate::kept::KeptRows;
 use crate::limits::LIBSVM_INDEX;
@@ -96,7 +97,11 @@ impl SparseRows {
             }
             let label = Some(token(line)).filter(|label| !label.contains(&b':')).unwrap_or(&[]);
             if label.contains(&b',') {
-                let message = quoted(label) + " is a list of labels, but a row has one class";
+                let message = message!(
+                    "{} is a list of labels, but a row has one class",
+                    "{} 是多个标签，而一个样本只能属于一类",
+                    quoted(label)
+                );
                 return Err(Error::new(message).at_line(record.line));
             }
             labels
@@ -119,13 +124,15 @@ impl SparseRows {
                     rest = after;
                 }
                 Some((index, ..)) => refuse!(
-                    "the index {index} is past the limit of {LIBSVM_INDEX}; \
-                     renumber or hash the features"
+                    "the index {index} is past the limit of {LIBSVM_INDEX}; renumber or hash the \
+                     features",
+                    "下标 {index} 超过上限 {LIBSVM_INDEX}；请给特征重新编号，或做特征哈希"
                 ),
                 None if rest.is_empty() || rest[0] == b'#' => break,
                 None if rest.starts_with(b"qid:") => rest = &rest[token(rest).len()..],
                 None => refuse!(
                     "{} is not an index and a finite number, like 3:0.5; correct it",
+                    "{} 不是 3:0.5 这样的“下标:有限的数”；请改正",
                     quoted(token(rest))
                 ),
             }
@@ -134,7 +141,10 @@ impl SparseRows {
             self.is_unsorted = true;
             let mut seen = HashSet::default();
             if let Some(twin) = self.indices[start..].iter().find(|&index| !seen.insert(index)) {
-                refuse!("the index {twin} comes twice; keep one of its values");
+                refuse!(
+                    "the index {twin} comes twice; keep one of its values",
+                    "下标 {twin} 出现了两次；请只保留一个值"
+                );
             }
         }
         self.ends.push(self.indices.len());
@@ -151,13 +161,15 @@ impl SparseRows {
         let Some(at) = self.indices.iter().position(|index| !(first..=last).contains(index)) else {
             return Ok(());
         };
-        let message = format!(
-            "the index {} is outside the features, which {}; check the numbering, or give the first with --first-index",
+        let message = message!(
+            "the index {} is outside the features, which {}; check the numbering, or give the \
+             first with --first-index",
+            "下标 {} 超出了特征的范围（{}）；请检查编号，或用 --first-index 指定起始下标",
             self.indices[at],
             if last == u32::MAX {
-                format!("start at {first}")
+                message!("start at {first}", "从 {first} 开始")
             } else {
-                format!("are {first} to {last}")
+                message!("are {first} to {last}", "{first} 到 {last}")
             }
         );
         Err(Error::new(message)
@@ -185,7 +197,7 @@ impl SparseRows {
         let used = used.map(|at| (at, indices[at] as usize, values[at]));
         kept.tally.rounded += rounded.count(used, for_verdict).map_err(|(at, why)| {
             let line = labels.lines.get(ends.partition_point(|&end| end <= at));
-            Error::new(why).at_line(line).in_column(format!("index {}", indices[at]))
+            Error::new(why).at_line(line).in_column(message!("index {}", "下标 {}", indices[at]))
         })?;
 
         let (mut starts, mut stored, mut unseen) = (vec![0], 0, 0);

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use rosenblatt_text::{message, refuse};
+
 use super::contents::require_numbers;
 use super::layout::{Holds, Layout, Origin, name_columns, too_wide};
-use crate::error::{listed, quoted, refuse};
+use crate::error::{listed, quoted};
 use crate::grid::Grid;
 use crate::limits::{COLUMNS, SHEET_CELLS};
 use crate::text::TextStream;
@@ -30,7 +32,10 @@ pub(crate) fn layout(text: &mut TextStream, options: &ReadOptions) -> Result<Lay
     let mut at_data = false;
     while !at_data {
         if text.is_finished() {
-            refuse!("the ARFF file has no @data line; check that it was saved whole");
+            refuse!(
+                "the ARFF file has no @data line; check that it was saved whole",
+                "ARFF 文件没有 @data 行；请检查是否已完整保存"
+            );
         }
         let (lines, mut end) = (text.lines(), 0);
         for line in Records::lines(text.head()?) {
@@ -52,7 +57,10 @@ pub(crate) fn layout(text: &mut TextStream, options: &ReadOptions) -> Result<Lay
         text.consume(end);
     }
     if names.is_empty() {
-        refuse!("the ARFF file declares no column; add an @attribute line for each");
+        refuse!(
+            "the ARFF file declares no column; add an @attribute line for each",
+            "ARFF 文件没有声明任何列；请为每一列添加 @attribute 行"
+        );
     }
     let head = text.head()?;
     let has_commas = content_lines(head).next().is_none_or(|line| line.contains(&b','));
@@ -92,7 +100,11 @@ fn declaration(line: &[u8]) -> Result<Option<(String, Holds)>> {
         if line.is_empty() || comment(line) != Comment::No || line.starts_with(b"@") {
             return Ok(None);
         }
-        refuse!("{} stands before @data; add that line, or start this one with %", quoted(line));
+        refuse!(
+            "{} stands before @data; add that line, or start this one with %",
+            "{} 出现在 @data 之前；请补上 @data 行，或在这一行的开头加 %",
+            quoted(line)
+        );
     };
     let mut rest = Tokens(rest);
     let name = rest.value(true)?.unwrap_or_default();
@@ -113,6 +125,7 @@ fn declaration(line: &[u8]) -> Result<Option<(String, Holds)>> {
         Some(holds) => Ok(Some((String::from_utf8_lossy(&name).into(), holds))),
         None => refuse!(
             "{} needs a name and then numeric, string, date or a list such as {{yes, no}}",
+            "{} 中应先写列名，再写 numeric、string、date，或 {{yes, no}} 这样的取值列表",
             quoted(line)
         ),
     }
@@ -146,7 +159,11 @@ impl<'a> Tokens<'a> {
         self.skip_gap();
         if let [quote @ (b'\'' | b'"'), inside @ ..] = self.0 {
             let Some((value, rest)) = unescaped(inside, *quote) else {
-                refuse!("the quotes around {} do not pair up; close them", quoted(self.0));
+                refuse!(
+                    "the quotes around {} do not pair up; close them",
+                    "{} 两侧的引号不配对；请补全",
+                    quoted(self.0)
+                );
             };
             self.0 = rest;
             return Ok(Some(value));
@@ -190,6 +207,7 @@ fn parse_row(layout: &Layout, line: &[u8], wanted: &[Wanted], grid: &mut Grid) -
         if next.is_some() || !tokens.take(b'}') {
             refuse!(
                 "a sparse row needs rising indices from 0 to {}, like {{0 1.5, 2 yes}}",
+                "稀疏行的下标必须在 0 到 {} 之间递增，如 {{0 1.5, 2 yes}}",
                 width - 1
             );
         }
@@ -203,7 +221,9 @@ fn parse_row(layout: &Layout, line: &[u8], wanted: &[Wanted], grid: &mut Grid) -
             if column < width {
                 let Some(value) = tokens.value(spaces_part(column))? else {
                     refuse!(
-                        "the row has {column} values, but {width} are declared; write ? for a missing one"
+                        "the row has {column} values, but {width} are declared; write ? for a \
+                         missing one",
+                        "这一行有 {column} 个值，而声明了 {width} 列；缺失值请写 ?"
                     );
                 };
                 store(grid, column, &value)?;
@@ -214,12 +234,19 @@ fn parse_row(layout: &Layout, line: &[u8], wanted: &[Wanted], grid: &mut Grid) -
     if tokens.take(b'{') {
         match tokens.number()?.filter(|it| it.is_finite() && *it >= 0.0 && tokens.take(b'}')) {
             Some(weight) => grid.weights.push((grid.lines.rows, weight)),
-            None => refuse!("a row's weight must be a number of 0 or more, like {{2}}"),
+            None => refuse!(
+                "a row's weight must be a number of 0 or more, like {{2}}",
+                "样本权重必须是非负数，如 {{2}}"
+            ),
         }
     }
     tokens.skip_gap();
     if !tokens.0.is_empty() {
-        refuse!("{} follows the {width} declared values; correct the row", quoted(tokens.0));
+        refuse!(
+            "{} follows the {width} declared values; correct the row",
+            "声明的 {width} 个值之后还有 {}；请改正这一行",
+            quoted(tokens.0)
+        );
     }
     Ok(())
 }
@@ -250,7 +277,9 @@ pub(super) fn parse_block(
                 if sparse_cells.fetch_add(wanted.len(), Ordering::Relaxed) as u64 > SHEET_CELLS =>
             {
                 refuse!(
-                    "the sparse rows are past the limit of {SHEET_CELLS} cells; save them as LIBSVM"
+                    "the sparse rows are past the limit of {SHEET_CELLS} cells; save them as \
+                     LIBSVM",
+                    "稀疏行超过了 {SHEET_CELLS} 个单元格的上限；请另存为 LIBSVM 格式"
                 );
             }
             _ => {
@@ -274,8 +303,9 @@ pub(super) fn require_declared(grid: &Grid, layout: &Layout) -> Result<()> {
             if grid.is_missing(grid.cell(row, slot)) || values.find(&text).is_some() {
                 return Ok(0);
             }
-            let message = format!(
+            let message = message!(
                 "{} is not among the declared values {}; correct it or the declaration",
+                "{} 不在声明的取值 {} 之中；请改正它或声明",
                 quoted(text),
                 listed(values.names().iter().map(quoted))
             );

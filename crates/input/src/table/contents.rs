@@ -1,6 +1,7 @@
 //! Whether a column holds numbers or categories, and what is wrong if it holds both.
 
 use foldhash::HashSet;
+use rosenblatt_text::message;
 
 use super::problems::{Problem, Remedy};
 use crate::error::quoted;
@@ -46,7 +47,10 @@ pub(super) fn holds_categories(grid: &Grid, slot: usize) -> Result<bool, Problem
         } else {
             not_a_number(grid, first)
         };
-        Remedy::Categorical(slot).of(error.followed_by(", unless the column holds categories"))
+        Remedy::Categorical(slot).of(error.followed_by(message!(
+            ", unless the column holds categories",
+            "，除非这一列是离散取值"
+        )))
     } else if are_amounts || (is_alone && has_digits && numbers >= words) {
         Remedy::Edit.of(not_a_number(grid, first))
     } else if are_strays {
@@ -54,7 +58,8 @@ pub(super) fn holds_categories(grid: &Grid, slot: usize) -> Result<bool, Problem
     } else {
         let error =
             if numbers < words { stray_number(grid, slot) } else { not_a_number(grid, first) };
-        Remedy::Ignore(slot).of(error.followed_by(", or leave out the column"))
+        Remedy::Ignore(slot)
+            .of(error.followed_by(message!(", or leave out the column", "，或去掉这一列")))
     })
 }
 
@@ -72,17 +77,27 @@ pub(crate) fn require_tidy_labels(grid: &Grid, slot: usize) -> Result<(), Proble
         _ if is_stray(numbers, words) => stray_number(grid, slot),
         (_, Some((word, whole))) => {
             let (text, whole) = (quoted(&word.text), quoted(whole));
-            let message = format!("{text} looks like a slip for the class {whole}; correct it");
+            let message = message!(
+                "{text} looks like a slip for the class {whole}; correct it",
+                "{text} 像是类别 {whole} 的笔误；请改正"
+            );
             grid.fault(word.first_row, slot, message)
         }
         _ if ends_with_totals(grid, slot) => {
-            let message = "the row holds the sums of those above, so it is no sample; delete it";
-            grid.fault(grid.rows() - 1, slot, message.into())
+            let message = message!(
+                "the row holds the sums of those above, so it is no sample; delete it",
+                "这一行是上面各行的合计，不是样本；请删去"
+            );
+            grid.fault(grid.rows() - 1, slot, message)
         }
         _ => return Ok(()),
     };
-    let way_on = format!(", or pass --categorical {} if it is a class", grid.columns[slot].number);
-    Err(Remedy::Edit.of(error.followed_by(&way_on)))
+    let way_on = message!(
+        ", or pass --categorical {} if it is a class",
+        "；如果它确实是一个类别，请用 --categorical {}",
+        grid.columns[slot].number
+    );
+    Err(Remedy::Edit.of(error.followed_by(way_on)))
 }
 
 /// Whether the last row has a label of its own, and the sum of every column of numbers.
@@ -130,9 +145,10 @@ pub(super) fn require_no_missed_header(grid: &Grid, label: usize) -> Result<()> 
     };
     let name = key(&first.text, false);
     if rows >= ROWS_TO_ASK && words.all(|word| word.count > 1 && key(&word.text, false) != name) {
-        let message = format!(
-            "no other row has the class {}, so this line may be a header; \
-             say which with --header yes or --header no",
+        let message = message!(
+            "no other row has the class {}, so this line may be a header; say which with \
+             --header yes or --header no",
+            "其他行都不属于类别 {}，所以这一行可能是表头；请用 --header yes 或 --header no 指明",
             quoted(&first.text)
         );
         return Err(grid.fault(0, label, message));
@@ -157,7 +173,14 @@ pub(super) fn holds_amounts(grid: &Grid, slot: usize) -> bool {
 fn stray_number(grid: &Grid, slot: usize) -> Error {
     let (row, number) =
         grid.column(slot).enumerate().find(|(_, cell)| !cell.is_nan()).unwrap_or_default();
-    grid.fault(row, slot, format!("{number} is a number in a column of words; correct it"))
+    grid.fault(
+        row,
+        slot,
+        message!(
+            "{number} is a number in a column of words; correct it",
+            "这一列是文字，{number} 却是数；请改正"
+        ),
+    )
 }
 
 /// A word among numbers is a missing value or a footer.
@@ -165,8 +188,10 @@ fn stray_word(grid: &Grid, word: &Word) -> Problem {
     let error = not_a_number(grid, word);
     match is_miswritten(grid, word) {
         true => Remedy::Edit.of(error),
-        false => Remedy::Na(word.slot)
-            .of(error.followed_by(", or name it with --na if it stands for no value")),
+        false => Remedy::Na(word.slot).of(error.followed_by(message!(
+            ", or name it with --na if it stands for no value",
+            "；如果它表示缺失值，请用 --na 指明"
+        ))),
     }
 }
 
@@ -183,24 +208,35 @@ fn may_be_heading(grid: &Grid, word: &Word) -> bool {
 fn not_a_number(grid: &Grid, word: &Word) -> Error {
     let text = quoted(&word.text);
     let message = match readings(&word.text) {
-        (Some(point), Some(comma)) => format!(
-            "{text} may mean {point} or {comma}; say which with --decimal point or --decimal comma"
+        (Some(point), Some(comma)) => message!(
+            "{text} may mean {point} or {comma}; say which with --decimal point or --decimal comma",
+            "{text} 可能是 {point}，也可能是 {comma}；请用 --decimal point 或 --decimal comma 指明"
         ),
-        (Some(_), None) | (None, Some(_)) => format!(
-            "{text} is not written like the other numbers; \
-             correct it, or name the decimal mark with --decimal point or --decimal comma"
+        (Some(_), None) | (None, Some(_)) => message!(
+            "{text} is not written like the other numbers; correct it, or name the decimal mark \
+             with --decimal point or --decimal comma",
+            "{text} 的写法与其他数不同；请改正，或用 --decimal point 或 --decimal comma \
+             指明小数点的写法"
         ),
         _ if word.text.parse::<f64>().is_ok() => {
-            format!("{text} is not a finite number (the largest is 1.8e308); correct it")
+            message!(
+                "{text} is not a finite number (the largest is 1.8e308); correct it",
+                "{text} 不是有限的数（最大为 1.8e308）；请改正"
+            )
         }
         _ if decorated(&word.text).is_some() => {
-            format!("{text} is not a plain number; write it as one, like -12.5")
+            message!(
+                "{text} is not a plain number; write it as one, like -12.5",
+                "{text} 不是单纯的数；请写成 -12.5 这样"
+            )
         }
-        _ if may_be_heading(grid, word) => format!(
-            "{text} is not a number; correct it, pass --header yes if it is a heading, \
-             or name it with --na if it stands for no value"
+        _ if may_be_heading(grid, word) => message!(
+            "{text} is not a number; correct it, pass --header yes if it is a heading, or name \
+             it with --na if it stands for no value",
+            "{text} 不是数；请改正；如果它是列名，请用 --header yes；如果它表示缺失值，请用 --na \
+             指明"
         ),
-        _ => format!("{text} is not a number; correct it"),
+        _ => message!("{text} is not a number; correct it", "{text} 不是数；请改正"),
     };
     grid.fault(word.first_row, word.slot, message)
 }

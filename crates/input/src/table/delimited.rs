@@ -1,11 +1,13 @@
 //! The layout of delimited text, from its first lines.
 
+use rosenblatt_text::refuse;
+
 use super::delimiter;
 use super::header::{FirstRows, Row};
 use super::layout::{Holds, Layout, Origin, name_columns, too_wide};
 use super::rows::require_no_swallowed_rows;
 use super::transpose::transposed;
-use crate::error::{quoted, refuse};
+use crate::error::quoted;
 use crate::limits::COLUMNS;
 use crate::text::TextStream;
 use crate::text::cells::Dialect;
@@ -51,7 +53,10 @@ pub(crate) fn layout(
         rows.push(Row::new(record, dialect).with_missing(&options.na));
     }
     if rows.is_empty() {
-        refuse!("there is no data in it; check that it was saved or exported whole");
+        refuse!(
+            "there is no data in it; check that it was saved or exported whole",
+            "其中没有数据；请检查是否已完整保存或导出"
+        );
     }
     let first_rows = FirstRows::new(rows, dialect, is_sheet, options, schema);
     let stated = if origin == Origin::Typed { Some(false) } else { options.header };
@@ -105,8 +110,10 @@ fn require_no_typed_pairs(layout: &Layout) -> Result<()> {
         && layout.sampled(0).all(is_pair)
     {
         refuse!(
-            "{} may be one number or two; pass --decimal comma if it is one, \
-             or else put the same delimiter before the label",
+            "{} may be one number or two; pass --decimal comma if it is one, or else put the \
+             same delimiter before the label",
+            "{} 可能是一个数，也可能是两个；如果是一个，请用 --decimal comma，\
+             否则请在标签前使用同样的分隔符",
             quoted(first)
         );
     }

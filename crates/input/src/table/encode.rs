@@ -2,10 +2,11 @@
 
 use indexmap::IndexSet;
 use rosenblatt::Matrix;
+use rosenblatt_text::refuse;
 
 use super::fractions;
 use crate::classes::NONE;
-use crate::error::{quoted, refuse};
+use crate::error::quoted;
 use crate::fill::MISSING_CATEGORY;
 use crate::grid::Grid;
 use crate::kept::KeptRows;
@@ -60,9 +61,11 @@ pub(super) fn learn(
     let (column, mut used) = (grid.columns[slot].clone(), IndexSet::new());
     recode(grid, slot, kept, |text, count| match used.insert_full(names.add(text, count)).0 {
         CATEGORIES => refuse!(
-            "with {}, {column} is past the limit of {CATEGORIES} categories; \
-             take it out of --categorical",
-            quoted(text)
+            "with {}, {} is past the limit of {CATEGORIES} categories; take it out of \
+             --categorical",
+            "到 {} 为止，{}的离散取值已超过 {CATEGORIES} 个的上限；请把它从 --categorical 中去掉",
+            quoted(text),
+            column
         ),
         code => Ok(code as u32),
     })?;

@@ -2,6 +2,7 @@
 //! is confirmed on a copy of the data that has none.
 
 use rosenblatt::Decimal;
+use rosenblatt_text::message;
 
 use crate::Result;
 use crate::error::quoted;
@@ -38,9 +39,10 @@ pub(super) fn cleared(
         let rounded = |row| fraction_at(grid, row, slot).filter(|it| !it.is_decimal());
         let Some(first) = kept.rows().find(|&row| rounded(row).is_some()) else { continue };
         let too_long = || {
-            let message = format!(
+            let message = message!(
                 "{} is no decimal, and the column's values times their common denominator have \
                  too many digits to confirm a verdict on; write the fractions as decimals",
+                "{} 不是有限小数，而这一列乘以公分母后位数太多，无法核对结论；请把分数写成小数",
                 quoted(grid.text(first, slot))
             );
             grid.fault(first, slot, message)

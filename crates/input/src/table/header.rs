@@ -1,6 +1,7 @@
 //! Telling titles, the header and the data apart.
 
 use foldhash::HashSet;
+use rosenblatt_text::message;
 
 use super::contents::ROWS_TO_ASK;
 use super::delimiter::usual_width;
@@ -304,9 +305,11 @@ impl<'a> FirstRows<'a> {
     fn require_data(&self, row: &Row, below: usize) -> Result<()> {
         let (line, found, lower) = (row.record.line, row.cells.len(), &self.rows[below..]);
         let message = if found < self.width && !self.is_sheet {
-            format!(
-                "the line has {found} values, but the table has {} columns; correct it, \
-                 or pass over it with --skip {line} if it is no sample",
+            message!(
+                "the line has {found} values, but the table has {} columns; correct it, or pass \
+                 over it with --skip {line} if it is no sample",
+                "这一行有 {found} 个值，而表格有 {} 列；请改正；如果它不是样本，可用 --skip \
+                 {line} 跳过",
                 self.width
             )
         } else if row.cell(0) == "0"
@@ -315,7 +318,11 @@ impl<'a> FirstRows<'a> {
             && lower.len() >= 8
             && lower.iter().all(|row| Self::counts_to(row) < 2)
         {
-            "the line counts from 0, so it may be a header; say which with --header yes or --header no".into()
+            message!(
+                "the line counts from 0, so it may be a header; say which with --header yes or \
+                 --header no",
+                "这一行是从 0 开始的连续整数，可能是表头；请用 --header yes 或 --header no 指明"
+            )
         } else {
             return Ok(());
         };
@@ -371,18 +378,22 @@ impl<'a> FirstRows<'a> {
         let is_spaced = self.dialect.delimiter == Delimiter::Spaces;
         let is_long = self.rows.len() > 10 && !self.holds_fractions(0);
         if self.is_one_short(row) && names >= 2 && (names >= 3 || !is_spaced || is_long) {
-            let message = format!(
+            let message = message!(
                 "the line has one name less than the table has columns; pass --header yes if the \
                  rows start with their names, --skip {} if it is a title, or add the missing name",
+                "这一行的列名比表格的列数少一个；如果各行以行名开头，请用 --header yes；\
+                 如果它是标题，请用 --skip {}；否则请补上缺少的列名",
                 row.record.line
             );
             return Err(Error::new(message).at_line(row.record.line));
         }
         let many = names >= 3 && !is_spaced;
         if !self.fits(row) && (many || (names >= 2 && row.filled().any(|n| self.is_known(n)))) {
-            let message = format!(
-                "the header has {names} names, but the table has {} columns; correct it, \
-                 put quotes around names with spaces, or pass over it with --skip",
+            let message = message!(
+                "the header has {names} names, but the table has {} columns; correct it, put \
+                 quotes around names with spaces, or pass over it with --skip",
+                "表头有 {names} 个列名，而表格有 {} 列；请改正，给含空格的列名加上引号，或用 \
+                 --skip 跳过这一行",
                 self.width
             );
             return Err(Error::new(message).at_line(row.record.line));

@@ -1,6 +1,7 @@
 //! Columns that only identify rows. Kept as features, they fake separability.
 
 use foldhash::HashSet;
+use rosenblatt_text::{Message, message};
 
 use super::contents::holds_amounts;
 use super::label::is_label_name;
@@ -106,9 +107,13 @@ pub(super) fn real_features(
         } else if counts_rows(grid, slot) {
             notes.push(Note::IdLeftOut { column: column.clone() });
         } else if let Some(reason) = suspicion(grid, slot, (at == 0).then(|| &slots[1..])) {
-            let message = format!(
-                "{column} looks like an id ({reason}), which would fake separability; \
-                 leave it out with --ignore, or keep it by listing the columns in --features"
+            let message = message!(
+                "{} looks like an id ({}), which would fake separability; leave it out with \
+                 --ignore, or keep it by listing the columns in --features",
+                "{}像是编号（{}），会造成线性可分的假象；请用 --ignore 去掉它；要保留它，请在 \
+                 --features 中列出各特征列",
+                column,
+                reason
             );
             problems.0.push(Remedy::Ignore(slot).of(Error::new(message)));
         } else {
@@ -132,7 +137,7 @@ fn counts_rows(grid: &Grid, slot: usize) -> bool {
 }
 
 /// Why a column may be an id. The first column comes with the `others`.
-fn suspicion(grid: &Grid, slot: usize, others: Option<&[usize]>) -> Option<&'static str> {
+fn suspicion(grid: &Grid, slot: usize, others: Option<&[usize]>) -> Option<Message> {
     let rows = grid.rows();
     if grid.numbers(slot) == 0 {
         let keys = grid.words(slot).map(|word| key(&word.text, false));
@@ -140,19 +145,19 @@ fn suspicion(grid: &Grid, slot: usize, others: Option<&[usize]>) -> Option<&'sta
         let given: usize = grid.words(slot).map(|word| word.count).sum();
         let rarely_repeats = (words == given && given > 3) || (words > 20 && words * 2 > given);
         let is_id = rarely_repeats && !holds_amounts(grid, slot);
-        return is_id.then_some("its words hardly ever repeat");
+        return is_id.then_some(message!("its words hardly ever repeat", "其中的词几乎不重复"));
     }
     let others = others.filter(|_| rows >= HEADED_COUNTER_ROWS)?;
     let (low, high) = distinct_whole_numbers(grid, slot)?;
     if high - low < 2.0 * rows as f64 {
-        return Some("its numbers nearly count the rows");
+        return Some(message!("its numbers nearly count the rows", "其中的数接近行号"));
     }
     // A heading that does not say id speaks for the column, as do other columns like it.
     let is_long = |slot| distinct_whole_numbers(grid, slot).is_some_and(|(_, high)| high >= 1e4);
     let is_id = grid.columns[slot].name.is_none()
         && is_long(slot)
         && !others.iter().all(|&other| is_long(other));
-    is_id.then_some("its long whole numbers hardly ever repeat")
+    is_id.then_some(message!("its long whole numbers hardly ever repeat", "其中的长整数几乎不重复"))
 }
 
 /// The range of a column of counting numbers of which few repeat.

@@ -1,10 +1,11 @@
 //! Finding the column of classes.
 
 use foldhash::HashSet;
+use rosenblatt_text::{Message, message, refuse};
 
 use super::contents::holds_amounts;
 use super::problems::{Problems, Remedy};
-use crate::error::{listed, refuse};
+use crate::error::listed;
 use crate::grid::Grid;
 use crate::limits::{CATEGORIES, CLASSES};
 use crate::vocabulary::key;
@@ -87,15 +88,22 @@ fn holds_sentences(grid: &Grid, slot: usize) -> bool {
 pub(crate) fn confirm(grid: &Grid, slot: usize, categorical: bool) -> Result<usize> {
     let column = &grid.columns[slot];
     if grid.is_empty(slot) {
-        refuse!("{column} is empty; fill in the classes, or pick their column with --label");
+        refuse!(
+            "{} is empty; fill in the classes, or pick their column with --label",
+            "{}是空的；请填上类别，或用 --label 指定类别所在的列",
+            column
+        );
     }
     if !categorical && grid.column(slot).any(|cell| cell.fract().abs() > 0.0) {
         let mut values = HashSet::default();
         let most = FEW.min(grid.rows() / 2).max(2);
         if grid.column(slot).any(|cell| values.insert(cell.to_bits()) && values.len() > most) {
             refuse!(
-                "{column} looks continuous, and a perceptron needs classes; pick their column \
-                 with --label, or pass --categorical {} to make each value a class",
+                "{} looks continuous, and a perceptron needs classes; pick their column with \
+                 --label, or pass --categorical {} to make each value a class",
+                "{}像是连续值，而感知器需要的是类别；请用 --label 指定类别所在的列，或用 \
+                 --categorical {} 把每个值当作一类",
+                column,
                 column.number
             );
         }
@@ -116,10 +124,16 @@ pub(super) fn choose(
         |slot| Candidate::of(grid, slot, is_categorical(slot)).filter(|it| it.values.len() > 1);
     let can_be_class = |&slot: &usize| candidate(slot).is_some();
     let filled: Vec<_> = open.iter().copied().filter(|&slot| !grid.is_empty(slot)).collect();
-    let mut doubt = |reason: String, slots: &[usize]| {
-        let names = listed(slots.iter().map(|&slot| grid.columns[slot].to_string()));
-        let error =
-            Error::new(format!("{reason}the label could be {names}; pick one with --label"));
+    let mut doubt = |reason: Message, slots: &[usize]| {
+        let names = listed(slots.iter().map(|&slot| &grid.columns[slot]));
+        let error = Error::new(
+            reason
+                + message!(
+                    "the label could be {}; pick one with --label",
+                    "类别标签可能是{}；请用 --label 选定一列",
+                    names
+                ),
+        );
         problems.0.push(Remedy::Label(slots[0]).of(error));
         Ok((slots[0], false))
     };
@@ -132,8 +146,11 @@ pub(super) fn choose(
     let (supposed, is_named) = match (&named[..], filled.last()) {
         (&[slot], _) => (slot, true),
         ([], Some(&slot)) => (slot, false),
-        ([], None) => refuse!("no column is left to be the label; name it with --label"),
-        _ => return doubt(String::new(), &named),
+        ([], None) => refuse!(
+            "no column is left to be the label; name it with --label",
+            "没有剩下可作标签的列；请用 --label 指定"
+        ),
+        _ => return doubt(Message::default(), &named),
     };
     let (first, is_constant) =
         (filled.first().copied().unwrap_or(supposed), grid.is_constant(supposed));
@@ -142,7 +159,7 @@ pub(super) fn choose(
     }
     if let Some(last) = candidate(supposed) {
         return match rival(grid, &filled, &last, &candidate) {
-            Some(rival) => doubt(String::new(), &[rival, supposed]),
+            Some(rival) => doubt(Message::default(), &[rival, supposed]),
             None if first != supposed && grid.rows() >= FEW && can_be_class(&first) => {
                 guess(supposed)
             }
@@ -161,12 +178,13 @@ pub(super) fn choose(
     }
 
     let what = match () {
-        () if is_constant => "has one value throughout",
-        () if holds_sentences(grid, supposed) => "is made of sentences",
-        () if grid.numbers(supposed) == 0 => "hardly ever repeats",
-        () => "looks continuous",
+        () if is_constant => message!("has one value throughout", "只有一个值"),
+        () if holds_sentences(grid, supposed) => message!("is made of sentences", "是成句的文字"),
+        () if grid.numbers(supposed) == 0 => message!("hardly ever repeats", "的值几乎不重复"),
+        () => message!("looks continuous", "像是连续值"),
     };
-    let reason = format!("{} {what}, so it holds no classes", grid.columns[supposed]);
+    let reason =
+        message!("{} {}, so it holds no classes", "{}{}，不会是类别", grid.columns[supposed], what);
     let candidates: Vec<_> = filled.iter().copied().filter(can_be_class).collect();
     let has_feature = |label| filled.iter().any(|&slot| slot != label && !grid.is_constant(slot));
     match candidates[..] {
@@ -174,11 +192,14 @@ pub(super) fn choose(
         [] if is_constant => Ok((supposed, false)),
         [slot] if is_constant && !has_feature(slot) => Ok((supposed, false)),
         [] => refuse!(
-            "{reason}, nor does any other column; name the classes with --label or --labels, \
-             give one file a class, or pass --transpose if the samples are columns"
+            "{}, nor does any other column; name the classes with --label or --labels, give one \
+             file a class, or pass --transpose if the samples are columns",
+            "{}，其他各列也都不是；请用 --label 或 --labels 指定类别，或每类各用一个文件；\
+             如果每一列是一个样本，请用 --transpose",
+            reason
         ),
         [slot] if !is_named => guess(slot),
-        _ => doubt(reason + "; ", &candidates),
+        _ => doubt(reason + message!("; ", "；"), &candidates),
     }
 }
 

@@ -1,11 +1,12 @@
 //! Labels in a file of their own, matched to the data's rows by place.
 
 use foldhash::HashSet;
+use rosenblatt_text::{Message, message, refuse};
 
 use super::label::is_label_name;
 use super::layout::{Layout, Origin, StoredColumns};
 use super::{delimited, rows};
-use crate::error::{quoted, refuse};
+use crate::error::quoted;
 use crate::grid::{Grid, ONE_COLUMN};
 use crate::text::TextStream;
 use crate::text::number::any_reading;
@@ -61,7 +62,7 @@ impl LabelFile {
         })?;
         labels.require_few_words(0)?;
         if labels.rows() == 0 {
-            refuse!("there are no labels in it");
+            refuse!("there are no labels in it", "文件中没有标签");
         }
         let first = labels.text(0, 0);
         let is_lone_word = labels.cell(0, 0).is_nan()
@@ -85,9 +86,11 @@ impl LabelFile {
         let first = usize::from(self.heading.is_some());
         let count = self.labels.rows() - first;
         if rows > count || (is_last && rows < count) {
-            let more = if is_last { "" } else { "at least " };
-            let message = format!(
-                "it has {count} labels, but the data has {more}{rows} rows; give one label a row"
+            let more = if is_last { Message::default() } else { message!("at least ", "至少") };
+            let message = message!(
+                "it has {count} labels, but the data has {}{rows} rows; give one label a row",
+                "文件中有 {count} 个标签，而数据{}有 {rows} 行；每行样本应有一个标签",
+                more
             );
             return Err(Error::new(message).in_file(&self.path));
         }
@@ -116,11 +119,14 @@ fn label_column(layout: &Layout, wanted: &Option<String>) -> Result<usize> {
     let mut seen = HashSet::default();
     match (0..width).find(is_wanted) {
         Some(at) => Ok(at),
-        None if wanted.is_some() => Ok(layout.find_one("--label", wanted)?.unwrap_or(0)),
+        None if wanted.is_some() => Ok(layout.find_one("label", wanted)?.unwrap_or(0)),
         None if width == 1 || (width == 2 && layout.cells(0).all(|it| seen.insert(it))) => {
             Ok(width - 1)
         }
-        None => refuse!("it has {width} columns; pick the one with the labels with --label"),
+        None => refuse!(
+            "it has {width} columns; pick the one with the labels with --label",
+            "文件有 {width} 列；请用 --label 指定标签所在的列"
+        ),
     }
 }
 
@@ -133,7 +139,9 @@ fn require_same_order(labels: &Layout, data: &Layout) -> Result<()> {
         && let Some((own, other)) = ids.zip(data.cells(0)).find(|(own, other)| own != other)
     {
         refuse!(
-            "it has the row {} where the data has {}, and labels are matched by place; sort them alike",
+            "it has the row {} where the data has {}, and labels are matched by place; sort them \
+             alike",
+            "同一位置上，这个文件是 {}，数据却是 {}；标签是按位置对应的，请把两者排成相同的顺序",
             quoted(own),
             quoted(other)
         );

@@ -5,8 +5,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use rosenblatt_text::{Message, message, refuse};
 
-use crate::error::{listed, quoted, refuse};
+use rosenblatt_text::number::half_width;
+
+use crate::error::{listed, quoted};
 use crate::limits::COLUMNS;
 use crate::text::cells::{Dialect, Wanted};
 use crate::text::number::DecimalStyle;
@@ -104,11 +107,15 @@ pub(super) fn name_columns(headings: impl IntoIterator<Item = String>) -> Vec<Co
 }
 
 pub(super) fn too_wide() -> Error {
-    Error::new(format!("the table is past the limit of {COLUMNS} columns; save it as LIBSVM"))
+    Error::new(message!(
+        "the table is past the limit of {COLUMNS} columns; save it as LIBSVM",
+        "表格超过了 {COLUMNS} 列的上限；请另存为 LIBSVM 格式"
+    ))
 }
 
 /// The numbers that `3` or `2-5` stands for.
 pub(crate) fn range(text: &str) -> Option<RangeInclusive<usize>> {
+    let text = &half_width(text);
     let (first, last) = text.split_once('-').unwrap_or((text, text));
     Some(first.trim().parse().ok()?..=last.trim().parse().ok()?).filter(|range| !range.is_empty())
 }
@@ -126,7 +133,7 @@ impl Layout {
     pub fn stated_label(&self, options: &ReadOptions) -> Result<Option<usize>> {
         match self.has_given_labels {
             true => Ok(Some(self.columns.len() - 1)),
-            false => self.find_one("--label", &options.label),
+            false => self.find_one("label", &options.label),
         }
     }
 
@@ -145,7 +152,7 @@ impl Layout {
     }
 
     /// The columns, from 0, that a flag's names, numbers and ranges stand for.
-    pub fn find_all(&self, flag: &str, names: &[String]) -> Result<Vec<usize>> {
+    pub fn find_all(&self, setting: &str, names: &[String]) -> Result<Vec<usize>> {
         let (headings, width) = (OnceCell::new(), self.columns.len());
         let mut found = Vec::new();
         for name in names {
@@ -154,13 +161,17 @@ impl Layout {
             match numbers.filter(|numbers| *numbers.start() >= 1 && *numbers.end() <= width) {
                 Some(numbers) => found.extend(numbers.map(|number| number - 1)),
                 None if self.has_header => refuse!(
-                    "{flag} names {}, but there is no such column; \
-                     give a number from 1 to {width} or one of {}",
+                    "{} names {}, but there is no such column; give a number from 1 to {width} \
+                     or one of {}",
+                    "{} 指定了 {}，但没有这一列；请给出 1 到 {width} 之间的列号，或列名 {} 之一",
+                    Message::flag(setting),
                     quoted(name),
                     listed(headings.names().iter().map(quoted))
                 ),
                 None => refuse!(
-                    "{flag} names {}, but the file has no header; give a number from 1 to {width}",
+                    "{} names {}, but the file has no header; give a number from 1 to {width}",
+                    "{} 指定了 {}，但文件没有表头；请给出 1 到 {width} 之间的列号",
+                    Message::flag(setting),
                     quoted(name)
                 ),
             }
@@ -168,11 +179,15 @@ impl Layout {
         Ok(found)
     }
 
-    pub fn find_one(&self, flag: &str, name: &Option<String>) -> Result<Option<usize>> {
-        match self.find_all(flag, name.as_slice())?[..] {
+    pub fn find_one(&self, setting: &str, name: &Option<String>) -> Result<Option<usize>> {
+        match self.find_all(setting, name.as_slice())?[..] {
             [] => Ok(None),
             [column] => Ok(Some(column)),
-            _ => refuse!("{flag} takes one column, not a range"),
+            _ => refuse!(
+                "{} takes one column, not a range",
+                "{} 只能是一列，不能是一个范围",
+                Message::flag(setting)
+            ),
         }
     }
 }

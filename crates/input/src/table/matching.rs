@@ -1,13 +1,14 @@
 //! Finding a model's columns in another table: by name if both have names, else by place.
 
 use foldhash::HashMap;
+use rosenblatt_text::{message, refuse};
 
 use super::contents::require_numbers;
 use super::encode::{self, Encoded, Feature};
 use super::ids;
 use super::label::is_label_name;
 use super::layout::{Layout, StoredColumns};
-use crate::error::{listed, quoted, refuse};
+use crate::error::{listed, quoted};
 use crate::grid::Grid;
 use crate::kept::KeptRows;
 use crate::schema::{Column, Input, Table};
@@ -32,7 +33,7 @@ type Places = (Vec<usize>, Option<usize>);
 impl MatchedColumns {
     pub fn new(layout: &Layout, schema: &Schema, options: &ReadOptions) -> Result<Self> {
         let label = layout.stated_label(options)?;
-        let weight = layout.find_one("--weight", &options.weight)?;
+        let weight = layout.find_one("weight", &options.weight)?;
         let table = match &schema.input {
             Input::Table(table) => table,
             Input::Libsvm(indices) => &as_table(indices.count(), layout)?,
@@ -50,7 +51,11 @@ impl MatchedColumns {
         for &column in columns.iter().chain(&label).chain(&weight) {
             if std::mem::replace(&mut wanted[column], true) {
                 let column = &layout.columns[column];
-                refuse!("{column} would serve twice; check --label, --weight and --features");
+                refuse!(
+                    "{} would serve twice; check --label, --weight and --features",
+                    "{}被指定了两种用途；请检查 --label、--weight 和 --features",
+                    column
+                );
             }
         }
         let mut known: HashMap<_, _> =
@@ -110,9 +115,11 @@ fn as_table(features: usize, layout: &Layout) -> Result<Table> {
 }
 
 fn wrong_width(found: usize, features: usize) -> crate::Error {
-    crate::Error::new(format!(
-        "the table has {found} columns, but the model needs {features}, or {} with a label; \
-         list the features' columns with --features, or leave some out with --ignore",
+    crate::Error::new(message!(
+        "the table has {found} columns, but the model needs {features}, or {} with a label; list \
+         the features' columns with --features, or leave some out with --ignore",
+        "表格有 {found} 列，而模型需要 {features} 列（带标签时为 {} 列）；请用 --features \
+         列出各特征列，或用 --ignore 去掉多余的列",
         features + 1
     ))
 }
@@ -126,8 +133,10 @@ fn by_name(layout: &Layout, table: &Table, options: &ReadOptions) -> Result<Plac
         None => {
             let absent = table.features.iter().zip(&found).filter(|(_, found)| found.is_none());
             refuse!(
-                "the model needs the column {}, but the file has {}; rename the columns, \
-                 or list them in the model's order with --features",
+                "the model needs the column {}, but the file has {}; rename the columns, or list \
+                 them in the model's order with --features",
+                "模型需要 {} 列，而文件中的列是 {}；请修改列名，或用 --features \
+                 按模型的顺序列出各列",
                 listed(absent.map(|(column, _)| quoted(&column.name))),
                 listed(headings.names().iter().map(quoted))
             );
@@ -138,12 +147,15 @@ fn by_name(layout: &Layout, table: &Table, options: &ReadOptions) -> Result<Plac
 }
 
 fn listed_features(layout: &Layout, table: &Table, options: &ReadOptions) -> Result<Vec<usize>> {
-    let ignored = layout.find_all("--ignore", &options.ignore)?;
-    let mut columns = layout.find_all("--features", &options.features)?;
+    let ignored = layout.find_all("ignore", &options.ignore)?;
+    let mut columns = layout.find_all("features", &options.features)?;
     columns.retain(|column| !ignored.contains(column));
     let (given, needed) = (columns.len(), table.features.len());
     if given != needed {
-        refuse!("--features names {given} columns, but the model needs {needed}");
+        refuse!(
+            "--features names {given} columns, but the model needs {needed}",
+            "--features 指定了 {given} 列，而模型需要 {needed} 列"
+        );
     }
     Ok(columns)
 }
@@ -176,7 +188,7 @@ fn by_place(
         return Ok((columns, label));
     }
     let mut is_open = vec![true; width];
-    for column in layout.find_all("--ignore", &options.ignore)?.into_iter().chain(weight) {
+    for column in layout.find_all("ignore", &options.ignore)?.into_iter().chain(weight) {
         is_open[column] = false;
     }
     let is_usable = |at: usize| is_open[at] && !ids::is_named_id(layout, at);
@@ -230,8 +242,11 @@ fn require_plausible_label(
         && !layout.sampled(at).any(|cell| classes.find(cell).is_some())
     {
         refuse!(
-            "{column} stands where the label should, but {} is none of the model's classes; \
-             leave out the extra column with --ignore, or confirm the label with --label {}",
+            "{} stands where the label should, but {} is none of the model's classes; leave out \
+             the extra column with --ignore, or confirm the label with --label {}",
+            "{}处在标签的位置，但 {} 不是模型中的类别；请用 --ignore 去掉多余的列，或用 --label \
+             {} 确认它就是标签",
+            column,
             quoted(cell),
             column.number
         );

@@ -19,6 +19,8 @@ mod rows;
 mod transpose;
 mod uses;
 
+use rosenblatt_text::refuse;
+
 use self::encode::Feature;
 use self::layout::StoredColumns;
 use self::problems::Problems;
@@ -26,7 +28,6 @@ use self::reader::TableReader;
 use self::roles::{Role, Roles};
 use self::uses::Uses;
 use crate::classes::Labels;
-use crate::error::refuse;
 use crate::fill::median;
 use crate::grid::Grid;
 use crate::kept::{KeptRows, Tally};
@@ -45,8 +46,10 @@ pub(crate) fn read(mut reader: TableReader, options: &ReadOptions) -> Result<Dat
     let stored = StoredColumns::new(&reader.layout, |it| roles.of[it] != Role::Ignored, |_| None);
     if stored.columns.len() < 2 {
         refuse!(
-            "a feature and a label are needed, but {} of {} columns can be used; \
-             check --delimiter, --ignore and --features",
+            "a feature and a label are needed, but {} of {} columns can be used; check \
+             --delimiter, --ignore and --features",
+            "至少需要一列特征和一列标签，但 {1} 列中只有 {0} 列可用；请检查 --delimiter、\
+             --ignore 和 --features",
             stored.columns.len(),
             roles.of.len()
         );
@@ -56,7 +59,10 @@ pub(crate) fn read(mut reader: TableReader, options: &ReadOptions) -> Result<Dat
     let (layout, mut kept) = (&reader.layout, KeptRows::new(grid.rows(), Tally::default()));
     kept.require_rows()?;
     if grid.rows() == 1 && !layout.has_header {
-        refuse!("it has only one line; training needs rows of data in at least two classes");
+        refuse!(
+            "it has only one line; training needs rows of data in at least two classes",
+            "只有一行；训练至少需要两类样本"
+        );
     }
 
     let mut problems = Problems::default();

@@ -1,5 +1,7 @@
 //! All that stops a table from being read, told at once with the options that get past it.
 
+use rosenblatt_text::{Message, message};
+
 use super::layout::Layout;
 use crate::grid::Grid;
 use crate::kept::{KeptRows, missing_value};
@@ -53,14 +55,24 @@ impl Problems {
         // Dropping makes nothing up, so it is the advice while it costs few rows.
         let policy = if fillable <= (grid.rows() / 20).max(1) { "drop" } else { "fill" };
         let others = match count {
-            1 => String::new(),
-            _ => format!(" ({count} of {} rows have a missing value)", grid.rows()),
+            1 => Message::default(),
+            _ => message!(
+                " ({count} of {} rows have a missing value)",
+                "（{} 行中有 {count} 行含缺失值）",
+                grid.rows()
+            ),
         };
         let choice = match fillable {
-            0 => "; --missing drop leaves out such rows",
-            _ => "; --missing drop leaves out such rows, and --missing fill keeps them",
+            0 => message!(
+                "; --missing drop leaves out such rows",
+                "；可用 --missing drop 略去这样的行"
+            ),
+            _ => message!(
+                "; --missing drop leaves out such rows, and --missing fill keeps them",
+                "；可用 --missing drop 略去这样的行，或用 --missing fill 填补后保留"
+            ),
         };
-        let error = missing_value(grid, row, slot).followed_by(&(others + choice));
+        let error = missing_value(grid, row, slot).followed_by(others + choice);
         self.0.push(Remedy::Missing(policy).of(error));
     }
 
@@ -74,22 +86,23 @@ impl Problems {
         options: &ReadOptions,
     ) -> Result<()> {
         let advice = self.advice(grid, layout, label, options);
-        let advice = advice.map_or(String::new(), |words| format!("\nTo read it, add: {words}"));
+        let advice = advice
+            .map(|words| message!("\nTo read it, add: {}", "\n要读取这份数据，请加上：{}", words));
         let mut errors: Vec<_> = self.0.into_iter().map(|problem| problem.error).collect();
         let error = match errors.len() {
             0 => return Ok(()),
             1 => errors.remove(0),
             count => {
                 let is_one_file = grid.files.len() == 1;
-                let line = |error: Error| {
-                    format!("\n- {}", if is_one_file { error.in_no_file() } else { error })
-                };
-                let told: String = errors.into_iter().take(MOST_TOLD).map(line).collect();
-                let more = if count > MOST_TOLD { "\n- …" } else { "" };
-                Error::new(format!("there are {count} problems{told}{more}"))
+                let line =
+                    |error: Error| if is_one_file { error.in_no_file() } else { error }.message();
+                let more = (count > MOST_TOLD).then(|| Message::verbatim("…"));
+                let told = errors.into_iter().take(MOST_TOLD).map(line).chain(more);
+                let heading = message!("there are {count} problems", "有 {count} 处问题");
+                Error::new(Message::joined([heading].into_iter().chain(told), "\n- "))
             }
         };
-        Err(error.followed_by(&advice))
+        Err(error.followed_by(advice.unwrap_or_default()))
     }
 
     fn advice(
@@ -98,7 +111,7 @@ impl Problems {
         layout: &Layout,
         mut label: Option<usize>,
         options: &ReadOptions,
-    ) -> Option<String> {
+    ) -> Option<Message> {
         if self.0.is_empty() {
             return None;
         }
@@ -129,14 +142,14 @@ impl Problems {
         }
         let label = label.filter(|_| is_doubted || !ignore.is_empty() || !categorical.is_empty());
         let flags = [
-            ("--label", label.map(argument).into_iter().collect()),
-            ("--ignore", ignore),
-            ("--categorical", categorical),
-            ("--na", na),
-            ("--missing", missing.map(String::from).into_iter().collect()),
+            ("label", label.map(argument).into_iter().collect()),
+            ("ignore", ignore),
+            ("categorical", categorical),
+            ("na", na),
+            ("missing", missing.map(String::from).into_iter().collect()),
         ];
         let mut words = Vec::new();
-        for (flag, items) in flags.into_iter().filter(|(_, items)| !items.is_empty()) {
+        for (setting, items) in flags.into_iter().filter(|(_, items)| !items.is_empty()) {
             if items
                 .iter()
                 .any(|item| item.contains([',', '，']) || item.contains(char::is_control))
@@ -147,8 +160,8 @@ impl Problems {
             let is_plain = items.chars().all(|c| c.is_alphanumeric() || ",._".contains(c));
             let gap = if items.starts_with('-') { '=' } else { ' ' };
             let items = if is_plain { items } else { shlex::try_quote(&items).ok()?.into() };
-            words.push(format!("{flag}{gap}{items}"));
+            words.push(Message::flag(setting) + Message::verbatim(format!("{gap}{items}")));
         }
-        Some(words.join(" "))
+        Some(Message::joined(words, " "))
     }
 }

@@ -3,6 +3,8 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, PoisonError};
 
+use rosenblatt_text::{Message, message};
+
 use super::label_file::LabelFile;
 use super::layout::{Holds, Layout, Origin, StoredColumns};
 use super::{arff, rows};
@@ -15,7 +17,7 @@ use crate::{ColumnName, Error, LabelPlace, Note, Result, fill, workbook};
 
 /// A file that stands at its first row of data.
 pub(crate) struct Part<'a> {
-    pub path: String,
+    pub path: Message,
     pub text: TextStream<'a>,
     pub layout: Layout,
 }
@@ -132,13 +134,27 @@ impl Part<'_> {
         };
         let (width, needed) = (own.columns.len(), theirs.columns.len());
         let difference = if width != needed {
-            format!("has {width} values a sample, but {} has {needed}", first.path)
+            message!(
+                "has {width} values a sample, but {} has {needed}",
+                "每个样本有 {width} 个值，而 {} 有 {needed} 个",
+                first.path
+            )
         } else if own.has_header && keys(own) != keys(theirs) {
-            format!("has the columns {}, but {} has {}", names(own), first.path, names(theirs))
+            message!(
+                "has the columns {}, but {} has {}",
+                "各列是 {}，而 {} 的各列是 {}",
+                names(own),
+                first.path,
+                names(theirs)
+            )
         } else {
             return Ok(());
         };
-        let message = format!("it {difference}; give every class the same features");
+        let message = message!(
+            "it {}; give every class the same features",
+            "{}；各类样本的特征必须相同",
+            difference
+        );
         Err(Error::new(message).in_file(&self.path))
     }
 

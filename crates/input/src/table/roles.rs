@@ -1,8 +1,9 @@
 //! What the options and the headings make of each column, before any row is read.
 
+use rosenblatt_text::{Message, refuse};
+
 use super::layout::Layout;
 use super::{ids, label};
-use crate::error::refuse;
 use crate::{Note, ReadOptions, Result};
 
 /// The part that the user gives a column.
@@ -28,31 +29,33 @@ impl Roles {
     pub fn new(layout: &Layout, options: &ReadOptions, notes: &mut Vec<Note>) -> Result<Self> {
         let mut of = vec![Role::Open; layout.columns.len()];
         let mut features = Vec::new();
-        let mut flags = vec![""; of.len()];
-        for (flag, role, columns) in [
-            ("--label", Role::Label, layout.stated_label(options)?.as_slice()),
-            ("--weight", Role::Weight, layout.find_one("--weight", &options.weight)?.as_slice()),
-            ("--ignore", Role::Ignored, &layout.find_all("--ignore", &options.ignore)?),
-            ("--features", Role::Feature, &layout.find_all("--features", &options.features)?),
+        let mut settings = vec![""; of.len()];
+        for (setting, role, columns) in [
+            ("label", Role::Label, layout.stated_label(options)?.as_slice()),
+            ("weight", Role::Weight, layout.find_one("weight", &options.weight)?.as_slice()),
+            ("ignore", Role::Ignored, &layout.find_all("ignore", &options.ignore)?),
+            ("features", Role::Feature, &layout.find_all("features", &options.features)?),
         ] {
             for &column in columns {
                 match (of[column], role) {
                     (Role::Open, _) => {
-                        (of[column], flags[column]) = (role, flag);
+                        (of[column], settings[column]) = (role, setting);
                         features.extend((role == Role::Feature).then_some(column));
                     }
                     (Role::Ignored | Role::Feature, _) => {}
                     _ => refuse!(
-                        "{} is named by both {} and {flag}; take it out of one",
+                        "{} is named by both {} and {}; take it out of one",
+                        "{}同时出现在 {} 和 {} 中；请从其中一处去掉",
                         layout.columns[column],
-                        flags[column]
+                        Message::flag(settings[column]),
+                        Message::flag(setting)
                     ),
                 }
             }
         }
         let mut categorical: Vec<_> =
             (0..of.len()).map(|at| layout.declared(at).is_some()).collect();
-        for column in layout.find_all("--categorical", &options.categorical)? {
+        for column in layout.find_all("categorical", &options.categorical)? {
             categorical[column] = true;
         }
         for (column, role) in of.iter_mut().enumerate() {

@@ -1,5 +1,7 @@
 //! The rows of delimited text. Every line is a row, or is counted as something else.
 
+use rosenblatt_text::message;
+
 use super::layout::{Layout, Origin};
 use crate::error::quoted;
 use crate::grid::Grid;
@@ -47,9 +49,10 @@ fn parse_row(layout: &Layout, record: &[u8], wanted: &[Wanted], grid: &mut Grid)
         let Some(&wanted) = wanted.get(column) else { break };
         let bytes = match cells.next() {
             Some(cell) if cell.broken => {
-                let message = format!(
-                    "the quotes around {} do not pair up; close them, and write a quote \
-                     inside a cell twice",
+                let message = message!(
+                    "the quotes around {} do not pair up; close them, and write a quote inside a \
+                     cell twice",
+                    "{} 两侧的引号不配对；请补全，单元格内的引号要连写两个",
                     quoted(&cell.bytes)
                 );
                 return Err(Error::new(message).in_column(&layout.columns[column]));
@@ -109,9 +112,11 @@ pub(super) fn require_no_swallowed_rows(layout: &Layout, record: Record) -> Resu
     let mut lines = Records::lines(&unquoted);
     let is_whole = |line: Record| layout.dialect.cells(line.text).count() >= layout.columns.len();
     if lines.next().is_some_and(is_whole) && lines.any(|line| reads_as_row(layout, line.text)) {
-        let message = format!(
-            "a quote opens here and runs on over {} lines, which look like rows; delete it, \
-             or write it twice inside a cell that is itself in quotes",
+        let message = message!(
+            "a quote opens here and runs on over {} lines, which look like rows; delete it, or \
+             write it twice inside a cell that is itself in quotes",
+            "从这里开始的引号跨了 {} 行，而这些行像是样本；请删去这个引号，\
+             或给整个单元格加上引号并把它连写两个",
             record.joined + 1
         );
         return Err(Error::new(message).at_line(record.line));
@@ -123,9 +128,11 @@ pub(super) fn require_no_swallowed_rows(layout: &Layout, record: Record) -> Resu
 fn wrong_width(layout: &Layout, record: &[u8]) -> Error {
     let (found, width) = (layout.dialect.cells(record).count(), layout.columns.len());
     let values = if found == 1 { "value" } else { "values" };
-    Error::new(format!(
-        "{} has {found} {values}, but the table has {width} columns; \
-         correct the line, start it with # to pass over it, or check --delimiter",
+    Error::new(message!(
+        "{} has {found} {values}, but the table has {width} columns; correct the line, start it \
+         with # to pass over it, or check --delimiter",
+        "{} 有 {found} 个值，而表格有 {width} 列；请改正这一行，在行首加 # 跳过它，或检查 \
+         --delimiter",
         quoted(record)
     ))
 }

@@ -1,5 +1,7 @@
 //! Samples that stand in columns, rewritten as rows.
 
+use rosenblatt_text::message;
+
 use crate::text::cells::{Cell, Dialect};
 use crate::text::records::{Comment, OtherLines, comment};
 use crate::{Delimiter, Error, Result};
@@ -28,9 +30,11 @@ pub(super) fn transposed(
     }
     let width = rows.iter().map(|row| row.1).max().unwrap_or(0);
     if let Some((line, found, _)) = rows.iter().find(|row| row.1 != width && !ragged) {
-        let message = format!(
-            "the line has {found} values, but another has {width}; \
-             with --transpose each needs one for every sample, and --skip passes over a title"
+        let message = message!(
+            "the line has {found} values, but another has {width}; with --transpose each needs \
+             one for every sample, and --skip passes over a title",
+            "这一行有 {found} 个值，而另一行有 {width} 个；使用 --transpose 时，\
+             每个样本在每一行都要有一个值；标题行可用 --skip 跳过"
         );
         return Err(Error::new(message).at_line(*line));
     }
@@ -45,7 +49,11 @@ pub(super) fn transposed(
             }
             match cells.next() {
                 Some(cell) if cell.broken => {
-                    return Err(Error::new("the quotes do not pair up; close them").at_line(*line));
+                    return Err(Error::new(message!(
+                        "the quotes do not pair up; close them",
+                        "引号不配对；请补全"
+                    ))
+                    .at_line(*line));
                 }
                 Some(cell) => write(&cell, &mut turned),
                 None => {}

@@ -1,6 +1,7 @@
 //! What each column is used for, now that every row is in view.
 
 use foldhash::{HashMap, HashSet};
+use rosenblatt_text::message;
 
 use super::layout::{Layout, Origin};
 use super::problems::{Problems, Remedy};
@@ -79,8 +80,10 @@ impl Uses {
             }
         }
         if features.is_empty() {
-            let error = Error::new(format!(
-                "no column is left to be a feature beside the label, {}; check --label and --features",
+            let error = Error::new(message!(
+                "no column is left to be a feature beside the label, {}; check --label and \
+                 --features",
+                "除了作为标签的{}，没有剩下可作特征的列；请检查 --label 和 --features",
                 grid.columns[label]
             ));
             problems.0.push(Remedy::Edit.of(error));
@@ -108,10 +111,11 @@ fn siblings(
     if is_stated {
         notes.extend(columns.map(|column| Note::SiblingLeftOut { column }));
     } else if !siblings.is_empty() {
-        let message = format!(
-            "{} and {} are one-hot, with a column for each class; set one against the rest \
-             with --label, or give one column of classes",
-            listed(columns.map(|column| column.to_string())),
+        let message = message!(
+            "{} and {} are one-hot, with a column for each class; set one against the rest with \
+             --label, or give one column of classes",
+            "{}和{}是独热编码，每类占一列；请用 --label 选一类与其余各类分开，或把类别合成一列",
+            listed(columns),
             grid.columns[label]
         );
         problems.0.push(Remedy::Label(label).of(Error::new(message)));
@@ -146,17 +150,21 @@ fn own_labels(grid: &Grid, open: &[usize], problems: &mut Problems) -> Vec<usize
         && !found.contains(&last)
         && label::ends_measurements(grid, before, last)
     {
-        let message = format!(
-            "{} looks like labels, but each of several files is one class; join files of one table \
-             or give one to --test, or keep the column by listing the columns in --features",
+        let message = message!(
+            "{} looks like labels, but each of several files is one class; join files of one \
+             table or give one to --test, or keep the column by listing the columns in --features",
+            "{}像是类别标签，但给出多个文件时每个文件就是一类；同一张表的几个文件请先合并，\
+             或把其中一个交给 --test；要保留这一列，请在 --features 中列出各特征列",
             grid.columns[last]
         );
         problems.0.push(Remedy::Edit.of(Error::new(message)));
     }
     for &slot in &found {
-        let message = format!(
-            "{} holds labels too, which would fake separability; leave it out with --ignore, \
-             or keep it by listing the columns in --features",
+        let message = message!(
+            "{} holds labels too, which would fake separability; leave it out with --ignore, or \
+             keep it by listing the columns in --features",
+            "{}也是类别标签，会造成线性可分的假象；请用 --ignore 去掉它；要保留它，请在 \
+             --features 中列出各特征列",
             grid.columns[slot]
         );
         problems.0.push(Remedy::Ignore(slot).of(Error::new(message)));

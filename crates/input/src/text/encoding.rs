@@ -5,8 +5,11 @@ use std::io::{Cursor, Read};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use rosenblatt_text::refuse;
 
-use crate::error::{quoted, refuse};
+use rosenblatt_text::number::half_width;
+
+use crate::error::quoted;
 use crate::{Note, ReadOptions, Result};
 
 pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
@@ -30,10 +33,11 @@ impl Decoding {
         let Some(name) = &options.encoding else {
             return Ok((Self::Open { prefers_chinese: options.prefers_chinese }, bytes));
         };
-        match Encoding::for_label_no_replacement(name.as_bytes()) {
+        match Encoding::for_label_no_replacement(half_width(name).as_bytes()) {
             Some(encoding) => Ok((Self::Known, decoded(bytes, encoding))),
             None => refuse!(
                 "--encoding {} is unknown; try utf-8, gbk, utf-16le or latin1",
+                "--encoding 为 {}，但没有这种编码；可试试 utf-8、gbk、utf-16le 或 latin1",
                 quoted(name)
             ),
         }

@@ -10,6 +10,8 @@ pub(crate) mod records;
 
 use std::io::{Cursor, Read};
 
+use rosenblatt_text::message;
+
 pub(crate) use self::encoding::Bytes;
 use self::encoding::Decoding;
 use self::records::{OtherLines, Records, content_lines, whole_records};
@@ -181,8 +183,9 @@ impl<'a> TextStream<'a> {
                 return Ok(end);
             }
             if self.pending.len() > LINE_BYTES {
-                let message = format!(
+                let message = message!(
                     "the line is past the limit of {} MiB; look for a quote that is never closed",
+                    "这一行超过了 {} MiB 的上限；请检查是否有引号没有闭合",
                     LINE_BYTES >> 20
                 );
                 return Err(Error::new(message).at_line(1));

@@ -1,6 +1,7 @@
 //! A sheet's cells as comma-separated text, a line for each row.
 
 use calamine::Data;
+use rosenblatt_text::message;
 
 use crate::limits::{SHEET_CELLS, WORKBOOK_BYTES};
 use crate::vocabulary::is_sheet_error;
@@ -11,8 +12,9 @@ pub(super) const UNSAVED: &str = "=formula";
 const SECONDS_A_DAY: f64 = 86_400.0;
 
 pub(super) fn too_large() -> Error {
-    Error::new(format!(
+    Error::new(message!(
         "the workbook is past the limit of {} MiB unpacked or {SHEET_CELLS} cells; save it as CSV",
+        "工作簿超过了上限（解压后 {} MiB，或 {SHEET_CELLS} 个单元格）；请另存为 CSV",
         WORKBOOK_BYTES >> 20
     ))
 }
@@ -34,7 +36,10 @@ impl SheetText {
     ) -> Result<()> {
         let Some(value) = cell_text(value, options) else { return Ok(()) };
         if self.last.is_some_and(|last| last >= (row, column)) {
-            return Err(Error::new("the sheet's cells are out of order; save it again"));
+            return Err(Error::new(message!(
+                "the sheet's cells are out of order; save it again",
+                "工作表的单元格顺序错乱；请重新保存"
+            )));
         }
         self.widest = self.widest.max(u64::from(column) + 1);
         let area = self.widest.saturating_mul(u64::from(row) + 1);

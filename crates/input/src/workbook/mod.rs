@@ -10,9 +10,12 @@ use calamine::{
     CellType, Data, Ods, Range, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx,
 };
 use quick_xml::events::Event;
+use rosenblatt_text::{message, refuse};
 
 use self::cells::{SheetText, UNSAVED, too_large};
-use crate::error::{listed, quoted, refuse};
+use rosenblatt_text::number::half_width;
+
+use crate::error::{listed, quoted};
 use crate::grid::Grid;
 use crate::limits::WORKBOOK_BYTES;
 use crate::text::cells::Dialect;
@@ -56,10 +59,16 @@ pub(crate) fn sheet_as_text(
 
     if let Some(wanted) = &options.sheet {
         let names = Vocabulary::of(sheets.iter().map(|sheet| sheet.name.clone()));
-        let at = names.find(wanted).or_else(|| wanted.parse::<usize>().ok()?.checked_sub(1));
+        let at =
+            names.find(wanted).or_else(|| half_width(wanted).parse::<usize>().ok()?.checked_sub(1));
         let Some(sheet) = at.and_then(|at| sheets.get(at)) else {
             let names = listed(names.names().iter().map(quoted));
-            refuse!("there is no sheet {}; --sheet takes one of {names}", quoted(wanted));
+            refuse!(
+                "there is no sheet {}; --sheet takes one of {}",
+                "没有工作表 {}；--sheet 可以是 {}",
+                quoted(wanted),
+                names
+            );
         };
         return workbook.text_of(&sheet.name, options, notes);
     }
@@ -77,26 +86,36 @@ pub(crate) fn sheet_as_text(
             return Ok(text);
         }
     }
-    refuse!("no sheet holds a table; pick one of {} with --sheet", listed(names.iter().map(quoted)))
+    refuse!(
+        "no sheet holds a table; pick one of {} with --sheet",
+        "没有哪个工作表含有表格；请用 --sheet 从 {} 中选一个",
+        listed(names.iter().map(quoted))
+    )
 }
 
 /// Refuses a formula with no saved value in any column that is read.
 pub(crate) fn require_saved_values(grid: &Grid) -> Result<()> {
     match (0..grid.width()).flat_map(|slot| grid.words(slot)).find(|word| word.text == UNSAVED) {
         Some(word) => {
-            let message = "the cell holds a formula with no saved value; open the workbook in a \
-                           spreadsheet program and save it, or leave out the column with --ignore";
-            Err(grid.fault(word.first_row, word.slot, message.into()))
+            let message = message!(
+                "the cell holds a formula with no saved value; open the workbook in a \
+                 spreadsheet program and save it, or leave out the column with --ignore",
+                "单元格中的公式没有保存计算结果；请用电子表格软件打开并保存，或用 --ignore \
+                 去掉这一列"
+            );
+            Err(grid.fault(word.first_row, word.slot, message))
         }
         None => Ok(()),
     }
 }
 
+/// The libraries give their `cause` only in English.
 fn damaged(cause: impl Display) -> Error {
-    Error::new(format!(
-        "this is not a readable workbook ({}); unpack it if it is an archive, \
-         remove any password, or save it as .xlsx or CSV",
-        printable(&cause.to_string())
+    let cause = printable(&cause.to_string());
+    Error::new(message!(
+        "this is not a readable workbook ({cause}); unpack it if it is an archive, remove any \
+         password, or save it as .xlsx or CSV",
+        "无法作为工作簿读取；如果是压缩包请先解压，如果设了密码请去掉，或另存为 .xlsx 或 CSV"
     ))
 }
 

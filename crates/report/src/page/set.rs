@@ -46,6 +46,7 @@ impl<'a> PageBuilder<'a> {
         );
         let verdict = match &subject.check {
             Err(limit) => {
+                let limit = limit.text(lang);
                 vec![Block::Paragraph(say!(lang, "No verdict: {limit}.", "未能判定：{limit}。"))]
             }
             Ok(check) => {

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 use rosenblatt::Options;
+use rosenblatt_text::{Message, refuse};
 
 use super::value::{plain, whole};
 use super::{Setting, Shape, command_words, leave_out_untaken, with_settings};
-use crate::{Error, Result};
+use crate::Result;
 
 /// The most runs in one sweep.
 pub const MOST_RUNS: usize = 100_000;
@@ -81,10 +82,13 @@ fn spell_out(setting: &Setting, text: &str) -> Result<Vec<String>> {
     // 1,500 may be one number or two, and so may 0,5.
     let thousands = list.split(',').skip(1).all(|group| group.len() == 3 && whole(group).is_some());
     if list.contains(',') && (thousands || setting.shape == Shape::Number) {
-        return Err(Error::Refused(format!(
-            "--{setting} is `{text}`, which may be one number or several; write each with no \
-             comma, and repeat the option for several"
-        )));
+        refuse!(
+            "{} is `{text}`, which may be one number or several; write each with no comma, and \
+             repeat the option for several",
+            "{} 为 `{text}`，分不清是一个数还是几个数；每个数里不要写逗号，\
+             有几个数就把这个选项写几次",
+            Message::flag(setting.name)
+        );
     }
     let mut values = Vec::new();
     for value in list.split(',') {
@@ -106,7 +110,8 @@ pub(crate) fn require_few_runs(runs: usize) -> Result<()> {
     if runs <= MOST_RUNS {
         return Ok(());
     }
-    Err(Error::Refused(format!(
-        "that makes {runs} runs, past the limit of {MOST_RUNS}; try fewer values"
-    )))
+    refuse!(
+        "that makes {runs} runs, past the limit of {MOST_RUNS}; try fewer values",
+        "这样共要训练 {runs} 次，超过上限 {MOST_RUNS}；请少试几个取值"
+    )
 }

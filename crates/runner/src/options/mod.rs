@@ -12,9 +12,11 @@ mod words;
 pub use data::{DATA_SETTINGS, DataSetting, Takes};
 pub use grid::Grid;
 pub(crate) use grid::require_few_runs;
+pub(crate) use setting::illegal;
 pub use setting::{Setting, Shape, command_line, command_words, leave_out_untaken, with_settings};
 pub use training::SETTINGS;
 pub use value::Value;
+pub(crate) use words::labelled;
 pub use words::{describe_options, method_name, shared_settings};
 
 /// The same words in English and in Chinese.

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rosenblatt::Options;
 use rosenblatt_text::number::exact;
 use rosenblatt_text::phrase::Unit;
+use rosenblatt_text::{Message, message};
 
 use super::value::{Value, number, numbers, plain, switch, whole};
 use super::{SETTINGS, Words};
@@ -81,8 +82,13 @@ impl Setting {
     pub fn named(name: &str) -> Result<&'static Self> {
         let flag = name.replace('_', "-");
         SETTINGS.iter().find(|setting| setting.name == flag).ok_or_else(|| {
-            let known = SETTINGS.iter().join(", ");
-            Error::Refused(format!("there is no setting `{name}`; use one of {known}"))
+            let known = Message::list(SETTINGS.iter().map(|setting| setting.name));
+            message!(
+                "there is no setting `{name}`; use one of {}",
+                "没有名为 `{name}` 的设置；可用的有 {}",
+                known
+            )
+            .into()
         })
     }
 
@@ -140,13 +146,16 @@ impl Setting {
 
     pub(super) fn refusal(&self, text: &str) -> Error {
         let legal = match self.shape {
-            Shape::Word(words) => &format!("one of {}", words.join(", ")),
-            Shape::Switch => "true or false",
-            Shape::Whole => "a whole number that is not negative",
-            Shape::Number => "a finite number, such as 0.5",
-            Shape::Numbers => "a finite number such as 0.2, or a list with commas: 100,1,1",
+            Shape::Word(words) => message!("one of {}", " {} 之一", Message::list(words)),
+            Shape::Switch => message!("true or false", " true 或 false"),
+            Shape::Whole => message!("a whole number that is not negative", "非负整数"),
+            Shape::Number => message!("a finite number, such as 0.5", "有限的数，如 0.5"),
+            Shape::Numbers => message!(
+                "a finite number such as 0.2, or a list with commas: 100,1,1",
+                "有限的数（如 0.2），或用逗号隔开的一组数（如 100,1,1）"
+            ),
         };
-        Error::Refused(format!("--{self} is `{text}`, but it must be {legal}"))
+        illegal(self.name, text, legal)
     }
 
     /// Its value in `options`, as [`apply`](Self::apply) reads it.
@@ -185,8 +194,11 @@ impl Setting {
     }
 
     /// The flags that would give it an effect, where it has none.
-    pub fn needs(&self, options: &Options) -> String {
-        self.switches(options).iter().map(|(other, text)| format!("--{other} {text}")).join(" or ")
+    pub fn needs(&self, options: &Options) -> Message {
+        let flag = |(other, text): (&Self, &str)| {
+            message!("{} {text}", "{} {text}", Message::flag(other.name))
+        };
+        Message::joined(self.switches(options).into_iter().map(flag), message!(" or ", " 或 "))
     }
 
     /// The settings on which some runs disagree, other than by their methods' own defaults.
@@ -210,6 +222,12 @@ impl Setting {
             if self.name == "method" { Options::default() } else { Options::of(options.method) };
         self.get(options) != self.get(&usual)
     }
+}
+
+/// Refuses the `text` that was given for the setting of this name.
+pub(crate) fn illegal(name: &str, text: &str, legal: Message) -> Error {
+    let flag = Message::flag(name);
+    message!("{} is `{text}`, but it must be {}", "{} 为 `{text}`，但必须是{}", flag, legal).into()
 }
 
 /// Lays settings, as typed, over `base`. The method goes first, since it brings its own defaults.

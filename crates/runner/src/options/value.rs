@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use rosenblatt::VariantNames;
 use rosenblatt_input::Fraction;
+use rosenblatt_text::number::half_width;
 
 /// What a field of [`Options`](rosenblatt::Options) holds.
 #[derive(Debug, Clone, PartialEq)]
@@ -76,32 +77,32 @@ scalars!(bool => Switch, u32 => Whole, u64 => Whole, f64 => Number);
 
 /// Values get pasted from books and from our own tables, and typed on Chinese keyboards.
 pub fn plain(text: &str) -> String {
-    text.trim().replace(['−', '－'], "-").replace('，', ",").to_lowercase()
+    half_width(text).trim().to_lowercase()
 }
 
 pub fn switch(text: &str) -> Option<bool> {
     match plain(text).as_str() {
-        "true" | "yes" | "on" | "1" => Some(true),
-        "false" | "no" | "off" | "0" => Some(false),
+        "true" | "yes" | "on" | "1" | "是" => Some(true),
+        "false" | "no" | "off" | "0" | "否" => Some(false),
         _ => None,
     }
 }
 
 /// Also takes `1/2`.
 pub fn number(text: &str) -> Option<f64> {
-    let value =
-        text.trim().parse().ok().or_else(|| Fraction::parse(text.trim()).map(Fraction::value));
+    let text = plain(text);
+    let value = text.parse().ok().or_else(|| Fraction::parse(&text).map(Fraction::value));
     // Adding zero turns −0 into 0.
     value.filter(|value: &f64| value.is_finite()).map(|value| value + 0.0)
 }
 
 pub fn numbers(text: &str) -> Option<Vec<f64>> {
-    text.trim_matches(['(', ')', '[', ']', '（', '）']).split(',').map(number).collect()
+    plain(text).trim_matches(['(', ')', '[', ']']).split(',').map(number).collect()
 }
 
 /// Also takes `100_000` and `1e5`.
 pub fn whole(text: &str) -> Option<u64> {
-    let text = text.trim().replace('_', "");
+    let text = plain(text).replace('_', "");
     let exactly_whole = |value: &f64| value.fract() == 0.0 && (0.0..1e19).contains(value);
     text.parse().ok().or_else(|| number(&text).filter(exactly_whole).map(|value| value as u64))
 }

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use rosenblatt::{Kernel, Method, Options};
 use rosenblatt_text::number::{count, typeset};
 use rosenblatt_text::phrase::{counted, vector};
-use rosenblatt_text::{Lang, say};
+use rosenblatt_text::{Lang, Message, say};
 
-use super::{SETTINGS, Setting, Value, Words};
+use super::{DataSetting, SETTINGS, Setting, Value, Words};
 
 /// A hand calculation begins with these, so they are named even at their defaults.
 const ALWAYS_NAMED: [&str; 3] = ["rule", "init", "step"];
@@ -43,7 +43,31 @@ pub fn method_name(options: &Options, lang: Lang) -> String {
     }
 }
 
+/// A message as a form shows it: `--missing drop` becomes “Missing values: drop”.
+pub(crate) fn labelled(message: &Message, lang: Lang) -> String {
+    message.reworded(lang, |name, after| {
+        let next = after.strip_prefix(' ').unwrap_or_default();
+        let end = next.find(|c: char| !(c.is_ascii_alphanumeric() || c == '-'));
+        let (word, rest) = next.split_at(end.unwrap_or(next.len()));
+        let (label, choice) = match DataSetting::named(name) {
+            Some(setting) => (setting.label, setting.choice(word, lang)),
+            None => Setting::named(name).map(|it| (it.label, it.choice(word, lang))).ok()?,
+        };
+        let label = lang.of(label);
+        Some(match choice {
+            Some(choice) => (say!(lang, "“{label}: {choice}”", "“{label}：{choice}”"), rest),
+            None => (format!("“{label}”"), after),
+        })
+    })
+}
+
 impl Setting {
+    /// How a form shows the choice that is typed as `word`.
+    pub(crate) fn choice(&self, word: &str, lang: Lang) -> Option<&'static str> {
+        let &(typed, chinese, _) = self.wordings.iter().find(|(typed, ..)| *typed == word)?;
+        Some(lang.pick(typed, chinese))
+    }
+
     fn wording(&self, options: &Options) -> Option<&(&str, &str, Words)> {
         let is_list = matches!(self.get(options), Value::Numbers(_));
         let text = (!is_list).then(|| self.text(options))?;

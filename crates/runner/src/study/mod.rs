@@ -10,8 +10,9 @@ use std::path::Path;
 
 use rosenblatt::Options;
 use rosenblatt_text::Lang;
+use rosenblatt_text::message;
 
-use crate::options::value::whole;
+use crate::options::value::{plain, whole};
 use crate::record::Kind;
 use crate::{DataRequest, DataSetting, Error, Result};
 
@@ -117,9 +118,13 @@ impl StudyData {
 /// Reads a range of updates: `100..200`, `100..` or `..200`.
 pub fn parse_range(text: &str) -> Result<RangeInclusive<u64>> {
     let end = |text: &str, open| if text.trim().is_empty() { Some(open) } else { whole(text) };
-    let ends = text.split_once("..").or_else(|| text.split_once([':', '-']));
+    let typed = plain(text);
+    let ends = typed.split_once("..").or_else(|| typed.split_once([':', '-']));
     let range = ends.and_then(|(first, last)| Some(end(first, 0)?..=end(last, u64::MAX)?));
     range.filter(|range| range.start() < range.end()).ok_or_else(|| {
-        Error::Refused(format!("`{text}` is not a rising range of updates, such as 100..200"))
+        Error::Refused(message!(
+            "`{text}` is not a rising range of updates, such as 100..200",
+            "`{text}` 不是从小到大的修正次数范围；应写成 100..200 这样"
+        ))
     })
 }

@@ -1,5 +1,6 @@
 //! TOML values that know their key and their line.
 
+use rosenblatt_text::{Message, message};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -45,32 +46,35 @@ impl<'a> Node<'a> {
 
     pub fn blame(&self, error: Error) -> Error {
         // The same settings are flags on a command line, and plain keys here.
-        let message = error.to_string();
-        Error::Refused(message.strip_prefix("--").unwrap_or(&message).into())
-            .at(format!("line {}", self.line()))
+        let message = error.message().map(|text| text.strip_prefix("--").unwrap_or(text).into());
+        Error::Refused(message).at_line(self.line())
     }
 
-    pub fn refuse<T>(&self, message: String) -> Result<T> {
+    pub fn refuse<T>(&self, message: Message) -> Result<T> {
         Err(self.blame(Error::Refused(message)))
     }
 
-    pub fn must_be<T>(&self, legal: &str) -> Result<T> {
-        self.refuse(format!("`{}` must be {legal}", self.key))
+    pub fn must_be<T>(&self, legal: Message) -> Result<T> {
+        self.refuse(message!("`{}` must be {}", "`{}` 必须是{}", self.key, legal))
     }
 
     pub fn unknown<T>(&self, known: &[&str]) -> Result<T> {
         let name = self.name();
         if Setting::named(&name).is_ok() {
-            return self.refuse(format!("`{name}` belongs in an [[experiment]]"));
+            return self.refuse(message!(
+                "`{name}` belongs in an [[experiment]]",
+                "`{name}` 应写在 [[experiment]] 之下"
+            ));
         } else if DataSetting::named(&name).is_some() {
-            return self.refuse(format!("`{name}` belongs under [data]"));
+            return self
+                .refuse(message!("`{name}` belongs under [data]", "`{name}` 应写在 [data] 之下"));
         }
         let likeness = |known: &&&str| (strsim::jaro_winkler(known, &name) * 100.0) as u32;
         let remedy = match known.iter().max_by_key(likeness).filter(|near| likeness(near) > 85) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("the keys here are {}", known.join(", ")),
+            Some(near) => message!("did you mean `{near}`?", "是不是想写 `{near}`？"),
+            None => message!("the keys here are {}", "此处可用的键有 {}", Message::list(known)),
         };
-        self.refuse(format!("unknown key `{}`; {remedy}", self.key))
+        self.refuse(message!("unknown key `{}`; {}", "没有 `{}` 这个键；{}", self.key, remedy))
     }
 
     pub fn is_table(&self) -> bool {
@@ -88,7 +92,7 @@ impl<'a> Node<'a> {
     pub fn entries(&self) -> Result<Vec<Self>> {
         match self.value.get_ref() {
             DeValue::Table(table) => Ok(entries(table, self.lines)),
-            _ => self.must_be("a table of keys and values"),
+            _ => self.must_be(message!("a table of keys and values", "由键和值组成的表")),
         }
     }
 
@@ -104,7 +108,7 @@ impl<'a> Node<'a> {
     pub fn some_items(&self) -> Result<Vec<Self>> {
         Some(self.items())
             .filter(|items| !items.is_empty())
-            .map_or_else(|| self.must_be("one value or more"), Ok)
+            .map_or_else(|| self.must_be(message!("one value or more", "一个或多个值")), Ok)
     }
 
     /// A single value, as it would be typed after a flag.
@@ -114,13 +118,18 @@ impl<'a> Node<'a> {
             DeValue::Integer(integer) => integer.to_string(),
             DeValue::Float(float) => float.as_str().into(),
             DeValue::Boolean(yes) => yes.to_string(),
-            _ => return self.must_be("a word, a number, or true or false"),
+            _ => {
+                return self.must_be(message!(
+                    "a word, a number, or true or false",
+                    "文字、数字、true 或 false"
+                ));
+            }
         })
     }
 
     pub fn switch(&self) -> Result<bool> {
         crate::options::value::switch(&self.scalar()?)
-            .map_or_else(|| self.must_be("true or false"), Ok)
+            .map_or_else(|| self.must_be(message!("true or false", " true 或 false")), Ok)
     }
 
     /// Words, or a table of them by language.

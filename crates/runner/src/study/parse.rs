@@ -4,7 +4,11 @@ use std::path::Path;
 
 use itertools::Itertools;
 use rosenblatt::Options;
+use rosenblatt_text::number::half_width;
+use rosenblatt_text::{Message, message};
 use toml::de::DeTable;
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 
 use super::node::{Lines, Node, entries};
 use super::{Experiment, Study, StudyData, Text, folds_setting, parse_range};
@@ -34,25 +38,16 @@ impl Study {
     /// ```
     pub fn parse(text: &str) -> Result<Self> {
         if text.len() > LONGEST_FILE {
-            return Err(Error::Refused(
-                "a study file may hold at most 1 MB; is this a data file?".into(),
-            ));
+            return Err(Error::Refused(message!(
+                "a study file may hold at most 1 MB; is this a data file?",
+                "实验方案文件不能超过 1 MB；这是不是数据文件？"
+            )));
         }
         // Any line end will do.
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let lines = Lines::of(&text);
-        let table = DeTable::parse(&text).map_err(|error| {
-            let line = lines.at(error.span().map_or(0, |span| span.start));
-            let content = text.lines().nth(line - 1).unwrap_or_default();
-            let hint = if content.contains(['“', '”', '，', '＝', '\u{a0}', '\u{3000}']) {
-                "; type quotes, commas, spaces and = in their plain forms"
-            } else if content.contains('\\') {
-                "; put a path with backslashes in single quotes"
-            } else {
-                ""
-            };
-            Error::Refused(format!("{}{hint}", error.message())).at(format!("line {line}"))
-        })?;
+        let plain = with_plain_values(&text);
+        let lines = Lines::of(&plain);
+        let table = DeTable::parse(&plain).map_err(|error| not_toml(&plain, &lines, &error))?;
         let nodes = entries(table.get_ref(), &lines);
         let named = |name: &'static str| nodes.iter().filter(move |node| node.name() == name);
         named("version").try_for_each(require_known_version)?;
@@ -77,8 +72,12 @@ impl Study {
             study.require_modest_size().map_err(|error| node.blame(error))?;
         }
         if study.experiments.is_empty() {
-            let remedy = "add an [[experiment]]; 'rosenblatt report --print' shows an example";
-            return Err(Error::Refused(format!("the study has no experiment; {remedy}")));
+            return Err(message!(
+                "the study has no experiment; add an [[experiment]]; 'rosenblatt report --print' \
+                 shows an example",
+                "实验方案中没有实验；请添加 [[experiment]]，示例见 'rosenblatt report --print'"
+            )
+            .into());
         }
         Ok(study)
     }
@@ -106,7 +105,10 @@ impl Study {
         };
         let names = names.some_items()?;
         if names.len() > MOST_RUNS_SHOWN {
-            return names[0].must_be(&format!("at most {MOST_RUNS_SHOWN} sets"));
+            return names[0].must_be(message!(
+                "at most {MOST_RUNS_SHOWN} sets",
+                "至多 {MOST_RUNS_SHOWN} 组数据"
+            ));
         }
         names.iter().map(&mut find).collect()
     }
@@ -140,8 +142,10 @@ impl Study {
             }
         }
         if experiment.data.is_empty() {
-            return table
-                .refuse("the experiment has no data; add a line such as data = \"square\"".into());
+            return table.refuse(message!(
+                "the experiment has no data; add a line such as data = \"square\"",
+                "这个实验没有数据；请添加一行，如 data = \"square\""
+            ));
         }
         experiment.runs = runs(&grid, &listed).map_err(|error| match error {
             Error::At { .. } => error,
@@ -154,21 +158,58 @@ impl Study {
         require_few_runs(self.experiments.iter().map(Experiment::size).sum())?;
         match self.experiments.iter().filter(|it| it.is_shown()).map(Experiment::size).sum() {
             ..=MOST_RUNS_SHOWN => Ok(()),
-            shown => Err(Error::Refused(format!(
-                "that draws or traces {shown} runs, past the limit of {MOST_RUNS_SHOWN}; \
-                 leave `figures` and `trace` out of large sweeps"
+            shown => Err(Error::Refused(message!(
+                "that draws or traces {shown} runs, past the limit of {MOST_RUNS_SHOWN}; leave \
+                 `figures` and `trace` out of large sweeps",
+                "这样要绘制或逐步列出 {shown} 次训练，超过上限 {MOST_RUNS_SHOWN}；\
+                 训练次数多的实验请去掉 `figures` 和 `trace`"
             ))),
         }
     }
 }
 
+/// Turns `step ＝ 0。2` into TOML, and leaves strings and comments alone.
+fn with_plain_values(text: &str) -> String {
+    let mut plain = String::new();
+    for token in Source::new(text).lex() {
+        let typed = &text[token.span().start()..token.span().end()];
+        match token.kind() {
+            TokenKind::Atom => plain += &half_width(typed),
+            _ => plain += typed,
+        }
+    }
+    plain
+}
+
+/// The parser explains itself only in English, so the Chinese quotes the line.
+fn not_toml(text: &str, lines: &Lines, error: &toml::de::Error) -> Error {
+    let line = lines.at(error.span().map_or(0, |span| span.start));
+    let content = text.lines().nth(line - 1).unwrap_or_default();
+    let (cause, start) = (error.message(), String::from_iter(content.trim().chars().take(48)));
+    let cause = message!("{cause}", "`{start}` 不符合 TOML 格式");
+    let advice = if content.contains(['“', '”', '‘', '’', '，', '＝', '\u{a0}', '\u{3000}'])
+    {
+        message!(
+            "; type quotes, commas, spaces and = in their plain forms",
+            "；引号、逗号、空格和等号请用半角字符"
+        )
+    } else if content.contains('\\') {
+        message!("; put a path with backslashes in single quotes", "；含反斜杠的路径请放在单引号里")
+    } else {
+        message!("", "；请检查文字是否加了引号、括号是否配对、键是否重复")
+    };
+    Error::from(cause + advice).at_line(line)
+}
+
 fn require_known_version(node: &Node) -> Result<()> {
     match node.scalar()?.parse() {
         Ok(1..=VERSION) => Ok(()),
-        Ok(newer @ 1..) => node.refuse(format!(
-            "the study is of version {newer}, and this release reads up to {VERSION}; upgrade rosenblatt"
+        Ok(newer @ 1..) => node.refuse(message!(
+            "the study is of version {newer}, and this release reads up to {VERSION}; upgrade \
+             rosenblatt",
+            "这份实验方案的格式是第 {newer} 版，而本程序只能读到第 {VERSION} 版；请升级 rosenblatt"
         )),
-        _ => node.must_be(&VERSION.to_string()),
+        _ => node.must_be(message!("{VERSION}", " {VERSION}")),
     }
 }
 
@@ -195,8 +236,10 @@ fn declaration(table: &Node, name: Option<&str>) -> Result<StudyData> {
     }
     let built_in = name.filter(|name| rosenblatt_input::BUILT_IN.contains(name));
     let Some(file) = file.or(built_in.map(|name| vec![name.to_owned()])) else {
-        return table
-            .refuse("the data has no file; add a line such as file = \"samples.csv\"".into());
+        return table.refuse(message!(
+            "the data has no file; add a line such as file = \"samples.csv\"",
+            "这组数据没有指定文件；请添加一行，如 file = \"samples.csv\""
+        ));
     };
     let short = |file: &String| match rosenblatt_input::is_typed(file) {
         true => "points".into(),
@@ -210,9 +253,10 @@ fn declaration(table: &Node, name: Option<&str>) -> Result<StudyData> {
 fn kind(node: &Node) -> Result<Kind> {
     let name = node.scalar()?;
     name.parse().or_else(|_| {
-        node.refuse(format!(
+        node.refuse(message!(
             "there is no figure `{name}`; use one of {}",
-            Kind::ALL.iter().join(", ")
+            "没有名为 `{name}` 的图；可用的有 {}",
+            Message::list(Kind::ALL.map(|kind| kind.to_string()))
         ))
     })
 }

@@ -39,7 +39,7 @@ impl Study {
         for experiment in &self.experiments {
             for &subject in &experiment.data {
                 let data = experiment.view(&subjects[subject].data);
-                let data = data.map_err(|error| error.at(format!("line {}", experiment.line)))?;
+                let data = data.map_err(|error| error.at_line(experiment.line))?;
                 sets.push((experiment, subject, data));
             }
         }
@@ -55,7 +55,7 @@ impl Study {
                     let data = &data;
                     make(StudyRun { experiment, subject, data, options, progress, weights_allowed })
                 });
-                made.map_err(|error| in_run(error, options).at(format!("line {}", experiment.line)))
+                made.map_err(|error| in_run(error, options).at_line(experiment.line))
             },
         );
         self.experiments.iter().map(|it| results.by_ref().take(it.size()).collect()).collect()

@@ -71,7 +71,7 @@ fn an_idle_setting_names_what_it_needs() {
     let idle =
         SETTINGS.iter().filter(|setting| setting.is_taken(&options) && !setting.applies(&options));
     assert_eq!(
-        idle.map(|it| format!("{it}: {}", it.needs(&options))).collect::<Vec<_>>(),
+        idle.map(|it| format!("{it}: {}", it.needs(&options).text(Lang::En))).collect::<Vec<_>>(),
         [
             "decay-rate: --decay exp",
             "min-step: --decay exp or --decay inverse",

@@ -55,7 +55,7 @@ use crate::rule::plan::Plan;
 use crate::watch::Pulse;
 use crate::{
     Arithmetic, Counts, Error, Finisher, Inexact, Keep, Method, Model, Options, Outcome, Part,
-    Result, Run, Samples, Source,
+    Result, Run, Samples, Source, Wording, wording,
 };
 
 /// With no limit, the rule gets this many multiply-adds, within these numbers of passes.
@@ -165,9 +165,11 @@ impl Coordinator {
     /// the rows in one place.
     pub fn new(options: &Options, rows: u64, inputs: usize, classes: usize) -> Result<Self> {
         if options.standardize {
-            let legal =
-                "left unset for a coordinator: scale the columns first, or use blocks::train";
-            return Err(Error::bad_option("standardize", "on", legal));
+            let legal = wording!(
+                "left unset for a coordinator: scale the columns first, or use blocks::train",
+                "关闭：协调器不做标准化，请先缩放各列，或改用 blocks::train"
+            );
+            return Err(Error::bad_switch("standardize", legal));
         }
         Self::unscaled(options, rows, (inputs, classes))
     }
@@ -240,7 +242,10 @@ impl Coordinator {
                 && reply.passes.iter().all(|pass| pass.weights.len() == length)
         };
         if replies.is_empty() || !replies.iter().all(fits) {
-            return Err(Error::Shape("every block must reply to the latest round".into()));
+            return Err(Error::Shape(wording!(
+                "every block must reply to the latest round",
+                "每个数据块都必须回复最新的一轮"
+            )));
         }
         let was_exact = self.is_exact();
         let mut exact = was_exact && replies.iter().all(|reply| reply.exact);
@@ -391,33 +396,65 @@ fn add_up(terms: &[Scaled], divisor: f64, exact: bool) -> (Vec<f64>, bool) {
 }
 
 fn require_distributable(options: &Options) -> Result<()> {
-    let refuse = |option, value: &dyn ToString, why| {
-        let legal = format!("left unset when the rows are in separate blocks: {why}");
-        Err(Error::bad_option(option, value.to_string(), legal))
+    let unset = |why: Wording| {
+        Wording::new(
+            format!("left unset when the rows are in separate blocks: {why}"),
+            format!("在样本分块存放时保持默认：{}", why.chinese()),
+        )
     };
-    let in_turn = "it follows the updates one by one, which only the batch rule can do there";
+    let refuse = |option, value: &dyn ToString, why| {
+        Err(Error::bad_option(option, value.to_string(), unset(why)))
+    };
+    let refuse_on = |option, why| Err(Error::bad_switch(option, unset(why)));
+    let in_turn = wording!(
+        "it follows the updates one by one, which only the batch rule can do there",
+        "它要逐次跟踪修正，而分块时只有全样本修正法能做到"
+    );
     match *options {
-        Options { method, .. } if method != Method::Perceptron => {
-            refuse("method", &method, "only the perceptron trains there")
+        Options { method, .. } if method != Method::Perceptron => refuse(
+            "method",
+            &method,
+            wording!("only the perceptron trains there", "分块时只能训练感知器"),
+        ),
+        Options { kernel: Some(kernel), .. } => refuse(
+            "kernel",
+            &kernel,
+            wording!("every update needs all the rows", "每次修正都要用到全部样本"),
+        ),
+        Options { random_init: true, .. } => refuse(
+            "init",
+            &"random",
+            wording!("give the start as numbers", "请用数字给出初始权向量"),
+        ),
+        Options { bias_last: true, .. } => {
+            refuse_on("bias_last", wording!("give the bias first", "请把偏置写在前面"))
         }
-        Options { kernel: Some(kernel), .. } => {
-            refuse("kernel", &kernel, "every update needs all the rows")
-        }
-        Options { random_init: true, .. } => refuse("init", &"random", "give the start as numbers"),
-        Options { bias_last: true, .. } => refuse("bias_last", &"on", "give the bias first"),
-        Options { all_passes: true, .. } => {
-            refuse("all_passes", &"on", "a clean pass always ends the run there")
-        }
-        Options { keep: Some(keep @ Keep::Best), .. } => {
-            refuse("keep", &keep, "the pocket tests every row after each update")
-        }
+        Options { all_passes: true, .. } => refuse_on(
+            "all_passes",
+            wording!("a clean pass always ends the run there", "分块时一轮无错分即结束"),
+        ),
+        Options { keep: Some(keep @ Keep::Best), .. } => refuse(
+            "keep",
+            &keep,
+            wording!(
+                "the pocket tests every row after each update",
+                "口袋算法每次修正后都要检查全部样本"
+            ),
+        ),
         _ if options.supports().sums_over_blocks => Ok(()),
-        Options { restart: true, .. } => refuse("restart", &"on", "there is no first row"),
+        Options { restart: true, .. } => {
+            refuse_on("restart", wording!("there is no first row", "分块时没有“第一个样本”"))
+        }
         Options { decay: Some(decay), .. } => refuse("decay", &decay, in_turn),
         Options { max_updates: Some(most), .. } => refuse("max_updates", &most, in_turn),
-        Options { arithmetic: Some(exact @ Arithmetic::Exact), .. } => {
-            refuse("arithmetic", &exact, "mixed weights are not short decimals; use the batch rule")
-        }
+        Options { arithmetic: Some(exact @ Arithmetic::Exact), .. } => refuse(
+            "arithmetic",
+            &exact,
+            wording!(
+                "mixed weights are not short decimals; use the batch rule",
+                "混合后的权值不是短小数，请改用全样本修正法"
+            ),
+        ),
         _ => Ok(()),
     }
 }

@@ -13,7 +13,7 @@ use crate::solver::fit::scaling::Scaling;
 use crate::solver::fit::summary::{Summary, Window};
 use crate::solver::fit::task::Task;
 use crate::watch::Pulse;
-use crate::{Decimal, Error, Model, Options, Polynomial, Result, Samples};
+use crate::{Decimal, Error, Model, Options, Polynomial, Result, Samples, wording};
 
 /// Something that every block is to work out. It holds all that a block needs besides its rows.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -141,7 +141,8 @@ impl Request {
                 let solver = Solver::for_run(&expanded(block, options)?, options, layout, pulse)?;
                 let weights: Option<Vec<_>> =
                     weights.iter().map(|it| Decimal::from_parts(it)).collect();
-                let weights = weights.ok_or(Error::Shape("the request is garbled".into()))?;
+                let garbled = || Error::Shape(wording!("the request is garbled", "请求已损坏"));
+                let weights = weights.ok_or_else(garbled)?;
                 let worst = solver.failing_rows(*part, &weights, *floor);
                 let send = |row: usize| SentRow {
                     number: number(row),

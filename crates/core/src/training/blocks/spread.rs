@@ -21,7 +21,7 @@ use crate::solver::fit::task::Task;
 use crate::solver::fit::{Minimiser, Rows};
 use crate::training::answer::{Asked, Data, Finding, Lists};
 use crate::watch::Pulse;
-use crate::{Decimal, Error, Options, Result, Samples, Separator, Verdict};
+use crate::{Decimal, Error, Options, Result, Samples, Separator, Verdict, wording};
 
 /// Takes a request to every block, and returns their responses joined in a fixed order. It may be
 /// called from several threads at once.
@@ -109,9 +109,10 @@ impl<'a> Blocks<'a> {
             let before = gathered.len();
             gathered.extend(worst.into_iter().map(|row| (row.number, row)));
             if gathered.len() == before {
-                return Err(Error::Shape(
-                    "every row of every block must have its own number".into(),
-                ));
+                return Err(Error::Shape(wording!(
+                    "every row of every block must have its own number",
+                    "各数据块中每一行的编号都不能重复"
+                )));
             }
             let samples = expanded(&self.samples_of(&gathered)?, &self.options)?;
             let solver = Solver::for_run(&samples, &self.options, layout, self.pulse)?;
@@ -132,7 +133,8 @@ impl<'a> Blocks<'a> {
     fn samples_of(&self, rows: &BTreeMap<usize, SentRow>) -> Result<Samples<'static>> {
         let size = rows.values().map(|row| row.entries.len()).sum::<usize>();
         if size as u128 > MOST_GATHERED {
-            let (what, remedy) = ("the values gathered for a proof", "check fewer features");
+            let what = wording!("the values gathered for a proof", "为证明而汇集的数值个数");
+            let remedy = wording!("check fewer features", "请减少特征");
             return Err(Error::TooLarge { what, size: size as u128, limit: MOST_GATHERED, remedy });
         }
         let mut builder = Builder::new(self.shape.0, 4 * size < rows.len() * self.shape.0);
@@ -146,7 +148,10 @@ impl<'a> Blocks<'a> {
 }
 
 fn no_response() -> Error {
-    Error::Shape("every block must respond to the latest request".into())
+    Error::Shape(wording!(
+        "every block must respond to the latest request",
+        "每个数据块都必须响应最新的请求"
+    ))
 }
 
 /// The blocks, with their columns' scaling.
