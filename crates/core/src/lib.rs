@@ -55,13 +55,15 @@ pub use inspect::{Inspector, Measure, Standing};
 pub use methods::Supports;
 pub use model::Model;
 pub use options::{
-    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Proof, Rule, Ties,
-    VariantNames,
+    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Penalty, Proof, Rule,
+    Ties, VariantNames,
 };
 pub use proof::verdict::{Natural, Question, Separator, Verdict, Witness};
 pub use proof::verify;
 pub use proof::worth::Caveats;
-pub use run::{Counts, Finisher, Inexact, Outcome, Part, Run, Source, Tuning};
+pub use run::{
+    Counts, Finisher, Inexact, Outcome, Part, PassSummary, Run, Source, StoppedBy, Tuning,
+};
 pub use solver::{Widest, check, check_for, check_with, widest};
 pub use training::trainer::{OnPass, Stop, Trainer};
 pub use training::{blocks, train, train_with};

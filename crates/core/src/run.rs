@@ -21,6 +21,41 @@ pub enum Outcome {
     Stopped,
 }
 
+/// What ended the rule's work before a clean pass or a limit could.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum StoppedBy {
+    /// The loss no longer fell by [`tol`](Options::tol).
+    Loss,
+    /// Accuracy on the rows that were held out no longer rose by it.
+    Validation,
+    /// The step had decayed until it could change no weight.
+    Step,
+}
+
+/// Where a part stood at the end of a pass.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct PassSummary {
+    /// The work so far.
+    pub counts: Counts,
+    /// The length of the weights, less the bias.
+    pub norm: f64,
+    /// How many of those are not zero.
+    pub nonzero: usize,
+    /// The bias, or the first class's under a rule with one score a class.
+    pub bias: f64,
+    /// How far a·y fell short of the margin at an average visit. Only the single-sample perceptron
+    /// has it, for one line with one step.
+    pub loss: Option<f64>,
+    /// The same with any penalty, which is what `tol` goes by.
+    pub objective: Option<f64>,
+    /// The accuracy that early stopping goes by.
+    pub accuracy: Option<f64>,
+}
+
 /// Who reached the outcome.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -69,6 +104,10 @@ pub enum Inexact {
     Decay,
     /// The features are standardized.
     Standardized,
+    /// The weights are penalised.
+    Penalty,
+    /// There is a stopping rule, and exact arithmetic was not asked for.
+    Stopping,
     /// The run was exact for this many updates, and then the weights grew too long.
     Outgrown(u64),
     /// The same of a method that works in fractions.
@@ -92,6 +131,14 @@ impl Inexact {
             Self::Standardized => {
                 wording!("standardized features are not short decimals", "标准化后的特征不是短小数")
             }
+            Self::Penalty => wording!(
+                "a penalty shrinks the weights at every visit",
+                "正则项在每次检查时都会收缩权值"
+            ),
+            Self::Stopping => wording!(
+                "a stopping rule makes scikit-learn's run, rounding included",
+                "使用停止准则时，训练过程连同舍入都与 scikit-learn 一致"
+            ),
             Self::Outgrown(update) => wording!(
                 "the weights outgrow 15 digits after update {update}",
                 "第 {update} 次修正后权值超过 15 位有效数字"
@@ -173,6 +220,10 @@ pub struct Part {
     pub scale: f64,
     /// Whether too large a step carried the weights away. The outcome is then a limit.
     pub diverged: bool,
+    /// What ended the rule's work early, if anything.
+    pub stopped_by: Option<StoppedBy>,
+    /// Under [`every_pass`](Options::every_pass), the first 10,000 whole passes.
+    pub log: Vec<PassSummary>,
     /// With a kernel, each row's α, so that x scores Σ αⱼtⱼK(xⱼ, x) plus the bias. Otherwise empty.
     pub alpha: Vec<f64>,
     /// What cross-validation chose, under [`Method::SoftMargin`](crate::Method::SoftMargin).
@@ -196,6 +247,8 @@ impl Part {
             witness: None,
             scale: 1.0,
             diverged: false,
+            stopped_by: None,
+            log: Vec::new(),
             alpha: Vec::new(),
             tuning: None,
             working: Vec::new(),

@@ -19,7 +19,8 @@ pub struct Update<'a> {
     pub passed: Option<usize>,
     /// The step used: one number, or one for each weight. Empty at the start.
     pub step: &'a [f64],
-    /// The weights beforehand. Empty at the start.
+    /// The weights beforehand. Empty at the start. Under a penalty they are those last shown, so the
+    /// change includes what it has taken since.
     pub before: &'a [f64],
     /// The weights afterwards in the data's units, bias first. Under a one-score-a-class rule, each
     /// class's list in turn. Under a kernel other than `linear`, the bias and then each row's αt.

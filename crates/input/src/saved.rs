@@ -16,8 +16,11 @@ use crate::{Error, OtherLabels, Result, Schema, write_atomically};
 const FORMAT: &str = "rosenblatt-model";
 /// Raise it with any change that an older reader would misread, and keep reading the old ones.
 /// A file states the lowest version that holds it: 2 is needed only for a [`SparseModel`],
-/// fills or a kernel.
-const VERSION: u64 = 2;
+/// fills or a kernel, and 3 for the options of [`LATER_OPTIONS`].
+const VERSION: u64 = 3;
+/// These are written only if one of them is used, so that other files stay as older readers know them.
+const LATER_OPTIONS: [&str; 6] =
+    ["penalty", "alpha", "l1_ratio", "early_stopping", "validation_fraction", "n_iter_no_change"];
 /// Up to this many weights are written in full, zeros and all.
 const MOST_WRITTEN_IN_FULL: usize = 1 << 21;
 /// No run makes more weights than this, so a file that claims more is damaged.
@@ -43,6 +46,9 @@ pub fn taken_options(options: &Options) -> serde_json::Map<String, serde_json::V
         _ => unreachable!("options are an object"),
     };
     fields.retain(|field, _| options.takes(field) && !field.ends_with("init"));
+    if options.penalty.is_none() && options.stopping_tol().is_none() {
+        fields.retain(|field, _| !LATER_OPTIONS.contains(&field.as_str()));
+    }
     fields
 }
 
@@ -224,9 +230,16 @@ impl SavedModel {
         let sparse_model = SparseModel::of(&self.model);
         let is_plain =
             sparse_model.is_none() && self.schema.fill().is_none() && self.model.kernel().is_none();
+        let is_later = training.as_ref().is_some_and(|it| it.contains_key(LATER_OPTIONS[0]));
         let file = Written {
             format: FORMAT,
-            version: if is_plain { 1 } else { 2 },
+            version: if is_later {
+                3
+            } else if is_plain {
+                1
+            } else {
+                2
+            },
             schema: &self.schema,
             training,
             model: sparse_model.is_none().then_some(&self.model),

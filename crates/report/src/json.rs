@@ -148,6 +148,7 @@ pub struct Trained<'a> {
     expansion: Option<Lists<Vec<Term>>>,
     working: Option<Working>,
     diverged: Option<bool>,
+    stopped_by: Option<rosenblatt::StoppedBy>,
     #[serde(flatten)]
     witness: Option<Proof<'a>>,
     #[serde(flatten)]
@@ -266,6 +267,7 @@ impl<'a> Trained<'a> {
             expansion: expansion(data, &run.model),
             working: working(&run.parts[0].working).filter(|_| !several),
             diverged: run.parts.iter().any(|part| part.diverged).then_some(true),
+            stopped_by: run.parts.iter().find_map(|part| part.stopped_by),
             outcome: run.outcome,
             finished_by: run.finished_by,
             arithmetic: run.arithmetic,

@@ -1,7 +1,10 @@
 //! How a run ended, in the words that results and figures share.
 
-use rosenblatt::{Finisher, Keep, Kernel, Method, Options, Outcome, Part, Source, Tuning};
-use rosenblatt_text::phrase::{UPDATES, capitalized, counted};
+use rosenblatt::{
+    Finisher, Keep, Kernel, Method, Options, Outcome, Part, Source, StoppedBy, Tuning,
+};
+use rosenblatt_text::number::exact;
+use rosenblatt_text::phrase::{PASSES, UPDATES, capitalized, counted};
 use rosenblatt_text::{Lang, say};
 
 use crate::method_name;
@@ -16,8 +19,41 @@ pub fn weighs_rows(options: &Options) -> bool {
     options.kernel.is_some_and(|kernel| kernel != Kernel::Linear)
 }
 
-/// How a run's parts ended, or one of them, in one sentence.
+/// How a run's parts ended, or one of them: one sentence, and another if that was early.
 pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String {
+    let outcome = describe_outcome(parts, options, lang);
+    // A class that ran on to its limit is the news, whatever stopped the others.
+    let is_at_limit = |part: &Part| part.outcome >= Outcome::Limit && part.stopped_by.is_none();
+    let by = parts.iter().find_map(|part| part.stopped_by);
+    match by.filter(|&by| by == StoppedBy::Step || !parts.iter().any(is_at_limit)) {
+        Some(by) => say!(lang, "{outcome} {}", "{outcome}{}", describe_stop(by, options, lang)),
+        None => outcome,
+    }
+}
+
+fn describe_stop(by: StoppedBy, options: &Options, lang: Lang) -> String {
+    let passes = counted(options.n_iter_no_change, PASSES, lang);
+    let tol = exact(options.stopping_tol().unwrap_or_default());
+    match by {
+        StoppedBy::Loss => say!(
+            lang,
+            "For {passes}, the mean loss had not fallen by {tol}.",
+            "平均损失已连续 {passes}未能降低 {tol}。"
+        ),
+        StoppedBy::Validation => say!(
+            lang,
+            "For {passes}, accuracy on the validation rows had not risen by {tol}.",
+            "验证集正确率已连续 {passes}未能提高 {tol}。"
+        ),
+        _ => say!(
+            lang,
+            "The step had died away and could change no weight; a minimum step (--min-step) keeps it alive.",
+            "步长已衰减殆尽，无法再改变任何权值；可设置步长下限（--min-step）。"
+        ),
+    }
+}
+
+fn describe_outcome(parts: &[Part], options: &Options, lang: Lang) -> String {
     let outcome = parts.iter().map(|part| part.outcome).max().expect("a part");
     let by_solver = parts.iter().any(|part| part.finished_by == Finisher::Solver);
     let done = parts.iter().map(|part| part.counts.updates).sum();
@@ -49,7 +85,11 @@ pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String 
             )
         }
         Outcome::Separated
-            if options.method == Method::Lms || options.tol.is_some() || options.all_passes =>
+            if options.method == Method::Lms
+                || options.tol.is_some()
+                || options.all_passes
+                || options.penalty.is_some()
+                || options.early_stopping =>
         {
             say!(
                 lang,
@@ -67,6 +107,18 @@ pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String 
             "{who} fitted the data without separating it.",
             "{who}完成了拟合，但没有把数据完全分开。"
         ),
+        Outcome::Fitted | Outcome::Limit
+            if parts
+                .iter()
+                .all(|part| part.outcome == Outcome::Separated || part.stopped_by.is_some())
+                && !by_solver =>
+        {
+            say!(
+                lang,
+                "{who} stopped after {updates}, without separating the data.",
+                "{who}在 {updates}后停止，没有把数据完全分开。"
+            )
+        }
         Outcome::Fitted => say!(
             lang,
             "{who} came to rest after {updates}, without separating the data.",

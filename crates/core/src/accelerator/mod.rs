@@ -119,7 +119,7 @@ impl<'a> Accelerator<'a> {
         let Some(anchor) = &self.anchor else {
             return views::single_sample(weights, &mut self.sketched, stretch);
         };
-        let in_order = weights.plan.options.order == Order::Forward;
+        let in_order = weights.plan.options.order == Order::Forward && weights.plan.split.is_none();
         let mut visits = Visits::default();
         self.drift = self.drift.saturating_sub(2);
         'shortlist: loop {

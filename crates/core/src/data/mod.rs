@@ -8,5 +8,6 @@ mod ndarray;
 pub(crate) mod number;
 pub(crate) mod polynomial;
 pub(crate) mod samples;
+pub(crate) mod split;
 pub(crate) mod survey;
 pub(crate) mod terms;

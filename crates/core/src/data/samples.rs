@@ -17,6 +17,8 @@ pub struct Samples<'a> {
     weights: RowWeights,
     /// The weights before any class's factor, where that acts on the class's own line alone.
     weights_among_rest: RowWeights,
+    /// The weights before any class's factor.
+    pub(crate) own_weights: RowWeights,
     pub(crate) survey: Survey,
 }
 
@@ -51,7 +53,15 @@ impl<'a> Samples<'a> {
         }
         let survey = Survey::of(&matrix)?;
         let labels = labels.into();
-        Ok(Self { matrix, labels, classes, weights: None, weights_among_rest: None, survey })
+        Ok(Self {
+            matrix,
+            labels,
+            classes,
+            weights: None,
+            weights_among_rest: None,
+            own_weights: None,
+            survey,
+        })
     }
 
     /// Two classes from their rows, the positive ones first.
@@ -81,6 +91,7 @@ impl<'a> Samples<'a> {
             return Err(Error::bad_value(what, bad, Range::Positive.wording()));
         }
         self.weights = row_weights(weights);
+        self.own_weights = self.weights.clone();
         self.weights_among_rest = self.weights.clone();
         Ok(self)
     }
@@ -127,7 +138,13 @@ impl<'a> Samples<'a> {
         let (weights, weights_among_rest) =
             (chosen(&self.weights), chosen(&self.weights_among_rest));
         let labels = rows.iter().map(|&row| self.labels[row]).collect();
-        Ok(Samples { weights, weights_among_rest, ..Samples::new(matrix, labels, self.classes)? })
+        let own_weights = chosen(&self.own_weights);
+        Ok(Samples {
+            weights,
+            weights_among_rest,
+            own_weights,
+            ..Samples::new(matrix, labels, self.classes)?
+        })
     }
 
     /// The same labels and weights on other values of as many rows.

@@ -4,6 +4,7 @@
 mod dual;
 mod ho_kashyap;
 mod measured;
+mod penalised;
 mod perceptron;
 
 use crate::accelerator::Stretch;
@@ -19,6 +20,14 @@ pub(crate) struct Position {
     pub updates: u64,
     /// The most checks that may still be made.
     pub ahead: u64,
+}
+
+/// Sums over the visits of a pass, under the weights that each one met.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Loss {
+    /// How far a·y fell short of the margin, whatever the row's weight.
+    pub shortfall: f64,
+    pub penalty: f64,
 }
 
 /// Weights are given in the run's own form, each list in turn.
@@ -46,7 +55,17 @@ pub(crate) trait Engine: Send {
         false
     }
 
+    /// The loss since it was last taken, if the options have it tallied.
+    fn take_loss(&mut self) -> Loss {
+        Loss::default()
+    }
+
     fn write_weights(&self, weights: &mut Vec<f64>);
+
+    /// The weights that early stopping tests.
+    fn write_weights_to_validate(&self, weights: &mut Vec<f64>) {
+        self.write_weights(weights);
+    }
 
     /// The mean of the weights held after each of `visits` visits, if it was kept.
     fn mean(&self, visits: u64) -> Option<Vec<f64>>;
@@ -79,6 +98,7 @@ pub(crate) trait Engine: Send {
 pub(crate) fn start<'a>(plan: &'a Plan<'a>, part: usize, keeps_mean: bool) -> Box<dyn Engine + 'a> {
     match (plan.options.method, &plan.tiled) {
         (_, Some(tiled)) => Box::new(dual::Dual::new(plan, tiled, part)),
+        _ if plan.options.penalty.is_some() => penalised::start(plan, part),
         (Method::Perceptron, _) => Box::new(perceptron::Accelerated::new(plan, part, keeps_mean)),
         (Method::HoKashyap, _) => Box::new(ho_kashyap::Iteration::new(plan, part)),
         _ => Box::new(measured::Stepwise::new(plan, part, keeps_mean)),

@@ -1,6 +1,6 @@
 //! The perceptron's engine: exact in scaled integers, and through the accelerator.
 
-use super::{Engine, Position};
+use super::{Engine, Loss, Position};
 use crate::accelerator::{Accelerator, Stretch};
 use crate::methods::passes::{self, Visits};
 use crate::methods::with_perceptron;
@@ -12,11 +12,18 @@ use crate::{Inexact, Outcome, Result};
 pub(super) struct Accelerated<'a> {
     weights: Weights<'a>,
     accelerator: Accelerator<'a>,
+    /// The loss so far, if it is tallied. Updates are then made one by one.
+    shortfall: Option<f64>,
 }
 
 impl<'a> Accelerated<'a> {
     pub fn new(plan: &'a Plan<'a>, part: usize, keeps_mean: bool) -> Self {
-        Self { weights: Weights::new(plan, part, keeps_mean), accelerator: Accelerator::default() }
+        let shortfall = plan.options.tallies_loss(plan.layout.lines).then_some(0.0);
+        Self {
+            weights: Weights::new(plan, part, keeps_mean),
+            accelerator: Accelerator::default(),
+            shortfall,
+        }
     }
 }
 
@@ -31,7 +38,11 @@ impl Engine for Accelerated<'_> {
         }
         self.accelerator.choose_shortcuts(&self.weights, counts, ahead);
         // Once close calls are exact they are slow, and an allowance must see each one's work.
-        Ok(if decays || self.weights.strict { 1 } else { self.weights.headroom })
+        Ok(if decays || self.weights.strict || self.shortfall.is_some() {
+            1
+        } else {
+            self.weights.headroom
+        })
     }
 
     fn visit(&mut self, stretch: Stretch, clock: u64) -> Visits {
@@ -44,6 +55,10 @@ impl Engine for Accelerated<'_> {
             }),
         };
         weights.headroom -= visits.updates;
+        if let Some(shortfall) = self.shortfall.as_mut().filter(|_| visits.updates > 0) {
+            *shortfall +=
+                weights.shortfall_before(stretch.rows[visits.at_last_update - 1] as usize);
+        }
         visits
     }
 
@@ -71,6 +86,10 @@ impl Engine for Accelerated<'_> {
             return None;
         }
         Some(Outcome::Separated)
+    }
+
+    fn take_loss(&mut self) -> Loss {
+        Loss { shortfall: self.shortfall.as_mut().map_or(0.0, std::mem::take), penalty: 0.0 }
     }
 
     fn write_weights(&self, weights: &mut Vec<f64>) {

@@ -12,6 +12,7 @@ pub(crate) mod lms;
 pub(crate) mod mse;
 pub(crate) mod one_score_a_class;
 pub(crate) mod passes;
+pub(crate) mod penalty;
 pub(crate) mod perceptron;
 pub(crate) mod relaxation;
 pub(crate) mod soft_margin;
@@ -159,6 +160,10 @@ pub(crate) trait Trainable<N> {
     /// Adds the correction, times the step and the row's weight. `place` counts the visits before
     /// this one, for the sake of the mean weights.
     fn correct(&mut self, row: usize, correction: impl Correction<N>, place: usize);
+
+    /// Ends a visit, whether or not it made a correction.
+    #[inline(always)]
+    fn after_visit(&mut self) {}
 
     /// A hint of the rows that come next.
     #[inline(always)]

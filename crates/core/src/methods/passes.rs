@@ -26,10 +26,13 @@ pub(crate) fn single_sample<N, W: Trainable<N>>(
         weights.expect(&rows[place..]);
         if let Some(correction) = method.correction(weights, row as usize) {
             weights.correct(row as usize, correction, place);
+            weights.after_visit();
             visits = Visits { updates: visits.updates + 1, at_last_update: place + 1 };
             if visits.updates == most_updates {
                 break;
             }
+        } else {
+            weights.after_visit();
         }
     }
     visits

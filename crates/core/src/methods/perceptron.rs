@@ -26,7 +26,9 @@ pub(super) const TAKES: Takes = &[
     "keep",
     "standardize",
     "kernel",
-    "kernel",
+    "tol",
+    "early_stopping",
+    "penalty",
 ];
 
 pub(crate) struct Perceptron {

@@ -1,6 +1,6 @@
 //! Whether the options make sense together.
 
-use super::{Keep, Method, Options};
+use super::{Keep, Method, Multiclass, Options, Rule};
 use crate::{Error, Result, wording};
 
 impl Options {
@@ -21,6 +21,12 @@ impl Options {
             ("max_passes", self.max_passes.is_some()),
             ("all_passes", self.all_passes),
             ("tol", self.tol.is_some()),
+            ("n_iter_no_change", self.n_iter_no_change != plain.n_iter_no_change),
+            ("early_stopping", self.early_stopping),
+            ("validation_fraction", self.validation_fraction != plain.validation_fraction),
+            ("penalty", self.penalty.is_some()),
+            ("alpha", self.alpha != plain.alpha),
+            ("l1_ratio", self.l1_ratio != plain.l1_ratio),
             ("targets", self.targets != plain.targets),
             ("multiclass", self.multiclass != plain.multiclass),
             ("keep", self.keep.is_some_and(|keep| keep != Keep::Last)),
@@ -74,7 +80,43 @@ impl Options {
                     "大于 0，因为初始权向量为零向量时每个 a·y 都已经是 0"
                 ),
             )),
-            _ => Ok(()),
+            _ => self.require_room_for_penalty_and_stopping(),
         }
+    }
+
+    /// All three go by whole passes of the single-sample rule. A loss and a penalty also belong to one
+    /// line with one step, and a penalty changes every weight at every visit.
+    fn require_room_for_penalty_and_stopping(&self) -> Result<()> {
+        let option = match self.stopping_tol() {
+            _ if self.penalty.is_some() => "penalty",
+            Some(_) if self.early_stopping => "early_stopping",
+            Some(_) => "tol",
+            None => return Ok(()),
+        };
+        let user = match self.penalty {
+            _ if self.rule == Rule::Batch => wording!("the batch rule", "全样本修正法"),
+            _ if self.restart => {
+                wording!("a run that restarts after each update", "每次修正后从头检查的训练")
+            }
+            _ if self.all_passes && self.stopping_tol().is_some() => {
+                let (option, user) =
+                    ("all_passes", wording!("a run with a stopping rule", "设有停止准则的训练"));
+                return Err(Error::NotTaken { option, user });
+            }
+            None if self.early_stopping => return Ok(()),
+            _ if self.multiclass != Multiclass::Rest => {
+                wording!("a rule with one score a class", "每类一个得分的多类方法")
+            }
+            _ if self.step.len() > 1 => {
+                wording!("a run with a step for each weight", "每个权值各有步长的训练")
+            }
+            None => return Ok(()),
+            _ if self.keep == Some(Keep::Average) => {
+                wording!("a run that keeps the mean weights", "返回平均权向量的训练")
+            }
+            _ if self.standardize => wording!("standardized features", "标准化的特征"),
+            _ => return Ok(()),
+        };
+        Err(Error::NotTaken { option, user })
     }
 }

@@ -144,6 +144,19 @@ choice! {
 }
 
 choice! {
+    /// What pulls the weights, but not the bias, toward zero at every visit to a row.
+    Penalty {
+        /// α·Σ|w|, which makes some weights exactly zero.
+        L1 = "l1",
+        /// α·½Σw², which shrinks them all in proportion.
+        #[default]
+        L2 = "l2",
+        /// A mixture of the two, by `l1_ratio`.
+        ElasticNet = "elasticnet",
+    }
+}
+
+choice! {
     /// How numbers are added and multiplied.
     Arithmetic {
         /// As by hand: 0.1 is one tenth.

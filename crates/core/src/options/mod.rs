@@ -4,11 +4,13 @@ mod agreement;
 mod choices;
 mod range;
 mod resolve;
+mod stopping;
 
 use serde::{Deserialize, Serialize};
 
 pub use choices::{
-    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Order, Proof, Rule, Ties, VariantNames,
+    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Order, Penalty, Proof, Rule, Ties,
+    VariantNames,
 };
 
 pub(crate) use range::Range;
@@ -67,7 +69,21 @@ pub struct Options {
     /// Whether to go on to `max_passes` after a clean pass.
     pub all_passes: bool,
     /// `lms` ends when a pass moves a by less than this, and `ho-kashyap` when every |e| is within it.
+    /// The perceptron ends when `n_iter_no_change` passes in a row improve by less than this: in
+    /// their mean loss, or under `early_stopping` in accuracy on the rows that are held out.
     pub tol: Option<f64>,
+    /// See `tol`.
+    pub n_iter_no_change: u64,
+    /// Whether some rows are held out, to stop by. `tol` is then 0.001 unless it is given.
+    pub early_stopping: bool,
+    /// The share of each class that `early_stopping` holds out, drawn by the seed.
+    pub validation_fraction: f64,
+    /// The penalty on the weights, if any. With no limit, `tol` is then 0.001 unless it is given.
+    pub penalty: Option<Penalty>,
+    /// The strength of the penalty.
+    pub alpha: f64,
+    /// The share of [`Penalty::ElasticNet`] that is L1.
+    pub l1_ratio: f64,
     /// The b that least squares fits a·y to: one positive number, or one for each row.
     pub targets: Vec<f64>,
     /// How more than two classes are trained.
@@ -94,6 +110,9 @@ pub struct Options {
     /// changes nothing in the run.
     #[serde(skip)]
     pub every_visit: bool,
+    /// Whether each part keeps a [`log`](crate::Part::log) of its passes. It changes nothing in the run.
+    #[serde(skip)]
+    pub every_pass: bool,
     #[doc(hidden)]
     #[serde(skip)]
     pub more: More,
@@ -126,6 +145,12 @@ impl Default for Options {
             max_passes: None,
             all_passes: false,
             tol: None,
+            n_iter_no_change: 5,
+            early_stopping: false,
+            validation_fraction: 0.1,
+            penalty: None,
+            alpha: 1e-4,
+            l1_ratio: 0.15,
             targets: vec![1.0],
             multiclass: Multiclass::Rest,
             keep: None,
@@ -136,6 +161,7 @@ impl Default for Options {
             bias_last: false,
             proof: Proof::Auto,
             every_visit: false,
+            every_pass: false,
             more: More(()),
         }
     }
@@ -162,6 +188,8 @@ impl Options {
             "keep" if self.kernel == Some(Kernel::Linear) => return false,
             "random_init" => "init",
             "decay_rate" | "min_step" => "decay",
+            "alpha" | "l1_ratio" => "penalty",
+            "n_iter_no_change" | "validation_fraction" => "early_stopping",
             "max_updates" | "max_passes" => "limits",
             other => other,
         };
@@ -170,7 +198,7 @@ impl Options {
 
     /// Whether the rule runs as written up to a limit, with no solver.
     pub fn has_limit(&self) -> bool {
-        self.max_updates.is_some() || self.max_passes.is_some()
+        self.max_updates.is_some() || self.most_passes().is_some()
     }
 
     /// What this way of training allows.
@@ -190,7 +218,13 @@ impl Options {
         Range::NotNegative.require("min_step", &[self.min_step])?;
         Range::NotNegative.require("margin", &[self.margin])?;
         Range::Positive.require("targets", &self.targets)?;
-        Range::Positive.require("tol", self.tol.as_slice())?;
+        let tol =
+            if self.method == Method::Perceptron { Range::NotNegative } else { Range::Positive };
+        tol.require("tol", self.tol.as_slice())?;
+        Range::Positive.require("n_iter_no_change", &[self.n_iter_no_change as f64])?;
+        Range::ProperShare.require("validation_fraction", &[self.validation_fraction])?;
+        Range::NotNegative.require("alpha", &[self.alpha])?;
+        Range::Share.require("l1_ratio", &[self.l1_ratio])?;
         Range::Positive.require("gamma", self.gamma.as_slice())?;
         Polynomial::new(1, self.degree)?;
         self.require_agreement()?;
@@ -226,7 +260,10 @@ impl Options {
         let standardized = is_scaled.then_some(Inexact::Standardized);
         // The other methods work in fractions, and η/k is one.
         let is_rounded = |&decay: &Decay| decay == Decay::Exp || self.method == Method::Perceptron;
-        self.decay.filter(is_rounded).map(|_| Inexact::Decay).or(standardized)
+        let stops = self.stopping_tol().filter(|_| self.arithmetic != Some(Arithmetic::Exact));
+        let decays = self.decay.filter(is_rounded).map(|_| Inexact::Decay);
+        let penalised = self.penalty.map(|_| Inexact::Penalty);
+        decays.or(standardized).or(penalised).or(stops.map(|_| Inexact::Stopping))
     }
 
     /// Whether there is a kernel other than `linear`, which makes the ordinary run.

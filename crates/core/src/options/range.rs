@@ -8,6 +8,9 @@ pub(crate) enum Range {
     Finite,
     Positive,
     NotNegative,
+    Share,
+    /// Neither none nor all.
+    ProperShare,
 }
 
 impl Range {
@@ -22,6 +25,8 @@ impl Range {
             Self::Finite => true,
             Self::Positive => value > 0.0,
             Self::NotNegative => value >= 0.0,
+            Self::Share => (0.0..=1.0).contains(&value),
+            Self::ProperShare => value > 0.0 && value < 1.0,
         }
     }
 
@@ -30,6 +35,8 @@ impl Range {
             Self::Finite => wording!("finite", "是有限的数"),
             Self::Positive => wording!("a positive number", "是正数"),
             Self::NotNegative => wording!("0 or a positive number", "是 0 或正数"),
+            Self::Share => wording!("from 0 to 1", "在 0 到 1 之间"),
+            Self::ProperShare => wording!("above 0 and below 1", "大于 0 且小于 1"),
         }
     }
 }

@@ -60,8 +60,11 @@ impl Weights<'_> {
             let [first, second] = lines.map(|line| line.map_or(0, score));
             return (first - second).cmp(&(whole(bar) * whole(unit)));
         }
+        let sum =
+            |start, line: &[f64]| values.clone().fold(start, |sum, (at, x)| sum + line[at + 1] * x);
+        let bias_last = self.plan.options.is_like_scikit_learn();
         let score =
-            |line: &[f64]| values.clone().fold(line[0], |sum, (at, x)| sum + line[at + 1] * x);
+            |line: &[f64]| if bias_last { sum(0.0, line) + line[0] } else { sum(line[0], line) };
         let [first, second] = lines.map(|line| line.map_or(0.0, score));
         let in_doubles = (first - second).partial_cmp(&bar).unwrap_or(Ordering::Less);
         if in_doubles.is_lt() {

@@ -14,6 +14,7 @@ use super::units::Units;
 use crate::algebra::least_squares::{Bias, LeastSquares};
 use crate::algebra::table::FractionTable;
 use crate::data::number::{Fraction, Number};
+use crate::data::split::Split;
 use crate::data::terms::{ALWAYS_KEPT, Terms, zeros};
 use crate::fast::{Sketch, squared_row_length, vectorised};
 use crate::kernel::Likeness;
@@ -46,6 +47,8 @@ pub(crate) struct Plan<'a> {
     pub standardizer: Option<Standardizer>,
     /// The rows as a kernel meets them. A list of weights then has one for each row.
     pub tiled: Option<Tiled>,
+    /// Under early stopping, the rows that the rule visits and those that it does not.
+    pub split: Option<Split>,
     squares: Option<Squares<'a>>,
     /// Present if the perceptron starts in exact arithmetic.
     pub units: Option<Units>,
@@ -116,6 +119,7 @@ impl<'a> Plan<'a> {
             options,
             layout,
             tiled,
+            split: options.early_stopping.then(|| Split::new(samples, options)).transpose()?,
             squares: None,
             units,
             inexact,

@@ -1,6 +1,6 @@
 //! How each part ends, and the run that the parts make up.
 
-use super::learner::Learner;
+use super::learner::{Learner, Until};
 use crate::kernel::Likeness;
 use crate::rule::errors::errors;
 use crate::rule::plan::Plan;
@@ -30,7 +30,19 @@ impl Ending {
                 false => return Self::keeping(learner, Keep::Last),
             }
         }
-        ending
+        ending.checked(learner)
+    }
+
+    /// A run that no clean pass ends may have separated the rows all the same.
+    pub fn checked(mut self, learner: &Learner) -> Self {
+        let has_ended = self.part.outcome != Outcome::Stopped && !learner.can_advance(Until::NEVER);
+        if has_ended
+            && learner.plan.options.is_like_scikit_learn()
+            && self.separates(learner.plan, learner.part())
+        {
+            self.part.outcome = Outcome::Separated;
+        }
+        self
     }
 
     /// With the weights that `keep` names, or the last if those cannot be had.
@@ -39,6 +51,7 @@ impl Ending {
         let outcome = learner.outcome.unwrap_or(Outcome::Limit);
         let mut part = Part::new(outcome, Finisher::Perceptron, keep.into(), learner.counts());
         part.diverged = outcome == Outcome::Limit && learner.engine.has_diverged();
+        (part.stopped_by, part.log) = (learner.stopped_by, learner.log().to_vec());
         if keep == Keep::Last {
             part.working = learner.engine.working();
             part.working

@@ -1,12 +1,14 @@
 //! Takes one part of a run through its passes. It can be paused after any check and taken up again.
 
+use super::dead_step::DeadStep;
 use super::observer::{Moment, Observer};
 use super::schedule::Schedule;
+use super::stopping::PassJudge;
 use crate::accelerator::Stretch;
 use crate::engine::{self, Engine, Position};
 use crate::model::line::largest;
 use crate::rule::plan::Plan;
-use crate::{Counts, Decimal, Inexact, Keep, Options, Outcome, Result};
+use crate::{Counts, Decimal, Inexact, Keep, Options, Outcome, PassSummary, Result, StoppedBy};
 
 /// A point in a run: wherever any one of these counts is reached.
 #[derive(Debug, Clone, Copy)]
@@ -24,7 +26,7 @@ impl Until {
 
     pub fn limits_of(options: &Options) -> Self {
         let [passes, updates] =
-            [options.max_passes, options.max_updates].map(|most| most.unwrap_or(u64::MAX));
+            [options.most_passes(), options.max_updates].map(|most| most.unwrap_or(u64::MAX));
         Self { passes, updates, ..Self::NEVER }
     }
 
@@ -45,8 +47,11 @@ pub(crate) struct Learner<'a> {
     /// Set once it can go no further: the method has ended, or the run was stopped.
     pub outcome: Option<Outcome>,
     pub engine: Box<dyn Engine + 'a>,
+    pub stopped_by: Option<StoppedBy>,
     part: usize,
-    schedule: Schedule,
+    schedule: Schedule<'a>,
+    judge: Option<PassJudge<'a>>,
+    dead_step: Option<DeadStep>,
     /// The first weights with the fewest errors (Gallant, 1990), and those errors.
     pocket: Option<(Vec<f64>, f64)>,
     /// In the dual form, how often each row has been corrected for. Otherwise empty.
@@ -77,12 +82,16 @@ impl<'a> Learner<'a> {
         earlier: Counts,
     ) -> Self {
         let (options, rows) = (plan.options, plan.samples().rows());
+        let chosen = plan.split.as_ref().map(|split| &split.training[..]);
         let mut learner = Self {
             plan,
             outcome: None,
             engine: engine::start(plan, part, keeps_mean || options.keep == Some(Keep::Average)),
             part,
-            schedule: Schedule::new(options.order, rows, options.seed, earlier.passes),
+            stopped_by: None,
+            schedule: Schedule::new(options.order, rows, chosen, options.seed, earlier.passes),
+            judge: PassJudge::new(plan, part),
+            dead_step: options.decay.map(|_| DeadStep::default()),
             pocket: (options.keep == Some(Keep::Best)).then_some((Vec::new(), f64::INFINITY)),
             corrections: vec![0; if options.kernel.is_some() { rows } else { 0 }],
             limit,
@@ -106,6 +115,7 @@ impl<'a> Learner<'a> {
             self.show(observer.as_deref_mut(), Moment::Start);
         }
         let (until, row_order) = (self.limit.or(pause), self.plan.options.supports().row_order);
+        let heeds_clean_passes = !self.plan.options.is_like_scikit_learn();
         while self.can_advance(until) {
             let room = self.prepare()?;
             match row_order {
@@ -115,11 +125,22 @@ impl<'a> Learner<'a> {
             if self.outcome.is_none() {
                 self.outcome = self.engine.has_settled(self.place.1 == 0);
             }
-            if self.outcome.is_none() {
+            if self.outcome.is_none() && heeds_clean_passes {
                 self.end_if_clean(observer.as_ref().is_some_and(|it| it.sees_visits));
+            }
+            if self.judge.is_some() && self.place.1 == 0 {
+                self.judge_pass();
             }
         }
         Ok(())
+    }
+
+    fn judge_pass(&mut self) {
+        let counts = self.counts();
+        let by = self.judge.as_mut().and_then(|judge| judge.after_pass(&mut *self.engine, counts));
+        if by.is_some() && self.outcome.is_none() {
+            (self.outcome, self.stopped_by) = (Some(Outcome::Fitted), by);
+        }
     }
 
     fn prepare(&mut self) -> Result<u64> {
@@ -137,7 +158,7 @@ impl<'a> Learner<'a> {
         let ((pass, position), sees_visits) =
             (self.place, observer.as_ref().is_some_and(|it| it.sees_visits));
         let mut wanted = if sees_visits { 1 } else { self.last_check(until) - self.checks };
-        if self.engine.heeds_passes() {
+        if self.judge.is_some() || self.engine.heeds_passes() {
             wanted = wanted.min(self.rows() - position);
         }
         let scattered = self.schedule.is_scattered();
@@ -175,7 +196,13 @@ impl<'a> Learner<'a> {
         self.updates += updates;
         self.offer_to_pocket();
         self.exact_work = self.engine.extra_work();
-        self.show(observer, Moment::Updated(rows, self.earlier_updates + self.updates));
+        let number = self.earlier_updates + self.updates;
+        if let Some(step) = &mut self.dead_step
+            && step.has_died(self.plan, &*self.engine, number, self.checks)
+        {
+            (self.outcome, self.stopped_by) = (Some(Outcome::Limit), Some(StoppedBy::Step));
+        }
+        self.show(observer, Moment::Updated(rows, number));
     }
 
     fn offer_to_pocket(&mut self) {
@@ -253,7 +280,7 @@ impl<'a> Learner<'a> {
     }
 
     fn rows(&self) -> u64 {
-        self.plan.samples().rows() as u64
+        self.schedule.rows() as u64
     }
 
     pub fn part(&self) -> usize {
@@ -267,6 +294,10 @@ impl<'a> Learner<'a> {
             passes: pass + u64::from(position > 0),
             checks: self.checks,
         }
+    }
+
+    pub fn log(&self) -> &[PassSummary] {
+        self.judge.as_ref().map_or(&[], |judge| &judge.log)
     }
 
     pub fn exact_work(&self) -> u64 {

@@ -3,11 +3,13 @@
 mod answer;
 mod at_once;
 pub mod blocks;
+mod dead_step;
 mod ending;
 pub(crate) mod learner;
 mod observer;
 mod schedule;
 mod side_by_side;
+mod stopping;
 pub(crate) mod trainer;
 mod unlimited;
 mod unlimited_dual;

@@ -9,7 +9,7 @@ use crate::Order;
 /// Rows are handed out in stretches of about this many, long enough to pay for a call.
 const STRETCH: usize = 2048;
 
-pub(super) struct Schedule {
+pub(super) struct Schedule<'a> {
     order: Order,
     rows: usize,
     /// The rows visited from position `first` of a pass on. Short passes follow one another in it,
@@ -19,19 +19,30 @@ pub(super) struct Schedule {
     /// How many passes have been shuffled. The window holds the last of them.
     shuffled: u64,
     random: Pcg64Mcg,
+    /// The rows to take in turn, if not all.
+    chosen: Option<&'a [u32]>,
 }
 
-impl Schedule {
+impl<'a> Schedule<'a> {
     /// Training that is resumed after `earlier_passes` does not repeat its first shuffles.
-    pub fn new(order: Order, rows: usize, seed: u64, earlier_passes: u64) -> Self {
+    pub fn new(
+        order: Order,
+        rows: usize,
+        chosen: Option<&'a [u32]>,
+        seed: u64,
+        earlier_passes: u64,
+    ) -> Self {
+        let rows = chosen.map_or(rows, <[u32]>::len);
+        let all = (0..rows as u32).map(|at| chosen.map_or(at, |chosen| chosen[at as usize]));
         let seed = if order == Order::Shuffle { seed ^ (earlier_passes << 8) } else { seed };
         let random = Pcg64Mcg::seed_from_u64(seed);
-        let mut schedule = Self { order, rows, window: Vec::new(), first: 0, shuffled: 0, random };
+        let mut schedule =
+            Self { order, rows, window: Vec::new(), first: 0, shuffled: 0, random, chosen };
         match order {
             Order::Forward | Order::Reverse => schedule.slide_to(0),
-            Order::Shuffle => schedule.window.extend(0..rows as u32),
+            Order::Shuffle => schedule.window.extend(all),
             Order::ShuffleOnce => {
-                schedule.window.extend(0..rows as u32);
+                schedule.window.extend(all);
                 schedule.window.shuffle(&mut schedule.random);
             }
         }
@@ -39,6 +50,11 @@ impl Schedule {
             schedule.window = schedule.window.repeat(STRETCH / rows);
         }
         schedule
+    }
+
+    /// How many rows a pass visits.
+    pub fn rows(&self) -> usize {
+        self.rows
     }
 
     /// Whether every pass has the same order.
@@ -88,6 +104,9 @@ impl Schedule {
         match self.order {
             Order::Reverse => self.window.extend(positions.map(|at| last - at)),
             _ => self.window.extend(positions),
+        }
+        if let Some(chosen) = self.chosen {
+            self.window.iter_mut().for_each(|row| *row = chosen[*row as usize]);
         }
     }
 }

@@ -41,6 +41,7 @@ impl<'a> Stop<'a> {
 
 /// The rule alone, going on from wherever it last stopped: the weights, their mean, the decay of the
 /// step and the shuffles all carry over. No solver runs, and a [`Stop`] replaces the options' limits.
+/// A stopping rule, and what weights owe an L1 penalty, begin anew with each feed.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -68,6 +69,7 @@ pub struct Trainer {
     mean: Vec<f64>,
     /// Each part's work so far, and how many weights its mean is over.
     done: Vec<(Counts, u64)>,
+    visits_before: u64,
     /// The features and classes of the first feed.
     shape: Option<(usize, usize)>,
     inexact: Option<Inexact>,
@@ -81,9 +83,26 @@ impl Trainer {
             options: Options { max_passes: Some(u64::MAX), ..options.clone() },
             mean: Vec::new(),
             done: Vec::new(),
+            visits_before: 0,
             shape: None,
             inexact: None,
         }
+    }
+
+    /// Goes on with a `mean` that is already over so many `visits`. It is laid out as the start in
+    /// `options` is, with each class's list in turn.
+    pub fn with_mean(options: &Options, mean: Vec<f64>, visits: u64) -> Self {
+        Self { mean, visits_before: visits, ..Self::new(options) }
+    }
+
+    /// The weights after the last update, whichever are kept, with each class's list in turn.
+    pub fn last_weights(&self) -> &[f64] {
+        &self.options.init
+    }
+
+    /// How many weights the mean is over: the most of any part.
+    pub fn visits(&self) -> u64 {
+        self.done.iter().map(|done| done.1).max().unwrap_or(self.visits_before)
     }
 
     /// The work done over all feeds.
@@ -98,7 +117,8 @@ impl Trainer {
         self.require_resumable(shape)?;
         let options = self.options.resolved(samples)?;
         let plan = &Plan::with_room_for(&self.mean, samples, &options)?;
-        let done = |part: usize| self.done.get(part).copied().unwrap_or_default();
+        let at_first = (Counts::default(), self.visits_before);
+        let done = |part: usize| self.done.get(part).copied().unwrap_or(at_first);
         let learner = |part| Learner::new(plan, part, stop.until, false, done(part).0);
         let mut learners: Vec<_> = (0..plan.layout.parts).map(learner).collect();
         let pulse = &Pulse::new(watch.on_progress);
@@ -167,7 +187,7 @@ impl Trainer {
         if ending.part.outcome == Outcome::Separated && !ending.separates(plan, part) {
             ending.part.outcome = Outcome::Limit;
         }
-        ending
+        ending.checked(learner)
     }
 
     fn require_resumable(&self, shape: (usize, usize)) -> Result<()> {

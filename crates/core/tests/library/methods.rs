@@ -393,7 +393,7 @@ fn what_a_method_cannot_do_is_refused_by_name() {
         ("step", Options { step: vec![2.0], ..Options::of(Method::Absolute) }),
         ("max_passes", Options { max_passes: Some(2), ..Options::of(Method::Mse) }),
         ("bias", Options { bias: false, ..Options::of(Method::Fisher) }),
-        ("tol", Options { tol: Some(0.1), ..Options::default() }),
+        ("tol", Options { tol: Some(0.1), ..Options::of(Method::Absolute) }),
         ("kernel", Options { method: Method::Lms, ..dual(Kernel::Poly, 2) }),
         ("gamma", Options { gamma: Some(1.0), ..dual(Kernel::Poly, 2) }),
     ] {

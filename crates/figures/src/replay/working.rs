@@ -81,6 +81,8 @@ impl Figures<'_> {
     /// The headline of a step and its arithmetic, a line at a time.
     pub(super) fn working(&self, &Step { update, before, follows }: &Step) -> Vec<String> {
         let mut lines = vec![self.headline(update)];
+        // A penalty has moved the weights since the update before.
+        let before = before.filter(|_| self.options.penalty.is_none());
         let revived = before.map(|before| update.revived(before, &self.inspector));
         lines.extend(match (revived, self.options.method) {
             (None, _) => self.standing_lines(update),

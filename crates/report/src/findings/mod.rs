@@ -241,7 +241,9 @@ impl Contest<'_> {
         let (lang, (done, rest)) =
             (self.lang, self.trials.iter().partition::<Vec<&Trial>, _>(|it| it.converged()));
         // Under a limit, some methods run on whether or not their weights separate the data.
-        if self.trials[0].options.takes("tol") && rest.iter().any(|it| it.run.errors == 0) {
+        if !self.trials[0].options.ends_at_a_clean_pass()
+            && rest.iter().any(|it| it.run.errors == 0)
+        {
             return self.errors();
         }
         let quickest = done.iter().map(|trial| trial.run.counts.updates).min().unwrap_or(0);

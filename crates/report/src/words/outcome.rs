@@ -1,7 +1,9 @@
 //! How a run ended, and whose work that was.
 
 use itertools::Itertools;
-use rosenblatt::{Counts, Finisher, Inexact, Keep, Method, Options, Outcome, Part, Run, Source};
+use rosenblatt::{
+    Counts, Finisher, Inexact, Keep, Method, Options, Outcome, Part, Run, Source, StoppedBy,
+};
 use rosenblatt_runner::{
     Trial, Words, describe_ending, describe_source, ends_at_once, method_name, weighs_rows,
 };
@@ -50,6 +52,11 @@ pub(crate) fn outcome_label(parts: &[Part], lang: Lang) -> &'static str {
     match (outcome, parts.iter().map(|part| part.finished_by).max().expect("a part")) {
         (Outcome::Limit, _) if parts.iter().any(|part| part.diverged) => {
             lang.pick("diverged", "发散")
+        }
+        (Outcome::Limit, _)
+            if parts.iter().any(|part| part.stopped_by == Some(StoppedBy::Step)) =>
+        {
+            lang.pick("step died away", "步长耗尽")
         }
         (Outcome::Separated, Finisher::Perceptron) => lang.pick("separated", "已分开"),
         (Outcome::Separated, Finisher::Solver) => lang.pick("separated by solver", "由求解器分开"),
@@ -151,12 +158,10 @@ impl Narrator<'_> {
             }
             None => return say!(lang, "floating point, as asked", "按要求使用浮点运算"),
             Some(why) if lang == Lang::En => why.to_string(),
-            Some(Inexact::LongDecimals) => "数据与参数合计超过 15 位有效数字".into(),
-            Some(Inexact::Decay) => "衰减的步长不是短小数".into(),
-            Some(Inexact::Standardized) => "标准化后的特征不是短小数".into(),
             Some(Inexact::Outgrown(update)) => {
                 format!("第 {} 次修正后权值超过 15 位有效数字", count(update))
             }
+            Some(why) => why.wording().chinese().into(),
         };
         say!(lang, "floating point, since {why}", "浮点运算，因为{why}")
     }
@@ -231,7 +236,7 @@ impl Narrator<'_> {
                 "rosenblatt check 可输出完整的权值。"
             )),
             (Outcome::Limit, _)
-                if run.errors == 0 && (options.takes("tol") || options.all_passes) =>
+                if run.errors == 0 && (!options.ends_at_a_clean_pass() || options.all_passes) =>
             {
                 Some(say!(
                     lang,

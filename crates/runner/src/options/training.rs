@@ -1,8 +1,8 @@
 //! The table of training options.
 
 use rosenblatt::{
-    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Proof, Rule, Ties,
-    VariantNames,
+    Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Penalty, Proof, Rule,
+    Ties, VariantNames,
 };
 use rosenblatt_text::phrase::{PASSES, UPDATES};
 
@@ -46,6 +46,7 @@ const START: Field = Field {
 const METHOD: Words = ["Method", "算法"];
 const STEP: Words = ["Step", "步长"];
 const LIMIT: Words = ["Limit", "上限"];
+const PENALTY: Words = ["Penalty", "正则化"];
 const CLASSIFIER: Words = ["Classifier", "分类器"];
 /// For an option that changes which boundaries there are, and so the verdict.
 const WITH_CHECK: &[&str] = &["train", "sweep", "plot", "check"];
@@ -404,12 +405,99 @@ pub static SETTINGS: &[Setting] = &[
         heading: LIMIT,
         placeholder: "T",
         help: [
-            "LMS ends when a pass moves the weights by less than this, and Ho-Kashyap when every \
-             error is within it",
-            "一轮中权向量的变化小于此值时 LMS 结束；各误差的绝对值都不超过此值时 Ho–Kashyap 结束",
+            "The perceptron ends when several passes in a row lower the mean loss by less than \
+             this; LMS when a pass moves the weights by less; Ho-Kashyap when every error is within it",
+            "连续几轮平均损失的降幅都小于此值时感知器结束；一轮中权向量的变化小于此值时 LMS 结束；各误差的绝对值都不超过此值时 Ho–Kashyap 结束",
         ],
         label: ["Tolerance", "容差"],
         wordings: &[("none", "无", ["no tolerance", "不设容差"])],
+        ..USUAL
+    },
+    Setting {
+        name: "early-stopping",
+        field: field!(early_stopping),
+        shape: Shape::Switch,
+        heading: LIMIT,
+        help: [
+            "Hold out some rows, and end when accuracy on them no longer rises by the tolerance, \
+             which is then 0.001 by default",
+            "留出一部分样本作验证集，其正确率的升幅不再达到容差（此时默认为 0.001）就结束",
+        ],
+        label: ["Early stopping", "早停"],
+        wordings: &[
+            ("true", "是", ["early stopping", "早停"]),
+            ("false", "否", ["no early stopping", "不早停"]),
+        ],
+        needs_whole_run: |it| it.early_stopping.then_some(WHOLE_RUN),
+        ..USUAL
+    },
+    Setting {
+        name: "validation-fraction",
+        field: field!(validation_fraction),
+        heading: LIMIT,
+        placeholder: "F",
+        help: [
+            "The share of each class that early stopping holds out",
+            "早停时每类留作验证集的比例",
+        ],
+        label: ["Validation share", "验证集比例"],
+        has_effect: |it| it.early_stopping,
+        ..USUAL
+    },
+    Setting {
+        name: "n-iter-no-change",
+        field: field!(n_iter_no_change),
+        shape: Shape::Whole,
+        heading: LIMIT,
+        help: [
+            "How many passes in a row may improve by less than the tolerance before the perceptron ends",
+            "连续多少轮的改进小于容差后，感知器结束",
+        ],
+        label: ["Patience", "容忍轮数"],
+        has_effect: |it| it.stopping_tol().is_some(),
+        ..USUAL
+    },
+    Setting {
+        name: "penalty",
+        field: field!(penalty),
+        shape: Shape::Word(Penalty::VARIANTS),
+        unset: Some("none"),
+        heading: PENALTY,
+        help: [
+            "Pull the weights toward zero at every visit to a row. No solver runs; with no limit, \
+             the tolerance is 0.001 by default",
+            "每检查一个样本，都把权值向 0 收缩。不使用求解器；未设上限时容差默认为 0.001",
+        ],
+        label: ["Penalty", "正则项"],
+        wordings: &[
+            ("none", "无", ["no penalty", "无正则项"]),
+            ("l1", "L1 范数", ["an L1 penalty", "L1 正则项"]),
+            ("l2", "L2 范数", ["an L2 penalty", "L2 正则项"]),
+            ("elasticnet", "弹性网", ["an elastic-net penalty", "弹性网正则项"]),
+        ],
+        ..USUAL
+    },
+    Setting {
+        name: "alpha",
+        field: field!(alpha),
+        heading: PENALTY,
+        placeholder: "A",
+        help: ["The strength of the penalty", "正则项的系数"],
+        label: ["Alpha", "正则化系数"],
+        has_effect: |it| it.penalty.is_some(),
+        ..USUAL
+    },
+    Setting {
+        name: "l1-ratio",
+        field: field!(l1_ratio),
+        heading: PENALTY,
+        placeholder: "R",
+        help: [
+            "The share of the elastic net that is L1, from 0 to 1",
+            "弹性网中 L1 所占的比例，取 0 到 1",
+        ],
+        label: ["Lasso share", "套索比例"],
+        has_effect: |it| it.penalty == Some(Penalty::ElasticNet),
         ..USUAL
     },
     Setting {
@@ -449,7 +537,7 @@ pub static SETTINGS: &[Setting] = &[
             ("best", "最优", ["the best weights (pocket)", "返回最优权向量（口袋算法）"]),
             ("average", "平均", ["the mean weights", "返回平均权向量"]),
         ],
-        needs_whole_run: |it| it.keep.filter(|&keep| keep != Keep::Last).and(Some(WHOLE_RUN)),
+        needs_whole_run: |it| (it.keep == Some(Keep::Best)).then_some(WHOLE_RUN),
         ..USUAL
     },
     Setting {

@@ -76,7 +76,11 @@ fn an_idle_setting_names_what_it_needs() {
             "decay-rate: --decay exp",
             "min-step: --decay exp or --decay inverse",
             "order: --rule single",
-            "restart: --rule single"
+            "restart: --rule single",
+            "validation-fraction: --early-stopping true",
+            "n-iter-no-change: --early-stopping true or --penalty l1 or --penalty l2 or --penalty elasticnet",
+            "alpha: --penalty l1 or --penalty l2 or --penalty elasticnet",
+            "l1-ratio: --penalty elasticnet"
         ]
     );
 }

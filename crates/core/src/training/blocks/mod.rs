@@ -410,6 +410,8 @@ fn require_distributable(options: &Options) -> Result<()> {
         "it follows the updates one by one, which only the batch rule can do there",
         "它要逐次跟踪修正，而分块时只有全样本修正法能做到"
     );
+    let in_one_place =
+        wording!("it goes by one run through all the rows", "它要求依次检查全部样本");
     match *options {
         Options { method, .. } if method != Method::Perceptron => refuse(
             "method",
@@ -421,6 +423,9 @@ fn require_distributable(options: &Options) -> Result<()> {
             &kernel,
             wording!("every update needs all the rows", "每次修正都要用到全部样本"),
         ),
+        Options { penalty: Some(penalty), .. } => refuse("penalty", &penalty, in_one_place),
+        Options { early_stopping: true, .. } => refuse_on("early_stopping", in_one_place),
+        Options { tol: Some(tol), .. } => refuse("tol", &tol, in_one_place),
         Options { random_init: true, .. } => refuse(
             "init",
             &"random",
