@@ -8,6 +8,7 @@
 array([0.5, 0.5])
 """
 
+from . import _onnx
 from ._figures import Figure, Recording, Replay
 from ._kernel import KernelPerceptron
 from ._native import __version__
@@ -15,6 +16,8 @@ from ._perceptron import Perceptron
 from ._relatives import Adaline, Fisher, HoKashyap, LeastSquares, SoftMargin
 from ._results import Part, Trace, Witness
 from ._separability import Verdict, Widest, check_separable
+
+_onnx.offer(Perceptron, Adaline, Fisher, HoKashyap, LeastSquares, SoftMargin)
 
 __all__ = [
     "Adaline",

@@ -39,6 +39,7 @@ class Job:
             classes = _labels.sorted_classes(np.concatenate(found) if found else np.array([]))
         _labels.require_two(classes)
         self.classes, self.n_features = classes, X.shape[1]
+        self.n_rows = sum(len(rows) for rows, _ in blocks)
 
         prepared = _each(_prepare, blocks, classes, _for_workers(settings))
         # Without a cluster this would gather an array that may not fit in memory.

@@ -50,6 +50,8 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     #: The parameters and their defaults, from the first subclass that has any.
     _defaults: ClassVar[Settings] = {}
+    #: Those that must be True or False.
+    _switches: ClassVar[list[str]]
     #: The library's method, unless a parameter names it.
     _method: ClassVar[str] = "perceptron"
     _trains_on_dask: ClassVar[bool] = False
@@ -76,6 +78,7 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         super().__init_subclass__(**options)
         parameters = inspect.signature(cls).parameters
         cls._defaults = cls._defaults or {name: each.default for name, each in parameters.items()}
+        cls._switches = [name for name, default in cls._defaults.items() if type(default) is bool]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A pickle lacks the parameters that were added after it was written.
@@ -153,8 +156,8 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _settings(self) -> Settings:
         """Return the parameters as the native module reads them."""
         settings = {name: getattr(self, name) for name in self._defaults}
-        for name, value in settings.items():
-            if type(self._defaults[name]) is bool and not isinstance(value, bool | np.bool_):
+        for name in self._switches:
+            if not isinstance(value := settings[name], (bool, np.bool_)):
                 raise ValueError(f"{name} is {value!r}, but it must be True or False")
         if settings.get("shuffle"):
             if settings["order"] not in ("forward", "shuffle"):
@@ -162,7 +165,7 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             settings["order"] = "shuffle"
         if not isinstance(seed := settings.get("random_state"), Integral):
             shuffles = settings.get("order") in ("shuffle", "shuffle-once")
-            draws = shuffles or isinstance(settings.get("init"), str)
+            draws = shuffles or isinstance(settings.get("init"), str) or settings.get("early_stopping")
             settings["random_state"] = check_random_state(seed).randint(2**31 - 1) if draws else 0
         return {"method": self._method} | settings
 
@@ -189,7 +192,8 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         fitted |= self._own_results(job, fitted, fitted.pop("details", {}))
         if whole or not hasattr(self, "intercept_"):
             check_features(self, X, job.n_features, reset=True)
-        self.__dict__.pop("coef_", None)
+        for weights in "coef_", "_running":
+            self.__dict__.pop(weights, None)
         self.__dict__.update(fitted, classes_=job.classes)
         self.witness_ = next((part.witness for part in self.parts_ if part.witness), None)
         if warning := self._warning(whole=whole):
@@ -206,7 +210,11 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         open_part = next((part for part in self.parts_ if part.outcome == "limit"), None)
         if not (whole and open_part):
             return None
-        if any(getattr(self, limit, None) is not None for limit in ("max_iter", "max_updates")):
+        if open_part.stopped_by == "step":
+            return f"Training ended after {work}: the step had died away. Set min_step."
+        if self._has_no_solver():
+            why = "Raise max_iter, or set a larger tol."
+        elif any(getattr(self, limit, None) is not None for limit in ("max_iter", "max_updates")):
             why = "Raise max_iter or max_updates, or leave both at None to end with an answer."
         elif open_part.finished_by == "solver":
             why = "Only weights longer than a float separate the data; check_separable gives them."
@@ -215,6 +223,10 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         errors = f"{self.n_errors_} training errors"
         return f"Training ended at its limit, after {work}, with {errors}. {why}"
 
+    def _has_no_solver(self) -> bool:
+        """Whether a penalty or a stopping rule is in use, which no solver would honour."""
+        return False
+
     def _ready(self, X: MatrixLike) -> tuple[Any, Any, Weights]:
         """Return the module that predicts for this kind of X, its rows, and the weights."""
         if not hasattr(self, "intercept_"):
@@ -222,12 +234,18 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         engine = _engine(X)
         rows = engine.rows_of(X)
         check_features(self, X, rows.shape[1], reset=False)
-        return engine, rows, self._weights()
+        return engine, *self._rows_and_weights(rows)
+
+    def _rows_and_weights(self, rows: Any) -> tuple[Any, Weights]:
+        return rows, self._weights()
 
     def _weights(self) -> Weights:
+        return self._weights_of(self.coef_)
+
+    def _weights_of(self, coef: Floats) -> Weights:
         ties = getattr(self, "ties", None)
         settings = {"ties": ties, "degree": self.degree, "n_jobs": self.n_jobs}
-        return Weights.of(self.coef_, self.intercept_, settings)
+        return Weights.of(coef, self.intercept_, settings)
 
 
 def _engine(X: MatrixLike) -> Any:

@@ -1,4 +1,4 @@
-"""The parameters of scikit-learn's perceptron that ours lacks, and what to use instead."""
+"""Parameters that scripts for scikit-learn may pass and ours lacks, and what to use instead."""
 
 import functools
 from collections.abc import Callable
@@ -6,40 +6,24 @@ from typing import Any, ParamSpec
 
 P = ParamSpec("P")
 
-_NO_PENALTY = (
-    "the weights are not regularised. Try keep='average' or a margin, or use scikit-learn's "
-    "SGDClassifier(loss='perceptron')"
-)
-_NO_TOLERANCE = (
-    "training stops at a clean pass or with a proof, not when a loss levels off. Leave it out, "
-    "and set max_iter if you want a limit"
-)
-#: scikit-learn's parameters that we lack: the values that ask for what we do anyway, and why.
-_LACKING: dict[str, tuple[tuple[object, ...], str]] = {
-    "penalty": ((None,), _NO_PENALTY),
-    "alpha": ((), _NO_PENALTY),
-    "l1_ratio": ((), _NO_PENALTY),
-    "tol": ((None,), _NO_TOLERANCE),
-    "n_iter_no_change": ((), _NO_TOLERANCE),
-    "early_stopping": ((False,), _NO_TOLERANCE),
-    "validation_fraction": ((), _NO_TOLERANCE),
-    "verbose": ((0,), "it prints nothing. Set trace=True and read trace_"),
+_LACKING = {
+    "n_iter": "use max_iter, which limits the passes over the data",
+    "average": "use keep='average'",
 }
 
 
-def without_lacking(parameters: dict[str, Any], error: type[Exception]) -> dict[str, Any]:
-    """Drop scikit-learn's parameters where they change nothing, and refuse them otherwise."""
-    for name, value in parameters.items():
-        if name in _LACKING and value not in _LACKING[name][0]:
-            raise error(f"rosenblatt.Perceptron has no parameter {name!r}: {_LACKING[name][1]}.")
-    return {name: value for name, value in parameters.items() if name not in _LACKING}
+def refuse_lacking(parameters: dict[str, Any], error: type[Exception]) -> None:
+    for name, remedy in _LACKING.items():
+        if name in parameters:
+            raise error(f"rosenblatt.Perceptron has no parameter {name!r}: {remedy}.")
 
 
 def explains_lacking(init: Callable[P, None]) -> Callable[P, None]:
-    """Apply :func:`without_lacking` to a constructor, leaving its signature for `get_params`."""
+    """Apply :func:`refuse_lacking` to a constructor, leaving its signature for `get_params`."""
 
     @functools.wraps(init)
     def checked(*args: Any, **parameters: Any) -> None:
-        init(*args, **without_lacking(parameters, TypeError))
+        refuse_lacking(parameters, TypeError)
+        init(*args, **parameters)
 
     return checked

@@ -23,6 +23,7 @@ class Job:
         _require_paired(X, y, sample_weight)
         rows = as_rows(X)
         n_rows, self.n_features = rows.shape
+        self.n_rows = n_rows
         self.classes, codes = _labels.encode(_labels.as_labels(y), classes)
         _labels.require_length("y", len(codes), n_rows)
         if (n_targets := np.size(settings.get("targets", 1))) > 1:

@@ -37,7 +37,8 @@ class Adaline(Resumable, AdalineParameters):
 
     def _own_results(self, job: Any, fitted: Fitted, details: Fitted) -> Fitted:
         step = details["step"]
-        return {"eta0_": step[0] if len(step) == 1 else np.array(step)}
+        chosen = {"eta0_": step[0] if len(step) == 1 else np.array(step)}
+        return super()._own_results(job, fitted, details) | chosen
 
 
 class LeastSquares(LeastSquaresParameters):

@@ -105,6 +105,8 @@ class Part:
         Whether too large a step carried the weights away.
     working : dict or None
         On a small table, what a student would write out. Exact numbers are ``Fraction`` objects.
+    stopped_by : {"loss", "validation", "step"} or None
+        What ended the rule's work early: ``tol``, ``early_stopping``, or a step that died away.
     """
 
     outcome: Outcome
@@ -117,6 +119,7 @@ class Part:
     witness: Witness | None
     diverged: bool = False
     working: Working | None = field(default=None, repr=False)
+    stopped_by: Literal["loss", "validation", "step"] | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,19 +1,37 @@
 """What an estimator adds if it can start from given weights, and go on from its own."""
 
 import math
+from functools import cached_property
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _labels
+from . import _labels, _native
+from ._batches import Columns, RunningMean, is_ours_alone, narrowed, picked
 from ._estimator import Estimator
-from ._rows import check_features
-from ._types import Array, ColumnLike, MatrixLike, Settings, Weights
+from ._rows import check_features, is_dask
+from ._types import Array, ColumnLike, Fitted, Floats, MatrixLike, Settings, Weights
 
 
 class Resumable(Estimator):
+    t_: float
+    #: The table of a `RunningMean`, while `partial_fit` is averaging.
+    _running: Floats
+
+    @cached_property
+    def coef_(self) -> Floats:  # type: ignore[override]
+        """The weights. A mean over batches is worked out when it is read."""
+        if "_running" not in vars(self):
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute 'coef_'")
+        return RunningMean(self._running).at(None)[1].coef
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "parts_" in state and "t_" not in state:
+            state = state | {"t_": 1.0 + max(part.checks for part in state["parts_"])}
+        super().__setstate__(state)
+
     def fit(  # type: ignore[override]
         self,
         X: MatrixLike,
@@ -46,7 +64,8 @@ class Resumable(Estimator):
     ) -> Self:
         """Make one pass over these rows, from the present weights.
 
-        ``n_updates_`` and ``n_checks_`` keep counting; the other results describe this pass alone.
+        ``n_updates_``, ``n_checks_`` and ``t_`` keep counting; the other results describe this pass
+        alone. Under ``keep="average"`` the weights are the mean over all calls.
 
         Parameters
         ----------
@@ -55,20 +74,88 @@ class Resumable(Estimator):
         classes : array-like, optional
             Every label that will ever occur. The first call needs it.
         """
-        resumes = hasattr(self, "coef_")
+        resumes = self._has_weights()
         if classes is None and not resumes:
             raise ValueError("classes must be passed on the first call to partial_fit.")
         if isinstance(self.class_weight, str) and self.class_weight == "balanced":
             raise ValueError(
                 "class_weight='balanced' cannot be used with partial_fit: give them as a dict."
             )
+        if self.keep == "average" and is_dask(X):
+            raise ValueError("keep='average' cannot be used with partial_fit on Dask's blocks.")
         known = self.classes_ if classes is None else _labels.sorted_classes(np.asarray(classes))
-        job, settings = self._prepare(X, y, sample_weight, known)
-        fitted = job.train(settings | {"partial": True})
+        job, settings = super()._prepare(X, y, sample_weight, known)
+        settings["partial"] = True
+        if resumes:
+            self._require_as_before(X, job)
+        columns, start = self._resume(job) if resumes else (None, {})
+        fitted = job.train(settings | start)
         for count in "n_updates_", "n_checks_":
             fitted[count] += getattr(self, count, 0)
+        fitted["t_"] = getattr(self, "t_", 1.0) + job.n_rows
+        if self.keep == "average":
+            fitted["_running"] = self._table_after(fitted, columns)
+        elif columns is not None:
+            fitted["coef_"] = self._coef_after(fitted, columns, settings)
         self._adopt(X, job, fitted, whole=False)
         return self
+
+    def _own_results(self, job: Any, fitted: Fitted, details: Fitted) -> Fitted:
+        return {"t_": fitted.get("t_", 1.0 + fitted["n_iter_"] * job.n_rows)}
+
+    def _has_weights(self) -> bool:
+        return "coef_" in vars(self) or "_running" in vars(self)
+
+    def _resume(self, job: Any) -> tuple[Columns, Settings]:
+        """Leave out the job's empty columns, and return the others with their weights."""
+        goes_on = self.keep == "average" and self._is_mean_as_left()
+        if not goes_on:
+            start = self._start(self.coef_, self.intercept_, len(job.classes), job.n_features)
+        columns = None
+        by_column = self.degree == 1 and np.size(self.eta0) == 1 and not self.trace
+        # A new mean needs every column.
+        if by_column and hasattr(job, "data") and (goes_on or self.keep != "average"):
+            rows, columns = narrowed(job.data.rows)
+            job.data = job.data._replace(rows=rows)
+        if not goes_on:
+            return columns, {"start": picked(start, columns)}
+        running = RunningMean(self._running)
+        last, mean = running.at(columns)
+        return columns, {"start": last, "mean": (mean, running.visits)}
+
+    def _is_mean_as_left(self) -> bool:
+        """Whether there is a running mean, which the user has not replaced or written to."""
+        if "_running" not in vars(self):
+            return False
+        running = RunningMean(self._running)
+        if "coef_" not in vars(self):
+            return np.array_equal(self.intercept_, running.table[-1, running.lines : -1])
+        held, mean = Weights.of(self.coef_, self.intercept_, {}), running.at(None)[1]
+        return all(map(np.array_equal, held[:2], mean[:2]))
+
+    def _table_after(self, fitted: Fitted, columns: Columns) -> Floats:
+        mean, details = Weights(fitted.pop("coef_"), fitted["intercept_"], {}), fitted["details"]
+        entries = RunningMean.entries(details["last"], mean, details["visits"])
+        if columns is None:
+            return entries
+        table = self._running if is_ours_alone(vars(self), "_running") else np.array(self._running)
+        table[np.append(columns, -1)] = entries
+        return table
+
+    def _coef_after(self, fitted: Fitted, columns: Array, settings: Settings) -> Floats:
+        coef = self.coef_ if is_ours_alone(vars(self), "coef_") else self._weights().coef.copy()
+        if settings.get("penalty"):
+            _native.penalise(coef, settings, fitted["details"]["visits"])
+        for line, trained in zip(coef, fitted["coef_"], strict=True):
+            line[columns] = trained
+        return coef
+
+    def _rows_and_weights(self, rows: Any) -> tuple[Any, Weights]:
+        if "coef_" not in vars(self) and self.degree == 1:
+            rows, columns = narrowed(rows)
+            if columns is not None:
+                return rows, self._weights_of(RunningMean(self._running).at(columns)[1].coef)
+        return super()._rows_and_weights(rows)
 
     def _prepare(
         self,
@@ -78,27 +165,31 @@ class Resumable(Estimator):
         classes: Array | None = None,
         start: tuple[Any, Any] = (None, None),
     ) -> tuple[Any, Settings]:
-        """Add the start: the one given, or the present weights in a warm or a partial fit."""
+        """Add the start: the one given, or the present weights in a warm fit."""
         job, settings = super()._prepare(X, y, sample_weight, classes)
         coef, intercept = start
-        if (self.warm_start or classes is not None) and hasattr(self, "coef_"):
-            if not np.array_equal(job.classes, self.classes_):
-                raise ValueError(
-                    f"The classes are {job.classes}, but training cannot continue unless they are "
-                    f"the same as on the last call: {self.classes_}."
-                )
-            check_features(self, X, job.n_features, reset=False)
+        if self.warm_start and self._has_weights():
+            self._require_as_before(X, job)
             coef = self.coef_ if coef is None else coef
             intercept = self.intercept_ if intercept is None else intercept
         if coef is not None or intercept is not None:
             settings["start"] = self._start(coef, intercept, len(job.classes), job.n_features)
         return job, settings
 
+    def _require_as_before(self, X: MatrixLike, job: Any) -> None:
+        if job.classes is not self.classes_ and not np.array_equal(job.classes, self.classes_):
+            raise ValueError(
+                f"The classes are {job.classes}, but training cannot continue unless they are "
+                f"the same as on the last call: {self.classes_}."
+            )
+        check_features(self, X, job.n_features, reset=False)
+
     def _start(self, coef: Any, intercept: Any, n_classes: int, n_features: int) -> Weights:
         if not isinstance(self.degree, Integral) or self.degree < 1:
             raise ValueError(f"degree is {self.degree!r}, but it must be a whole number from 1")
         lines = 1 if n_classes == 2 else n_classes
         width = math.comb(n_features + int(self.degree), n_features) - 1
+        coef = coef.toarray() if hasattr(coef, "toarray") else coef
         coef = np.zeros((lines, width)) if coef is None else np.atleast_2d(coef)
         intercept = np.zeros(lines) if intercept is None else np.atleast_1d(intercept)
         for name, given, shape in (

@@ -75,6 +75,7 @@ class Weights(NamedTuple):
     @classmethod
     def of(cls, coef: Any, intercept: Any, settings: Settings) -> Self:
         """Take `coef_` and `intercept_`, which a user may have assigned, as arrays of floats."""
+        coef = coef.toarray() if hasattr(coef, "toarray") else coef
         coef, intercept = plain(coef, np.float64), plain(intercept, np.float64)
         coef = coef[None] if coef.ndim == 1 else coef
         if len(coef) > 1 and intercept.shape == (1,):

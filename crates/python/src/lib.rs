@@ -2,6 +2,7 @@
 //!
 //! Classes are numbered here as scikit-learn numbers them, so of two the second is the positive one.
 
+mod batches;
 mod blocks;
 mod data;
 mod errors;
@@ -24,6 +25,7 @@ mod _native {
     use super::*;
     #[pymodule_export]
     use crate::{
+        batches::{columns_in_use, penalise},
         blocks::{check_in_blocks, joined, respond, train_in_blocks},
         data::balanced,
         errors::{Weightless, digits_lost},

@@ -4,7 +4,7 @@ use numpy::{IntoPyArray, PyArray1, PyArrayMethods, ToPyArray};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyTuple};
 use rosenblatt::{
-    Decimal, Part, Quantity, Run, Separator, Symbol, Verdict, Widest, Witness, Worked,
+    Decimal, Part, PassSummary, Quantity, Run, Separator, Symbol, Verdict, Widest, Witness, Worked,
 };
 
 use crate::data::Kept;
@@ -69,9 +69,21 @@ fn part<'py>(py: Python<'py>, part: &Part, kept: &Kept) -> Object<'py> {
             scale: part.scale,
             witness: part.witness.as_ref().map(|proof| witness(py, proof, kept)).transpose()?,
             diverged: part.diverged,
+            stopped_by: part.stopped_by.map(|by| by.to_string()),
             working: (!part.working.is_empty()).then(|| working(py, &part.working)).transpose()?,
         }
     )
+}
+
+/// A pass's norm, number of weights that are not zero, bias, checks, loss, objective and accuracy.
+type Logged = (f64, usize, f64, u64, Option<f64>, Option<f64>, Option<f64>);
+
+/// Each part's passes, for `verbose`.
+pub fn logs(run: &Run) -> Vec<Vec<Logged>> {
+    let logged = |it: &PassSummary| {
+        (it.norm, it.nonzero, it.bias, it.counts.checks, it.loss, it.objective, it.accuracy)
+    };
+    run.parts.iter().map(|part| part.log.iter().map(logged).collect()).collect()
 }
 
 /// Each piece by its name, as a matrix, a vector or a number. What is exact is a `Fraction`.

@@ -24,13 +24,15 @@ pub struct Settings {
     pub trace: bool,
     /// Whether this is the one pass of `partial_fit`.
     pub partial: bool,
+    /// The mean weights that it goes on from, and how many visits they are over.
+    pub mean: (Vec<f64>, u64),
 }
 
 impl FromPyObject<'_, '_> for Settings {
     type Error = PyErr;
 
     fn extract(parameters: Borrowed<PyAny>) -> PyResult<Self> {
-        let (mut settings, mut start) = (Self::default(), None);
+        let (mut settings, mut start, mut mean) = (Self::default(), None, None);
         let parameters = parameters.cast::<PyDict>()?;
         // The method goes first, since it brings its own defaults.
         if let Some(method) = parameters.get_item(pyo3::intern!(parameters.py(), "method"))? {
@@ -44,6 +46,8 @@ impl FromPyObject<'_, '_> for Settings {
                 "n_jobs" => settings.threads = value.extract()?,
                 "trace" => settings.trace = value.extract()?,
                 "partial" => settings.partial = value.extract()?,
+                "verbose" => settings.options.every_pass = value.is_truthy()?,
+                "mean" => mean = Some(value.extract::<(Weights, u64)>()?),
                 "start" => start = Some(value.extract::<Weights>()?),
                 name => set(&mut settings.options, name, &value)?,
             }
@@ -51,6 +55,9 @@ impl FromPyObject<'_, '_> for Settings {
         if let Some(start) = start {
             settings.options.init = start.flattened(settings.options.bias);
             settings.options.random_init = false;
+        }
+        if let Some((mean, visits)) = mean {
+            settings.mean = (mean.flattened(settings.options.bias), visits);
         }
         if settings.partial {
             require_one_pass(&parameters, &mut settings.options)?;

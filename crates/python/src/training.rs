@@ -6,7 +6,7 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use rosenblatt::{
-    Caveats, Part, Question, Stop, Trainer, Update, Verdict, Watch, check_for, train_with,
+    Caveats, Keep, Part, Question, Stop, Trainer, Update, Verdict, Watch, check_for, train_with,
 };
 use rosenblatt_runner::record::Recorder;
 
@@ -27,7 +27,7 @@ pub fn train<'py>(
     settings: Settings,
     subject: Option<Subject>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let mut trace = None;
+    let (mut trace, mut last, mut visits) = (None, None, None);
     let is_watched = settings.trace || subject.is_some();
     let ((run, recorded, step, gamma, later), kept) =
         data.run(&settings, |samples, kept, on_progress| {
@@ -46,7 +46,15 @@ pub fn train<'py>(
             let on_update = is_watched.then_some(&mut on_update as _);
             let watch = Watch { on_update, on_progress: Some(on_progress) };
             let run = match settings.partial {
-                true => Trainer::new(options).feed(&samples, Stop::after_passes(1), watch)?,
+                true => {
+                    let (mean, earlier_visits) = settings.mean.clone();
+                    let mut trainer = Trainer::with_mean(options, mean, earlier_visits);
+                    let run = trainer.feed(&samples, Stop::after_passes(1), watch)?;
+                    last = (options.keep == Some(Keep::Average))
+                        .then(|| trainer.last_weights().to_vec());
+                    visits = Some(trainer.visits());
+                    run
+                }
                 false => train_with(&samples, options, watch)?,
             };
             let copy = || samples.select(&Vec::from_iter(0..samples.rows()));
@@ -69,11 +77,12 @@ pub fn train<'py>(
     };
     let alpha: Option<Vec<_>> = run.parts.iter().map(alpha).collect();
     let tuning = run.parts[0].tuning.map(|it| (it.penalty, it.scaled));
+    let logs = settings.options.every_pass.then(|| results::logs(&run));
     let fitted = results::fitted(py, run, &kept)?;
     defer(&fitted.as_any().get_item("parts_")?, later)?;
     fitted.set_item(
         "details",
-        fields!(py, { step: step, gamma: gamma, alpha: alpha, tuning: tuning }),
+        fields!(py, { step: step, gamma: gamma, alpha: alpha, tuning: tuning, logs: logs, visits: visits, last: last.map(|it| it.into_pyarray(py)) }),
     )?;
     fitted.set_item("trace_", trace)?;
     if let Some(recorded) = recorded {

@@ -8,6 +8,7 @@ mod lab;
 mod methods;
 mod naive;
 mod naive_methods;
+mod penalties;
 mod proofs;
 mod questions;
 mod refusals;
