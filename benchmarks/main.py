@@ -13,6 +13,7 @@ import commands
 import measure
 import methods
 import numpy as np
+import replacement
 import training
 import verdicts
 from measure import Comparison, best_of, print_comparisons
@@ -26,6 +27,9 @@ GROUPS: list[Callable[[], Iterator[Comparison] | None]] = [
     training.batch,
     training.others,
     methods.methods,
+    replacement.penalties,
+    replacement.batches,
+    replacement.frames,
     verdicts.verdicts,
     verdicts.wide,
     verdicts.smooth,

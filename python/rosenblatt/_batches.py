@@ -51,7 +51,7 @@ class RunningMean:
     """A view of the mean weights over all batches, and of the last weights, which training goes on
     from.
 
-    The table has a row for each column and a last one for the intercept. Each holds the last weights
+    The table has a row for each column and then one for the intercept. Each holds the last weights
     and their mean when a batch last used the column, and the visits made by then. The last weights
     have stood ever since, so the mean follows at any time.
     """

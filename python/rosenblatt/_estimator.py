@@ -165,7 +165,9 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             settings["order"] = "shuffle"
         if not isinstance(seed := settings.get("random_state"), Integral):
             shuffles = settings.get("order") in ("shuffle", "shuffle-once")
-            draws = shuffles or isinstance(settings.get("init"), str) or settings.get("early_stopping")
+            draws = (
+                shuffles or isinstance(settings.get("init"), str) or settings.get("early_stopping")
+            )
             settings["random_state"] = check_random_state(seed).randint(2**31 - 1) if draws else 0
         return {"method": self._method} | settings
 

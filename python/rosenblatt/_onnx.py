@@ -63,7 +63,9 @@ class _AfterImport:
     def __init__(self, package: str, then: Callable[[], None]) -> None:
         self.package, self.then = package, then
 
-    def find_spec(self, name: str, path: Any, target: ModuleType | None = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Any, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
         if name != self.package:
             return None
         later = sys.meta_path[sys.meta_path.index(self) + 1 :]

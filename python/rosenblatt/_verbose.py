@@ -25,4 +25,6 @@ def print_passes(parts: list[Part], logs: Sequence[Any] | None, classes: Array) 
             print(f"-- Epoch {number}")
             print(f"Norm: {norm:.2f}, NNZs: {used}, Bias: {bias:.6f}, T: {checks}{rest}")
         reason = f", as {_REASONS[part.stopped_by]}" if part.stopped_by else ""
-        print(f"Ended after {part.passes} epochs{reason}: {part.outcome}, by the {part.finished_by}")
+        print(
+            f"Ended after {part.passes} epochs{reason}: {part.outcome}, by the {part.finished_by}"
+        )

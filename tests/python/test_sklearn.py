@@ -106,7 +106,8 @@ def test_partial_fit_refusals(square):
         Perceptron().partial_fit(*square, classes=[0, 1])
     with pytest.raises(ValueError, match="same as on the last call"):
         Perceptron().fit(*square).partial_fit(*square, classes=[-1, 0, 1])
-    for name, value in [("decay", "exp"), ("keep", "average"), ("class_weight", "balanced")]:
+    refused = {"decay": "exp", "keep": "best", "class_weight": "balanced", "early_stopping": True}
+    for name, value in refused.items():
         with pytest.raises(ValueError, match=f"{name}=.* cannot be used with partial_fit"):
             Perceptron(**{name: value}).partial_fit(*square, classes=[-1, 1])
 
@@ -137,17 +138,9 @@ def test_pickle_keeps_the_results_and_clone_drops_them(xor, assert_same_weights)
         clone(model).predict(xor[0])
 
 
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [("tol", 1e-3), ("penalty", "l2"), ("alpha", 0.1), ("early_stopping", True), ("verbose", 1)],
-)
-def test_parameters_that_we_lack_are_explained(name, value):
-    with pytest.raises(TypeError, match=f"has no parameter '{name}': "):
-        Perceptron(**{name: value})
-    with pytest.raises(ValueError, match=f"has no parameter '{name}': "):
-        Perceptron().set_params(**{name: value})
-
-
-def test_values_that_ask_for_what_we_do_are_accepted():
-    model = Perceptron(tol=None, penalty=None, early_stopping=False, verbose=0)
-    assert model.get_params() == Perceptron().get_params()
+@pytest.mark.parametrize(("name", "remedy"), [("n_iter", "max_iter"), ("average", "keep=")])
+def test_parameters_that_we_lack_are_explained(name, remedy):
+    with pytest.raises(TypeError, match=f"has no parameter '{name}': use {remedy}"):
+        Perceptron(**{name: 5})
+    with pytest.raises(ValueError, match=f"has no parameter '{name}': use {remedy}"):
+        Perceptron().set_params(**{name: 5})
