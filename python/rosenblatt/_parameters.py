@@ -74,9 +74,28 @@ class PerceptronParameters(Estimator):
         way to the margin.
     all_passes : bool, default=False
         Go on to the limit on passes even after a clean one.
+    tol : float | None, default=None
+        The perceptron ends when several passes in a row lower the mean loss by less than this; LMS
+        when a pass moves the weights by less; Ho-Kashyap when every error is within it.
+    early_stopping : bool, default=False
+        Hold out some rows, and end when accuracy on them no longer rises by the tolerance, which is
+        then 0.001 by default.
+    validation_fraction : float, default=0.1
+        The share of each class that early stopping holds out.
+    n_iter_no_change : int, default=5
+        How many passes in a row may improve by less than the tolerance before the perceptron ends.
+    penalty : Literal["l1", "l2", "elasticnet"] | None, default=None
+        Pull the weights toward zero at every visit to a row. No solver runs; with no limit, the
+        tolerance is 0.001 by default.
+    alpha : float, default=0.0001
+        The strength of the penalty.
+    l1_ratio : float, default=0.15
+        The share of the elastic net that is L1, from 0 to 1.
     proof : Literal["auto", "exact", "quick"], default="auto"
         How to prove that no line exists: by the small witness with exact multipliers, which auto
         finds up to 512 features, or by whichever proof is quicker.
+    verbose : int, default=0
+        Above 0, print each pass and how the run ended, once it has.
     """
 
     @explains_lacking
@@ -109,7 +128,15 @@ class PerceptronParameters(Estimator):
         n_jobs: int | None = None,
         method: Literal["perceptron", "absolute", "relaxation"] = "perceptron",
         all_passes: bool = False,
+        tol: float | None = None,
+        early_stopping: bool = False,
+        validation_fraction: float = 0.1,
+        n_iter_no_change: int = 5,
+        penalty: Literal["l1", "l2", "elasticnet"] | None = None,
+        alpha: float = 0.0001,
+        l1_ratio: float = 0.15,
         proof: Literal["auto", "exact", "quick"] = "auto",
+        verbose: int = 0,
     ) -> None:
         self.rule = rule
         self.eta0 = eta0
@@ -137,7 +164,15 @@ class PerceptronParameters(Estimator):
         self.n_jobs = n_jobs
         self.method = method
         self.all_passes = all_passes
+        self.tol = tol
+        self.early_stopping = early_stopping
+        self.validation_fraction = validation_fraction
+        self.n_iter_no_change = n_iter_no_change
+        self.penalty = penalty
+        self.alpha = alpha
+        self.l1_ratio = l1_ratio
         self.proof = proof
+        self.verbose = verbose
 
 
 class KernelPerceptronParameters(Estimator):
@@ -267,8 +302,8 @@ class AdalineParameters(Estimator):
     max_iter : int | None, default=None
         The most passes over the data.
     tol : float | None, default=None
-        LMS ends when a pass moves the weights by less than this, and Ho-Kashyap when every error is
-        within it.
+        The perceptron ends when several passes in a row lower the mean loss by less than this; LMS
+        when a pass moves the weights by less; Ho-Kashyap when every error is within it.
     keep : Literal["last", "best", "average"] | None, default=None
         Return the last weights, those with the fewest errors (the pocket algorithm) or the mean. By
         default the last under a limit, and otherwise the best available.
@@ -405,8 +440,8 @@ class HoKashyapParameters(Estimator):
     max_iter : int | None, default=None
         The most passes over the data.
     tol : float | None, default=None
-        LMS ends when a pass moves the weights by less than this, and Ho-Kashyap when every error is
-        within it.
+        The perceptron ends when several passes in a row lower the mean loss by less than this; LMS
+        when a pass moves the weights by less; Ho-Kashyap when every error is within it.
     degree : int, default=1
         Use every product of up to this many features; or the degree of the kernel.
     class_weight : Mapping[Any, float] | Literal["balanced"] | None, default=None

@@ -138,12 +138,14 @@ class Resumable(Estimator):
         entries = RunningMean.entries(details["last"], mean, details["visits"])
         if columns is None:
             return entries
-        table = self._running if is_ours_alone(vars(self), "_running") else np.array(self._running)
+        table = (
+            self._running if is_ours_alone(self.__dict__, "_running") else np.array(self._running)
+        )
         table[np.append(columns, -1)] = entries
         return table
 
     def _coef_after(self, fitted: Fitted, columns: Array, settings: Settings) -> Floats:
-        coef = self.coef_ if is_ours_alone(vars(self), "coef_") else self._weights().coef.copy()
+        coef = self.coef_ if is_ours_alone(self.__dict__, "coef_") else self._weights().coef.copy()
         if settings.get("penalty"):
             _native.penalise(coef, settings, fitted["details"]["visits"])
         for line, trained in zip(coef, fitted["coef_"], strict=True):
