@@ -36,7 +36,7 @@ class Figure:
         return self._recorded.caption(self.kind, self._lang)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a ``.svg``, ``.png``, animated ``.gif`` or interactive ``.html`` file."""
+        """Write a ``.svg``, ``.pdf``, ``.png``, animated ``.gif`` or interactive ``.html``."""
         path = Path(path)
         path.write_bytes(self._recorded.render(self.kind, path.suffix[1:] or path.name, self._lang))
 
@@ -61,7 +61,7 @@ class Replay:
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and keys apart from the notebook's.
         page = html.escape(self.html.replace("</body>", _FIT_FRAME + "</body>"))
-        style = "width:100%;height:720px;border:0;background:#fff"
+        style = "width:100%;height:720px;border:0"
         return f'<iframe title="Perceptron replay" style="{style}" srcdoc="{page}"></iframe>'
 
     def __repr__(self) -> str:

@@ -233,3 +233,14 @@ def test_a_fit_made_at_once_has_its_working_and_nothing_to_play(plot):
     page = plot("boundary", "square", "--method", "mse")
     expect(page.locator(".rb-working")).to_contain_text("Y⁺ = (3/4, 1/4, −1/4, 1/4)")
     expect(page.locator(".rb-controls")).to_have_count(0)
+
+
+def test_the_ring_and_the_dashed_line_have_a_legend_while_they_show(plot):
+    page = plot("boundary", *SQUARE)
+    expect(page.locator(".rb-keys")).to_be_hidden()
+    page.get_by_role("slider").fill("2")
+    keys = page.locator(".rb-keys span:visible")
+    expect(keys).to_have_text(["After this update", "Before it", "Row corrected for"])
+    for style in ('[stroke-dasharray="5 4"]', '[stroke="#f08c00"]'):
+        expect(page.locator(f".rb-keys {style}, .rb-result {style}")).to_have_count(2)
+    expect(page.locator(".rb-trace th").nth(1)).to_have_text("Mistaken rows")

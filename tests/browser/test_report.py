@@ -1,5 +1,7 @@
 """The lab report, on a desk, on a phone and on paper."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -126,3 +128,83 @@ def test_names_that_look_like_markup_stay_text(rosenblatt, visit, tmp_path):
     expect(page.locator("#data tbody tr").last).to_contain_text("</script><i>")
     run(page, "1.1").get_by_label("Step forward").click()
     expect(page.locator("i")).to_have_count(0)
+
+
+def smallest_text(page, selector):
+    """The least size, in pixels as shown, of the visible text in some elements."""
+    return page.locator(selector).evaluate_all(
+        """all => Math.min(...all.filter((it) => it.checkVisibility()).map((it) => {
+            const { a, b } = it.getScreenCTM?.() ?? { a: 1, b: 0 };
+            return parseFloat(getComputedStyle(it).fontSize) * Math.hypot(a, b);
+        }))"""
+    )
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_labels_can_be_read_on_a_phone_and_stay_in_their_figure(reports, visit, lang):
+    page = visit(reports[lang], **PHONE)
+    assert smallest_text(page, "svg text") >= 10.5
+    outside = page.locator(".rb-figure text").evaluate_all(
+        """all => all.filter((it) => {
+            const [own, whole] = [it, it.ownerSVGElement].map((it) => it.getBoundingClientRect());
+            return own.left < whole.left - 2 || own.right > whole.right + 2;
+        }).map((it) => it.textContent)"""
+    )
+    assert outside == []
+
+
+def test_printing_puts_a_replay_back_at_its_result(rosenblatt, visit, tmp_path):
+    rosenblatt("report", "square", cwd=tmp_path)
+    page = visit(tmp_path / "report/index.html")
+    figures = run(page, "1.1").locator(".rb-figure > svg")
+
+    def pictures():
+        return [svg.inner_html() for svg in figures.all()]
+
+    finished = pictures()
+    for _ in range(3):
+        run(page, "1.1").get_by_label("Step forward").click()
+    run(page, "1.1").get_by_role("button", name="Zoom in").click()
+    assert all(now != then for now, then in zip(pictures(), finished, strict=True))
+    page.pdf()
+    assert pictures() == finished
+
+
+@pytest.mark.parametrize("name", ["x{}", "the_{}th_measurement_that_was_taken_in_the_morning"])
+def test_paper_has_every_column_of_a_wide_table(rosenblatt, visit, tmp_path, name):
+    names = [name.format(column) for column in range(10)]
+    rows = [
+        [f"{(row * 7 + at * at) % 11 * 1234.5678 + 0.01:.4f}" for at in range(10)]
+        + [f"a_long_name_for_class_number_{row % 2}"]
+        for row in range(8)
+    ]
+    (tmp_path / "wide.csv").write_text("\n".join(map(",".join, [[*names, "kind"], *rows])))
+    rosenblatt("report", "wide.csv", cwd=tmp_path)
+    page = visit(tmp_path / "report/index.html", viewport=A4_TEXT)
+    page.emulate_media(media="print")
+    assert {*names, "Class"} <= {*page.locator("#data th:visible").all_text_contents()}
+    assert overflow(page) <= 0
+    assert smallest_text(page, "td, th") >= 8 * 4 / 3 - 0.01
+
+
+def test_a_zoom_into_updates_that_were_not_kept_says_so(reports, visit):
+    page = visit(reports["en"])
+    figure = run(page, "7.1").locator(".rb-history").first
+    for _ in range(12):
+        figure.locator("> svg").press("ArrowRight")
+    expect(figure.locator(".rb-zoomed").get_by_text("Not kept")).to_have_count(5)
+    expect(figure.locator(".rb-zoomed [fill-opacity]")).to_have_count(0)
+    expect(figure.get_by_role("status")).to_contain_text(re.compile(r"--range 44\d+\.\.44\d+"))
+    figure.get_by_role("button", name="Reset").click()
+    expect(figure).not_to_contain_text("Not kept")
+
+
+def test_the_page_and_its_figures_follow_dark_mode_but_paper_is_light(reports, visit):
+    page = visit(reports["en"], color_scheme="dark")
+    body, figure = page.locator("body"), page.locator(".rb-figure > svg").first
+    expect(body).to_have_css("background-color", "rgb(26, 26, 26)")
+    expect(figure).to_have_css("filter", re.compile("invert"))
+    page.emulate_media(media="print")
+    expect(body).to_have_css("background-color", "rgb(255, 255, 255)")
+    expect(body).to_have_css("color", "rgb(33, 37, 41)")
+    expect(figure).to_have_css("filter", "none")

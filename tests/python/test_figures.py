@@ -44,7 +44,13 @@ def test_figures_carry_the_users_names(run):
 
 @pytest.mark.parametrize(
     ("name", "start"),
-    [("a.svg", b"<"), ("a.PNG", b"\x89PNG"), ("a.gif", b"GIF8"), ("a.html", b"<!doctype")],
+    [
+        ("a.svg", b"<"),
+        ("a.pdf", b"%PDF"),
+        ("a.PNG", b"\x89PNG"),
+        ("a.gif", b"GIF8"),
+        ("a.html", b"<!doctype"),
+    ],
 )
 def test_saving(name, start, run, tmp_path):
     run.boundary().save(tmp_path / name)

@@ -11,7 +11,9 @@ pub enum Error {
     Core(#[from] rosenblatt::Error),
     /// A file name or a word names no [`Format`](crate::Format).
     UnknownFormat(String),
-    /// A picture could not be turned into pixels.
+    /// The format cannot be had of this figure, or in a build without the feature `export`.
+    Unavailable(crate::Format),
+    /// A picture could not be turned into pixels or a PDF.
     Raster(String),
 }
 
@@ -21,12 +23,16 @@ impl Error {
         match self {
             Self::Core(error) => error.wording().into(),
             Self::UnknownFormat(name) => message!(
-                "{name:?} names no figure format; use .svg, .png, .gif or .html",
-                "{name:?} 不是支持的图片格式；请用 .svg、.png、.gif 或 .html"
+                "{name:?} names no figure format; use .svg, .pdf, .png, .gif or .html",
+                "{name:?} 不是支持的图片格式；请用 .svg、.pdf、.png、.gif 或 .html"
+            ),
+            Self::Unavailable(format) => message!(
+                "this figure cannot be written as .{format} here",
+                "这里无法把这幅图存为 .{format}"
             ),
             Self::Raster(cause) => message!(
                 "the figure could not be rendered: {cause}",
-                "这幅图无法转成位图；请改存为 .svg"
+                "这幅图无法转成这种格式；请改存为 .svg"
             ),
         }
     }

@@ -9,6 +9,7 @@ use rosenblatt_runner::{ends_at_once, weighs_rows};
 use rosenblatt_text::{Lang, Names};
 
 use crate::Error;
+use crate::draw::svg::shorten_apart;
 
 /// The figures of one run, in one language.
 #[derive(Debug)]
@@ -17,6 +18,8 @@ pub struct Figures<'a> {
     pub(crate) run: &'a Run,
     pub(crate) options: &'a Options,
     pub(crate) names: &'a Names,
+    /// Each class's label, short enough for a legend.
+    pub(crate) class_labels: Vec<String>,
     pub(crate) lang: Lang,
     pub(crate) scheme: Scheme,
     /// The samples and the returned model, in the columns that were recorded.
@@ -77,7 +80,9 @@ impl<'a> Figures<'a> {
             None => (samples.clone(), Cow::Borrowed(&run.model)),
         };
         let inspector = Inspector::new(&samples, options)?;
+        let classes = Vec::from_iter((0..samples.classes()).map(|class| names.class(class)));
         Ok(Self {
+            class_labels: shorten_apart(&classes, 260.0),
             moments: inspector.model(&vec![0.0; inspector.lists() * inspector.width()])?,
             inspector: if run.arithmetic == Arithmetic::Exact {
                 inspector
@@ -125,10 +130,14 @@ impl<'a> Figures<'a> {
         matches!(self.options.method, Method::Perceptron | Method::Absolute | Method::Relaxation)
     }
 
-    /// The rows to point at in an update; none if it is about them all.
+    /// Whether an update is about some of the rows, and not them all.
+    pub(crate) fn singles_out(&self) -> bool {
+        self.corrects_mistakes() || self.options.supports().row_order
+    }
+
+    /// The rows to point at in an update.
     pub(crate) fn singled_out<'u>(&self, update: &'u KeptUpdate) -> &'u [usize] {
-        let is_about_some = self.corrects_mistakes() || self.options.supports().row_order;
-        if is_about_some { &update.mistakes } else { &[] }
+        if self.singles_out() { &update.mistakes } else { &[] }
     }
 
     /// The first part's returned weights, in the form of its updates.

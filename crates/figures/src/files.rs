@@ -8,20 +8,23 @@ use rosenblatt_text::phrase::capitalized;
 use rosenblatt_text::table::escape;
 use rosenblatt_text::{Lang, say};
 
-use crate::draw::style::{INK, SMALL, TEXT, TICK_TEXT};
-use crate::draw::svg::{Anchor, Svg, shorten, wrap};
+use crate::draw::style::{CAPTION, INK, SOFT, TEXT};
+use crate::draw::svg::{Anchor, Svg, wrap};
 use crate::draw::{Drawing, WIDTH};
+#[cfg(feature = "export")]
+use crate::export;
 use crate::figures::{Detail, Step};
-use crate::{
-    Error, FONT_FAMILY, Figures, boundary, font_face, history, passes, raster, weight_space,
-};
+use crate::{Error, FONT_FAMILY, Figures, boundary, font_face, history, passes, weight_space};
 
 /// The kinds of file that a figure can be.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 #[strum(ascii_case_insensitive, parse_err_ty = Error, parse_err_fn = unknown_format)]
 pub enum Format {
     /// A vector picture.
     Svg,
+    /// The same for LaTeX, with its fonts inside.
+    Pdf,
     /// Pixels, at twice the SVG's size.
     Png,
     /// An animation of the updates.
@@ -51,16 +54,12 @@ pub struct Figure {
     /// Plain text that says what is drawn and what is left out.
     pub caption: String,
     title: &'static str,
-    body: Svg,
-    height: f64,
+    pub(crate) body: Svg,
+    pub(crate) height: f64,
 }
 
 impl Figure {
-    pub(crate) fn new(drawing: &Drawing, run: &Svg, kind: Kind, lang: Lang) -> Self {
-        Self::titled(drawing, run, kind.title(lang), lang)
-    }
-
-    pub(crate) fn titled(drawing: &Drawing, run: &Svg, title: &'static str, lang: Lang) -> Self {
+    pub(crate) fn new(drawing: &Drawing, run: &Svg, title: &'static str, lang: Lang) -> Self {
         let (body, height) = drawing.compose(run);
         let (svg, caption) = (element(title, height, &body), lang.paragraph(&drawing.caption));
         Self { svg, caption, title, body, height }
@@ -75,18 +74,30 @@ impl Figure {
 
     /// A PNG file of the picture and its caption.
     pub fn png(&self) -> Result<Vec<u8>, Error> {
-        raster::png(&self.captioned(""))
+        self.render(Format::Png)
+    }
+
+    /// The picture and its caption as a file of any still format.
+    pub fn render(&self, format: Format) -> Result<Vec<u8>, Error> {
+        match format {
+            Format::Svg => Ok(self.file().into_bytes()),
+            #[cfg(feature = "export")]
+            Format::Pdf => export::pdf(&self.captioned("")),
+            #[cfg(feature = "export")]
+            Format::Png => export::png(&self.captioned("")),
+            _ => Err(Error::Unavailable(format)),
+        }
     }
 
     /// The picture with its caption, and then any other elements.
-    fn captioned(&self, more: &str) -> String {
+    pub(crate) fn captioned(&self, more: &str) -> String {
         let (mut height, mut lines) = (self.height, Svg::default());
-        for line in wrap(&self.caption, SMALL, WIDTH - 28.0) {
+        for line in wrap(&self.caption, CAPTION, WIDTH - 28.0) {
             lines.text([14.0, height + 9.0], &line, Anchor::Start, "");
             height += 16.0;
         }
         let mut body = self.body.clone();
-        body.styled(TICK_TEXT, &lines);
+        body.styled(&format!(r#"font-size="{CAPTION}" fill="{SOFT}""#), &lines);
         body.0 += more;
         element(self.title, height + 10.0, &body)
     }
@@ -134,41 +145,16 @@ impl Figures<'_> {
     pub fn figure(&self, kind: Kind) -> Figure {
         let lang = self.lang;
         let drawing = self.drawing(kind, &self.steps(Detail::FIGURE), Detail::FIGURE);
-        Figure::new(&drawing, &drawing.result, kind, lang)
+        Figure::new(&drawing, &drawing.result, kind.title(lang), lang)
     }
 
     /// The contents of a file that holds one figure.
     pub fn render(&self, kind: Kind, format: Format) -> Result<Vec<u8>, Error> {
         match format {
-            Format::Svg => Ok(self.figure(kind).file().into_bytes()),
-            Format::Png => self.figure(kind).png(),
+            #[cfg(feature = "export")]
             Format::Gif => self.animation(kind),
             Format::Html => Ok(self.page(&[kind]).into_bytes()),
+            still => self.figure(kind).render(still),
         }
-    }
-
-    /// One frame for each step under a line that names it, and then the finished figure.
-    fn animation(&self, kind: Kind) -> Result<Vec<u8>, Error> {
-        let lang = self.lang;
-        const HEADING: f64 = 22.0;
-        let mut steps = self.steps(Detail::ANIMATION);
-        if kind == Kind::WeightSpace && steps.first().is_some_and(|it| it.update.part == 0) {
-            steps.retain(|step| step.update.part == 0);
-        }
-        let drawing = self.drawing(kind, &steps, Detail::ANIMATION);
-        let frame = |run: &Svg, heading: &str| {
-            let mut figure = Figure::new(&drawing, run, kind, lang);
-            let picture = std::mem::take(&mut figure.body);
-            figure.body.styled(&format!(r#"transform="translate(0 {HEADING})""#), &picture);
-            let heading = shorten(heading, TEXT, WIDTH - 16.0);
-            figure.body.text([WIDTH / 2.0, 16.0], &heading, Anchor::Middle, "");
-            figure.height += HEADING;
-            figure.captioned("")
-        };
-        let moments = steps.iter().enumerate();
-        let moments = moments
-            .map(|(now, step)| frame(&drawing.moment(&steps, now), &self.headline(step.update)));
-        let finished = frame(&drawing.result, lang.pick("Result", "结果"));
-        raster::gif(&moments.collect::<Vec<_>>(), &finished)
     }
 }

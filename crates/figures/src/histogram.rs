@@ -8,7 +8,7 @@ use rosenblatt_text::{Lang, say};
 use crate::Figure;
 use crate::draw::Drawing;
 use crate::draw::axes::{Axes, Scale, Ticks};
-use crate::draw::style::{self, BLUE, RED, TEXT};
+use crate::draw::style::{self, BLUE, RED};
 use crate::draw::svg::{Anchor, Path, shorten};
 use crate::geometry::Rect;
 
@@ -49,7 +49,7 @@ impl Figure {
             if is_last {
                 axes.title_below(&mut drawing.ground, &title);
             }
-            let heading = shorten(&capitalized(name), TEXT, frame.right - frame.left);
+            let heading = shorten(&capitalized(name), frame.right - frame.left);
             drawing.top.text([frame.left, frame.top - 10.0], &heading, Anchor::Start, "");
             let outline = |((&low, &high), &runs): ((&f64, &f64), &u64)| {
                 let corners = [[low, 0.0], [low, runs as f64], [high, runs as f64], [high, 0.0]];
@@ -79,6 +79,6 @@ impl Figure {
             "{runs}的{label}；每组设置以不同的随机种子重复训练。"
         ));
         drawing.caption.extend(histogram.left_out(lang));
-        Self::titled(&drawing, &drawing.result, lang.pick("Histogram", "直方图"), lang)
+        Self::new(&drawing, &drawing.result, lang.pick("Histogram", "直方图"), lang)
     }
 }

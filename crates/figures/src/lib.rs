@@ -20,6 +20,8 @@
 mod boundary;
 mod draw;
 mod error;
+#[cfg(feature = "export")]
+mod export;
 mod figures;
 mod files;
 mod font;
@@ -27,7 +29,6 @@ mod geometry;
 mod histogram;
 mod history;
 mod passes;
-mod raster;
 mod replay;
 mod solid;
 mod weight_space;

@@ -9,14 +9,14 @@ use rosenblatt_text::phrase::{UPDATES, and_list, capitalized, counted};
 use rosenblatt_text::say;
 
 use crate::Figures;
-use crate::draw::style::TEXT;
-use crate::draw::svg::shorten;
+use crate::draw::Drawing;
+use crate::draw::style::{DASH, MISTAKE, RING};
 use crate::figures::Step;
 
 impl Figures<'_> {
     /// A class's label, short enough for a legend.
     pub(crate) fn class_label(&self, class: usize) -> String {
-        shorten(&self.names.class(class), TEXT, 170.0)
+        self.class_labels[class].clone()
     }
 
     /// A class in a running sentence.
@@ -84,7 +84,7 @@ impl Figures<'_> {
     /// How the first part ended, and where its returned weights come from.
     pub(crate) fn ending(&self) -> String {
         let (part, lang) = (&self.run.parts[0], self.lang);
-        let ending = describe_ending(std::slice::from_ref(part), self.options, lang);
+        let ending = describe_ending(std::slice::from_ref(part), self.options, self.names, lang);
         let source = match (part.source, part.outcome) {
             (Source::Last, _) | (Source::Solver, Outcome::Separated) => return ending,
             _ => describe_source(part, self.options, lang).unwrap_or_default(),
@@ -133,6 +133,18 @@ impl Figures<'_> {
             }),
         ];
         lang.paragraph(&sentences.into_iter().flatten().collect_vec())
+    }
+
+    /// The keys of a replay's boundary now and before, and of its mark on the rows in question.
+    pub(crate) fn key_moving_boundary(&self, drawing: &mut Drawing, styles: [&str; 2]) {
+        if ends_at_once(self.options) {
+            return;
+        }
+        drawing.key_moving(DASH, styles[0], say!(self.lang, "After this update", "本次修正后"));
+        drawing.key_moving(DASH, styles[1], say!(self.lang, "Before it", "本次修正前"));
+        if self.singles_out() {
+            drawing.key_moving(RING, MISTAKE, say!(self.lang, "Row corrected for", "被修正的样本"));
+        }
     }
 
     /// Says which updates were asked for, if not all.

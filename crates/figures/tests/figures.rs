@@ -2,17 +2,24 @@
 
 use std::ops::RangeInclusive;
 
+use itertools::Itertools;
 use resvg::usvg::roxmltree::Document;
 use rosenblatt::{Keep, Kernel, Matrix, Method, Multiclass, Options, Rule, Samples, Source, Ties};
 use rosenblatt_figures::{FONT, Figures, Format, Kind, font_face};
 use rosenblatt_runner::Error;
 use rosenblatt_runner::record::Recording;
+use rosenblatt_text::number::subscript;
 use rosenblatt_text::{Lang, Names};
 use serde_json::{Value, json};
 
 const RED: &str = "#d6201f";
-static UNNAMED: Names =
-    Names { features: Vec::new(), first_index: None, classes: Vec::new(), rows: Vec::new() };
+static UNNAMED: Names = Names {
+    features: Vec::new(),
+    first_index: None,
+    classes: Vec::new(),
+    rows: Vec::new(),
+    held_out: false,
+};
 
 fn square() -> Samples<'static> {
     Samples::two_classes(&[[0., 0.], [0., 1.]], &[[1., 0.], [1., 1.]]).unwrap()
@@ -379,6 +386,75 @@ fn empty_columns_are_not_recorded_and_change_no_figure() {
         assert_eq!(narrow.caption, wide.caption);
         assert_eq!(narrow.svg, wide.svg);
     }
+}
+
+#[test]
+fn a_history_draws_the_weights_that_end_largest_in_it() {
+    let labels = (0..60u32).map(|row| row.pow(2) / 7 % 2).collect();
+    let samples = Samples::new(clouds(60, 10, 2, 1.0).matrix().clone(), labels, 2).unwrap();
+    let recording = record(&samples, Options::default());
+    let largest = |weights: &[f64]| {
+        let ranked = (1..=10).sorted_by(|&a, &b| weights[b].abs().total_cmp(&weights[a].abs()));
+        ranked.take(3).sorted().map(|at| format!("a{0}: x{0}", subscript(at))).collect_vec()
+    };
+    let drawn = largest(&recording.tapes[0].kept.last().unwrap().weights);
+    assert_ne!(drawn, largest(recording.run.weights()), "the solver's are others");
+    assert_eq!(
+        texts(&figures(&samples, Options::default()).figure(Kind::History).svg)[1..4],
+        drawn
+    );
+}
+
+#[test]
+fn a_projection_with_errors_speaks_of_the_predicted_side() {
+    let samples = clouds(40, 5, 2, 1.0);
+    assert!(record(&samples, limited(1)).run.errors > 0);
+    let caption = figures(&samples, limited(1)).figure(Kind::Boundary).caption;
+    assert!(caption.contains("predicted side") && !caption.contains("true side"), "{caption}");
+}
+
+#[test]
+fn the_last_row_of_a_separated_run_has_no_mistake_whoever_gets_the_ties() {
+    let samples = square();
+    for ties in [Ties::Mistake, Ties::Positive, Ties::Negative] {
+        let script = script(&figures(&samples, Options { ties, ..Options::default() }).replay(&[]));
+        let last = script["steps"].as_array().unwrap().last().unwrap()["cells"].as_str().unwrap();
+        assert!(!last.contains('!'), "{last}");
+        assert_eq!(last.split('\t').skip(4).contains(&"0"), ties != Ties::Mistake, "{last}");
+    }
+}
+
+#[test]
+fn long_names_with_one_beginning_are_told_apart() {
+    let long = |ends: [&str; 2]| ends.map(|end| "a very long beginning, ".repeat(4) + end);
+    let (samples, names) =
+        (square(), Names::new(&long(["width", "depth"]), &long(["ripe", "raw"])));
+    let drawn = named(&samples, Options::default(), &names, Lang::En);
+    for kind in [Kind::Boundary, Kind::WeightSpace] {
+        let words = texts(&drawn.figure(kind).svg).concat();
+        assert!(["…ripe", "…raw"].iter().all(|end| words.contains(end)), "{words}");
+    }
+    let words = texts(&drawn.figure(Kind::Boundary).svg).concat();
+    assert!(words.contains("…width") && words.contains("…depth"));
+}
+
+#[test]
+fn older_lines_are_fainter() {
+    let samples = fruit();
+    let svg = figures(&samples, Options::default()).figure(Kind::Boundary).svg;
+    let document = Document::parse(&svg).unwrap();
+    let opacities = document.descendants().filter_map(|it| it.attribute("stroke-opacity"));
+    let opacities = opacities.map(|it| it.parse::<f64>().unwrap()).collect_vec();
+    assert!(opacities.len() >= 3 && opacities.is_sorted_by(|later, earlier| later > earlier));
+}
+
+#[test]
+fn a_pdf_carries_its_font_and_no_pixels() {
+    let samples = square();
+    let pdf = named(&samples, limited(1), &UNNAMED, Lang::Zh).render(Kind::Boundary, Format::Pdf);
+    let pdf = String::from_utf8_lossy(&pdf.unwrap()).into_owned();
+    assert!(pdf.starts_with("%PDF") && pdf.contains("/FontFile2") && pdf.contains("/ToUnicode"));
+    assert!(!pdf.contains("/Subtype /Image") && pdf.len() < 100_000);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 // What the figures' scripts share. They redraw in the manner of src/draw, from data computed there.
 
-const SMALL = 11.5;
+const SMALL = 13;
+const LARGEST = 17;
 const TICK_TEXT = `font-size="${SMALL}" fill="#495057"`;
 const GRID = 'fill="none" stroke="#e6e9ec"';
 
@@ -12,14 +13,14 @@ const line = (points) =>
   points.map(([x, y], at) => `${at ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
 const path = (data, style) => (data ? `<path d="${data}" ${style}/>` : "");
 const text = ([x, y], content, anchor, style = "") =>
-  `<text x="${x.toFixed(1)}" y="${(y + 4.3).toFixed(1)}" text-anchor="${anchor}" ${style}>` +
+  `<text x="${x.toFixed(1)}" y="${(y + 5).toFixed(1)}" text-anchor="${anchor}" ${style}>` +
   `${escapeText(content)}</text>`;
 
 let ruler;
-/** The width of a small label in a figure's font. */
+/** How wide a label can get in a figure's font. */
 function labelWidth(svg, content) {
   ruler ??= document.createElement("canvas").getContext("2d");
-  ruler.font = `${SMALL}px ${svg.getAttribute("font-family")}`;
+  ruler.font = `${LARGEST}px ${svg.getAttribute("font-family")}`;
   return ruler.measureText(content).width;
 }
 
@@ -34,9 +35,11 @@ function button(label, onclick) {
   return element("button", { type: "button", onclick }, label);
 }
 
-/** Adds a row with a hint and some buttons under a figure's picture. */
-function addTools(svg, hint, ...buttons) {
-  svg.after(element("div", { className: "rb-tools" }, element("span", {}, hint), ...buttons));
+/** Adds a row with a hint and some buttons under a figure's picture, and gives the hint. */
+function addTools(svg, words, ...buttons) {
+  const hint = element("span", { role: "status" }, words);
+  svg.after(element("div", { className: "rb-tools" }, hint, ...buttons));
+  return hint;
 }
 
 /** Where a pointer is, in a figure's own units. */
@@ -77,13 +80,15 @@ function onKeys(target, actions) {
 
 /** The moving layers at one step; `toPath` turns a step's shape into path data. */
 function moment(layers, steps, now, toPath = (shape) => shape) {
+  const first = steps.findIndex((step) => step.part === steps[now].part);
   const spans = {
     now: [now, now + 1],
     before: [now - steps[now].follows, now],
-    trail: [steps.findIndex((step) => step.part === steps[now].part), now + 1],
+    trail: [first, now + 1],
   };
+  const ends = (span) => spans[span] ?? [Math.max(now - span.last, first), now];
   const draw = ({ styles, shapes }) => {
-    const within = (span) => shapes.slice(...spans[span]).map(toPath);
+    const within = (span) => shapes.slice(...ends(span)).map(toPath);
     return styles.map(([style, span]) => path(within(span).join(""), style));
   };
   return layers.flatMap(draw).join("");

@@ -4,6 +4,7 @@ const FRAME = 'fill="none" stroke="#868e96"';
 const CURSOR = 'fill="none" stroke="#f08c00" stroke-width="2"';
 const WINDOW = 'fill="#868e96" fill-opacity=".2" stroke="#868e96" stroke-dasharray="5 4"';
 const FEWEST_UPDATES = 4;
+const FEWEST_BANDS = 4;
 
 function padded([low, high], spare) {
   if (!(low <= high)) return [-1, 1];
@@ -36,7 +37,10 @@ function roundTicks([low, high], most, kind) {
     .map((value) => [value, label(value).replace("-", "−")]);
 }
 
-/** What is known of a series in a range: bursts of points, and bands wherever there are gaps. */
+/**
+ * What is known of a series in a range: bursts of points, and bands wherever there are gaps. Only
+ * several bands side by side say anything of the range itself.
+ */
 function visible({ bursts, envelope }, [from, to]) {
   const cut = ([first, values]) => {
     const start = Math.max(from - first, 0);
@@ -45,8 +49,13 @@ function visible({ bursts, envelope }, [from, to]) {
   };
   const lines = bursts.map(cut).filter((points) => points.length);
   const whole = lines.length === 1 && lines[0].length === to - from + 1;
-  const bands = whole ? [] : envelope.filter(([first, last]) => last >= from && first <= to);
-  return { lines, bands };
+  const bands = envelope.filter(([first, last]) => last >= from && first <= to);
+  const coarse = bands.length < FEWEST_BANDS;
+  return {
+    lines,
+    bands: whole || coarse ? [] : bands,
+    lacking: !whole && coarse && envelope.length,
+  };
 }
 
 /** Keeps only the extremes of points that share a pixel. */
@@ -87,8 +96,8 @@ function across({ left, right, updates: [from, to] }) {
   };
 }
 
-/** A column over a range of updates, and its picture. */
-function drawColumn(svg, { panels, series, edge, columns }, updates) {
+/** A column over a range of updates, its picture, and whether some of them were not kept. */
+function drawColumn(svg, { panels, series, edge, columns }, updates, words) {
   const plots = panels.map((panel, index) => {
     const own = series.filter((one) => one.panel === index);
     const shown = own.map((one) => ({ ...one, ...visible(one, updates) }));
@@ -96,20 +105,23 @@ function drawColumn(svg, { panels, series, edge, columns }, updates) {
       ...lines.flat().map((point) => point[1]),
       ...bands.flatMap((band) => band.slice(2)),
     ]);
+    const [empty, lacking] = [!values.length, shown.some((one) => one.lacking)];
     if (index + 2 >= panels.length) values.push(0);
     if (panel.ticks === "counts") values.push(1);
     const widen = ([low, high], value) => [Math.min(low, value), Math.max(high, value)];
     const span = padded(values.reduce(widen, [Infinity, -Infinity]), 0.08);
-    return { ...panel, shown, span, ticks: roundTicks(span, 4, panel.ticks) };
+    const most = Math.min(Math.floor((panel.bottom - panel.top) / LARGEST), 4);
+    const ticks = empty ? [] : roundTicks(span, most, panel.ticks);
+    return { ...panel, shown, span, ticks, empty, lacking };
   });
   const widest = (ticks) => Math.max(0, ...ticks.map(([, label]) => labelWidth(svg, label)));
   const left = edge + 8 + widest(plots.flatMap((plot) => plot.ticks));
   const column = { left, right: columns.at(-1).right, updates };
   const { x, span } = across(column);
-  const fits = (ticks) => ticks.length < 2 || x(ticks[1][0]) - x(ticks[0][0]) > widest(ticks) + 14;
+  const fits = (ticks) => ticks.length < 2 || x(ticks[1][0]) - x(ticks[0][0]) > widest(ticks) + 10;
   const below = [8, 5, 3, 2, 1].map((most) => roundTicks(span, most, "counts")).find(fits) ?? [];
 
-  const drawPlot = ({ top, bottom, span: [low, high], ticks, shown }) => {
+  const drawPlot = ({ top, bottom, span: [low, high], ticks, shown, empty, lacking }) => {
     const y = (value) => bottom - ((value - low) / (high - low)) * (bottom - top);
     const grid = [
       ...below.map(([update]) => `M${x(update)} ${top}V${bottom}`),
@@ -120,13 +132,17 @@ function drawColumn(svg, { panels, series, edge, columns }, updates) {
       path(`M${left} ${top}H${column.right}V${bottom}H${left}z`, FRAME),
       ...ticks.map(([value, label]) => text([left - 5, y(value)], label, "end", TICK_TEXT)),
       ...shown.map((one) => drawSeries(one, ([update, value]) => [x(update), y(value)], updates)),
+      empty && lacking
+        ? text([(left + column.right) / 2, (top + bottom) / 2], words.notKept, "middle", TICK_TEXT)
+        : "",
     ];
   };
-  const base = panels.at(-1).bottom + 12;
+  const base = panels.at(-1).bottom + 13;
   const labels = below.map(([update, label]) =>
     text([x(update), base], label, "middle", TICK_TEXT),
   );
-  return [column, [...plots.flatMap(drawPlot), ...labels].join("")];
+  const lacking = plots.some((plot) => plot.lacking);
+  return [{ ...column, lacking }, [...plots.flatMap(drawPlot), ...labels].join("")];
 }
 
 function historyFigure(svg, data, steps, words) {
@@ -151,7 +167,9 @@ function historyFigure(svg, data, steps, words) {
   function zoom(from, length) {
     const size = Math.round(clamp(length, Math.min(FEWEST_UPDATES, last - first), last - first));
     const start = Math.round(clamp(from, first, last - size));
-    [column, zoomed.innerHTML] = drawColumn(svg, data, [start, start + size]);
+    [column, zoomed.innerHTML] = drawColumn(svg, data, [start, start + size], words);
+    const command = `plot --kind history --range ${column.updates.join("..")}`;
+    hint.textContent = column.lacking ? `${words.redraw} ${command}` : words.zoom;
     if (marker) marker.innerHTML = path(strip(...column.updates.map(across(overview).x)), WINDOW);
     drawCursor();
   }
@@ -178,6 +196,7 @@ function historyFigure(svg, data, steps, words) {
 
   function reset() {
     column = home;
+    hint.textContent = words.zoom;
     zoomed.innerHTML = original[0];
     if (marker) marker.innerHTML = original[1];
     drawCursor();
@@ -208,9 +227,10 @@ function historyFigure(svg, data, steps, words) {
     button(words.zoomOut, zoomOut),
     button(words.reset, reset),
   ];
-  addTools(svg, words.zoom, ...buttons);
+  const hint = addTools(svg, words.zoom, ...buttons);
 
   return {
+    reset,
     show(now) {
       update = steps[now]?.update;
       const [from, to] = column.updates;

@@ -41,10 +41,28 @@ function traceTable(header, steps, seek) {
   };
 }
 
+/** What the marks mean that only a replay has. */
+function movingLegend(keys) {
+  const key = ({ shape, style, label }) => {
+    const made = element("span");
+    made.innerHTML = `<svg viewBox="-13 -11 26 22">${path(`M0 0${shape}`, style)}</svg>`;
+    made.append(label);
+    return made;
+  };
+  return element("div", { className: "rb-keys" }, ...keys.map(key));
+}
+
 function animateFigure(svg, script, steps, words) {
   if (script.solid) return solidFigure(svg, script.solid, steps, words);
   if (script.history) return historyFigure(svg, script.history, steps, words);
   return flatFigure(svg, script, steps);
+}
+
+/** For each replay, what puts its figures back as their captions describe them. */
+const finishers = new WeakMap();
+
+function finishAll() {
+  for (const root of document.querySelectorAll(".rb-replay")) finishers.get(root)?.();
 }
 
 /**
@@ -62,6 +80,7 @@ function mount(root, previous) {
     const paragraphs = lines.map((content) => element("p", {}, content));
     working.replaceChildren(element("p", { className: "rb-headline" }, headline), ...paragraphs);
     Object.assign(scrubber, { value: now, ariaValueText: headline });
+    legend.classList.toggle("rb-idle", now === steps.length);
     trace.show(now);
   }
 
@@ -122,13 +141,18 @@ function mount(root, previous) {
     speed,
   );
   const working = element("div", { className: "rb-working", ariaLive: "polite" });
+  const legend = movingLegend(data.keys);
   const trace = traceTable(data.header, steps, seek);
   // A fit that is made at once has its working, and nothing to play.
-  const parts = steps.length ? [controls, working, trace.element] : [working];
+  const parts = steps.length ? [controls, legend, working, trace.element] : [working];
   const panel = element("div", { className: "rb-panel" }, ...parts);
   const grid = root.querySelector(".rb-figures");
   grid.insertBefore(panel, grid.children[FIGURES_BEFORE_PANEL] ?? null);
   describe();
+  finishers.set(root, () => {
+    seek(steps.length);
+    for (const figure of figures) figure.reset?.();
+  });
 
   const turnable = figures.flatMap((figure, at) =>
     figure.view ? [[pictures[at].parentElement.className, figure]] : [],
@@ -142,4 +166,6 @@ function mount(root, previous) {
 }
 
 for (const root of document.querySelectorAll(".rb-replay")) mount(root);
+window.addEventListener("beforeprint", finishAll);
+matchMedia("print").addEventListener("change", ({ matches }) => matches && finishAll());
 window.rosenblatt = { mount, element, pointerPlace, clamp };

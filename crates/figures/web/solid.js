@@ -18,7 +18,7 @@ function lens({ azimuth, elevation, centre, size }) {
 /** Keeps labels clear of each other: `claim` takes the room round a point if it is free. */
 function labelRoom() {
   const taken = [];
-  return (centre, width, height = 13, regardless = false) => {
+  return (centre, width, height = LARGEST - 1, regardless = false) => {
     const overlaps = ([[x, y], w, h]) =>
       Math.abs(x - centre[0]) < (w + width) / 2 && Math.abs(y - centre[1]) < (h + height) / 2;
     return (regardless || !taken.some(overlaps)) && taken.push([centre, width, height]);
@@ -36,12 +36,12 @@ function drawAxis(svg, { title, ticks }, [[x0, y0], [x1, y1]], centre, claim) {
     y0 + (y1 - y0) * share + normal[1] * away * by,
   ];
   const depth = (label) =>
-    Math.abs(normal[0]) * labelWidth(svg, label) + Math.abs(normal[1]) * SMALL;
+    Math.abs(normal[0]) * labelWidth(svg, label) + Math.abs(normal[1]) * LARGEST;
   const labels = ticks.map(([share, label]) => {
-    const place = out(share, 6 + depth(label) / 2);
+    const place = out(share, 4 + depth(label) / 2);
     return claim(place, labelWidth(svg, label) + 2) ? text(place, label, "middle", TICK_TEXT) : "";
   });
-  const place = out(0.5, 19 + Math.max(0, ...ticks.map(([, label]) => depth(label))));
+  const place = out(0.5, 17 + Math.max(0, ...ticks.map(([, label]) => depth(label))));
   const slope = Math.abs(x1 - x0) < 1e-6 ? -Infinity : (y1 - y0) / (x1 - x0);
   const turn = `transform="rotate(${(Math.atan(slope) * 180) / Math.PI} ${place})"`;
   return labels.join("") + text(place, title, "middle", turn);
@@ -52,7 +52,7 @@ function drawLabels(svg, labels, offsets, project, claim) {
   const drawLabel = ({ text: content, colour, places }) => {
     const width = labelWidth(svg, content);
     const near = ([x, y]) =>
-      offsets.map(([dx, dy, gap]) => [x + dx * (width / 2 + gap), y + dy * (6.5 + gap)]);
+      offsets.map(([dx, dy, gap]) => [x + dx * (width / 2 + gap), y + dy * (8 + gap)]);
     const place = places.flatMap((at) => near(project(at))).find((at) => claim(at, width + 2));
     const style = `font-size="${SMALL}" fill="${colour}" ${HALO}`;
     return place ? text(place, content, "middle", style) : "";
@@ -82,7 +82,7 @@ function solidFigure(svg, { camera: home, axes, walls, scene, around }, steps, w
       const size = mark === "h0" ? 6 : 16;
       if (mark) claim(project(point), size, size, true);
     }
-    const beside = [7, 13].flatMap((gap) => around.map((direction) => [...direction, gap]));
+    const beside = [5, 12].flatMap((gap) => around.map((direction) => [...direction, gap]));
     return [
       paint(shapes) + labelled.join("") + paint(scene.ground),
       paint(scene.run) + drawLabels(svg, scene.run_labels, beside, project, claim),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::table::{Format, Table, escape, in_memory};
+use crate::table::{Format, Table, escape, in_memory, latex};
 
 /// One piece of a result. Its text is plain: it is escaped as it is written.
 #[derive(Debug, Clone, PartialEq)]
@@ -92,7 +92,8 @@ impl Block {
     fn marked_up(&self, format: Format) -> String {
         let marks = Marks::of(format);
         let put = |text: &str, [before, after]: Pair| {
-            format!("{before}{}{after}", escape::words(text, format))
+            let needs = if format == Format::Latex { latex::needs([text]) } else { "" };
+            format!("{needs}{before}{}{after}", escape::words(text, format))
         };
         let within = |[before, after]: Pair, lines: Vec<String>| {
             format!("{before}{}{after}", lines.join("\n"))

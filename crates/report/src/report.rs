@@ -5,11 +5,11 @@ use rosenblatt::OnProgress;
 use rosenblatt_figures::{Figure, Figures, Kind};
 use rosenblatt_runner::record::{HeadAndTail, Recording, Trace};
 use rosenblatt_runner::{Data, Experiment, Result, Study, StudyRun, Subject, Trial, ends_at_once};
-use rosenblatt_text::phrase::{comma_list, uncapitalized};
+use rosenblatt_text::phrase::{and_list, comma_list, uncapitalized};
 use rosenblatt_text::{Lang, say};
 use serde::{Serialize, Serializer};
 
-use crate::findings::{Findings, Motion};
+use crate::findings::{Findings, Motion, Runs};
 use crate::json::Trained;
 use crate::table::{Format, Table};
 use crate::{Block, Narrator, compare, settings_fact};
@@ -27,7 +27,7 @@ pub(crate) struct Chapter<'a> {
     pub experiment: &'a Experiment,
     pub runs: Vec<Exhibit>,
     pub findings: Vec<String>,
-    /// The chief finding, for the top of the page.
+    /// The outcome and the chief finding, for the top of the page.
     pub summary: String,
 }
 
@@ -38,7 +38,9 @@ pub(crate) struct Exhibit {
     pub trial: Trial,
     pub views: Vec<View>,
     pub trace: Option<HeadAndTail>,
-    motion: Vec<String>,
+    /// How it ended, in the words of `train`.
+    pub ending: String,
+    motion: Option<Motion>,
 }
 
 /// Figures of a whole run or of its zoom, and their replay.
@@ -57,7 +59,9 @@ impl<'a> Report<'a> {
         progress: Option<OnProgress>,
     ) -> Result<Self> {
         let runs = study.run(subjects, progress, |run| Exhibit::new(&run, lang))?;
-        let chapter = |(experiment, runs)| Chapter::new(experiment, runs, subjects, lang);
+        let mut proved = vec![false; subjects.len()];
+        let chapter =
+            |(experiment, runs)| Chapter::new(experiment, runs, subjects, &mut proved, lang);
         let chapters = study.experiments.iter().zip(runs).map(chapter).collect();
         Ok(Self { study, subjects, lang, chapters })
     }
@@ -119,10 +123,21 @@ impl<'a> Report<'a> {
             .map(|&at| self.subjects[at].data.name.clone())
             .collect_vec();
         let data = (self.lang.pick("Data", "数据"), comma_list(&names, self.lang));
-        [data]
-            .into_iter()
-            .chain(settings_fact(&chapter.experiment.runs[0], &chapter.experiment.runs, self.lang))
-            .collect()
+        let settings =
+            settings_fact(&chapter.experiment.runs[0], &chapter.experiment.runs, self.lang);
+        [Some(data), settings, self.counting(chapter)].into_iter().flatten().collect()
+    }
+
+    /// Why a run of several classes can count more updates than its limit.
+    fn counting(&self, chapter: &Chapter) -> Option<(&'static str, String)> {
+        let is_limited = |it: &Trial| it.run.parts.len() > 1 && it.options.max_updates.is_some();
+        let rule = say!(
+            self.lang,
+            "each class is trained against the rest with a limit of its own, and the table adds up their updates",
+            "每一类分别对其余各类训练，上限按每类计；表中的修正次数是各类之和"
+        );
+        let label = self.lang.pick("Counts", "计数");
+        chapter.runs.iter().any(|run| is_limited(&run.trial)).then_some((label, rule))
     }
 
     pub(crate) fn table<'r>(
@@ -152,28 +167,40 @@ impl<'a> Report<'a> {
 }
 
 impl<'a> Chapter<'a> {
+    /// `proved` says of each subject whether an earlier chapter gave the proof on it.
     fn new(
         experiment: &'a Experiment,
         runs: Vec<Exhibit>,
         subjects: &[Subject],
+        proved: &mut [bool],
         lang: Lang,
     ) -> Self {
         let of_set = |runs: &[Exhibit]| {
-            let (subject, trials) =
-                (&subjects[runs[0].subject], runs.iter().map(|run| &run.trial).collect());
-            let sentences = match runs {
-                [only] if !only.motion.is_empty() => only.motion.clone(),
-                _ => Findings { subject, trials, lang }.sentences(),
-            };
-            let name = &subject.data.name;
-            let placed = |sentence: String| match experiment.data.len() {
-                1 => sentence,
-                _ => say!(lang, "On {name}, {}", "在 {name} 数据上，{}", uncapitalized(&sentence)),
-            };
-            sentences.into_iter().map(placed).collect_vec()
+            let (at, trials) = (runs[0].subject, runs.iter().map(|run| &run.trial).collect());
+            let motions = runs.iter().filter_map(|run| Some((&run.trial, run.motion.as_ref()?)));
+            let all = Runs::new(&subjects[at], trials, lang);
+            (subjects[at].data.name.clone(), all.findings(&motions.collect_vec(), &mut proved[at]))
         };
         let sets = runs.chunk_by(|a, b| a.subject == b.subject).map(of_set).collect_vec();
-        let leading = sets.iter().filter_map(|sentences| sentences.first().cloned()).take(2);
+        // A finding that holds of several sets is given once, with their names.
+        let placed = |of: fn(&Findings) -> &[String]| {
+            let place = |finding: &String| {
+                let names = sets.iter().filter(|(_, set)| of(set).contains(finding));
+                let names = and_list(&names.map(|(name, _)| name.clone()).collect_vec(), lang);
+                match sets.len() {
+                    1 => finding.clone(),
+                    _ => say!(
+                        lang,
+                        "On {names}, {}",
+                        "在 {names} 数据上，{}",
+                        uncapitalized(finding)
+                    ),
+                }
+            };
+            sets.iter().flat_map(|(_, set)| of(set)).unique().map(place).collect_vec()
+        };
+        let outcomes = placed(|set| std::slice::from_ref(&set.outcome));
+        let chief = placed(|set| set.lessons.get(..1).unwrap_or_default());
         let abridged = runs.iter().any(|run| run.trial.weights().is_none()).then(|| {
             say!(
                 lang,
@@ -181,11 +208,13 @@ impl<'a> Chapter<'a> {
                 "权值太多，未逐次保留；可用 rosenblatt sweep 以 CSV 或 JSON 输出。"
             )
         });
+        let abridged = Vec::from_iter(abridged);
         Self {
             experiment,
             runs,
-            summary: lang.paragraph(&leading.collect_vec()),
-            findings: sets.into_iter().flatten().chain(abridged).collect(),
+            summary: lang.paragraph(&[&outcomes, &chief[..chief.len().min(2)]].concat()),
+            findings: [outcomes, placed(|set| &set.reasons), placed(|set| &set.lessons), abridged]
+                .concat(),
         }
     }
 }
@@ -194,7 +223,7 @@ impl Exhibit {
     fn new(run: &StudyRun, lang: Lang) -> Result<Self> {
         let StudyRun { experiment, subject, data: Data { samples, names, .. }, options, .. } = *run;
         let zoom = &experiment.zoom;
-        let drawn = zoom.is_some() || !experiment.figures.is_empty();
+        let drawn = zoom.is_some() || !experiment.figures.is_empty() && experiment.runs.len() == 1;
         let mut motion =
             (drawn && Motion::suits(samples, options)).then(|| Motion::new(zoom.clone()));
         let (trial, recordings, trace) =
@@ -207,8 +236,8 @@ impl Exhibit {
             Ok(View { zoomed, replay: drawn.replay(kinds), figures })
         };
         let views = recordings.iter().map(view).collect::<Result<_>>()?;
-        let motion = motion.map_or(Vec::new(), |motion| motion.sentences(lang));
-        Ok(Self { subject, trial, views, trace, motion })
+        let ending = Narrator::of(run.data, lang).ending(&trial.run, options);
+        Ok(Self { subject, trial, views, trace, ending, motion })
     }
 }
 

@@ -139,7 +139,7 @@ impl<'a> Data<'a> {
             balance,
             gaps: self.gaps.as_ref().map(|gaps| gaps.of_rows(kept)),
             without_fractions: self.without_fractions.as_ref().map(|matrix| matrix.subset(kept)),
-            ..Self::new(samples, self.names.of_rows(kept))
+            ..Self::new(samples, Names { held_out: true, ..self.names.of_rows(kept) })
         })
     }
 

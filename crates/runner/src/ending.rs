@@ -5,7 +5,7 @@ use rosenblatt::{
 };
 use rosenblatt_text::number::exact;
 use rosenblatt_text::phrase::{PASSES, UPDATES, capitalized, counted};
-use rosenblatt_text::{Lang, say};
+use rosenblatt_text::{Lang, Names, say};
 
 use crate::method_name;
 
@@ -19,9 +19,14 @@ pub fn weighs_rows(options: &Options) -> bool {
     options.kernel.is_some_and(|kernel| kernel != Kernel::Linear)
 }
 
+/// What a run saw. To separate that says nothing of any rows that were held out.
+pub fn trained_on(held_out: bool, lang: Lang) -> &'static str {
+    lang.of(if held_out { ["the training rows", "训练样本"] } else { ["the data", "数据"] })
+}
+
 /// How a run's parts ended, or one of them: one sentence, and another if that was early.
-pub fn describe_ending(parts: &[Part], options: &Options, lang: Lang) -> String {
-    let outcome = describe_outcome(parts, options, lang);
+pub fn describe_ending(parts: &[Part], options: &Options, names: &Names, lang: Lang) -> String {
+    let outcome = describe_outcome(parts, options, trained_on(names.held_out, lang), lang);
     // A class that ran on to its limit is the news, whatever stopped the others.
     let is_at_limit = |part: &Part| part.outcome >= Outcome::Limit && part.stopped_by.is_none();
     let by = parts.iter().find_map(|part| part.stopped_by);
@@ -53,7 +58,7 @@ fn describe_stop(by: StoppedBy, options: &Options, lang: Lang) -> String {
     }
 }
 
-fn describe_outcome(parts: &[Part], options: &Options, lang: Lang) -> String {
+fn describe_outcome(parts: &[Part], options: &Options, data: &str, lang: Lang) -> String {
     let outcome = parts.iter().map(|part| part.outcome).max().expect("a part");
     let by_solver = parts.iter().any(|part| part.finished_by == Finisher::Solver);
     let done = parts.iter().map(|part| part.counts.updates).sum();
@@ -61,27 +66,27 @@ fn describe_outcome(parts: &[Part], options: &Options, lang: Lang) -> String {
     let is_given_start = options.random_init || !options.init.is_empty();
     capitalized(&match outcome {
         Outcome::Separated if ends_at_once(options) => {
-            say!(lang, "{who} separated the data.", "{who}分开了数据。")
+            say!(lang, "{who} separated {data}.", "{who}分开了{data}。")
         }
         Outcome::Separated if by_solver => say!(
             lang,
-            "The solver separated the data; {who} had not finished after {updates}.",
-            "数据由求解器分开；{who}经过 {updates}仍未完成。"
+            "The solver separated {data}; {who} had not finished after {updates}.",
+            "{data}由求解器分开；{who}经过 {updates}仍未完成。"
         ),
         Outcome::Separated
             if done == 0 && options.method == Method::HoKashyap && !is_given_start =>
         {
             say!(
                 lang,
-                "{who} needed no update: its first fit separates the data.",
-                "{who}无需修正：第一次拟合已能分开数据。"
+                "{who} needed no update: its first fit separates {data}.",
+                "{who}无需修正：第一次拟合已能分开{data}。"
             )
         }
         Outcome::Separated if done == 0 => {
             say!(
                 lang,
-                "The starting weights already separate the data.",
-                "初始权向量已能分开数据。"
+                "The starting weights already separate {data}.",
+                "初始权向量已能分开{data}。"
             )
         }
         Outcome::Separated
@@ -93,19 +98,19 @@ fn describe_outcome(parts: &[Part], options: &Options, lang: Lang) -> String {
         {
             say!(
                 lang,
-                "{who} ended after {updates}, with weights that separate the data.",
-                "{who}经过 {updates}后结束，所得权向量能分开数据。"
+                "{who} ended after {updates}, with weights that separate {data}.",
+                "{who}经过 {updates}后结束，所得权向量能分开{data}。"
             )
         }
         Outcome::Separated => say!(
             lang,
-            "{who} separated the data after {updates}.",
-            "{who}经过 {updates}，分开了数据。"
+            "{who} separated {data} after {updates}.",
+            "{who}经过 {updates}，分开了{data}。"
         ),
         Outcome::Fitted if ends_at_once(options) => say!(
             lang,
-            "{who} fitted the data without separating it.",
-            "{who}完成了拟合，但没有把数据完全分开。"
+            "{who} fitted {data} without separating the classes.",
+            "{who}完成了拟合，但没有把{data}完全分开。"
         ),
         Outcome::Fitted | Outcome::Limit
             if parts
@@ -115,14 +120,14 @@ fn describe_outcome(parts: &[Part], options: &Options, lang: Lang) -> String {
         {
             say!(
                 lang,
-                "{who} stopped after {updates}, without separating the data.",
-                "{who}在 {updates}后停止，没有把数据完全分开。"
+                "{who} stopped after {updates}, without separating {data}.",
+                "{who}在 {updates}后停止，没有把{data}完全分开。"
             )
         }
         Outcome::Fitted => say!(
             lang,
-            "{who} came to rest after {updates}, without separating the data.",
-            "{who}经过 {updates}后趋于稳定，但没有把数据完全分开。"
+            "{who} came to rest after {updates}, without separating {data}.",
+            "{who}经过 {updates}后趋于稳定，但没有把{data}完全分开。"
         ),
         Outcome::NotSeparable if weighs_rows(options) => say!(
             lang,

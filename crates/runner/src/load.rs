@@ -146,5 +146,6 @@ fn names_of(dataset: &Dataset) -> Names {
         first_index,
         classes: dataset.classes().to_vec(),
         rows: (0..renumbered).map(|row| dataset.row_number(row)).collect(),
+        held_out: false,
     }
 }

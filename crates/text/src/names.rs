@@ -15,6 +15,8 @@ pub struct Names {
     /// Each sample's row number as the user knows it, which differs from its place once rows have
     /// been dropped or held out.
     pub rows: Vec<usize>,
+    /// Whether these are only the rows for training, others having been held out.
+    pub held_out: bool,
 }
 
 impl Names {

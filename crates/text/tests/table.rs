@@ -27,6 +27,28 @@ fn latex_gets_its_own_symbols() {
 }
 
 #[test]
+fn latex_needs_no_package_for_greek_and_says_when_it_does() {
+    let table = |name: &str| Table::new(vec![Column::text(name)], []).render(Format::Latex);
+    let greek = table(&('α'..='ω').chain("ΓΔΩ µ ± ∞ x⁻¹₂³".chars()).collect::<String>());
+    assert!(
+        greek.is_ascii() && !greek.contains('%') && greek.contains("^{-1} {}_{2} {}^{3}"),
+        "{greek}"
+    );
+    assert!(!table("größe, año").contains('%'));
+    assert!(table("花萼").starts_with("% Needs") && table("длина").starts_with("% Needs"));
+}
+
+#[test]
+fn a_folded_table_has_every_column_beside_the_first() {
+    let columns = (0..10).map(|at| Column::number(format!("x{at}"))).collect();
+    let table = Table::new(columns, [(0..10).map(|at| Cell::Count(1000 + at)).collect()]);
+    assert_eq!(table.folded(70), std::slice::from_ref(&table));
+    let parts = table.folded(30);
+    assert!(parts.iter().all(|part| part.width() <= 30 && part.columns[0].title == "x0"));
+    assert!(parts.iter().flat_map(|part| &part.rows[0][1..]).eq(&table.rows[0][1..]));
+}
+
+#[test]
 fn a_streamed_table_is_the_same_table() {
     let rows = (0..1000).map(|at| vec![Cell::Vector(vec![f64::from(at % 7), -0.0, 1e-9])]);
     let table = Table::new(vec![Column::text("a").in_csv(["a0", "a1", "a2"])], rows);

@@ -38,7 +38,7 @@ pub struct Plot {
                                                                                                每轮的修正次数"))]
     kind: Kind,
     #[arg(short, long, value_name = "FILE")]
-    #[arg(help = tr("The file to write: .svg, .png, an animated .gif, or .html with the replay", "要写入的文件：.svg、.png、.gif 动画，或可回放的 .html"))]
+    #[arg(help = tr("The file to write: .svg, .pdf, .png, an animated .gif, or .html with the replay", "要写入的文件：.svg、.pdf、.png、.gif 动画，或可回放的 .html"))]
     output: PathBuf,
     #[arg(long, value_name = "FIRST..LAST", visible_alias = "zoom", alias = "updates", value_parser = parse_range)]
     #[arg(help = tr("Draw only these updates: 100..200, 100.. or ..200", "只画这些修正：100..200、100.. 或 ..200"))]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use itertools::Itertools;
+use rosenblatt_figures::Format;
 use rosenblatt_runner::{
     CHAPTER_STUDY, Data, DataRequest, Error, LAB_STUDY, Result, Study, StudyData, Subject,
 };
@@ -49,6 +50,9 @@ pub struct Report {
     #[arg(long)]
     #[arg(help = tr("Write each figure as PNG too", "每幅图再另存一份 PNG"))]
     png: bool,
+    #[arg(long)]
+    #[arg(help = tr("Write each figure as PDF too, for LaTeX", "每幅图再另存一份 PDF，供 LaTeX 使用"))]
+    pdf: bool,
     #[arg(long)]
     #[arg(help = tr("Replace files that are in the way even if no earlier report wrote them", "覆盖同名文件，即使它们不是以前的报告生成的"))]
     force: bool,
@@ -126,7 +130,8 @@ impl Report {
         inputs: &[&Path],
         lang: Lang,
     ) -> Result<()> {
-        let files = report.files(self.png)?;
+        let formats = [self.pdf.then_some(Format::Pdf), self.png.then_some(Format::Png)];
+        let files = report.files(&formats.into_iter().flatten().collect_vec())?;
         folder::write(&self.output, &files, inputs, self.force)?;
         match self.results.format() {
             Some(format) => console::print_blocks(&report.blocks(format), format)?,

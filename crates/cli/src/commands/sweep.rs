@@ -50,7 +50,7 @@ pub struct Sweep {
                      first that the seeds change]", "直方图统计的量 [默认：正确率、错误数、修正次数中第一个随种子变化的]"))]
     histogram: Option<Measure>,
     #[arg(short, long, value_name = "FILE", help_heading = tr("Output", "输出"))]
-    #[arg(help = tr("Draw the histogram in this file: .svg or .png", "把直方图画到这个文件：.svg 或 .png"))]
+    #[arg(help = tr("Draw the histogram in this file: .svg, .pdf or .png", "把直方图画到这个文件：.svg、.pdf 或 .png"))]
     output: Option<PathBuf>,
     #[command(flatten)]
     training: Training,
@@ -85,10 +85,12 @@ impl Sweep {
     fn figure_file<'a>(&self, path: &'a Path) -> Result<(&'a Path, FileFormat)> {
         self.training.check_output(path, self.training.from.as_deref())?;
         match FileFormat::of(path) {
-            Ok(format @ (FileFormat::Svg | FileFormat::Png)) => Ok((path, format)),
+            Ok(format @ (FileFormat::Svg | FileFormat::Pdf | FileFormat::Png)) => {
+                Ok((path, format))
+            }
             _ => refuse!(
-                "-o draws the histogram, so {} must end in .svg or .png",
-                "-o 用来画直方图，所以 {} 必须以 .svg 或 .png 结尾",
+                "-o draws the histogram, so {} must end in .svg, .pdf or .png",
+                "-o 用来画直方图，所以 {} 必须以 .svg、.pdf 或 .png 结尾",
                 path.display()
             ),
         }
@@ -181,7 +183,7 @@ fn draw(summary: Summary, path: &Path, format: FileFormat, lang: Lang) -> Result
     let Some(figure) = figure.filter(|_| !(interrupted() && path.exists())) else {
         refuse!("the sweep was cut short, so {name} is not written", "比较被中断，没有写入 {name}");
     };
-    let bytes = if format == FileFormat::Png { figure.png()? } else { figure.file().into_bytes() };
+    let bytes = figure.render(format)?;
     write_atomically(path, |file| file.write_all(&bytes))?;
     console::note(&say!(lang, "Wrote {name}.", "已写入 {name}。"));
     Ok(())

@@ -211,8 +211,8 @@ fn the_chapter_study_is_true_of_each_method() {
     let desk = Desk::new().with("study.toml", &study);
     let findings = [
         "The perceptron, absolute correction, relaxation and Ho–Kashyap ended with proof",
-        "LMS, least squares and Fisher's discriminant left 2 errors.",
-        "LMS (step 1.5) diverged",
+        "Fisher's discriminant and the soft-margin fit ended without separating the data.",
+        "The run with step 1.5 diverged",
     ];
     let text = desk.text("report study.toml");
     assert_has(&text, &findings);

@@ -66,7 +66,10 @@ fn the_standard_study_suits_several_classes_and_data_that_is_not_separable() {
     let desk = Desk::new().with("zoo.csv", &clusters());
     desk.text("report zoo.csv");
     assert_has(&desk.read("report/index.html"), &["Every class is linearly separable"]);
-    assert_has(&desk.text("report xor"), &["none exists", "Which weights to keep", "degree 2"]);
+    assert_has(
+        &desk.text("report xor"),
+        &["No solution exists", "Which weights to keep", "degree 2"],
+    );
 }
 
 #[test]
@@ -99,4 +102,60 @@ fn a_fault_in_a_study_is_refused_with_its_line() {
     desk.refuses("report short.toml", &["short.toml: line 2", "3 numbers"]);
     desk.refuses("report lost.toml", &["lost.toml: line 1", "lost.csv"]);
     assert!(!desk.path("report").exists());
+}
+
+/// Three classes of two features, of which the last two overlap in one row.
+fn overlapping() -> String {
+    let row =
+        |at: usize| format!("{},{},{}\n", at / 8 * 9 + at % 4, at % 7, ["a", "b", "c"][at / 8]);
+    format!("u,v,class\n{}19,3,b\n", (0..24).map(row).collect::<String>())
+}
+
+#[test]
+fn a_limit_on_each_class_is_told_from_their_sum() {
+    let desk = Desk::new().with("three.csv", &overlapping());
+    let text = desk.text("report three.csv");
+    assert_has(&text, &["at most 1,000 updates", "a limit of its own, and the table adds up"]);
+    assert!(!desk.text("report three.csv --positive c").contains("a limit of its own"));
+}
+
+#[test]
+fn a_run_with_rows_held_out_separates_only_the_training_rows() {
+    let desk = Desk::new().with("three.csv", &overlapping());
+    let seen = desk.text("report three.csv --positive c --holdout 0.8");
+    let page = desk.read("report/index.html");
+    assert_has(&page, &["The data is not linearly separable.", "separated the training rows"]);
+    assert!(!page.contains("separated the data") && !seen.contains("separated the data"));
+}
+
+#[test]
+fn the_summary_has_each_result_and_the_findings_have_the_proof_once() {
+    let desk = Desk::new();
+    assert_eq!(desk.text("report xor").matches("midpoint of rows 1 and 2").count(), 1);
+    let page = desk.read("report/index.html");
+    let summary = page.split_once("<nav").unwrap().1.split_once("</nav>").unwrap().0;
+    assert!(summary.split("<li>").skip(1).all(|item| item.contains(" error")), "{summary}");
+    assert!(!summary.contains("midpoint"));
+}
+
+#[test]
+fn a_table_of_the_last_report_can_be_the_data_of_the_next() {
+    let desk = Desk::new().with("two.toml", "data = ['xor', 'square']\n[[experiment]]");
+    desk.text("report two.toml -o out");
+    let table = desk.read("out/tables/data-2-samples.csv");
+    for _ in 0..2 {
+        desk.text("report out/tables/data-2-samples.csv --ignore row -o out");
+        assert_eq!(desk.read("out/tables/data-2-samples.csv"), table);
+    }
+}
+
+#[test]
+fn figures_come_as_pdf_too() {
+    let desk = Desk::new().with("steps.toml", STEPS);
+    desk.text("report steps.toml --pdf --lang zh");
+    desk.text("plot square -o lines.pdf");
+    assert_has(&desk.read("report/index.html"), &["figures/run-1-2-boundary.pdf"]);
+    for path in ["report/figures/run-1-2-boundary.pdf", "lines.pdf"] {
+        assert!(std::fs::read(desk.path(path)).unwrap().starts_with(b"%PDF"));
+    }
 }

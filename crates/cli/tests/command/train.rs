@@ -165,10 +165,7 @@ fn every_result_says_whose_weights_it_has() {
         &desk.text("sweep fruit --keep last,average"),
         &["Weights from", "perceptron's last"],
     );
-    assert_has(
-        &desk.text("report study.toml"),
-        &["Weights from", "the last weights were returned"],
-    );
+    assert_has(&desk.text("report study.toml"), &["Weights from", "returned the last weights"]);
     assert_has(&desk.text("train xor"), &["the solver's soft-margin fit"]);
 }
 

@@ -10,10 +10,21 @@ use super::{Plot, borders, region_style};
 use crate::Figures;
 use crate::draw::labels::merged;
 use crate::draw::style::{self, BLUE, RED, SOLVER_LINE};
+use crate::draw::svg::Svg;
 use crate::geometry::{Point, between};
 
-/// Up to this many lines carry their update's number; more are drawn faintly.
+/// Up to this many lines carry their update's number; more fade with age.
 const NUMBERED: usize = 16;
+/// How many lines, from the latest back, have each opacity.
+const FADING: [(usize, f64); 5] = [(4, 0.7), (6, 0.42), (10, 0.25), (20, 0.15), (usize::MAX, 0.09)];
+
+fn draw_fading(svg: &mut Svg, lines: &[String]) {
+    let mut latest_first = lines.iter().rev().unique();
+    for (many, opacity) in FADING {
+        let style = style::faint(style::line(BLUE, 0.8), opacity);
+        svg.path(&latest_first.by_ref().take(many).join(""), &style);
+    }
+}
 
 /// The stroke of the returned boundary, and its key.
 pub fn returned_look(figures: &Figures) -> (String, &'static str) {
@@ -39,11 +50,16 @@ impl Plot<'_> {
         }
 
         let lines: Vec<String> = self.regions.iter().map(|regions| borders(regions)).collect();
-        let distinct = lines.iter().sorted().dedup().join("");
-        let (thin, faint) = (style::line(BLUE, 1.0), style::faint(style::line(BLUE, 0.6), 0.45));
-        drawing.result.path(&distinct, if lines.len() <= NUMBERED { &thin } else { &faint });
+        let thin = style::line(BLUE, 1.0);
+        let label = if lines.len() <= NUMBERED {
+            drawing.result.path(&lines.iter().unique().join(""), &thin);
+            say!(lang, "After each update", "每次修正后")
+        } else {
+            draw_fading(&mut drawing.result, &lines);
+            say!(lang, "After each update (older fainter)", "每次修正后（越早越淡）")
+        };
         if part.counts.updates > 0 {
-            drawing.key_line(&thin, say!(lang, "After each update", "每次修正后"));
+            drawing.key_line(&thin, label);
         }
         let at_end = steps.last().is_some_and(|step| step.update.number() == part.counts.updates);
         if let Some(last) = lines.last().filter(|_| at_end && part.source != Source::Last) {

@@ -93,7 +93,7 @@ impl Plot<'_> {
     }
 
     /// Each step's regions, their borders, and rings round its mistakes.
-    fn layers(&self) -> Vec<Layer<String>> {
+    fn layers(&mut self) -> Vec<Layer<String>> {
         let (scheme, classes) = (self.figures.scheme, self.figures.samples.classes());
         let tinted = if scheme == Scheme::Two { 1 } else { classes.min(CLASSES_FOLLOWED) };
         let tints = (0..tinted).map(|class| {
@@ -105,10 +105,15 @@ impl Plot<'_> {
             Layer::new(&region_style(class, 0.11), Span::Now, areas)
         });
         let lines = self.regions.iter().map(|regions| borders(regions));
-        let mut lines = Layer::new(&style::line(BLUE, 2.6), Span::Now, lines);
-        lines.styles.push((style::dashed(BLUE, 1.3), Span::Before));
+        let (now, before) = (style::line(BLUE, 2.6), style::dashed(BLUE, 1.3));
+        self.figures.key_moving_boundary(&mut self.drawing, [&now, &before]);
+        let mut lines = Layer::new(&now, Span::Now, lines);
+        lines.styles.push((before, Span::Before));
         if scheme != Scheme::Scores {
-            lines.styles.push((style::faint(style::line(BLUE, 0.8), 0.22), Span::Trail));
+            // The later a line, the more of these it is in.
+            let faint = style::faint(style::line(BLUE, 0.8), 0.08);
+            let spans = [Span::Trail, Span::Last(16), Span::Last(8), Span::Last(4)];
+            lines.styles.extend(spans.map(|span| (faint.clone(), span)));
         }
         let rings =
             self.steps.iter().map(|step| self.view.rings(self.figures.singled_out(step.update)));

@@ -102,8 +102,10 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
     }
 
     let planes = steps.iter().map(|step| section(&step.update.weights, 0.0));
-    let mut planes = Layer::new(&style::patch(BLUE, 0.12, BLUE, 2.2), Span::Now, planes);
-    planes.styles.push((style::dashed(BLUE, 1.1), Span::Before));
+    let (now, before) = (style::patch(BLUE, 0.12, BLUE, 2.2), style::dashed(BLUE, 1.1));
+    figures.key_moving_boundary(&mut drawing, [&now, &before]);
+    let mut planes = Layer::new(&now, Span::Now, planes);
+    planes.styles.push((before, Span::Before));
     let rings = steps.iter().map(|step| marks(figures.singled_out(step.update), style::RING));
     scene.layers = vec![planes, Layer::new(style::MISTAKE, Span::Now, rings)];
     solid::draw(drawing, &scene, camera, &[0, 1, 2].map(|it| figures.names.feature(it)), &scales)

@@ -114,8 +114,8 @@ fn describe(figures: &Figures, from_scores: usize) -> ([String; 2], String) {
     if figures.scheme == Scheme::Two {
         let mut note = vec![say!(
             lang,
-            "The {features} features are projected on the returned weights (across) and on the main direction that remains (up), so each sample lies on the side where the returned boundary puts it.",
-            "{features} 个特征投影到返回的权向量（横轴）和其余方向中的主成分（纵轴）上，因此各样本位于最终分界面的哪一侧，在图中不变。"
+            "The {features} features are projected on the returned weights (across) and on the main direction that remains (up), so each sample lies on its predicted side of the returned boundary.",
+            "{features} 个特征投影到返回的权向量（横轴）和其余方向中的主成分（纵轴）上，因此每个样本都落在其预测类别的一侧。"
         )];
         note.extend((figures.run.counts.updates > 0).then(|| {
             say!(

@@ -3,8 +3,8 @@
 use rosenblatt_text::number::{count, exact, round, superscript, typeset};
 use serde::Serialize;
 
-use super::style::{FRAME, GRID, SMALL, TEXT, TICK_TEXT};
-use super::svg::{Anchor, Path, Svg, shorten, text_width};
+use super::style::{FRAME, GRID, LARGEST, TICK_TEXT};
+use super::svg::{Anchor, Path, Svg, shorten, shorten_apart, text_width};
 use crate::geometry::{Point, Rect};
 
 /// The values that an axis spans.
@@ -92,7 +92,7 @@ impl Scale {
     /// As many labels as fit side by side in a length.
     pub fn labels_along(&self, length: f64) -> Vec<(f64, String)> {
         let fits = |labels: &Vec<(f64, String)>| {
-            labels.windows(2).all(|pair| (pair[1].0 - pair[0].0) * length > widest(labels) + 14.0)
+            labels.windows(2).all(|pair| (pair[1].0 - pair[0].0) * length > widest(labels) + 10.0)
         };
         (1..=8).rev().map(|most| self.labels(most)).find(fits).unwrap_or_default()
     }
@@ -107,7 +107,7 @@ fn scientific(value: f64) -> String {
 }
 
 pub fn widest(labels: &[(f64, String)]) -> f64 {
-    labels.iter().map(|(_, label)| text_width(label, SMALL)).fold(0.0, f64::max)
+    labels.iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max)
 }
 
 /// A rectangle of the picture with a scale on each side.
@@ -124,7 +124,7 @@ impl Axes {
 
     /// Axes that fill a figure, with room for their labels and titles.
     pub fn filling(x: Scale, y: Scale) -> Self {
-        let left = (widest(&y.labels(9)) + 34.0).max(58.0).round();
+        let left = (widest(&y.labels(9)) + 32.0).max(58.0).round();
         let frame =
             Rect { left, top: 12.0, right: super::WIDTH - 24.0, bottom: Self::HEIGHT - 48.0 };
         Self { frame, x, y }
@@ -150,7 +150,7 @@ impl Axes {
     }
 
     pub fn y_labels(&self) -> Vec<(f64, String)> {
-        self.y.labels((((self.frame.bottom - self.frame.top) / 17.0) as usize).min(9))
+        self.y.labels((((self.frame.bottom - self.frame.top) / LARGEST) as usize).min(9))
     }
 
     /// Draws the grid, the frame, the labels on the left and, if asked, those underneath.
@@ -161,8 +161,8 @@ impl Axes {
             let x = self.across(share);
             grid += &Path::line([[x, top], [x, bottom]]);
             // A long label at the very end would run off the picture.
-            if labelled_below && x + text_width(&label, SMALL) / 2.0 < right + 24.0 {
-                labels.text([x, bottom + 12.0], &label, Anchor::Middle, "");
+            if labelled_below && x + text_width(&label) / 2.0 < right + 24.0 {
+                labels.text([x, bottom + 13.0], &label, Anchor::Middle, "");
             }
         }
         for (share, label) in self.y_labels() {
@@ -176,16 +176,16 @@ impl Axes {
     }
 
     pub fn title_below(&self, svg: &mut Svg, title: &str) {
-        let title = shorten(title, TEXT, self.frame.right - self.frame.left);
-        svg.text([self.frame.centre()[0], self.frame.bottom + 32.0], &title, Anchor::Middle, "");
+        let title = shorten(title, self.frame.right - self.frame.left);
+        svg.text([self.frame.centre()[0], self.frame.bottom + 33.0], &title, Anchor::Middle, "");
     }
 
     /// Draws everything, for axes that fill a figure.
     pub fn draw_titled(&self, svg: &mut Svg, titles: &[String]) {
         self.draw(svg, true);
+        let titles = shorten_apart(titles, self.frame.bottom - self.frame.top);
         self.title_below(svg, &titles[0]);
-        let beside = shorten(&titles[1], TEXT, self.frame.bottom - self.frame.top);
-        svg.turned_text([14.0, self.frame.centre()[1]], &beside, -90.0);
+        svg.turned_text([13.0, self.frame.centre()[1]], &titles[1], -90.0);
     }
 }
 

@@ -1,10 +1,10 @@
 //! Small labels that keep clear of each other.
 
-use super::style::SMALL;
+use super::style::{LARGEST, SMALL};
 use super::svg::{Anchor, Svg, text_width};
 use crate::geometry::{Point, Rect};
 
-const HEIGHT: f64 = 13.0;
+const HEIGHT: f64 = LARGEST - 1.0;
 /// The directions in which a label may lie from its point, best first.
 pub const AROUND: [Point; 8] =
     [[0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8], [1., 0.], [-1., 0.], [0., -1.], [0., 1.]];
@@ -27,7 +27,7 @@ impl Labels {
 
     /// Claims the room for a text centred on a point, if it is free.
     pub fn claim(&mut self, centre: Point, text: &str) -> bool {
-        let room = Rect::around(centre, text_width(text, SMALL) + 2.0, HEIGHT);
+        let room = Rect::around(centre, text_width(text) + 2.0, HEIGHT);
         let free = room.corners().iter().all(|&corner| self.bounds.holds(corner))
             && !self.taken.iter().any(|other| other.overlaps(room));
         self.taken.extend(free.then_some(room));
@@ -36,9 +36,9 @@ impl Labels {
 
     /// Writes a text beside the first of some points that has room for it, or else leaves it out.
     pub fn beside(&mut self, svg: &mut Svg, points: &[Point], text: &str, colour: &str) {
-        let half = text_width(text, SMALL) / 2.0;
+        let half = text_width(text) / 2.0;
         let near = |&[x, y]: &Point| {
-            [7.0, 13.0].into_iter().flat_map(move |gap| {
+            [5.0, 12.0].into_iter().flat_map(move |gap| {
                 AROUND.map(|[dx, dy]| [x + dx * (half + gap), y + dy * (HEIGHT / 2.0 + gap)])
             })
         };

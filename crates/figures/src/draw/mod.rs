@@ -8,7 +8,6 @@ pub mod svg;
 use rosenblatt_text::{Lang, say};
 use serde::Serialize;
 
-use crate::figures::Step;
 use svg::{Anchor, Path, Svg, text_width};
 
 /// The width of a figure.
@@ -26,6 +25,8 @@ pub struct Drawing {
     /// Samples, and whatever else lies over the run.
     pub top: Svg,
     pub keys: Vec<Key>,
+    /// The keys of the moving layers.
+    pub moving_keys: Vec<Key>,
     /// The sentences of the caption.
     pub caption: Vec<String>,
     pub layers: Vec<Layer<String>>,
@@ -36,7 +37,7 @@ pub struct Drawing {
 }
 
 /// One entry of a legend.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Key {
     /// Path data relative to the middle of the swatch.
     shape: String,
@@ -63,6 +64,8 @@ pub enum Span {
     Before,
     /// The current step and all the earlier ones of its part.
     Trail,
+    /// So many of the steps before it, in its part.
+    Last(usize),
 }
 
 impl<Shape> Layer<Shape> {
@@ -81,7 +84,11 @@ impl Drawing {
     }
 
     pub fn key_line(&mut self, style: &str, label: String) {
-        self.key_mark("m-11 0h22", style, label);
+        self.key_mark(style::DASH, style, label);
+    }
+
+    pub fn key_moving(&mut self, shape: &str, style: &str, label: String) {
+        self.moving_keys.push(Key { shape: shape.into(), style: style.into(), label });
     }
 
     /// Adds a line to the result, with its key unless it misses the picture.
@@ -100,25 +107,6 @@ impl Drawing {
         self.key_mark("m-9-6h18v12h-18z", style, label);
     }
 
-    /// The moving layers at one step.
-    pub fn moment(&self, steps: &[Step], now: usize) -> Svg {
-        let mut svg = Svg::default();
-        for layer in &self.layers {
-            for (style, span) in &layer.styles {
-                let shown = match span {
-                    Span::Now => now..now + 1,
-                    Span::Before => now - usize::from(steps[now].follows)..now,
-                    Span::Trail => {
-                        steps.partition_point(|step| step.update.part < steps[now].update.part)
-                            ..now + 1
-                    }
-                };
-                svg.path(&layer.shapes[shown].concat(), style);
-            }
-        }
-        svg
-    }
-
     /// The whole picture with `run` between its ground and its top, and its height.
     pub fn compose(&self, run: &Svg) -> (Svg, f64) {
         let mut svg = Svg::default();
@@ -132,9 +120,9 @@ impl Drawing {
     /// Sets the keys in centred rows under the picture, and returns where they end.
     fn legend(&self, svg: &mut Svg) -> f64 {
         const SWATCH: f64 = 29.0;
-        const GAP: f64 = 14.0;
-        const ROW: f64 = 21.0;
-        let room = |key: &Key| SWATCH + text_width(&key.label, style::TEXT) + GAP;
+        const GAP: f64 = 6.0;
+        const ROW: f64 = 22.0;
+        let room = |key: &Key| SWATCH + text_width(&key.label) + GAP;
         let fill = |limit: f64| {
             let mut rows: Vec<(f64, Vec<&Key>)> = Vec::new();
             for key in &self.keys {

@@ -1,17 +1,21 @@
 //! Colours and marks. Whatever differs in colour also differs in shape, dash or weight, so the
 //! figures survive greyscale and colour blindness.
 
-pub const TEXT: f64 = 13.0;
-pub const SMALL: f64 = 11.5;
+pub const TEXT: f64 = 14.0;
+pub const SMALL: f64 = 13.0;
+pub const CAPTION: f64 = 11.5;
+/// A page enlarges the text of a narrow figure up to this size, so there is always room for it.
+pub const LARGEST: f64 = 17.0;
 
 pub const INK: &str = "#212529";
+pub const SOFT: &str = "#495057";
 pub const BLUE: &str = "#1c6fd1";
 pub const RED: &str = "#d6201f";
 pub const GREY: &str = "#868e96";
 pub const YELLOW: &str = "#ffd43b";
 pub const ORANGE: &str = "#f08c00";
 
-pub const TICK_TEXT: &str = r##"font-size="11.5" fill="#495057""##;
+pub const TICK_TEXT: &str = r##"font-size="13" fill="#495057""##;
 pub const GRID: &str = r##"fill="none" stroke="#e6e9ec""##;
 pub const FRAME: &str = r##"fill="none" stroke="#868e96""##;
 pub const PINNED: &str =
@@ -23,6 +27,7 @@ pub const SOLVER_LINE: &str =
 pub const MISTAKE: &str = r##"fill="none" stroke="#f08c00" stroke-width="3""##;
 
 pub const DOT: &str = "h0";
+pub const DASH: &str = "m-11 0h22";
 pub const RING: &str = "m-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0";
 pub const SQUARE: &str = "m-4.5-4.5h9v9h-9z";
 pub const TRIANGLE: &str = "m0-9l8 14h-16z";

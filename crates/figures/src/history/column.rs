@@ -12,8 +12,9 @@ use crate::geometry::{Rect, extent, simplify};
 const LINE_UP_TO: u64 = 400;
 const DOTS_UP_TO: u64 = 60;
 /// The least height of a panel.
-pub const PANEL: f64 = 60.0;
-pub const GAP: f64 = 10.0;
+const PANEL: f64 = 60.0;
+/// The room above each panel, for its title.
+const GAP: f64 = 26.0;
 
 pub struct Column {
     pub updates: RangeInclusive<u64>,
@@ -52,8 +53,8 @@ impl Column {
 
     pub fn axes(&self, panel: usize) -> Axes {
         // Together the panels are as tall as any other plot, unless that makes them too low.
-        let pitch = ((Axes::HEIGHT - 60.0 + GAP) / self.scales.len() as f64).max(PANEL + GAP);
-        let top = 12.0 + panel as f64 * pitch;
+        let pitch = ((Axes::HEIGHT - 48.0) / self.scales.len() as f64).max(PANEL + GAP);
+        let top = GAP + panel as f64 * pitch;
         let (first, last) = (*self.updates.start() as f64, *self.updates.end() as f64);
         Axes {
             frame: Rect { left: self.left, top, right: self.right, bottom: top + pitch - GAP },

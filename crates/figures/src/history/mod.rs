@@ -12,15 +12,15 @@ use serde_json::json;
 
 use crate::Figures;
 use crate::draw::axes::{Axes, Ticks};
-use crate::draw::style::{self, SMALL, class_colour, class_dashes};
-use crate::draw::svg::{Svg, shorten};
+use crate::draw::style::{self, class_colour, class_dashes};
+use crate::draw::svg::{Anchor, Svg, shorten_apart};
 use crate::draw::{Drawing, Layer, Span, WIDTH};
 use crate::figures::{Detail, Step};
-use column::{Column, GAP, PANEL, is_dense};
+use column::{Column, is_dense};
 use series::{CLOSE_UP, Chart, Series};
 
-/// The room for the panels' titles.
-const TITLES: f64 = 36.0;
+/// Where the labels of the first column may begin.
+const LEFT: f64 = 2.0;
 
 pub fn draw(figures: &Figures, steps: &[Step], detail: Detail) -> Drawing {
     let lang = figures.lang;
@@ -29,16 +29,18 @@ pub fn draw(figures: &Figures, steps: &[Step], detail: Detail) -> Drawing {
     let whole = first..=last;
     let close_up = close_up(&chart).filter(|_| is_dense(&whole));
 
-    let divide = if close_up.is_some() { 322.0 } else { WIDTH - 24.0 };
-    let overview = Column::new(&chart, whole, TITLES, divide);
-    let close_up = close_up.map(|updates| Column::new(&chart, updates, divide + 6.0, WIDTH - 24.0));
+    let divide = if close_up.is_some() { 300.0 } else { WIDTH - 24.0 };
+    let overview = Column::new(&chart, whole, LEFT, divide);
+    let close_up = close_up.map(|updates| Column::new(&chart, updates, divide + 8.0, WIDTH - 24.0));
     let mut drawing = Drawing::new(overview.last_axes().frame.bottom + 48.0);
-    for (panel, [symbol, meaning]) in chart.panels.iter().enumerate() {
-        let middle = overview.axes(panel).frame.centre()[1];
-        drawing.ground.turned_text([11.0, middle], symbol, -90.0);
-        let mut small = Svg::default();
-        small.turned_text([26.0, middle], &shorten(meaning, SMALL, PANEL + GAP), -90.0);
-        drawing.ground.styled(style::TICK_TEXT, &small);
+    let title = |[symbol, meaning]: &[String; 2]| match meaning.as_str() {
+        "" => symbol.clone(),
+        _ => say!(lang, "{symbol}: {meaning}", "{symbol}：{meaning}"),
+    };
+    let titles = Vec::from_iter(chart.panels.iter().map(title));
+    for (panel, title) in shorten_apart(&titles, WIDTH - 24.0 - overview.left).iter().enumerate() {
+        let above = [overview.left, overview.axes(panel).frame.top - 11.0];
+        drawing.ground.text(above, title, Anchor::Start, "");
     }
     // The last column is the one that a page's script redraws to zoom, so it has a layer to itself.
     let zoomed = close_up.as_ref().unwrap_or(&overview);
@@ -48,7 +50,7 @@ pub fn draw(figures: &Figures, steps: &[Step], detail: Detail) -> Drawing {
     overview.last_axes().title_below(&mut drawing.ground, &say!(lang, "Update", "修正次数"));
     if let Some(close_up) = &close_up {
         overview.draw(&chart, &mut drawing.ground);
-        let title = lang.pick("Update (close-up)", "修正次数（局部放大）");
+        let title = lang.pick("Close-up", "局部放大");
         close_up.last_axes().title_below(&mut drawing.ground, title);
         let mut window = Svg::default();
         window.path(&overview.upright(*close_up.updates.start()), &style::dashed(style::GREY, 1.0));
@@ -58,7 +60,7 @@ pub fn draw(figures: &Figures, steps: &[Step], detail: Detail) -> Drawing {
     let cursors = steps.iter().map(|step| overview.upright(step.update.number()));
     drawing.layers = vec![Layer::new(&style::line(style::ORANGE, 2.0), Span::Now, cursors)];
     figures.key_series(&mut drawing);
-    drawing.caption = caption(figures, &chart, &overview, close_up.is_some());
+    drawing.caption = caption(figures, &chart, &overview);
     let columns = [Some(&overview), close_up.as_ref()].into_iter().flatten();
     let columns = columns.map(|Column { left, right, updates, .. }| {
         json!({ "left": left, "right": right, "updates": [updates.start(), updates.end()] })
@@ -69,7 +71,7 @@ pub fn draw(figures: &Figures, steps: &[Step], detail: Detail) -> Drawing {
     });
     let script = json!({
         "columns": columns.collect::<Vec<_>>(),
-        "edge": if close_up.is_some() { divide + 6.0 } else { TITLES },
+        "edge": if close_up.is_some() { divide + 8.0 } else { LEFT },
         "panels": panels.collect::<Vec<_>>(),
         "series": chart.series.iter().map(Series::script).collect::<Vec<_>>(),
     });
@@ -102,7 +104,7 @@ fn close_up(chart: &Chart) -> Option<RangeInclusive<u64>> {
     whole.min_by_key(|range| range.start().abs_diff(middle))
 }
 
-fn caption(figures: &Figures, chart: &Chart, overview: &Column, has_close_up: bool) -> Vec<String> {
+fn caption(figures: &Figures, chart: &Chart, overview: &Column) -> Vec<String> {
     let lang = figures.lang;
     let mut caption = vec![say!(
         lang,
@@ -135,8 +137,8 @@ fn caption(figures: &Figures, chart: &Chart, overview: &Column, has_close_up: bo
         };
         caption.push(say!(
             lang,
-            "Of {width} weights, {bias}the {largest} largest are drawn.",
-            "{width} 个权值中画出{bias}最大的 {largest} 个。"
+            "Of {width} weights, {bias}the {largest} that are largest at the last update are drawn.",
+            "{width} 个权值中画出{bias}最后一次修正后绝对值最大的 {largest} 个。"
         ));
     }
     if figures.samples.classes() > CLASSES_FOLLOWED {
@@ -168,8 +170,5 @@ fn caption(figures: &Figures, chart: &Chart, overview: &Column, has_close_up: bo
             "J(a) 和错误数取自其中 {measured} 次修正。"
         )
     }));
-    if has_close_up {
-        caption.push(say!(lang, "On the right is a close-up.", "右侧是局部放大图。"));
-    }
     caption
 }

@@ -6,7 +6,6 @@ use itertools::Itertools;
 use rosenblatt::{Method, Symbol};
 use rosenblatt_runner::record::tape::{Tape, in_order};
 use rosenblatt_runner::record::{CLASSES_FOLLOWED, KeptUpdate, Scheme};
-use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::number::round;
 use rosenblatt_text::say;
 use serde_json::{Value, json};
@@ -161,11 +160,11 @@ fn squared_errors(figures: &Figures, update: &KeptUpdate) -> Option<f64> {
 /// The criterion's name for its panel, and in full.
 fn criterion_words(figures: &Figures) -> [[&'static str; 2]; 2] {
     let mut kept = figures.recording.tapes.iter().filter_map(|tape| tape.kept.first());
-    let squared = ["sq. error", "平方误差"];
+    let squared = ["squared error", "平方误差"];
     match figures.options.method {
         Method::Lms => [squared, ["the squared error Σ(a·y − b)²", "平方误差 Σ(a·y − b)²"]],
         Method::Relaxation => [
-            ["relaxation", "松弛准则"],
+            ["relaxation criterion", "松弛准则"],
             [
                 "the relaxation criterion, Σ(b − a·y)²/(2‖y‖²) over the rows with a·y < b",
                 "松弛准则 Σ(b − a·y)²/(2‖y‖²)，对 a·y < b 的样本求和",
@@ -174,19 +173,22 @@ fn criterion_words(figures: &Figures) -> [[&'static str; 2]; 2] {
         _ if kept.any(|update| squared_errors(figures, update).is_some()) => {
             [squared, ["the squared error ‖Ya − b‖²", "平方误差 ‖Ya − b‖²"]]
         }
-        _ => [["perceptron", "感知准则"], ["the perceptron criterion", "感知器准则函数"]],
+        _ => [
+            ["perceptron criterion", "感知器准则函数"],
+            ["the perceptron criterion", "感知器准则函数"],
+        ],
     }
 }
 
-/// Every weight if they are few; otherwise the bias and the largest of those returned.
+/// Every weight if they are few; otherwise the bias and those that end largest. The returned
+/// weights may be others altogether.
 fn charted_weights(figures: &Figures) -> Vec<usize> {
     let (width, bias) = (figures.inspector.width(), usize::from(figures.options.bias));
-    let size = |weight: usize| match weight.checked_sub(bias) {
-        None => f64::INFINITY,
-        Some(row) if weighs_rows(figures.options) => {
-            figures.run.parts.iter().map(|part| part.alpha[row].abs()).sum()
-        }
-        Some(_) => figures.model.weights().iter().map(|list| list[weight].abs()).sum(),
+    let ends = figures.recording.tapes.iter().filter_map(|tape| tape.kept.last());
+    let lists = ends.flat_map(|end| end.weights.chunks(width).take(CLASSES_FOLLOWED)).collect_vec();
+    let size = |weight: usize| match weight < bias {
+        true => f64::INFINITY,
+        false => lists.iter().map(|list| list[weight].abs()).sum(),
     };
     let larger = |&a: &usize, &b: &usize| size(a).total_cmp(&size(b)).then(b.cmp(&a));
     let largest = (0..width).k_largest_by(if width <= ALL_WEIGHTS { width } else { 4 }, larger);

@@ -39,7 +39,7 @@ impl Figures<'_> {
     pub fn page(&self, kinds: &[Kind]) -> String {
         let lang = self.lang;
         let titles: Vec<&str> = kinds.iter().map(|kind| kind.title(lang)).collect();
-        let style = "body{background:#fff;max-width:1280px;margin:0 auto;padding:12px}";
+        let style = "body{max-width:1280px;margin:0 auto;padding:12px}";
         html_page(&titles.join(" · "), style, &self.fragment(kinds, Detail::PAGE), "", lang)
     }
 
@@ -50,12 +50,13 @@ impl Figures<'_> {
         let detail =
             if costly { Detail { numbers: detail.numbers, ..Detail::FIGURE } } else { detail };
         let steps = self.steps(detail);
-        let (mut figures, mut scripts) = (String::new(), Vec::new());
+        let (mut figures, mut scripts, mut keys) = (String::new(), Vec::new(), Vec::new());
         // Beside other figures, one that has nothing to show is left out.
         let shown = kinds.iter().copied().filter(|&kind| !self.has_nothing_for(kind)).collect_vec();
         for &kind in if shown.is_empty() { kinds } else { &shown } {
             let drawing = self.drawing(kind, &steps, detail);
             figures += &figure_element(&drawing, kind, lang);
+            keys.extend(drawing.moving_keys);
             scripts.push(drawing.script.unwrap_or_else(|| json!({ "layers": drawing.layers })));
         }
         let mut ending = vec![self.run_ending()];
@@ -71,6 +72,7 @@ impl Figures<'_> {
             "words": words(lang),
             "header": columns.iter().map(|column| &column.title).collect_vec(),
             "steps": steps.iter().zip(&rows).map(step).collect::<Value>(),
+            "keys": keys,
             "ending": ending,
             "figures": scripts,
         });
@@ -133,7 +135,7 @@ pub fn blank_figure(names: &Names, window: [[f64; 2]; 2], lang: Lang) -> String 
 }
 
 fn figure_element(drawing: &Drawing, kind: Kind, lang: Lang) -> String {
-    let Figure { svg, caption, .. } = Figure::new(drawing, &drawing.result, kind, lang);
+    let Figure { svg, caption, .. } = Figure::new(drawing, &drawing.result, kind.title(lang), lang);
     let caption =
         format!("<figcaption><b>{}</b> {}</figcaption>", kind.title(lang), escape::html(&caption));
     let axes = drawing.axes.map_or(String::new(), |axes| format!(" data-axes='{}'", json!(axes)));
@@ -153,6 +155,11 @@ fn words(lang: Lang) -> Value {
         "speed": lang.pick("Speed", "速度"),
         "turn": lang.pick("Drag or use the arrow keys to turn", "拖动或按方向键旋转"),
         "zoom": lang.pick("Drag across a range to zoom", "拖动选取范围即可放大"),
+        "notKept": lang.pick("Not kept", "未保留"),
+        "redraw": lang.pick(
+            "This page has only some of the updates. To draw these:",
+            "本页只保留了部分修正。要画出这一段：",
+        ),
         "zoomIn": lang.pick("Zoom in", "放大"),
         "zoomOut": lang.pick("Zoom out", "缩小"),
         "reset": lang.pick("Reset", "复位"),

@@ -6,8 +6,8 @@ use serde::Serialize;
 use crate::geometry::{Point, Vector, area, distance, dot, hull};
 
 /// Where the cube's centre is drawn, and how many pixels its half side takes across and up.
-const CENTRE: Point = [296.0, 200.0];
-const SIZE: Point = [150.0, 122.0];
+const CENTRE: Point = [306.0, 196.0];
+const SIZE: Point = [144.0, 118.0];
 
 /// A parallel view of the cube with its third axis upright. Angles are in radians.
 #[derive(Debug, Clone, Copy, Serialize)]

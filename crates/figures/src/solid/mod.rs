@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::draw::axes::{Axes, Scale};
 use crate::draw::labels::{AROUND, Labels};
+use crate::draw::svg::shorten_apart;
 use crate::draw::{Drawing, WIDTH};
 use crate::geometry::{Rect, Vector};
 use camera::Camera;
@@ -27,6 +28,7 @@ pub fn draw(
     titles: &[String],
     scales: &[Scale; 3],
 ) -> Drawing {
+    let titles = shorten_apart(titles, 240.0);
     let axes = [0, 1, 2].map(|axis| Axis::new(&titles[axis], scales[axis]));
     let mut labels =
         Labels::within(Rect { left: 0.0, top: 0.0, right: WIDTH, bottom: Axes::HEIGHT });

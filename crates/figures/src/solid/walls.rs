@@ -6,8 +6,8 @@ use super::camera::Camera;
 use super::scene::{Shape, Stroke};
 use crate::draw::axes::{Scale, widest};
 use crate::draw::labels::Labels;
-use crate::draw::style::{GRID, SMALL, TEXT, TICK_TEXT};
-use crate::draw::svg::{Anchor, Svg, shorten, text_width};
+use crate::draw::style::{GRID, LARGEST, TICK_TEXT};
+use crate::draw::svg::{Anchor, Svg, text_width};
 use crate::geometry::{Point, Vector, between, distance, dot};
 
 const WALL: &str = r##"fill="#f8f9fa" stroke="#adb5bd""##;
@@ -66,7 +66,7 @@ impl Walls {
 
 impl Axis {
     pub fn new(title: &str, scale: Scale) -> Self {
-        Self { title: shorten(title, TEXT, 200.0), ticks: scale.labels(6) }
+        Self { title: title.into(), ticks: scale.labels(6) }
     }
 
     /// Writes the labels beside an edge, on the side away from the centre.
@@ -78,10 +78,10 @@ impl Axis {
             let [x, y] = between(from, to, share);
             [x + normal[0] * away * by, y + normal[1] * away * by]
         };
-        let depth = |width: f64| normal[0].abs() * width + normal[1].abs() * SMALL;
+        let depth = |width: f64| normal[0].abs() * width + normal[1].abs() * LARGEST;
         let mut ticks = Svg::default();
         for (share, text) in &self.ticks {
-            let place = out(*share, 6.0 + depth(text_width(text, SMALL)) / 2.0);
+            let place = out(*share, 4.0 + depth(text_width(text)) / 2.0);
             if labels.claim(place, text) {
                 ticks.text(place, text, Anchor::Middle, "");
             }
@@ -89,6 +89,6 @@ impl Axis {
         svg.styled(TICK_TEXT, &ticks);
         let upright = (x1 - x0).abs() < 1e-6;
         let degrees = if upright { -90.0 } else { ((y1 - y0) / (x1 - x0)).atan().to_degrees() };
-        svg.turned_text(out(0.5, 19.0 + depth(widest(&self.ticks))), &self.title, degrees);
+        svg.turned_text(out(0.5, 17.0 + depth(widest(&self.ticks))), &self.title, degrees);
     }
 }

@@ -75,6 +75,11 @@ impl Plot<'_> {
     /// The path so far, its tip and the planes of the mistakes, for each of `total` steps.
     pub fn add_layers(&mut self, total: usize) {
         let (path, steps) = (&self.space.path, self.steps);
+        let corrected = style::line(style::ORANGE, 2.0);
+        if !steps.is_empty() && self.figures.singles_out() {
+            let label = say!(self.lang, "Plane of the row corrected for", "被修正样本的平面");
+            self.drawing.key_moving(style::DASH, &corrected, label);
+        }
         let layer = |style: &str, span: Span, strokes: &dyn Fn(usize) -> Vec<Stroke>| {
             let shapes =
                 (0..total).map(|at| if at < steps.len() { strokes(at) } else { Vec::new() });
@@ -96,7 +101,7 @@ impl Plot<'_> {
         let mut legs = layer(&style::line(RED, 1.2), Span::Trail, &|at| leg(at, true));
         legs.styles.push((style::line(RED, 3.0), Span::Now));
         self.scene.layers = vec![
-            layer(&style::line(style::ORANGE, 2.0), Span::Now, &mistaken),
+            layer(&corrected, Span::Now, &mistaken),
             layer(&style::dashed(RED, 0.9), Span::Trail, &|at| leg(at, false)),
             legs,
             layer(&style::line(RED, 10.0), Span::Now, &tip),

@@ -1,156 +1,185 @@
-//! Findings about runs that all separated the data: which was quickest, and why.
+//! Claims about the work that a contest's runs did: which was quickest, and why.
 
 use std::cmp::Ordering;
 
 use itertools::Itertools;
-use rosenblatt::{Counts, Method};
-use rosenblatt_runner::{Subject, Trial, weighs_rows};
+use rosenblatt::{Counts, Method, Source};
+use rosenblatt_runner::{Trial, ends_at_once, weighs_rows};
 use rosenblatt_text::number::count;
-use rosenblatt_text::phrase::{UPDATES, and_list, capitalized, counted, measure};
+use rosenblatt_text::phrase::{UPDATES, and_list, counted, measure};
 use rosenblatt_text::{Lang, say};
 
-use super::{Contest, extremes};
+use super::outcome::Ending;
+use super::{Runs, extremes, updates};
 
 /// Directions closer than this many degrees differ only by rounding.
 const SAME_DIRECTION: f64 = 1e-5;
 
-fn updates(trial: &Trial) -> u64 {
-    trial.run.counts.updates
-}
+impl<'a> Runs<'a> {
+    /// The runs that separated the data by themselves, if their updates can be compared.
+    fn finishers(&self) -> Vec<&'a Trial> {
+        let can_race = self.are_alike() && !ends_at_once(&self.trials[0].options);
+        self.such_that(|trial| can_race && trial.converged())
+    }
 
-impl Contest<'_> {
-    pub(super) fn race(&self, subject: &Subject) -> String {
-        if let Some(pair) = self.rules() {
-            return rules(pair, self.lang);
-        }
-        if self.trials.iter().map(|trial| updates(trial)).all_equal() {
-            return self.tie();
-        }
-        let lang = self.lang;
-        let (quick, slow) = extremes(&self.trials, updates);
-        let (fewest, most) = (counted(updates(quick), UPDATES, lang), count(updates(slow)));
-        let ratio = match updates(slow) as f64 / updates(quick) as f64 {
+    /// The quickest runs, if the plain perceptron finished every run and not all in a tie.
+    fn quickest_perceptrons(&self) -> Option<Vec<&'a Trial>> {
+        let options = &self.trials[0].options;
+        let is_plain = options.method == Method::Perceptron && options.kernel.is_none();
+        let [quickest, _] = extremes(&self.trials, updates)?;
+        (is_plain && self.finishers().len() == self.trials.len()).then_some(quickest)
+    }
+
+    /// Runs finished, and not all after equally many updates.
+    pub(super) fn race(&self) -> Option<String> {
+        let (lang, finishers) = (self.lang, self.finishers());
+        let [quick, slow] = extremes(&finishers, updates)?;
+        let (fewest, most) = (counted(updates(quick[0]), UPDATES, lang), count(updates(slow[0])));
+        let ratio = match updates(slow[0]) as f64 / updates(quick[0]) as f64 {
             large @ 10.0..f64::INFINITY => {
-                say!(
-                    lang,
-                    ", about {} times as many",
-                    "，约为前者的 {} 倍",
-                    count(large.round() as u64)
-                )
+                let times = count(large.round() as u64);
+                say!(lang, ", about {times} times as many", "，约为前者的 {times} 倍")
             }
             _ => String::new(),
         };
-        let (best, worst) = (self.name(quick), self.name(slow));
-        let result = match self.trials.len() {
-            2 => say!(
+        let (best, worst) = (self.names(&quick), self.names(&slow));
+        if finishers.len() == 2 {
+            return Some(say!(
                 lang,
                 "{best} took {fewest}, and {worst} took {most}{ratio}.",
                 "{best}用了 {fewest}，{worst}用了 {most} 次{ratio}。"
-            ),
-            _ => say!(
-                lang,
-                "{best} was quickest, with {fewest}; {worst} was slowest, with {most}{ratio}.",
-                "{best}最快，只用 {fewest}；{worst}最慢，用了 {most} 次{ratio}。"
-            ),
+            ));
+        }
+        let [first, last] = [quick, slow].map(|some| match some.len() {
+            1 => lang.pick("was", ""),
+            _ => lang.pick("tied for", "并列"),
+        });
+        let scope = match finishers.len() < self.trials.len() {
+            true => lang.pick("of those that finished, ", "在完成的训练中，"),
+            false => "",
         };
-        let reason = match self.settings[..] {
-            _ if quick.options.method != Method::Perceptron || quick.options.kernel.is_some() => {
-                None
-            }
-            [only] if only.name == "step" => self.creep_and_overshoot(quick),
-            [only] if only.name == "init" => self.nearness(subject, quick),
-            _ => None,
-        };
-        lang.paragraph(&[result].into_iter().chain(reason).collect_vec())
+        Some(say!(
+            lang,
+            "{scope}{best} {first} quickest, with {fewest}; {worst} {last} slowest, with {most}{ratio}.",
+            "{scope}{best}{first}最快，只用 {fewest}；{worst}{last}最慢，用了 {most} 次{ratio}。"
+        ))
     }
 
-    fn tie(&self) -> String {
-        let (lang, all) = (self.lang, self.names(&self.trials));
-        let each = counted(updates(self.trials[0]), UPDATES, lang);
-        let ends = self.trials.iter().map(|trial| Some(trial.weights()?.concat()));
-        // Under a kernel, each run's weights may belong to other rows.
-        let is_comparable = !weighs_rows(&self.trials[0].options);
-        let Some(ends) = ends.collect::<Option<Vec<_>>>().filter(|_| is_comparable) else {
-            return say!(lang, "{all} each took {each}.", "{all}都用了 {each}。");
+    /// Every run made equally many updates, and either all finished or all reached one boundary.
+    pub(super) fn tie(&self) -> Option<String> {
+        let (lang, first) = (self.lang, self.trials[0]);
+        let is_tie = self.trials.iter().map(|it| (Ending::of(it), updates(it))).all_equal();
+        let has_updates = self.are_alike() && !ends_at_once(&first.options);
+        (is_tie && has_updates && self.trials.len() > 1).then_some(())?;
+        let (who, each) = (self.names(&self.trials), counted(updates(first), UPDATES, lang));
+        let ends = self.trials.iter().map(|it| own_weights(it)).collect::<Option<Vec<_>>>();
+        let Some(ends) = ends.filter(|ends| ends.iter().map(Vec::len).all_equal()) else {
+            let claim = say!(lang, "{who} each took {each}.", "{who}都用了 {each}。");
+            return first.converged().then_some(claim);
         };
-        let parallel =
-            ends.iter().all(|end| angle(end, &ends[0]).is_some_and(|it| it < SAME_DIRECTION));
-        let from_zero = self.trials[0].resolved().init.iter().all(|&weight| weight == 0.0);
-        let only_scales = from_zero && self.trials[0].options.method == Method::Perceptron;
-        let ending = match (ends.iter().all_equal(), parallel) {
+        let is_parallel =
+            |end: &Vec<f64>| angle(end, &ends[0]).is_some_and(|it| it < SAME_DIRECTION);
+        let only_scales = self.are_of("step") && self.trials.iter().all(|it| is_scale_free(it));
+        let ending = match (ends.iter().all_equal(), ends.iter().all(is_parallel)) {
             (true, _) => lang.pick("and ended at the same weights", "得到的权向量也相同"),
-            (_, true) if self.is_of("step") && only_scales => lang.pick(
+            (_, true) if only_scales => lang.pick(
                 "and ended at the same boundary: from zero, the step only scales the answer",
-                "得到的分界面也相同：从零向量出发时，步长只是把解向量按比例缩放",
+                "得到的分界面也相同：从零向量出发时，步长只是把权向量按比例缩放",
             ),
             (_, true) => lang.pick("and ended at the same boundary", "得到的分界面也相同"),
-            _ => lang.pick("but ended at different weights", "但得到的权向量不同"),
+            _ if first.converged() => {
+                lang.pick("but ended at different weights", "但得到的权向量不同")
+            }
+            _ => return None,
         };
-        say!(lang, "{all} each took {each}, {ending}.", "{all}都用了 {each}，{ending}。")
+        Some(say!(lang, "{who} each took {each}, {ending}.", "{who}都用了 {each}，{ending}。"))
     }
 
-    fn creep_and_overshoot(&self, quick: &Trial) -> Option<String> {
+    /// The smallest step was not among the quickest; or the largest was not, and went farther than
+    /// any that was.
+    pub(super) fn creep_and_overshoot(&self) -> Option<String> {
+        let (lang, quick) =
+            (self.lang, self.quickest_perceptrons().filter(|_| self.are_of("step"))?);
         let step = |trial: &Trial| trial.options.step.iter().copied().exactly_one().ok();
         let steps: Vec<_> =
             self.trials.iter().map(|&it| Some((step(it)?, it))).collect::<Option<_>>()?;
         let ((_, smallest), (_, largest)) =
             steps.into_iter().minmax_by(|a, b| a.0.total_cmp(&b.0)).into_option()?;
-        let slower = |trial: &Trial| updates(trial) > updates(quick);
-        let lang = self.lang;
-        let crept =
-            slower(smallest).then(|| say!(lang, "the smallest step crept", "步长太小，前进缓慢"));
-        let overshot = distance(largest).zip(distance(quick)).filter(|(far, near)| slower(largest) && far > near).map(|(far, near)| {
-            let each = counted(updates(largest), UPDATES, lang);
+        let is_slower = |trial: &Trial| updates(trial) > updates(quick[0]);
+        let crept = is_slower(smallest)
+            .then(|| say!(lang, "the smallest step crept", "最小的步长前进缓慢"));
+        let enough = quick.iter().filter_map(|it| distance(it)).reduce(f64::max);
+        let ends = distance(largest).zip(enough).filter(|(far, near)| far > near);
+        let overshot = ends.filter(|_| is_slower(largest)).map(|(far, near)| {
             let [far, near] = [far, near].map(measure);
             say!(
                 lang,
-                "the largest overshot: it took {each} and ended {far} from the start, where {near} was enough",
-                "步长太大，则会越过解区：用了 {each}，终点距起点 {far}，而其实走 {near} 就够了"
+                "the largest step overshot: it ended {far} from the start, where {near} was enough",
+                "最大的步长走过了头：终点距起点 {far}，而其实走 {near} 就够了"
             )
         });
         let both = crept.into_iter().chain(overshot).join(lang.pick(", and ", "；"));
-        (!both.is_empty()).then(|| say!(lang, "{}.", "{}。", capitalized(&both)))
+        (!both.is_empty()).then(|| say!(lang, "{both}.", "{both}。"))
     }
 
-    /// The widest separator runs through the solution cone, so the angle to it measures a start.
-    fn nearness(&self, subject: &Subject, quick: &Trial) -> Option<String> {
-        let axis = subject.widest(&quick.options)?.separator.to_f64();
-        let angles = self
-            .trials
-            .iter()
-            .filter_map(|&trial| Some((angle(&trial.resolved().init, &axis)?, trial)));
+    /// One start is nearer the solution cone than any other. The widest separator runs through the
+    /// cone, so the angle to it measures a start; the zero start has none.
+    pub(super) fn nearness(&self) -> Option<String> {
+        let (lang, quick) =
+            (self.lang, self.quickest_perceptrons().filter(|_| self.are_of("init"))?);
+        let axis = self.subject.widest(&quick[0].options)?.separator.to_f64();
+        let angle_of = |trial: &Trial| angle(&trial.resolved().init, &axis);
+        quick.iter().find_map(|trial| angle_of(trial))?;
+        let angles = self.trials.iter().filter_map(|&trial| Some((angle_of(trial)?, trial)));
         let angles = angles.sorted_by(|a, b| a.0.total_cmp(&b.0)).collect_vec();
         let [(least, nearest), (next, _), ..] = angles[..] else { return None };
-        let (lang, name) = (self.lang, self.name(nearest));
-        let degrees = |angle: f64| {
-            if angle < 10.0 { format!("{angle:.1}°") } else { format!("{angle:.0}°") }
-        };
-        let (least, next) = (degrees(least), degrees(next));
+        let [least, next] = [least, next].map(|it| format!("{it:.*}°", usize::from(it < 10.0)));
         (least != next).then_some(())?;
-        Some(match std::ptr::eq(nearest, quick) {
-            true => say!(
+        let name = self.name(nearest);
+        if updates(nearest) > updates(quick[0]) {
+            return Some(say!(
                 lang,
-                "The quickest also points nearest the solution cone: {least} from the widest separator, against {next} for the next.",
-                "最快的这个初始权向量也最靠近解区：它与最大间隔解的夹角为 {least}，其次的是 {next}。"
-            ),
-            false => say!(
-                lang,
-                "Nearness did not decide: {name} points nearest the solution cone, {least} from the widest separator.",
+                "nearness did not decide: {name} points nearest the solution cone, {least} from the widest separator.",
                 "快慢并不取决于远近：最靠近解区的是{name}，它与最大间隔解的夹角为 {least}。"
-            ),
-        })
+            ));
+        }
+        let who = if quick.len() == 1 {
+            say!(lang, "the quickest", "最快的这个初始权向量")
+        } else {
+            name
+        };
+        Some(say!(
+            lang,
+            "{who} also points nearest the solution cone: {least} from the widest separator, against {next} for the next.",
+            "{who}也最靠近解区：它与最大间隔解的夹角为 {least}，其次的是 {next}。"
+        ))
     }
 
-    /// The counts of the rule that corrects row by row and of the one that does not, if that is the comparison.
-    fn rules(&self) -> Option<[Counts; 2]> {
-        let of = |by_row| {
-            self.trials
-                .iter()
-                .find(|it| it.options.supports().row_order == by_row && it.converged())
-        };
-        self.is_of("rule").then_some(())?;
+    /// The two rules were set against each other, and both finished.
+    pub(super) fn rules(&self) -> Option<String> {
+        Some(rules(self.counts_by_rule()?, self.lang))
+    }
+
+    /// The counts of the rule that corrects row by row, and of the one that does not.
+    fn counts_by_rule(&self) -> Option<[Counts; 2]> {
+        let finishers = self.are_of("rule").then(|| self.finishers())?;
+        let of = |by_row| finishers.iter().find(|it| it.options.supports().row_order == by_row);
         Some([of(true)?.run.counts, of(false)?.run.counts])
     }
+}
+
+/// The weights that a run reached by itself, unless they belong to rows.
+fn own_weights(trial: &Trial) -> Option<Vec<f64>> {
+    let is_own = trial.run.parts.iter().all(|part| part.source != Source::Solver);
+    Some(trial.weights().filter(|_| is_own && !weighs_rows(&trial.options))?.concat())
+}
+
+/// Whether nothing but the step gives a run's weights a size.
+fn is_scale_free(trial: &Trial) -> bool {
+    let options = trial.resolved();
+    let has_no_sizes =
+        options.init.iter().chain([&options.margin, &options.min_step]).all(|&it| it == 0.0);
+    options.method == Method::Perceptron && options.step.len() == 1 && has_no_sizes
 }
 
 fn rules([single, batch]: [Counts; 2], lang: Lang) -> String {
@@ -168,10 +197,10 @@ fn rules([single, batch]: [Counts; 2], lang: Lang) -> String {
     )
 }
 
-/// Several comparisons of the two rules in one sentence, if that is what `groups` are.
-pub(super) fn rules_overall(groups: &[Contest], lang: Lang) -> Option<String> {
-    let pairs: Vec<_> = groups.iter().map(Contest::rules).collect::<Option<_>>()?;
-    let all = Some(pairs.len()).filter(|&pairs| pairs > 1)?;
+/// Several comparisons of the two rules in one sentence, if that is what `contests` are.
+pub(super) fn rules_overall(contests: &[Runs]) -> Option<String> {
+    let pairs: Vec<_> = contests.iter().map(Runs::counts_by_rule).collect::<Option<_>>()?;
+    let (all, lang) = (Some(pairs.len()).filter(|&pairs| pairs > 1)?, contests[0].lang);
     let tally = |of: fn(&Counts) -> u64, noun: &str| {
         let sides = pairs.iter().map(|[single, batch]| of(single).cmp(&of(batch))).sorted();
         let side = |(at, (pairs, side)): (usize, (usize, Ordering))| {
@@ -200,7 +229,10 @@ fn comparative(side: Ordering, lang: Lang) -> &'static str {
 /// How far a run ended from its start.
 fn distance(trial: &Trial) -> Option<f64> {
     let start = trial.resolved().init.iter().cycle().chain(std::iter::repeat(&0.0));
-    Some(length(trial.weights()?.iter().flatten().zip(start).map(|(end, start)| end - start)))
+    let is_last = trial.run.parts.iter().all(|part| part.source == Source::Last);
+    Some(length(
+        own_weights(trial).filter(|_| is_last)?.iter().zip(start).map(|(end, start)| end - start),
+    ))
 }
 
 fn length(values: impl Iterator<Item = f64>) -> f64 {

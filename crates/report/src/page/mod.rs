@@ -6,8 +6,7 @@ mod set;
 use askama::Template;
 use itertools::Itertools;
 use rayon::prelude::*;
-use rosenblatt::Method;
-use rosenblatt_figures::{Figure, html_page};
+use rosenblatt_figures::{Figure, Format as FigureFormat, html_page};
 use rosenblatt_runner::{Data, Result, Setting, command_line, describe_options};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::capitalized;
@@ -18,13 +17,16 @@ use set::SetView;
 use crate::document::render;
 use crate::report::{Chapter, Exhibit};
 use crate::table::{Cell, Column, Format};
-use crate::{Block, Narrator, Report};
+use crate::{Block, Report};
 
 const TABLE_FILES: [(Format, &str, &str); 3] = [
     (Format::Csv, "csv", "CSV"),
     (Format::Markdown, "md", "Markdown"),
     (Format::Latex, "tex", "LaTeX"),
 ];
+
+/// How many digits of a table fit across A4.
+const PAPER_WIDTH: usize = 104;
 
 /// A file of a report, named from the report's folder.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -62,7 +64,7 @@ struct ChapterView<'a> {
 struct RunView<'a> {
     number: String,
     title: String,
-    outcome: String,
+    outcome: &'a str,
     command: String,
     /// Each with whether it is the zoom.
     replays_html: Vec<(bool, &'a str)>,
@@ -78,21 +80,20 @@ struct Link {
 /// Gathers the files while the page's views are made.
 struct PageBuilder<'a> {
     report: &'a Report<'a>,
-    png: bool,
+    formats: &'a [FigureFormat],
     files: Vec<File>,
-    figures: Vec<(String, Figure)>,
+    figures: Vec<(String, Figure, FigureFormat)>,
 }
 
 impl Report<'_> {
     /// `index.html`, then each table as CSV, Markdown and LaTeX, and each figure as SVG and
-    /// optionally PNG.
-    pub fn files(&self, png: bool) -> Result<Vec<File>> {
-        let mut builder = PageBuilder { report: self, png, files: Vec::new(), figures: Vec::new() };
+    /// in any further `formats`.
+    pub fn files(&self, formats: &[FigureFormat]) -> Result<Vec<File>> {
+        let mut builder =
+            PageBuilder { report: self, formats, files: Vec::new(), figures: Vec::new() };
         let page = File { path: "index.html".into(), content: builder.page()?.into_bytes() };
-        let draw = |(path, figure): &(String, Figure)| {
-            let content =
-                if path.ends_with(".png") { figure.png()? } else { figure.file().into_bytes() };
-            Ok(File { path: path.clone(), content })
+        let draw = |(path, figure, format): &(String, Figure, FigureFormat)| {
+            Ok(File { path: path.clone(), content: figure.render(*format)? })
         };
         let figures: Vec<_> = builder.figures.par_iter().map(draw).collect::<Result<_>>()?;
         Ok([page].into_iter().chain(builder.files).chain(figures).collect())
@@ -126,7 +127,7 @@ impl<'a> PageBuilder<'a> {
             number,
             title: report.title(index),
             note: chapter.experiment.note.get(report.lang),
-            table_html: render(&overview(report, chapter, number), Format::Html),
+            table_html: html(&overview(report, chapter, number)),
             links: self.table(
                 &format!("experiment-{number}"),
                 report.lang.pick("table", "表格"),
@@ -178,7 +179,8 @@ impl<'a> PageBuilder<'a> {
         }));
         Ok(RunView {
             title: run_title(chapter, run, data, lang),
-            outcome: Narrator::of(data, lang).ending(&run.trial.run, options),
+            // The findings have said how a lone run ended.
+            outcome: if chapter.runs.len() > 1 { &run.ending } else { "" },
             command: command_line(
                 "train",
                 &report.study.data[run.subject].request.words(),
@@ -189,19 +191,23 @@ impl<'a> PageBuilder<'a> {
                 .iter()
                 .map(|view| (view.zoomed, view.replay.as_str()))
                 .collect(),
-            trace_html: render(&trace, Format::Html),
+            trace_html: html(&trace),
             number,
             links,
         })
     }
 
     fn figure(&mut self, stem: &str, title: &str, figure: &Figure) -> Vec<Link> {
-        let file = |extension: &str| {
-            let path = format!("figures/{stem}.{extension}");
-            self.figures.push((path.clone(), figure.clone()));
-            Link { path, text: format!("{title} {}", extension.to_uppercase()) }
+        let file = |&format: &FigureFormat| {
+            let (path, name) =
+                (format!("figures/{stem}.{format}"), format.to_string().to_uppercase());
+            self.figures.push((path.clone(), figure.clone(), format));
+            Link {
+                path,
+                text: if format == FigureFormat::Svg { format!("{title} {name}") } else { name },
+            }
         };
-        ["svg"].into_iter().chain(self.png.then_some("png")).map(file).collect()
+        [FigureFormat::Svg].iter().chain(self.formats).map(file).collect()
     }
 
     fn table(
@@ -227,21 +233,32 @@ impl<'a> PageBuilder<'a> {
     }
 }
 
+/// Blocks for the page. A table that is too wide for paper is there again in parts, for print.
+fn html(blocks: &[Block]) -> String {
+    let one = |block: &Block| render(std::slice::from_ref(block), Format::Html);
+    let fitted = |block: &Block| match block {
+        Block::Table(table) => match table.folded(PAPER_WIDTH) {
+            parts if parts.len() > 1 => {
+                let (whole, parts) =
+                    (one(block), parts.iter().map(|it| it.render(Format::Html)).join(""));
+                format!(
+                    r#"<div class="on-screen">{whole}</div><div class="on-paper">{parts}</div>"#
+                )
+            }
+            _ => one(block),
+        },
+        _ => one(block),
+    };
+    blocks.iter().map(fitted).collect()
+}
+
 /// An experiment's table for the page: as narrow as it can be, with a link to each run.
 fn overview(report: &Report, chapter: &Chapter, number: usize) -> [Block; 2] {
     let lang = report.lang;
-    let (mut setup, mut table) = (report.setup(chapter), report.table(&chapter.runs, Format::Html));
+    let (setup, mut table) = (report.setup(chapter), report.table(&chapter.runs, Format::Html));
     if chapter.runs.iter().all(|run| run.trial.converged() && run.trial.run.errors == 0) {
         table.remove("outcome");
         table.remove("errors");
-        let outcome = match chapter.experiment.runs.iter().all(|it| it.method == Method::Perceptron)
-        {
-            true => {
-                lang.pick("separated by the perceptron, with no errors", "均由感知器分开，没有错分")
-            }
-            false => lang.pick("separated in every run, with no errors", "均已分开，没有错分"),
-        };
-        setup.push((lang.pick("Outcome", "结果"), outcome.into()));
     }
     if chapter.experiment.is_shown() {
         table.columns.insert(0, Column::text(lang.pick("Run", "编号")));

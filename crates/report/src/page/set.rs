@@ -7,8 +7,7 @@ use rosenblatt_runner::record::Recording;
 use rosenblatt_runner::{Data, Result, Subject};
 use rosenblatt_text::{Lang, say};
 
-use super::{Link, PageBuilder};
-use crate::document::render;
+use super::{Link, PageBuilder, html};
 use crate::table::{Cell, Column, Format, Table};
 use crate::{Block, Narrator, Report, data_summary};
 
@@ -65,11 +64,8 @@ impl<'a> PageBuilder<'a> {
         Ok(SetView {
             name: &subject.data.name,
             note: study.data[index].note.get(lang),
-            samples_html: render(
-                &[vec![data_summary(&subject.data, None, lang)], samples].concat(),
-                Format::Html,
-            ),
-            verdict_html: render(&verdict, Format::Html),
+            samples_html: html(&[vec![data_summary(&subject.data, None, lang)], samples].concat()),
+            verdict_html: html(&verdict),
             figure,
             links,
         })

@@ -86,7 +86,7 @@ impl Narrator<'_> {
             let classes = run.parts.iter().positions(|part| part.witness.is_some());
             return self.inseparable_classes(&classes.collect_vec());
         }
-        describe_ending(&run.parts, options, self.lang)
+        describe_ending(&run.parts, options, self.names, self.lang)
     }
 
     /// The same, and whose the weights are unless that goes without saying.

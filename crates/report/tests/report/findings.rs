@@ -61,9 +61,9 @@ fn the_bias_creeps_only_until_it_is_cured() {
 #[test]
 fn a_limit_is_told_from_a_proof() {
     let (xor, fruit) = (findings("xor", "max-updates = 50"), findings("fruit", "max-updates = 50"));
-    assert_only_first("none exists", &xor, &fruit);
+    assert_only_first("No solution exists", &xor, &fruit);
     assert_only_first("only too slow", &fruit, &xor);
-    assert!(!findings("xor", "degree = [1, 2]").contains("none exists"));
+    assert!(!findings("xor", "degree = [1, 2]").contains("No solution exists"));
 }
 
 #[test]
@@ -73,4 +73,55 @@ fn a_large_sweep_gets_a_few_sentences() {
         "standardize = true\norder = ['shuffle', 'shuffle-once']\nseed = '1..50'",
     );
     assert!(many.contains("In 50 comparisons by order") && many.len() < 1000, "{many}");
+}
+
+#[test]
+fn a_tie_for_quickest_is_a_tie() {
+    let steps = findings("square", "init = [-1, -2, 0]\nstep = [0.5, 1, 3, 8]");
+    assert!(steps.contains("Step 0.5, step 3 and step 8 tied for quickest"), "{steps}");
+    let starts = findings("square", "init = [[-1, -2, -1], [-1, -3, 0], [-1, -1, 0]]");
+    assert!(starts.contains("Start (−1, −3, 0) also points nearest"), "{starts}");
+}
+
+#[test]
+fn a_step_that_dies_away_is_not_only_too_slow() {
+    let decaying = |more| {
+        findings("square", &format!("init = [-5, -2, 0]\ndecay = 'exp'\nmax-updates = 100\n{more}"))
+    };
+    let (dying, floored) = (decaying(""), decaying("min-step = 0.001"));
+    assert_only_first("only too slow", &floored, &dying);
+    assert_only_first(
+        "the step died away.\nTo keep a decaying step alive, set a minimum",
+        &dying,
+        &floored,
+    );
+    let unlimited = findings("square", "init = [-5, -2, 0]\ndecay = 'exp'");
+    assert!(
+        unlimited.contains("the solver separated") && unlimited.contains("died away"),
+        "{unlimited}"
+    );
+}
+
+#[test]
+fn a_run_that_is_cut_short_says_so_first() {
+    let cut = findings("fruit", "max-updates = 50000\nfigures = 'history'");
+    assert!(
+        cut.starts_with("The perceptron reached the limit after 50,000 updates, with 4 errors.")
+    );
+    assert!(cut.contains("as far as −9656") && !cut.contains("had to go"), "{cut}");
+}
+
+#[test]
+fn exclusive_or_goes_round_in_four_updates() {
+    for zoom in ["[0, 40]", "[10, 30]", "[101, 150]"] {
+        let cycle = findings("xor", &format!("max-updates = 200\nzoom = {zoom}"));
+        assert!(cycle.contains("a cycle of 4 updates") && cycle.contains("no drift"), "{cycle}");
+    }
+}
+
+#[test]
+fn a_finding_of_runs_that_are_no_grid_names_what_they_share() {
+    let runs =
+        findings("fruit", "runs = [{ step = [0.1, 1] }, { step = 0.1, arithmetic = 'float' }]");
+    assert!(runs.contains("Step 0.1: exact arithmetic took 87,776 updates"), "{runs}");
 }

@@ -40,6 +40,11 @@ impl Cell {
         length <= LONGEST_LIST
     }
 
+    pub(super) fn words(&self) -> Option<&str> {
+        let (Self::Text(text) | Self::Link { text, .. }) = self else { return None };
+        Some(text)
+    }
+
     /// Appends the cell in any format but CSV.
     pub(super) fn push(&self, line: &mut String, format: Format) {
         match (self, format) {

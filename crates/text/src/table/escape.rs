@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Format;
+use super::{Format, latex};
 
 /// `text` as it must be written in `format` to be shown as it is. Where people copy numbers from,
 /// a typeset minus becomes the one that programs read.
@@ -14,7 +14,7 @@ pub fn words(text: &str, format: Format) -> Cow<'_, str> {
         Format::Text => terminal(text),
         Format::Csv => csv(text),
         Format::Markdown => markdown(text),
-        Format::Latex => latex(text),
+        Format::Latex => latex::words(text),
         Format::Html => html(text),
     }
 }
@@ -69,63 +69,10 @@ fn markdown(text: &str) -> Cow<'_, str> {
     })
 }
 
-/// LaTeX that needs no package, unless the text is in a script that LaTeX lacks.
-fn latex(text: &str) -> Cow<'_, str> {
-    let escaped = substitute(text, |c| {
-        Some(match c {
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}").into(),
-            // Bare, these would be taken as an argument of the `\\` that ends the row above.
-            '[' | '*' => format!("{{{c}}}").into(),
-            '\\' => "\\textbackslash{}".into(),
-            '~' => "\\textasciitilde{}".into(),
-            '^' => "\\textasciicircum{}".into(),
-            '…' => "\\ldots{}".into(),
-            _ => format!("\u{1}{}\u{2}", latex_symbol(c)?).into(),
-        })
-    });
-    if !escaped.contains(['\u{1}', '-']) {
-        return escaped;
-    }
-    // Neighbouring symbols share one formula, and the digits of an index one subscript.
-    let joined = escaped.replace("}\u{2}\u{1}_{", "").replace("}\u{2}\u{1}^{", "");
-    let joined = joined.replace("\u{2}\u{1}", " ").replace(['\u{1}', '\u{2}'], "$");
-    joined.replace("--", "-{}-").into()
-}
-
-fn latex_symbol(c: char) -> Option<Cow<'static, str>> {
-    let digit_in = |digits: &str| digits.chars().position(|digit| digit == c);
-    Some(match c {
-        '<' => "<".into(),
-        '>' => ">".into(),
-        '|' => "|".into(),
-        '−' => "{-}".into(),
-        '·' => "{\\cdot}".into(),
-        '×' => "\\times".into(),
-        '≤' => "\\le".into(),
-        '≥' => "\\ge".into(),
-        '∘' => "\\circ".into(),
-        '≈' => "\\approx".into(),
-        '⋮' => "\\vdots".into(),
-        '°' => "{}^\\circ".into(),
-        'ρ' => "\\rho".into(),
-        'α' => "\\alpha".into(),
-        'η' => "\\eta".into(),
-        'θ' => "\\theta".into(),
-        '⁺' => "^{+}".into(),
-        '⁻' => "^{-}".into(),
-        'ᵢ' => "_{i}".into(),
-        'ⱼ' => "_{j}".into(),
-        'γ' => "\\gamma".into(),
-        'Σ' => "\\Sigma".into(),
-        _ if c.is_ascii() => return None,
-        _ => match digit_in("₀₁₂₃₄₅₆₇₈₉") {
-            Some(digit) => format!("_{{{digit}}}").into(),
-            None => format!("^{{{}}}", digit_in("⁰¹²³⁴⁵⁶⁷⁸⁹")?).into(),
-        },
-    })
-}
-
-fn substitute(text: &str, with: impl Fn(char) -> Option<Cow<'static, str>>) -> Cow<'_, str> {
+pub(super) fn substitute(
+    text: &str,
+    with: impl Fn(char) -> Option<Cow<'static, str>>,
+) -> Cow<'_, str> {
     let text = terminal(text);
     if text.chars().all(|c| with(c).is_none()) {
         return text;

@@ -2,6 +2,8 @@
 
 mod cell;
 pub mod escape;
+mod folding;
+pub mod latex;
 mod writer;
 
 use std::io::{self, Write};

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Cell, Column, Format};
+use super::folding::LONG_WORDS;
+use super::{Cell, Column, Format, latex};
 
 /// The rows that are held back to choose the columns' widths.
 const LOOK_AHEAD: usize = 256;
@@ -68,6 +69,10 @@ impl<'a> TableWriter<'a> {
         }
         if rows.len() > ROWS_ON_A_PAGE {
             self.environment = "longtable";
+        }
+        if self.format == Format::Latex {
+            let cells = rows.iter().flatten().chain(&titles);
+            self.out.write_all(latex::needs(cells.filter_map(Cell::words)).as_bytes())?;
         }
         self.write_heading(&titles)?;
         rows.iter().try_for_each(|row| self.write_row(row))
@@ -164,6 +169,10 @@ impl<'a> TableWriter<'a> {
                 Cell::Mistake(_) => r#" class="number wrong""#,
                 Cell::Vector(_) | Cell::WholeVector(_) => r#" class="vector""#,
                 Cell::Digits(digits) if digits.starts_with('(') => r#" class="vector""#,
+                Cell::Text(text) if text.width() > LONG_WORDS && column.numeric => {
+                    r#" class="number long""#
+                }
+                Cell::Text(text) if text.width() > LONG_WORDS => r#" class="long""#,
                 _ if column.numeric => r#" class="number""#,
                 _ => "",
             };

@@ -1,42 +1,20 @@
-//! SVG to pixels, with the embedded font alone so that every machine gives the same picture.
+//! SVG to pixels.
 
 use std::collections::HashMap;
 
 use color_quant::NeuQuant;
 use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
-use crate::{Error, FONT};
+use super::{failed, parse};
+use crate::Error;
 
 const PNG_SCALE: f32 = 2.0;
 const GIF_SCALE: f32 = 1.5;
 /// The index of the GIF colour that lets the frame before show through.
 const UNCHANGED: u8 = 255;
 
-/// Answers every request for a font with the embedded one.
-struct Embedded;
-
-impl FontResolver for Embedded {
-    fn select_font(&self, _: &Font) -> Option<FontKey> {
-        Some(FontKey(0))
-    }
-
-    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        None
-    }
-
-    fn load(&self, _: FontKey) -> Option<FontData> {
-        Some(FontData::new(FONT, 0))
-    }
-}
-
-fn failed(error: impl ToString) -> Error {
-    Error::Raster(error.to_string())
-}
-
 fn pixels(svg: &str, scale: f32) -> Result<Pixmap, Error> {
-    let resolvers = Resolvers { font: &Embedded, ..Resolvers::default() };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(failed)?;
+    let tree = parse(svg)?;
     let [width, height] = [tree.size().width(), tree.size().height()].map(|it| (it * scale) as u32);
     let mut pixmap = Pixmap::new(width, height).ok_or_else(|| failed("it has no area"))?;
     resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
