@@ -32,7 +32,7 @@ pub use histogram::Histogram;
 pub use memory::require_memory;
 pub use options::{
     DATA_SETTINGS, DataSetting, Grid, SETTINGS, Setting, Shape, Takes, Value, Words, command_line,
-    command_words, describe_options, leave_out_untaken, method_name, shared_settings,
+    command_words, describe_options, labelled, leave_out_untaken, method_name, shared_settings,
     with_settings,
 };
 pub use request::DataRequest;

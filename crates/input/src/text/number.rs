@@ -81,6 +81,7 @@ fn with_mark(text: &str, mark: DecimalMark) -> Option<f64> {
     for c in text.chars() {
         let byte = match c {
             '−' | '–' | '－' => b'-',
+            '。' => b'.',
             '＋' | '．' | '０'..='９' => (c as u32 - 0xfee0) as u8,
             // A plain space is not among these: it may be a delimiter.
             '\u{a0}' | '\u{202f}' | '\u{2009}' | '\'' | '’' => grouper,

@@ -20,7 +20,7 @@ use rosenblatt_text::phrase::{and_list, comma_list};
 use rosenblatt_text::{Lang, Names, say};
 
 pub use confusion::{accuracy, confusion_blocks};
-pub use data::{data_facts, data_notes, data_summary, describe_notes, label_fact};
+pub use data::{data_facts, data_notes, data_summary, describe_notes, label_fact, note_messages};
 pub(crate) use folds::folds_fact;
 pub(crate) use outcome::{
     TEST_ACCURACY, WEIGHTS_FROM, count_cells, count_columns, is_surprising, outcome_label,
@@ -68,7 +68,7 @@ impl<'a> Narrator<'a> {
     pub(crate) fn boundary(&self, degree: u32) -> String {
         let lang = self.lang;
         match self.samples.features() {
-            _ if degree > 1 => say!(lang, "boundary of degree {degree}", "{degree} 次分界面"),
+            _ if degree > 1 => say!(lang, "boundary of degree {degree}", " {degree} 次分界面"),
             1 => lang.pick("threshold", "分界点").into(),
             2 => lang.pick("line", "直线").into(),
             3 => lang.pick("plane", "平面").into(),

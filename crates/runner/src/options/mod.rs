@@ -16,8 +16,7 @@ pub(crate) use setting::illegal;
 pub use setting::{Setting, Shape, command_line, command_words, leave_out_untaken, with_settings};
 pub use training::SETTINGS;
 pub use value::Value;
-pub(crate) use words::labelled;
-pub use words::{describe_options, method_name, shared_settings};
+pub use words::{describe_options, labelled, method_name, shared_settings};
 
 /// The same words in English and in Chinese.
 pub type Words = [&'static str; 2];

@@ -44,7 +44,7 @@ pub fn method_name(options: &Options, lang: Lang) -> String {
 }
 
 /// A message as a form shows it: `--missing drop` becomes “Missing values: drop”.
-pub(crate) fn labelled(message: &Message, lang: Lang) -> String {
+pub fn labelled(message: &Message, lang: Lang) -> String {
     message.reworded(lang, |name, after| {
         let next = after.strip_prefix(' ').unwrap_or_default();
         let end = next.find(|c: char| !(c.is_ascii_alphanumeric() || c == '-'));

@@ -1,5 +1,6 @@
 //! Settings, trials and study files, through the crate's public face.
 
+mod form;
 mod settings;
 mod statistics;
 mod study;

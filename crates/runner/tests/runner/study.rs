@@ -43,6 +43,17 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
 }
 
 #[test]
+fn full_width_values_need_no_quotes_and_words_keep_theirs() {
+    let study =
+        |values| format!("data = 'xor'\n[[experiment]] # １\ntitle = '步长：０。２'\n{values}");
+    let plain = Study::parse(&study("step = [0.2, 2]\ninit = [-1, 0, 0]\nmargin = 0.5")).unwrap();
+    let typed =
+        Study::parse(&study("step ＝ 【0。2，２】\ninit = '－１，0，0'\nmargin = ０．５")).unwrap();
+    assert_eq!(typed.experiments, plain.experiments);
+    assert_eq!(typed.experiments[0].title.get(Lang::Zh), "步长：０。２");
+}
+
+#[test]
 fn faults_are_refused_with_their_line() {
     for (from, to, message) in [
         ("version = 1", "version = 2", "line 2: the study is of version 2"),
