@@ -29,7 +29,7 @@ def require_same_table(given: MatrixLike, floats: Array, common_type: np.dtype[A
         # Among floats in a list, NumPy has already made floats of any integers.
         names.add("int")
     doubtful = [name for name in names if not _SAFE.match(name)]
-    if all("int" in name for name in doubtful) and (not doubtful or _are_short(floats)):
+    if all("int" in name for name in doubtful) and (not doubtful or are_short(floats)):
         return
     for column, values in enumerate(_columns(given)):
         require_same_numbers(values, floats[:, column], lambda row, at=column: (row, at))
@@ -63,7 +63,7 @@ def _means(number: float, given: Any) -> bool:
     return abs(number) < _LONG
 
 
-def _are_short(floats: Array) -> bool:
+def are_short(floats: Array) -> bool:
     return bool(floats.min() > -_LONG and floats.max() < _LONG)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from . import _labels, _native
+from ._frames import Frame
 from ._rows import as_rows, is_dask
 from ._types import Array, ColumnLike, Data, Fitted, Floats, MatrixLike, Rows, Settings, Weights
 
@@ -21,7 +22,7 @@ class Job:
         settings: Settings,
     ) -> None:
         _require_paired(X, y, sample_weight)
-        rows = as_rows(X)
+        rows = rows_of(X)
         n_rows, self.n_features = rows.shape
         self.n_rows = n_rows
         self.classes, codes = _labels.encode(_labels.as_labels(y), classes)
@@ -30,6 +31,7 @@ class Job:
             _labels.require_length("targets", n_targets, n_rows)
         _labels.require_two(self.classes)
         weights = _labels.as_sample_weights(sample_weight, n_rows)
+        rows = rows.in_row_order(settings["n_jobs"]) if isinstance(rows, Frame) else rows
         rows = _native.in_row_order(rows, settings["n_jobs"])
         self.data = Data(rows, codes, len(self.classes), weights)
 
@@ -43,19 +45,21 @@ class Job:
         return _native.check(self.data, settings, self.classes, widest)
 
 
-#: X in the form that `scores` and `labels` take.
-rows_of = as_rows
+def rows_of(X: MatrixLike) -> Rows | Frame:
+    """Return X in the form that `scores` and `labels` take."""
+    return Frame.of(X) or as_rows(X)
 
 
-def scores(rows: Rows, weights: Weights) -> Floats:
-    flat = _native.scores(rows, weights)
+def scores(rows: Rows | Frame, weights: Weights) -> Floats:
+    flat = _native.scores(as_rows(rows.given) if isinstance(rows, Frame) else rows, weights)
     return flat if len(weights.coef) == 1 else flat.reshape(-1, len(weights.coef))
 
 
-def labels(rows: Rows, weights: Weights, classes: Array) -> Array:
+def labels(rows: Rows | Frame, weights: Weights, classes: Array) -> Array:
     if len(classes) != max(len(weights.coef), 2):
         raise ValueError(f"coef_ has {len(weights.coef)} rows, but classes_ is {classes}.")
-    return np.asarray(classes).take(_native.classify(rows, weights))
+    codes = rows.classify(weights) if isinstance(rows, Frame) else _native.classify(rows, weights)
+    return np.asarray(classes).take(codes)
 
 
 def tally(estimator: Any, X: MatrixLike, y: ColumnLike, sample_weight: ColumnLike) -> Floats:

@@ -11,6 +11,7 @@ from ._exact import require_same_numbers, require_same_table
 from ._types import Array, Csr, MatrixLike, Rows, plain
 
 _NATIVE_TYPES = frozenset(map(np.dtype, ["float64", "float32", "int64", "int32", "uint8"]))
+_FLOATS = frozenset(map(np.dtype, ["float64", "float32"]))
 _MOST_COLUMNS = 2**32 - 1
 
 
@@ -28,10 +29,12 @@ def as_rows(X: MatrixLike) -> Rows:
     if sparse.issparse(X) and X.format == "csr" and X.dtype == np.float64:
         if X.ndim == 2 and min(X.shape):
             return _compressed(X)
-    elif _is_pandas(X):
+    elif is_pandas(X):
         kinds = set(X.dtypes.tolist())
         if X.size and all(isinstance(kind, np.dtype) and kind.kind in "fiub" for kind in kinds):
-            return _dense(X.to_numpy(np.result_type(*kinds)), X)
+            array = X.to_numpy(np.result_type(*kinds))
+            # Values that keep their type need no checking against the frame.
+            return _dense(array, array if kinds <= _FLOATS else X)
     elif np.ma.is_masked(X):
         raise ValueError("Input X has masked values. Drop those rows, or fill them in.")
     try:
@@ -41,7 +44,7 @@ def as_rows(X: MatrixLike) -> Rows:
         raise ValueError("Input X contains a number too large for a float.") from None
 
 
-def _is_pandas(X: MatrixLike) -> bool:
+def is_pandas(X: MatrixLike) -> bool:
     return isinstance(X, getattr(sys.modules.get("pandas"), "DataFrame", ()))
 
 
@@ -86,14 +89,20 @@ def check_features(estimator: Any, X: MatrixLike, columns: int, *, reset: bool) 
             return
     elif known is not None and not reset and column_names(X) == list(known):
         return
+    elif reset and is_pandas(X) and len(set(names := column_names(X))) == columns:
+        estimator.n_features_in_ = columns
+        estimator.feature_names_in_ = np.array(names, dtype=object)
+        return
     validate_data(estimator, X, reset=reset, skip_check_array=True)
 
 
 def column_names(X: MatrixLike) -> list[str]:
     """Return the names of X's columns, or nothing if it has only numbers for them."""
-    names: list[str] = X.columns.tolist() if _is_pandas(X) else list(getattr(X, "columns", ()))
+    names: list[str] = X.columns.tolist() if is_pandas(X) else list(getattr(X, "columns", ()))
     return names if all(issubclass(kind, str) for kind in set(map(type, names))) else []
 
 
 def _has_no_names(X: MatrixLike) -> bool:
+    if is_pandas(X):
+        return bool(X.columns.dtype.kind == "i" and X.columns.is_unique)
     return isinstance(X, (np.ndarray, list)) or sparse.issparse(X)

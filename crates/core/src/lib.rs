@@ -51,6 +51,7 @@ pub use data::matrix::{Matrix, Row};
 pub use data::polynomial::Polynomial;
 pub use data::samples::Samples;
 pub use error::{Error, Result};
+pub use fast::by_columns::Column;
 pub use inspect::{Inspector, Measure, Standing};
 pub use methods::Supports;
 pub use model::Model;

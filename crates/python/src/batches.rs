@@ -1,5 +1,7 @@
 //! What lets `partial_fit` train on the columns of a sparse batch alone.
 
+use std::num::NonZeroU64;
+
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 
@@ -24,7 +26,11 @@ pub fn columns_in_use(indices: PyReadonlyArray1<u32>) -> PyResult<Columns> {
 
 /// Does to `coef`, in place, what the penalty does in so many visits to rows of zeros.
 #[pyfunction]
-pub fn penalise(mut coef: PyReadwriteArray2<f64>, settings: Settings, visits: u64) -> PyResult<()> {
+pub fn penalise(
+    mut coef: PyReadwriteArray2<f64>,
+    settings: Settings,
+    visits: NonZeroU64,
+) -> PyResult<()> {
     settings.options.penalise(coef.as_slice_mut()?, visits);
     Ok(())
 }

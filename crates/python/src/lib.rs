@@ -7,6 +7,7 @@ mod blocks;
 mod data;
 mod errors;
 mod figures;
+mod frames;
 mod labels;
 mod later;
 mod layout;
@@ -30,6 +31,7 @@ mod _native {
         data::balanced,
         errors::{Weightless, digits_lost},
         figures::Recorded,
+        frames::{copy_columns, plain_classes},
         labels::{group_bytes, group_objects, renumber},
         layout::in_row_order,
         predict::{classify, count_errors, scores},

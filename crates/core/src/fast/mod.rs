@@ -3,6 +3,7 @@
 
 mod aligned;
 mod anchor;
+pub(crate) mod by_columns;
 mod coarse;
 mod scatter;
 mod sketch;

@@ -5,15 +5,47 @@
 //! each weight moves ραr toward zero. None crosses zero: what it could not pay it owes, and pays when
 //! it can (Tsuruoka, Tsujii and Ananiadou, 2009).
 
+use std::num::NonZeroU64;
+
+use crate::fast::vectorised;
 use crate::{Options, Penalty};
 
 /// What a penalty does at one visit.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Pull {
     /// What every weight is multiplied by.
     pub factor: f64,
     /// How far every weight then moves toward zero.
     pub charge: f64,
+    /// −ln `factor`.
+    pub rate: f64,
+}
+
+impl Pull {
+    /// The sum of so many charges, each shrunk by the visits after it. The count need not be whole.
+    fn charges(self, visits: f64) -> f64 {
+        match self.factor {
+            1.0 => self.charge * visits,
+            _ => self.charge * libm::expm1(-self.rate * visits) / (self.factor - 1.0),
+        }
+    }
+
+    /// After how many visits the charges have used up a weight of this size, if it is left alone.
+    #[inline(always)]
+    pub fn visits_to_zero(self, size: f64) -> f64 {
+        match self.factor {
+            _ if self.charge == 0.0 || self.factor == 0.0 => f64::INFINITY,
+            1.0 => size / self.charge,
+            _ => libm::log1p(size / self.charge * (1.0 - self.factor)) / self.rate,
+        }
+    }
+
+    /// What a weight that lasted for a `lifetime` of visits owes after so many.
+    #[inline(always)]
+    pub fn unpaid(self, lifetime: f64, visits: f64) -> f64 {
+        let last = (lifetime as u64 + 1) as f64;
+        self.charges(last - lifetime) + self.charge * (visits - last)
+    }
 }
 
 /// Σw² and Σ|w|.
@@ -46,9 +78,11 @@ impl Options {
         }
     }
 
-    pub(crate) fn pull(&self, step: f64) -> Pull {
+    pub(crate) fn pull(&self) -> Pull {
         let (share, alpha) = (self.share_of_l1(), self.penalty.map_or(0.0, |_| self.alpha));
-        Pull { factor: (1.0 - (1.0 - share) * step * alpha).max(0.0), charge: share * step * alpha }
+        let step = self.step.first().copied().unwrap_or(0.0);
+        let factor = (1.0 - (1.0 - share) * step * alpha).max(0.0);
+        Pull { factor, charge: share * step * alpha, rate: libm::log(factor).abs() }
     }
 
     /// What the penalty adds to the loss.
@@ -57,16 +91,12 @@ impl Options {
         self.alpha * ((1.0 - share) * 0.5 * squares + share * magnitudes)
     }
 
-    /// Does to weights what the penalty does in so many visits to rows that are zero in their columns,
-    /// at the first step. A batch can then be trained on its own columns alone.
-    pub fn penalise(&self, weights: &mut [f64], visits: u64) {
-        let Pull { factor, charge } = self.pull(self.step.first().copied().unwrap_or(0.0));
-        let exponent = visits as f64 * libm::log(factor);
-        // Each charge is shrunk by the visits after it.
-        let charges =
-            if factor == 1.0 { visits as f64 } else { libm::expm1(exponent) / (factor - 1.0) };
-        let (factor, charge) = (libm::exp(exponent), charge * charges);
-        crate::fast::vectorised!(_ => for weight in weights.iter_mut() {
+    /// Does to weights what the penalty does in so many visits to rows that are zero in their
+    /// columns. A batch can then be trained on its own columns alone.
+    pub fn penalise(&self, weights: &mut [f64], visits: NonZeroU64) {
+        let (pull, visits) = (self.pull(), visits.get() as f64);
+        let (factor, charge) = (libm::exp(-pull.rate * visits), pull.charges(visits));
+        vectorised!(_ => for weight in weights.iter_mut() {
             *weight = (factor * weight.abs() - charge).max(0.0).copysign(*weight) + 0.0;
         });
     }

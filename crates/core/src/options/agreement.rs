@@ -114,6 +114,7 @@ impl Options {
             _ if self.keep == Some(Keep::Average) => {
                 wording!("a run that keeps the mean weights", "返回平均权向量的训练")
             }
+            _ if self.decay.is_some() => wording!("a run with a decaying step", "步长衰减的训练"),
             _ if self.standardize => wording!("standardized features", "标准化的特征"),
             _ => return Ok(()),
         };

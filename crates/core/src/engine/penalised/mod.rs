@@ -42,19 +42,20 @@ trait Slopes: Send {
     /// Ends a visit, with the L1 part of the penalty.
     fn charge(&mut self, charge: f64, scale: f64);
     fn multiply(&mut self, factor: f64);
+    /// A hint of a row that comes soon.
+    #[inline(always)]
+    fn expect(&self, _row: Row) {}
 }
 
 pub(super) fn start<'a>(plan: &'a Plan<'a>, part: usize) -> Box<dyn Engine + 'a> {
     let start = plan.layout.lists_of(part, &plan.options.init).next();
     let start = start.map_or_else(|| vec![0.0; plan.width()], |list| plan.inner(list));
-    let has_l1 = plan.options.pull(1.0).charge > 0.0;
-    match plan.samples().matrix().is_sparse() {
-        true => {
-            Box::new(Penalised::new(plan, part, &start, sparse::Lazy::new(&start[1..], has_l1)))
-        }
-        false => {
-            Box::new(Penalised::new(plan, part, &start, dense::Eager::new(&start[1..], has_l1)))
-        }
+    let (pull, slopes) = (plan.options.pull(), &start[1..]);
+    if plan.samples().matrix().is_sparse() {
+        let slopes = sparse::Lazy::new(slopes, pull, plan.options.tallies_loss(1));
+        Box::new(Penalised::new(plan, part, &start, slopes))
+    } else {
+        Box::new(Penalised::new(plan, part, &start, dense::Eager::new(slopes, pull.charge > 0.0)))
     }
 }
 
@@ -90,8 +91,8 @@ impl<'a, T: Slopes> Penalised<'a, T> {
             scale: 1.0,
             steepest: largest(&start[1..]),
             reach: heaviest * plan.samples().survey.largest.max(1.0),
-            step: 0.0,
-            pull: Pull::default(),
+            step: plan.step[0],
+            pull: plan.options.pull(),
             shortfall: 0.0,
             summed_norms: Norms::default(),
             tallies: plan.options.tallies_loss(1),
@@ -187,20 +188,21 @@ impl<S: Simd, T: Slopes> Trainable<f64> for View<'_, '_, S, T> {
         if let Some(&row) = rows.get(LOOKAHEAD) {
             prefetch_row(self.weights.plan.samples().matrix().row(row as usize));
         }
+        if let Some(&row) = rows.get(2) {
+            self.weights.slopes.expect(self.weights.plan.samples().matrix().row(row as usize));
+        }
     }
 }
 
 impl<T: Slopes> Engine for Penalised<'_, T> {
-    fn prepare(&mut self, Position { updates, .. }: Position) -> Result<u64> {
+    fn prepare(&mut self, _: Position) -> Result<u64> {
         let (plan, samples) = (self.plan, self.plan.samples());
-        self.step = plan.options.decayed(&plan.step, updates + 1).sum();
-        self.pull = plan.options.pull(self.step);
         let growth = MOST_UPDATES as f64 * self.step * self.reach / SMALLEST_SCALE;
         let weight = self.steepest + self.bias.abs() + growth;
         if !(weight * (1.0 + plan.row_size())).is_finite() {
             return Err(Error::Overflow { value: samples.survey.largest, weight });
         }
-        Ok(if plan.options.decay.is_some() { 1 } else { MOST_UPDATES })
+        Ok(MOST_UPDATES)
     }
 
     fn visit(&mut self, Stretch { rows, most_updates, .. }: Stretch, _: u64) -> Visits {
