@@ -26,7 +26,7 @@ def as_rows(X: MatrixLike) -> Rows:
     """Return X as a matrix of numbers, without a copy unless its type needs one."""
     if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "fiub":
         return _dense(X, X)
-    if sparse.issparse(X) and X.format == "csr" and X.dtype == np.float64:
+    if sparse.issparse(X) and X.format == "csr" and X.dtype in _NATIVE_TYPES:
         if X.ndim == 2 and min(X.shape):
             return _compressed(X)
     elif is_pandas(X):

@@ -259,7 +259,7 @@ impl<'a> Inspector<'a> {
                 Some(support) => {
                     support.scores(&Vec::from_iter(lines.iter().map(Line::parts)), self.terms())
                 }
-                None => predictor.map_rows(Predictor::scores),
+                None => predictor.scores(),
             };
             let scores = scores.expect("samples are finite");
             for (row, scores) in scores.chunks(lines.len()).enumerate() {

@@ -55,6 +55,7 @@ pub use fast::by_columns::Column;
 pub use inspect::{Inspector, Measure, Standing};
 pub use methods::Supports;
 pub use model::Model;
+pub use model::scorer::Scorer;
 pub use options::{
     Arithmetic, Decay, Keep, Kernel, Method, Multiclass, Options, Order, Penalty, Proof, Rule,
     Ties, VariantNames,

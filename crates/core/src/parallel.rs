@@ -29,3 +29,15 @@ pub(crate) fn map_ranges<T: Send>(
     let block = |index: usize| task(index * length..rows.min((index + 1) * length));
     (0..rows.div_ceil(length)).into_par_iter().map(block).collect()
 }
+
+/// Maps each item in order, in parallel if there is enough work in all.
+pub(crate) fn map_each<I: Send, T: Send>(
+    items: Vec<I>,
+    work_per_item: usize,
+    task: impl Fn(I) -> T + Sync + Send,
+) -> Vec<T> {
+    match items.len() > 1 && items.len() * work_per_item >= PARALLEL_WORK {
+        true => items.into_par_iter().map(task).collect(),
+        false => items.into_iter().map(task).collect(),
+    }
+}

@@ -1,13 +1,11 @@
 //! Prediction from whatever weights the estimator holds now.
 
-use std::sync::OnceLock;
-
 use itertools::Itertools;
 use numpy::ndarray::{ArrayView1, ArrayView2};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
-use rosenblatt::{Error, Matrix, Model, Options, Progress, Result};
+use rosenblatt::{Error, Matrix, Model, Options, Progress, Result, Scorer};
 
 use crate::data::Data;
 use crate::errors::relocated;
@@ -23,6 +21,8 @@ const LIGHTER: usize = 10;
 const WORK_AT_ONCE: usize = 1 << 25;
 /// Sparse rows with fewer than one value to this many weights get a model of their columns alone.
 const FEW_VALUES: usize = 32;
+/// A tile has at least this many values for each column, if X has.
+const VALUES_PER_COLUMN: usize = 32;
 /// Besides its products, a kernel's value takes the time of about this many.
 const KERNEL_WORK: usize = 10;
 
@@ -51,14 +51,14 @@ impl Weights<'_> {
     fn lines(&self) -> PyResult<Lines<'_>> {
         let options = Options { bias: true, ..self.2.options.clone() };
         let (coef, intercept) = (self.0.as_array(), self.1.as_array());
-        let mut lines = Lines { coef, intercept, options, whole: OnceLock::new() };
+        let mut lines = Lines { coef, intercept, options, dual: None };
         if let Some(support) = &self.3 {
             let model = with_table!(support, table => Threads::ONE.run(support.py(), 0, |_| {
                 let room = &mut Default::default();
                 let rows = table.matrix(0..table.size().0, room)?;
-                Model::with_kernel(lines.whole_lists(), &rows, &lines.options)
+                Model::with_kernel(lines.lists(|slopes, list| list.extend(slopes)), &rows, &lines.options)
             }));
-            lines.whole = Ok(model?).into();
+            lines.dual = Some(model?);
         }
         Ok(lines)
     }
@@ -70,9 +70,9 @@ pub fn classify<'py>(
     rows: Bound<'py, PyAny>,
     weights: Weights,
 ) -> PyResult<Bound<'py, PyArray1<isize>>> {
-    let task = |model: &Model, matrix: &Matrix| {
-        let classes = model.predict(matrix)?.into_iter();
-        Ok(classes.map(|class| swapped(class, model.classes()) as isize).collect())
+    let task = |scorer: &Scorer, matrix: &Matrix| {
+        let classes = scorer.predict(matrix)?.into_iter();
+        Ok(classes.map(|class| swapped(class, scorer.classes()) as isize).collect())
     };
     Ok(with_table!(rows, table => by_tiles(rows.py(), table, &weights, task))?
         .into_pyarray(rows.py()))
@@ -84,7 +84,8 @@ pub fn scores<'py>(
     rows: Bound<'py, PyAny>,
     weights: Weights,
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-    let scores = with_table!(rows, table => by_tiles(rows.py(), table, &weights, Model::scores));
+    let task = |scorer: &Scorer, matrix: &Matrix| scorer.scores(matrix);
+    let scores = with_table!(rows, table => by_tiles(rows.py(), table, &weights, task));
     Ok(scores?.into_pyarray(rows.py()))
 }
 
@@ -92,16 +93,20 @@ pub fn scores<'py>(
 #[pyfunction]
 pub fn count_errors(data: Data, weights: Weights) -> PyResult<usize> {
     let lines = weights.lines()?;
-    Ok(data.run(&weights.2, |samples, _, _| lines.model(samples.features())?.errors(&samples))?.0)
+    let (errors, _) = data.run(&weights.2, |samples, _, _| {
+        let classes = lines.scorer(samples.features())?.predict(samples.matrix())?;
+        Ok(classes.iter().zip(samples.labels()).filter(|(got, want)| got != want).count())
+    })?;
+    Ok(errors)
 }
 
-/// Takes a tile of rows at a time, so that no copy is made of all of X, or of all the weights
-/// when the rows are sparse and need few of them.
+/// Takes a tile of rows at a time, so that no copy is made of all of X, and not all the weights
+/// are read when the rows are sparse and need few of them.
 fn by_tiles<T: Send>(
     py: Python,
     table: &impl Table,
     weights: &Weights,
-    task: impl Fn(&Model, &Matrix) -> Result<Vec<T>> + Sync,
+    task: impl Fn(&Scorer, &Matrix) -> Result<Vec<T>> + Sync,
 ) -> PyResult<Vec<T>> {
     let ((rows, columns, stored), lines) = (table.size(), weights.lines()?);
     let work = match lines.options.kernel {
@@ -111,6 +116,10 @@ fn by_tiles<T: Send>(
     let mut length = rows.div_ceil(work / WORK_AT_ONCE + 1).next_multiple_of(BAND);
     if !table.is_read_in_place() {
         length = length.min(rows_per_tile(columns));
+    }
+    // Every tile reads all the weights, which should cost less than its rows do.
+    if lines.dual.is_none() {
+        length = length.max(VALUES_PER_COLUMN * columns / (stored / rows.max(1)).max(1));
     }
     weights.2.threads.run(py, work / LIGHTER, |on_progress| {
         let one_tile = |room: &mut _, first: usize| {
@@ -138,39 +147,42 @@ struct Lines<'a> {
     coef: ArrayView2<'a, f64>,
     intercept: ArrayView1<'a, f64>,
     options: Options,
-    /// Tiles wait for the one that makes it, so making it must start no parallel work.
-    whole: OnceLock<Result<Model>>,
+    /// Only a kernel's weights have to be copied.
+    dual: Option<Model>,
 }
 
 impl Lines<'_> {
-    fn apply<T>(&self, tile: &Matrix, task: impl Fn(&Model, &Matrix) -> Result<T>) -> Result<T> {
+    fn apply<T>(&self, tile: &Matrix, task: impl Fn(&Scorer, &Matrix) -> Result<T>) -> Result<T> {
         let is_linear = self.options.kernel.is_none()
             && (self.options.degree, self.coef.ncols()) == (1, tile.columns());
         let has_few_values = (1..self.coef.len() / FEW_VALUES).contains(&tile.stored());
         if !(is_linear && tile.is_sparse() && has_few_values) {
-            return task(self.model(tile.columns())?, tile);
+            return task(&self.scorer(tile.columns())?, tile);
         }
         let (narrow, used) = without_empty_columns(tile)?;
         let lists = self.lists(|slopes, list| list.extend(used.iter().map(|&at| slopes[at])));
-        task(&Model::new(lists, used.len(), &self.options)?, &narrow)
+        task(&Model::new(lists, used.len(), &self.options)?.scorer(), &narrow)
             .map_err(|error| relocated(error, |row, column| (row, used[column])))
     }
 
-    fn model(&self, inputs: usize) -> Result<&Model> {
-        let model =
-            self.whole.get_or_init(|| Model::new(self.whole_lists(), inputs, &self.options));
-        model.as_ref().map_err(Error::clone)
+    fn scorer(&self, inputs: usize) -> Result<Scorer<'_>> {
+        match &self.dual {
+            Some(model) => Ok(model.scorer()),
+            None => Scorer::new(self.parts(), inputs, &self.options),
+        }
     }
 
-    fn whole_lists(&self) -> Vec<Vec<f64>> {
-        self.lists(|slopes, list| list.extend_from_slice(slopes))
+    fn parts(&self) -> impl Iterator<Item = (f64, &[f64])> {
+        let slopes = self.coef.rows().into_iter();
+        let slopes = slopes.map(|slopes| slopes.to_slice().expect("weights in row order"));
+        self.intercept.iter().copied().zip(slopes)
     }
 
     /// Each line's intercept, followed by what `pick` adds of its slopes.
     fn lists(&self, pick: impl Fn(&[f64], &mut Vec<f64>)) -> Vec<Vec<f64>> {
-        let lists = self.coef.rows().into_iter().zip(self.intercept).map(|(slopes, &bias)| {
+        let lists = self.parts().map(|(bias, slopes)| {
             let mut list = vec![bias];
-            pick(slopes.as_slice().expect("weights in row order"), &mut list);
+            pick(slopes, &mut list);
             list
         });
         lists.collect()

@@ -31,16 +31,8 @@ pub fn fitted<'py>(py: Python<'py>, run: Run, kept: &Kept) -> PyResult<Bound<'py
     let parts = run.parts.iter().map(|each| part(py, each, kept)).collect::<PyResult<Vec<_>>>()?;
     let (first, lists) = (usize::from(run.model.bias()), run.model.into_weights());
     let (lines, width) = (lists.len(), lists[0].len() - first);
-    let (mut coef, mut intercept) = (vec![0.0; lines * width], vec![0.0; lines]);
-    // Each list is freed as it is copied, the last first so that the allocator can hand it back.
-    // The zeros of empty columns stay untouched memory.
-    for (line, list) in lists.into_iter().enumerate().rev() {
-        py.check_signals()?;
-        intercept[line] = if first == 0 { 0.0 } else { list[0] };
-        let slopes = &mut coef[line * width..][..width];
-        let used = slopes.iter_mut().zip(&list[first..]).filter(|(_, weight)| **weight != 0.0);
-        used.for_each(|(slope, weight)| *slope = *weight);
-    }
+    let intercept = Vec::from_iter(lists.iter().map(|list| if first == 0 { 0.0 } else { list[0] }));
+    let coef = joined(py, lists, first)?;
     Ok(fields!(py, {
         coef_: coef.into_pyarray(py).reshape([lines, width])?,
         intercept_: intercept.into_pyarray(py),
@@ -54,6 +46,26 @@ pub fn fitted<'py>(py: Python<'py>, run: Run, kept: &Kept) -> PyResult<Bound<'py
         parts_: parts,
         trace_: py.None(),
     }))
+}
+
+/// The lists from their places `first` on, in one block of memory.
+fn joined(py: Python, mut lists: Vec<Vec<f64>>, first: usize) -> PyResult<Vec<f64>> {
+    const PAGE: usize = 512;
+    if let [only] = &mut lists[..] {
+        only.drain(..first);
+        return Ok(std::mem::take(only));
+    }
+    let width = lists[0].len() - first;
+    let mut all = vec![0.0; lists.len() * width];
+    // Each list is freed as it is copied, the last first so that the allocator can hand it back.
+    // Pages of zeros stay untouched memory.
+    for (list, slopes) in lists.into_iter().zip(all.chunks_mut(width)).rev() {
+        py.check_signals()?;
+        let pages = slopes.chunks_mut(PAGE).zip(list[first..].chunks(PAGE));
+        let used = pages.filter(|(_, from)| from.iter().any(|&weight| weight != 0.0));
+        used.for_each(|(to, from)| to.copy_from_slice(from));
+    }
+    Ok(all)
 }
 
 fn part<'py>(py: Python<'py>, part: &Part, kept: &Kept) -> Object<'py> {

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::views::{Sketched, Wide};
+use super::views::Sketched;
+use super::wide::Wide;
 use crate::fast::{Aligned, Sketch, prefetch_row, vectorised};
 use crate::methods::passes::{self, Term};
 use crate::methods::with_perceptron;
@@ -23,7 +24,7 @@ pub(super) fn terms(weights: &Weights, sketched: &Sketched) -> Vec<Vec<Term<f64>
     let (matrix, lines) = (samples.matrix(), plan.layout.lines);
     map_blocks(samples.rows(), matrix.mean_stored() * lines, |rows| {
         with_perceptron!(plan.options, lines, method => vectorised!(simd => {
-            let view = &Wide::new(simd, weights, sketched, |row| matrix.row(row), None);
+            let view = &Wide::new(simd, weights, sketched, |row| matrix.row(row));
             passes::batch(method, view, rows, |row| samples.sign(row, weights.part))
         }))
     })

@@ -63,7 +63,7 @@ impl<'r, S: Simd, R: Fn(usize) -> Row<'r>> Trainable<f64> for Doubles<S, &mut We
     }
 
     #[inline(always)]
-    fn expect(&self, rows: &[u32]) {
+    fn expect(&mut self, rows: &[u32]) {
         if self.scattered
             && let Some(&row) = rows.get(LOOKAHEAD)
         {

@@ -1,23 +1,30 @@
-//! The loops of `methods`, made fast: vector sums, the sketch and the anchor.
+//! The loops of `methods`, made fast: views of the weights that use the shortcuts in `fast`.
 //!
 //! None of this can change a run, since it only spares work on rows whose verdict it has proved. So
 //! the rules of thumb here, about when each shortcut pays, affect speed alone.
 
+pub(crate) mod abreast;
 mod batch;
 mod doubles;
+mod drafted;
+mod narrow;
+mod pocket;
 #[cfg(test)]
 mod tests;
 mod views;
+mod wide;
 
 pub(crate) use batch::sum;
 pub(crate) use doubles::Doubles;
-pub(crate) use views::Stretch;
+pub(crate) use views::{Stretch, Tell};
 
-use crate::fast::{Anchor, Level, add_scaled};
+use crate::data::matrix::Storage;
+use crate::fast::{Anchor, Level, Panel, Sketch, add_scaled};
 use crate::methods::passes::{Term, Visits};
-use crate::rule::plan::FITS_IN_CACHE;
+use crate::rule::plan::{FITS_IN_CACHE, Plan};
 use crate::rule::weights::Weights;
 use crate::{Counts, Order};
+use pocket::Screen;
 use views::Sketched;
 
 /// The fewest checks on which a rate is judged.
@@ -28,6 +35,8 @@ const PASSES_AHEAD: u64 = 3;
 const SETTLED: f64 = 0.03;
 /// An anchor is used if it leaves at most this share of the rows to be scored.
 const WORTHWHILE: f64 = 0.45;
+/// Rows of more bytes than this in all come from memory on every pass.
+const LAST_CACHE: usize = if cfg!(test) { 0 } else { 24 << 20 };
 /// About a tenth more drift, so that a shortlist outlasts several updates.
 const DRIFT_ALLOWED: Level = 14;
 
@@ -38,6 +47,11 @@ pub(crate) struct Accelerator<'a> {
     sketched: Sketched<'a>,
     /// The share of rows that the sketch last left open, which is forgotten by halves.
     open_rate: f64,
+    /// Whether updates are so frequent that they must not wait for their rows.
+    drafts: bool,
+    /// The unit of the weights in the panel.
+    panel_unit: f64,
+    pub screen: Screen,
     anchor: Option<Anchor>,
     /// The sum of some recent weights: a better anchor than any one of them.
     recent: Vec<f64>,
@@ -57,6 +71,11 @@ impl<'a> Accelerator<'a> {
     pub fn choose_shortcuts(&mut self, weights: &Weights<'a>, counts: Counts, ahead: u64) {
         let (plan, samples) = (weights.plan, weights.plan.samples());
         let (rows, matrix, lines) = (samples.rows() as u64, samples.matrix(), plan.layout.lines);
+        if lines > 1 && self.panel_unit != weights.units.weight {
+            let slopes = Vec::from_iter((0..lines).map(|line| &weights.line(line)[1..]));
+            self.sketched.panel = suits_panel(plan, lines, ahead).then(|| Panel::new(&slopes));
+            self.panel_unit = weights.units.weight;
+        }
         let checks = counts.checks - self.chosen_at.checks;
         if matrix.stored() < FITS_IN_CACHE || checks < WINDOW.max(self.chosen_at.checks / 2) {
             return;
@@ -75,7 +94,8 @@ impl<'a> Accelerator<'a> {
         let (width, whole) = (matrix.columns() as f64, samples.survey.places == Some(0));
         let misses = self.open_rate + update_rate * if whole { 0.5 } else { 1.0 };
         let pays = misses / (lines as f64).sqrt() < width / (2.0 * width + 500.0);
-        self.sketched.sketch = match (pays, worth_setting_up) {
+        self.drafts = update_rate >= SETTLED && suits_draft(plan, update_rate + self.open_rate);
+        self.sketched.sketch = match (pays || self.drafts, worth_setting_up) {
             (true, true) => plan.make_sketch(),
             (true, false) => plan.sketch(),
             (false, _) => None,
@@ -100,6 +120,11 @@ impl<'a> Accelerator<'a> {
         self.sketched.round_all(weights);
     }
 
+    /// The sketch, if a draft is to be made from it. A lossless one serves for updates as it is.
+    fn drafting(&self) -> Option<&'a Sketch> {
+        self.sketched.sketch.filter(|sketch| self.drafts && !sketch.lossless)
+    }
+
     fn set_anchor(&mut self, weights: &Weights) {
         let (samples, sketch) = (weights.plan.samples(), self.sketched.sketch);
         let at_stride = |stride| Anchor::new(samples, sketch, weights.part, &self.recent, stride);
@@ -111,13 +136,26 @@ impl<'a> Accelerator<'a> {
     }
 
     /// The single-sample loop, on only the rows that the anchor cannot vouch for.
-    pub fn single_sample(&mut self, weights: &mut Weights, stretch: Stretch) -> Visits {
+    pub fn single_sample(
+        &mut self,
+        weights: &mut Weights<'a>,
+        stretch: Stretch,
+        mut tell: Option<Tell>,
+    ) -> Visits {
         if !self.recent.is_empty() && weights.clock >= self.next_glance {
             self.next_glance = weights.clock + WINDOW / 4;
             add_scaled(&mut self.recent, &weights.values, 1.0);
         }
+        if let Some(sketch) = self.drafting()
+            && tell.is_none()
+        {
+            let (visits, left_open) = drafted::single_sample(weights, sketch, stretch);
+            *self.sketched.left_open.get_mut() += left_open;
+            self.catch_up(weights);
+            return visits;
+        }
         let Some(anchor) = &self.anchor else {
-            return views::single_sample(weights, &mut self.sketched, stretch);
+            return views::single_sample(weights, &mut self.sketched, stretch, tell);
         };
         let in_order = weights.plan.options.order == Order::Forward && weights.plan.split.is_none();
         let mut visits = Visits::default();
@@ -136,14 +174,16 @@ impl<'a> Accelerator<'a> {
             loop {
                 let (rows, places) = (&self.shortlist[done..], Some(&self.places[done..]));
                 let rest = Stretch { rows, places, most_updates: 1, scattered: true };
-                let one = views::single_sample(weights, &mut self.sketched, rest);
+                let one = views::single_sample(weights, &mut self.sketched, rest, None);
                 if one.updates == 0 {
                     return visits;
                 }
                 done += one.at_last_update;
                 let at_last_update = self.places[done - 1] as usize + 1;
                 visits = Visits { updates: visits.updates + 1, at_last_update };
-                if visits.updates == stretch.most_updates {
+                let goes_on =
+                    tell.as_mut().is_none_or(|tell| tell(at_last_update - 1, weights.held()));
+                if !goes_on || visits.updates == stretch.most_updates {
                     return visits;
                 }
                 if drift(anchor, weights) > self.drift {
@@ -161,6 +201,28 @@ impl<'a> Accelerator<'a> {
     pub fn sum(&self, weights: &Weights, terms: &[Vec<Term<f64>>]) -> Vec<f64> {
         batch::sum(weights, self.sketched.sketch, terms)
     }
+}
+
+/// A draft reads the sketch of every row, and this share of the rows themselves.
+fn suits_draft(plan: &Plan, share: f64) -> bool {
+    let matrix = plan.samples().matrix();
+    let size = if let Storage::Singles(_) = matrix.storage { 4 } else { 8 };
+    let (width, row_bytes) = (matrix.columns() as f64, (size * matrix.columns()) as f64);
+    let is_plain = plan.layout.lines == 1 && plan.is_stepped_evenly() && !plan.goes_one_by_one();
+    is_plain
+        && plan.options.supports().row_order
+        && matrix.stored() > LAST_CACHE / size
+        && 2.0 * width + 32.0 + share * (row_bytes + 64.0) < 0.75 * row_bytes
+}
+
+/// Whether so many lines, with at most `ahead` checks to come, should be scored through a panel.
+pub(crate) fn suits_panel(plan: &Plan, lines: usize, ahead: u64) -> bool {
+    let matrix = plan.samples().matrix();
+    // An update must change only the weights of its row's columns, and be the only thing that does.
+    matrix.is_sparse()
+        && plan.standardizer.is_none()
+        && plan.options.supports().row_order
+        && Panel::pays(lines, matrix.columns(), ahead.saturating_mul(matrix.mean_stored() as u64))
 }
 
 fn drift(anchor: &Anchor, weights: &Weights) -> Level {

@@ -100,7 +100,7 @@ impl<N: Number, T: Table<N>> LeastSquares<N, T> {
     /// The a for these targets, with a place for the bias.
     pub fn solve(&self, targets: &[N]) -> Vec<N> {
         let mut solution = self.solve_once(targets);
-        if N::NOISE > 0.0 && self.factors.weakest < ILL_CONDITIONED {
+        if self.is_ill_conditioned() {
             let mut left = targets.to_vec();
             N::add_scaled(&mut left, &self.scores(&solution), &N::of(-1.0));
             N::add_scaled(&mut solution, &self.solve_once(&left), &N::of(1.0));
@@ -108,38 +108,76 @@ impl<N: Number, T: Table<N>> LeastSquares<N, T> {
         solution
     }
 
+    /// Gives `task` each row's a·(1, x). It makes a note, and a target, for which this solves. Tall
+    /// data is read only once for both.
+    pub fn score_and_solve(
+        &self,
+        a: &[N],
+        notes: &mut [N],
+        task: impl Fn(usize, N) -> (N, N) + Sync,
+    ) -> Vec<N> {
+        if self.by_rows || self.is_ill_conditioned() {
+            let mut targets = self.scores(a);
+            for (row, (note, target)) in notes.iter_mut().zip(&mut targets).enumerate() {
+                (*note, *target) = task(row, target.clone());
+            }
+            return self.solve(&targets);
+        }
+        let (total, combination) =
+            self.table.times_and_combination(&a[1..], notes, |row, product| {
+                let (note, target) = task(row, a[0].clone() + product);
+                (note, target * self.weights[row].clone())
+            });
+        self.solve_by_columns(total, combination)
+    }
+
+    fn is_ill_conditioned(&self) -> bool {
+        N::NOISE > 0.0 && self.factors.weakest < ILL_CONDITIONED
+    }
+
+    /// From Σ c·t and Σ c·t·x.
+    fn solve_by_columns(&self, total: N, combination: Vec<N>) -> Vec<N> {
+        let (mean, slopes) =
+            (self.mean(total.clone()), self.factors.solve(self.centred(total, combination)));
+        let mut solution = self.complement.project(self.with_bias(&mean, slopes));
+        if self.bias == Bias::Free {
+            self.with_bias(&mean, solution.split_off(1))
+        } else {
+            solution
+        }
+    }
+
+    /// The targets' mean, from Σ c·t, if a bias is to take it up.
+    fn mean(&self, total: N) -> N {
+        if self.bias == Bias::None { N::zero() } else { total / self.total.clone() }
+    }
+
+    fn with_bias(&self, mean: &N, mut slopes: Vec<N>) -> Vec<N> {
+        slopes.insert(0, mean.clone() - N::dot(&slopes, &self.centre));
+        slopes
+    }
+
     fn solve_once(&self, targets: &[N]) -> Vec<N> {
         let weighted =
             Vec::from_iter(targets.iter().zip(&self.weights).map(|(t, c)| t.clone() * c.clone()));
-        let mean =
-            if self.bias == Bias::None { N::zero() } else { sum(&weighted) / self.total.clone() };
-        let with_bias = |mut slopes: Vec<N>| {
-            slopes.insert(0, mean.clone() - N::dot(&slopes, &self.centre));
-            slopes
-        };
         if !self.by_rows {
-            let mut solution =
-                self.complement.project(with_bias(self.factors.solve(self.centred_sum(&weighted))));
-            return if self.bias == Bias::Free {
-                with_bias(solution.split_off(1))
-            } else {
-                solution
-            };
+            return self.solve_by_columns(sum(&weighted), self.table.combination(&weighted));
         }
+        let mean = self.mean(sum(&weighted));
         let shift = if self.bias == Bias::Free { mean.clone() } else { N::zero() };
         let centred = targets.iter().map(|target| target.clone() - shift.clone()).collect();
         let factors = self.factors.solve(self.complement.project(centred));
-        let mut solution = with_bias(self.centred_sum(&factors));
+        let slopes = self.centred(sum(&factors), self.table.combination(&factors));
+        let mut solution = self.with_bias(&mean, slopes);
         if self.bias == Bias::Counted {
             solution[0] = sum(&factors);
         }
         solution
     }
 
-    /// Σ factor × (x − centre).
-    fn centred_sum(&self, factors: &[N]) -> Vec<N> {
-        let mut combination = self.table.combination(factors);
-        N::add_scaled(&mut combination, &self.centre, &-sum(factors));
+    /// Σ factor × (x − centre), from Σ factor and Σ factor × x.
+    fn centred(&self, total: N, mut combination: Vec<N>) -> Vec<N> {
+        N::add_scaled(&mut combination, &self.centre, &-total);
         combination
     }
 

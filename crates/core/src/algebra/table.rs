@@ -2,9 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::least_squares::sum;
 use crate::data::number::{Fraction, Number};
-use crate::fast::{add_row, dot_row, scatter, vectorised};
-use crate::parallel::{PARALLEL_WORK, map_blocks, map_ranges};
+use crate::fast::{Aligned, add_row, dot_row, scatter, vectorised};
+use crate::parallel::{PARALLEL_WORK, map_blocks, map_each, map_ranges};
 use crate::watch::Pulse;
 use crate::{Matrix, Result};
 
@@ -16,6 +17,14 @@ pub(crate) trait Table<N>: Send + Sync {
     fn times(&self, slopes: &[N]) -> Vec<N>;
     /// Σ factor × x.
     fn combination(&self, factors: &[N]) -> Vec<N>;
+    /// Gives `task` each row's x·w. It makes a note and a factor, and this gives Σ factor and
+    /// Σ factor × x.
+    fn times_and_combination(
+        &self,
+        slopes: &[N],
+        notes: &mut [N],
+        task: impl Fn(usize, N) -> (N, N) + Sync,
+    ) -> (N, Vec<N>);
     /// Σ weight × (x − centre)(x − centre)ᵀ.
     fn scatter(&self, weights: &[N], centre: &[N], pulse: &Pulse) -> Result<Vec<Vec<N>>>;
     /// (xᵢ − centre)·(xⱼ − centre) for each pair of rows.
@@ -64,6 +73,19 @@ impl Table<Fraction> for FractionTable {
         sum
     }
 
+    fn times_and_combination(
+        &self,
+        slopes: &[Fraction],
+        notes: &mut [Fraction],
+        task: impl Fn(usize, Fraction) -> (Fraction, Fraction) + Sync,
+    ) -> (Fraction, Vec<Fraction>) {
+        let mut factors = self.times(slopes);
+        for (row, (note, factor)) in notes.iter_mut().zip(&mut factors).enumerate() {
+            (*note, *factor) = task(row, factor.clone());
+        }
+        (sum(&factors), self.combination(&factors))
+    }
+
     fn scatter(
         &self,
         weights: &[Fraction],
@@ -92,6 +114,11 @@ impl Table<Fraction> for FractionTable {
     }
 }
 
+/// Rows are summed in a few shares, whatever the number of threads.
+fn rows_per_share(matrix: &Matrix) -> usize {
+    matrix.rows().div_ceil(8).max(PARALLEL_WORK / (matrix.mean_stored() + 8))
+}
+
 impl Table<f64> for Matrix<'_> {
     fn columns(&self) -> usize {
         self.columns()
@@ -115,8 +142,7 @@ impl Table<f64> for Matrix<'_> {
     }
 
     fn combination(&self, factors: &[f64]) -> Vec<f64> {
-        let length = self.rows().div_ceil(8).max(PARALLEL_WORK / (self.mean_stored() + 8));
-        let mut sums = map_ranges(self.rows(), length, |rows| {
+        let mut sums = map_ranges(self.rows(), rows_per_share(self), |rows| {
             let mut sum = vec![0.0; self.columns()];
             vectorised!(_ => for row in rows.filter(|&row| factors[row] != 0.0) {
                 let factor = factors[row];
@@ -127,6 +153,30 @@ impl Table<f64> for Matrix<'_> {
         let mut total = sums.pop().expect("some rows");
         sums.iter().for_each(|sum| f64::add_scaled(&mut total, sum, &1.0));
         total
+    }
+
+    fn times_and_combination(
+        &self,
+        slopes: &[f64],
+        notes: &mut [f64],
+        task: impl Fn(usize, f64) -> (f64, f64) + Sync,
+    ) -> (f64, Vec<f64>) {
+        let length = rows_per_share(self);
+        let shares = Vec::from_iter((0..).step_by(length).zip(notes.chunks_mut(length)));
+        let sums = map_each(shares, PARALLEL_WORK, |(first, notes): (usize, &mut [f64])| {
+            let (mut total, mut sum) = (0.0, Aligned::zeros_at(0, self.columns()));
+            let cells = &mut sum[..];
+            vectorised!(simd => for (row, note) in (first..).zip(notes) {
+                let values = self.row(row);
+                let (noted, factor) = task(row, dot_row(simd, values, slopes));
+                (*note, total) = (noted, total + factor);
+                add_row(cells, values, |_, x| factor * x);
+            });
+            (total, sum)
+        });
+        let mut all = vec![0.0; self.columns()];
+        sums.iter().for_each(|(_, sum)| f64::add_scaled(&mut all, sum, &1.0));
+        (sums.iter().map(|(total, _)| total).sum(), all)
     }
 
     fn scatter(&self, weights: &[f64], centre: &[f64], pulse: &Pulse) -> Result<Vec<Vec<f64>>> {

@@ -6,7 +6,8 @@ use std::ops::Range;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use crate::parallel::map_blocks;
+use crate::fast::vectorised;
+use crate::parallel::{PARALLEL_WORK, map_blocks, map_each};
 use crate::{Decimal, Error, Result, wording};
 
 /// A table of numbers with one sample a row. Borrowed values are read in place, and a clone shares
@@ -73,12 +74,19 @@ impl<'a> Matrix<'a> {
             )));
         }
         let rows = starts.len() - 1;
-        let is_faulty = |&row: &usize| {
-            let used = &indices[starts[row]..starts[row + 1]];
-            let rising = used.iter().zip(used.iter().skip(1)).fold(true, |ok, (a, b)| ok & (a < b));
-            !rising || used.last().is_some_and(|&last| last as usize >= columns)
-        };
-        let faults = map_blocks(rows, values.len() / rows.max(1), |mut span| span.find(is_faulty));
+        let faults = map_blocks(rows, values.len() / rows.max(1), |span| {
+            vectorised!(_ => {
+                for row in span {
+                    let used = &indices[starts[row]..starts[row + 1]];
+                    let pairs = used.iter().zip(used.get(1..).unwrap_or_default());
+                    let falls = pairs.fold(0, |falls, (a, b)| falls | u32::from(a >= b));
+                    if falls != 0 || used.last().is_some_and(|&last| last as usize >= columns) {
+                        return Some(row);
+                    }
+                }
+                None
+            })
+        });
         if let Some(row) = faults.into_iter().flatten().next() {
             let row = row + 1;
             return Err(Error::Shape(wording!(
@@ -206,10 +214,21 @@ impl<'a> Matrix<'a> {
     }
 
     /// The same sparse values under other column numbers, which must keep their order.
-    pub(crate) fn with_columns_renumbered(&self, columns: usize, new: impl Fn(u32) -> u32) -> Self {
+    pub(crate) fn with_columns_renumbered(
+        &self,
+        columns: usize,
+        new: impl Fn(u32) -> u32 + Sync,
+    ) -> Self {
         let mut matrix = Self { columns, ..self.clone() };
         if let Storage::Sparse { indices, .. } = &mut matrix.storage {
-            *indices = Arc::new(indices.iter().map(|&column| new(column)).collect());
+            let mut renumbered = vec![0; indices.len()];
+            let tasks = renumbered.chunks_mut(PARALLEL_WORK).zip(indices.chunks(PARALLEL_WORK));
+            map_each(tasks.collect(), PARALLEL_WORK, |(to, from): (&mut [u32], &[u32])| {
+                vectorised!(_ => for (to, &from) in to.iter_mut().zip(from) {
+                    *to = new(from);
+                });
+            });
+            *indices = Arc::new(renumbered.into());
         }
         matrix
     }

@@ -72,6 +72,11 @@ impl Number for f64 {
     }
 
     #[inline(always)]
+    fn abs(self) -> Self {
+        self.abs()
+    }
+
+    #[inline(always)]
     fn double(&self) -> f64 {
         *self
     }

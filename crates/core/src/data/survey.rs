@@ -22,10 +22,12 @@ pub(crate) struct Survey {
     pub negative: bool,
     /// The fewest decimal places that write every value, if all are short decimals.
     pub places: Option<u32>,
+    /// Of a matrix, the most values that any row stores.
+    pub longest_row: usize,
 }
 
 impl Survey {
-    const EMPTY: Self = Self { largest: 0.0, negative: false, places: Some(0) };
+    const EMPTY: Self = Self { largest: 0.0, negative: false, places: Some(0), longest_row: 0 };
 
     pub fn of(matrix: &Matrix) -> Result<Self> {
         let pieces = matrix.values_of(0..matrix.rows()).map(|values| match values {
@@ -35,6 +37,10 @@ impl Survey {
         let mut survey = pieces.fold(Self::EMPTY, Self::merged);
         // A rounded value can look short by chance.
         survey.places = survey.places.filter(|_| !matrix.is_rounded());
+        survey.longest_row = match matrix.is_sparse() {
+            true => (0..matrix.rows()).map(|row| matrix.row(row).stored()).max().unwrap_or(0),
+            false => matrix.columns(),
+        };
         if !survey.largest.is_finite() {
             (0..matrix.rows()).try_for_each(|row| require_finite(matrix, row))?;
         }
@@ -71,7 +77,8 @@ impl Survey {
         {
             places = (tried < MOST_PLACES).then_some(tried + 1);
         }
-        self.merged(Self { largest: f64::from_bits(top as u64), negative: signs < 0, places })
+        let largest = f64::from_bits(top as u64);
+        self.merged(Self { largest, negative: signs < 0, places, ..self })
     }
 
     fn merged(self, other: Self) -> Self {
@@ -81,6 +88,7 @@ impl Survey {
             largest,
             negative: self.negative || other.negative,
             places: places.filter(|&places| largest * ten_to(places) < SHORT),
+            ..self
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What the weights multiply: the features and their products, less the columns that are empty.
 
+use crate::fast::vectorised;
+use crate::parallel::{PARALLEL_WORK, map_ranges};
 use crate::{Matrix, Polynomial, Result, Row, Samples};
 
 /// Up to this width, empty columns cost too little to be worth leaving out.
@@ -90,30 +92,44 @@ fn few_columns_in_use(matrix: &Matrix, wanted: impl IntoIterator<Item = usize>) 
     if !matrix.is_sparse() || matrix.columns() <= ALWAYS_KEPT {
         return None;
     }
-    let mut used = BitSet { words: vec![0; matrix.columns().div_ceil(64)], count: 0 };
+    let most = matrix.columns() / SPARSENESS;
+    let share = matrix.rows().div_ceil(rayon::current_num_threads());
+    let length = PARALLEL_WORK / matrix.mean_stored().max(1) + 1;
+    let shares = map_ranges(matrix.rows(), share.max(length), |mut rows| {
+        let mut used = BitSet { words: vec![0; matrix.columns().div_ceil(64)] };
+        // Counting the columns reads them all, so it waits for as many values.
+        let rows_between_counts = matrix.columns() / matrix.mean_stored().max(1) / SPARSENESS + 1;
+        while !rows.is_empty() && used.count() <= most {
+            for row in rows.by_ref().take(rows_between_counts) {
+                if let Row::Sparse(columns, _) = matrix.row(row) {
+                    columns.iter().for_each(|&column| used.insert(column));
+                }
+            }
+        }
+        used
+    });
+    let mut used = shares.into_iter().reduce(BitSet::union)?;
     // A matrix needs one column at least.
     wanted.into_iter().chain([0]).for_each(|column| used.insert(column as u32));
-    for row in 0..matrix.rows() {
-        if let Row::Sparse(columns, _) = matrix.row(row) {
-            columns.iter().for_each(|&column| used.insert(column));
-        }
-        if used.count > matrix.columns() / SPARSENESS {
-            return None;
-        }
-    }
-    Some(used)
+    (used.count() <= most).then_some(used)
 }
 
 struct BitSet {
     words: Vec<u64>,
-    count: usize,
 }
 
 impl BitSet {
     fn insert(&mut self, number: u32) {
-        let (word, bit) = (&mut self.words[number as usize / 64], 1 << (number % 64));
-        self.count += usize::from(*word & bit == 0);
-        *word |= bit;
+        self.words[number as usize / 64] |= 1 << (number % 64);
+    }
+
+    fn count(&self) -> usize {
+        vectorised!(_ => self.words.iter().map(|word| word.count_ones() as usize).sum())
+    }
+
+    fn union(mut self, other: Self) -> Self {
+        self.words.iter_mut().zip(other.words).for_each(|(own, other)| *own |= other);
+        self
     }
 
     fn members(&self) -> Vec<u32> {
@@ -126,10 +142,11 @@ impl BitSet {
     }
 
     /// Tells how many members are below a number.
-    fn ranks(&self) -> impl Fn(u32) -> u32 {
+    fn ranks(&self) -> impl Fn(u32) -> u32 + Sync {
         let running =
             |sum: &mut u32, word: &u64| Some(std::mem::replace(sum, *sum + word.count_ones()));
         let before: Vec<u32> = self.words.iter().scan(0, running).collect();
+        #[inline(always)]
         move |number| {
             let at = number as usize / 64;
             before[at] + (self.words[at] & ((1 << (number % 64)) - 1)).count_ones()

@@ -214,7 +214,7 @@ impl Engine for Stepwise<'_> {
     }
 
     fn write_weights(&self, weights: &mut Vec<f64>) {
-        self.weights.write_to(weights);
+        self.weights.held().write_to(weights);
     }
 
     fn mean(&self, visits: u64) -> Option<Vec<f64>> {

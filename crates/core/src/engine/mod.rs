@@ -7,7 +7,8 @@ mod measured;
 mod penalised;
 mod perceptron;
 
-use crate::accelerator::Stretch;
+use crate::accelerator::abreast::LoneLine;
+use crate::accelerator::{Stretch, Tell};
 use crate::methods::passes::Visits;
 use crate::rule::plan::Plan;
 use crate::{Counts, Inexact, Method, Outcome, Result, Worked};
@@ -37,6 +38,16 @@ pub(crate) trait Engine: Send {
 
     /// The single-sample loop, after `clock` visits.
     fn visit(&mut self, stretch: Stretch, clock: u64) -> Visits;
+
+    /// The same, telling of each update as it is made. `None` if the engine cannot do that.
+    fn visit_telling(&mut self, _stretch: Stretch, _clock: u64, _tell: Tell) -> Option<Visits> {
+        None
+    }
+
+    /// The weights, if the loop that takes several parts abreast may train them instead.
+    fn lone_line(&mut self) -> Option<&mut dyn LoneLine> {
+        None
+    }
 
     /// A pass of the batch loop, after `clock` passes. Returns the rows behind an update, if it made
     /// one and they are `wanted`.

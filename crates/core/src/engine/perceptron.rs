@@ -1,7 +1,8 @@
 //! The perceptron's engine: exact in scaled integers, and through the accelerator.
 
 use super::{Engine, Loss, Position};
-use crate::accelerator::{Accelerator, Stretch};
+use crate::accelerator::abreast::LoneLine;
+use crate::accelerator::{Accelerator, Stretch, Tell};
 use crate::methods::passes::{self, Visits};
 use crate::methods::with_perceptron;
 use crate::rule::errors::weighted_errors;
@@ -12,18 +13,11 @@ use crate::{Inexact, Outcome, Result};
 pub(super) struct Accelerated<'a> {
     weights: Weights<'a>,
     accelerator: Accelerator<'a>,
-    /// The loss so far, if it is tallied. Updates are then made one by one.
-    shortfall: Option<f64>,
 }
 
 impl<'a> Accelerated<'a> {
     pub fn new(plan: &'a Plan<'a>, part: usize, keeps_mean: bool) -> Self {
-        let shortfall = plan.options.tallies_loss(plan.layout.lines).then_some(0.0);
-        Self {
-            weights: Weights::new(plan, part, keeps_mean),
-            accelerator: Accelerator::default(),
-            shortfall,
-        }
+        Self { weights: Weights::new(plan, part, keeps_mean), accelerator: Accelerator::default() }
     }
 }
 
@@ -38,28 +32,31 @@ impl Engine for Accelerated<'_> {
         }
         self.accelerator.choose_shortcuts(&self.weights, counts, ahead);
         // Once close calls are exact they are slow, and an allowance must see each one's work.
-        Ok(if decays || self.weights.strict || self.shortfall.is_some() {
-            1
-        } else {
-            self.weights.headroom
-        })
+        Ok(if decays || self.weights.strict { 1 } else { self.weights.headroom })
     }
 
     fn visit(&mut self, stretch: Stretch, clock: u64) -> Visits {
         let (plan, weights) = (self.weights.plan, &mut self.weights);
         weights.clock = clock;
         let visits = match plan.accelerated {
-            true => self.accelerator.single_sample(weights, stretch),
+            true => self.accelerator.single_sample(weights, stretch, None),
             false => with_perceptron!(plan.options, plan.layout.lines, rule => {
                 passes::single_sample(rule, weights, stretch.rows, stretch.most_updates)
             }),
         };
         weights.headroom -= visits.updates;
-        if let Some(shortfall) = self.shortfall.as_mut().filter(|_| visits.updates > 0) {
-            *shortfall +=
-                weights.shortfall_before(stretch.rows[visits.at_last_update - 1] as usize);
-        }
         visits
+    }
+
+    fn visit_telling(&mut self, stretch: Stretch, clock: u64, tell: Tell) -> Option<Visits> {
+        self.weights.clock = clock;
+        let visits = self.accelerator.single_sample(&mut self.weights, stretch, Some(tell));
+        self.weights.headroom -= visits.updates;
+        Some(visits)
+    }
+
+    fn lone_line(&mut self) -> Option<&mut dyn LoneLine> {
+        self.weights.plan.accelerated.then_some(&mut self.weights as _)
     }
 
     fn batch(&mut self, clock: u64, wanted: bool) -> Option<Vec<usize>> {
@@ -89,11 +86,14 @@ impl Engine for Accelerated<'_> {
     }
 
     fn take_loss(&mut self) -> Loss {
-        Loss { shortfall: self.shortfall.as_mut().map_or(0.0, std::mem::take), penalty: 0.0 }
+        Loss {
+            shortfall: self.weights.shortfall.as_mut().map_or(0.0, std::mem::take),
+            penalty: 0.0,
+        }
     }
 
     fn write_weights(&self, weights: &mut Vec<f64>) {
-        self.weights.write_to(weights);
+        self.weights.held().write_to(weights);
     }
 
     fn mean(&self, visits: u64) -> Option<Vec<f64>> {
@@ -101,7 +101,11 @@ impl Engine for Accelerated<'_> {
     }
 
     fn errors(&mut self, weights: &[f64], enough: f64) -> f64 {
-        weighted_errors(self.weights.plan, self.weights.part, weights, enough, &self.weights.exact)
+        let Weights { plan, part, ref exact, .. } = self.weights;
+        if plan.accelerated && self.accelerator.screen.turns_away(plan, part, weights, enough) {
+            return enough;
+        }
+        weighted_errors(plan, part, weights, enough, exact)
     }
 
     fn extra_work(&self) -> u64 {

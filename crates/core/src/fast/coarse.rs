@@ -10,10 +10,11 @@
 //! `i32`, and partial sums may wrap without harm. The bound leaves out the rounding of doubles,
 //! which callers already allow for.
 
-use fearless_simd::{i16x16, i32x8, prelude::*};
+use bytemuck::cast_slice;
+use fearless_simd::{i16x16, i16x32, i32x8, i32x16, prelude::*};
 
 use super::vector::{Value, dot, load};
-use super::vectorised;
+use super::{Aligned, vectorised};
 use crate::Row;
 use crate::model::line::{Estimate, Line};
 
@@ -25,33 +26,32 @@ pub(super) const ROUNDING: f64 = 0.51;
 const NO_FRACTION: f32 = (3 << 22) as f32;
 
 /// One vector rounded to 16 bits: weights, or a row that is not worth keeping.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Coarse {
-    blocks: Vec<Block>,
+    cells: Aligned<i16>,
     bias: f64,
     unit: f64,
 }
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Block([i16; LANES]);
-
 impl Coarse {
     pub fn of(lines: &[Line]) -> Vec<Self> {
-        let mut all = vec![Self::default(); lines.len()];
+        let mut all = Vec::from_iter(lines.iter().map(|_| Self::default()));
         vectorised!(simd => for (coarse, line) in all.iter_mut().zip(lines) {
             coarse.set(simd, line.bias, line.slopes);
         });
         all
     }
 
+    /// Every vector that it is set to must have the same length.
     #[inline(always)]
     pub fn set<S: Simd, T: Value>(&mut self, simd: S, bias: f64, values: &[T]) {
         // The floor covers squares that underflow. Overflow gives estimates that settle nothing.
         let length = dot(simd, values, values).sqrt().max(1e-140);
         (self.bias, self.unit) = (bias, length * (1.0 / LENGTH));
-        self.blocks.resize(values.len().div_ceil(LANES), Block::default());
-        round(simd, values, LENGTH / length, self.blocks.iter_mut().map(|block| &mut block.0));
+        if self.cells.is_empty() {
+            self.cells = Aligned::zeros_at(0, values.len().next_multiple_of(LANES));
+        }
+        round(simd, values, LENGTH / length, self.cells.as_chunks_mut().0.iter_mut());
     }
 
     #[inline(always)]
@@ -63,34 +63,42 @@ impl Coarse {
         }
     }
 
+    /// The integers two by two, with zeros after them.
+    #[inline(always)]
+    pub(super) fn pairs(&self) -> &[[i16; 2]] {
+        cast_slice(&self.cells)
+    }
+
     /// These weights' score on a row.
     #[inline(always)]
     pub fn estimate<S: Simd>(&self, simd: S, row: &Self) -> Estimate {
-        let error = rounded_row_error(row.blocks.len() * LANES) * row.unit;
-        self.score(simd, &row.blocks, |block| block.0, row.unit, error)
+        self.score(simd, &row.cells, row.unit, rounded_row_error(row.cells.len()) * row.unit)
     }
 
     /// `error` is the bound for this row at v = 1.
     #[inline(always)]
-    pub(super) fn score<S: Simd, B>(
+    pub(super) fn score<S: Simd, C: Cell>(
         &self,
         simd: S,
-        row: &[B],
-        widen: impl Fn(&B) -> [i16; LANES],
+        row: &[C],
         unit: f64,
         error: f64,
     ) -> Estimate {
-        let (pairs, rest) = row.as_chunks::<2>();
-        let (weight_pairs, weight_rest) = self.blocks.as_chunks::<2>();
-        let mut sums = [i32x8::splat(simd, 0); 2];
-        for (blocks, weights) in pairs.iter().zip(weight_pairs) {
-            sums[0] += products(simd, widen(&blocks[0]), weights[0].0);
-            sums[1] += products(simd, widen(&blocks[1]), weights[1].0);
+        let (runs, rest) = row.as_chunks::<{ 2 * LANES }>();
+        let (weight_runs, weight_rest) = self.cells.as_chunks::<{ 2 * LANES }>();
+        let mut sums = i32x16::splat(simd, 0);
+        for (run, weights) in runs.iter().zip(weight_runs) {
+            let run = i16x32::from_slice(simd, &widened(run));
+            sums += run.pairwise_dot_product(i16x32::from_slice(simd, weights));
         }
-        if let ([block], [weights]) = (rest, weight_rest) {
-            sums[0] += products(simd, widen(block), weights.0);
+        let (low, high) = sums.split();
+        let mut sums = low + high;
+        if let (Some(run), Some(weights)) = (rest.first_chunk(), weight_rest.first_chunk::<LANES>())
+        {
+            let run = i16x16::from_slice(simd, &widened::<_, LANES>(run));
+            sums += run.pairwise_dot_product(i16x16::from_slice(simd, weights));
         }
-        let product = f64::from((sums[0] + sums[1]).reduce_sum());
+        let product = f64::from(sums.reduce_sum());
         Estimate { value: self.bias + product * (unit * self.unit), error: error * self.unit }
     }
 }
@@ -103,8 +111,10 @@ pub(super) fn rounded_row_error(values: usize) -> f64 {
 }
 
 #[inline(always)]
-fn products<S: Simd>(simd: S, a: [i16; LANES], b: [i16; LANES]) -> i32x8<S> {
-    i16x16::from_slice(simd, &a).pairwise_dot_product(i16x16::from_slice(simd, &b))
+fn widened<C: Cell, const COUNT: usize>(cells: &[C; COUNT]) -> [i16; COUNT] {
+    let mut wide = [0; COUNT];
+    wide.iter_mut().zip(cells).for_each(|(wide, &cell)| *wide = cell.into());
+    wide
 }
 
 /// Rounds `values` × `scale`, which must fit the blocks' type. The last block's padding is left.
@@ -133,7 +143,7 @@ pub(super) fn round<'a, S: Simd, T: Value, C: Cell>(
 }
 
 /// What a rounded value is kept in.
-pub(super) trait Cell: Value + bytemuck::Pod + Send {
+pub(super) trait Cell: Value + Into<i16> + bytemuck::Pod + Send {
     fn of(value: i16) -> Self;
 }
 

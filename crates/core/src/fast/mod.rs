@@ -5,8 +5,11 @@ mod aligned;
 mod anchor;
 pub(crate) mod by_columns;
 mod coarse;
+mod draft;
+mod panel;
 mod scatter;
 mod sketch;
+mod suspects;
 #[cfg(test)]
 pub(crate) mod tests;
 mod vector;
@@ -14,11 +17,14 @@ mod vector;
 pub(crate) use aligned::Aligned;
 pub(crate) use anchor::{Anchor, Level};
 pub(crate) use coarse::Coarse;
+pub(crate) use draft::Draft;
+pub(crate) use panel::{LINES_AT_ONCE, Panel};
 pub(crate) use scatter::scatter;
 pub(crate) use sketch::{Rounded, Sketch};
+pub(crate) use suspects::Suspects;
 pub(crate) use vector::{
     Value, add_row, add_scaled, dot, dot_row, dot_short, magnitude, prefetch, prefetch_row, rotate,
-    squared_row_length,
+    sparse_lookahead, squared_row_length,
 };
 
 /// Runs an expression with the best vector instructions of this processor.

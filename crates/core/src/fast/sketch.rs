@@ -6,6 +6,7 @@ use fearless_simd::Simd;
 use memmap2::MmapMut;
 use rayon::prelude::*;
 
+use super::aligned::huge_pages;
 use super::coarse::{Cell, Coarse, LANES, LENGTH, ROUNDING, round, rounded_row_error};
 use super::vector::{Value, add_dense, dot, magnitude_of, prefetch};
 use super::vectorised;
@@ -24,6 +25,8 @@ pub(crate) struct Sketch {
     bytes_per_row: usize,
     in_bytes: bool,
     gauges: Vec<Gauge>,
+    /// How far rounding can move a row of unit 1.
+    blur: f64,
     /// Whether every row is held without loss.
     pub lossless: bool,
 }
@@ -75,10 +78,7 @@ impl Sketch {
             && !survey.negative
             && survey.largest <= f64::from(u8::MAX).min(LENGTH / (columns as f64).sqrt());
         let bytes_per_row = columns.next_multiple_of(LANES) * if in_bytes { 1 } else { 2 };
-        let mut memory = MmapMut::map_anon(matrix.rows() * bytes_per_row).ok()?;
-        // Only a hint: small pages cost more to fault in than the copy costs to make.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let mut memory = huge_pages(matrix.rows() * bytes_per_row)?;
         let mut gauges = vec![Gauge::default(); matrix.rows()];
         let rows_per_task = (PARALLEL_WORK / columns).max(1);
         let tasks = memory
@@ -96,8 +96,9 @@ impl Sketch {
                 };
             });
         });
-        let lossless = whole && gauges.iter().all(|gauge| gauge.unit == 1.0);
-        Some(Self { memory, bytes_per_row, in_bytes, gauges, lossless })
+        let lossless = in_bytes || whole && gauges.iter().all(|gauge| gauge.unit == 1.0);
+        let blur = ROUNDING * (columns as f64).sqrt();
+        Some(Self { memory, bytes_per_row, in_bytes, gauges, blur, lossless })
     }
 
     #[inline(always)]
@@ -111,6 +112,13 @@ impl Sketch {
         if self.in_bytes { Rounded::Bytes(bytes) } else { Rounded::Shorts(cast_slice(bytes)) }
     }
 
+    /// Of a sketch that is not lossless: a row's integers, their unit, and how far they can be from it.
+    #[inline(always)]
+    pub(super) fn blurred(&self, row: usize) -> (&[[i16; LANES]], f64, f64) {
+        let unit = self.gauges[row].unit.into();
+        (cast_slice(self.bytes(row)).as_chunks().0, unit, unit * self.blur)
+    }
+
     /// At least the row's length.
     #[inline(always)]
     pub fn length(&self, row: usize) -> f64 {
@@ -121,10 +129,8 @@ impl Sketch {
     pub fn estimate<S: Simd>(&self, simd: S, row: usize, weights: &Coarse) -> Estimate {
         let (unit, error) = (self.gauges[row].unit.into(), self.gauges[row].error.into());
         match self.row(row) {
-            Rounded::Bytes(row) => weights.score(simd, row.as_chunks().0, widened, unit, error),
-            Rounded::Shorts(row) => {
-                weights.score(simd, row.as_chunks().0, |block| *block, unit, error)
-            }
+            Rounded::Bytes(row) => weights.score(simd, row, unit, error),
+            Rounded::Shorts(row) => weights.score(simd, row, unit, error),
         }
     }
 
@@ -133,13 +139,6 @@ impl Sketch {
         prefetch(self.bytes(row));
         prefetch(&self.gauges[row..=row]);
     }
-}
-
-#[inline(always)]
-fn widened(bytes: &[u8; LANES]) -> [i16; LANES] {
-    let mut wide = [0; LANES];
-    wide.iter_mut().zip(bytes).for_each(|(wide, &byte)| *wide = byte.into());
-    wide
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::{Anchor, Coarse, FORCED, Sketch, rounding_bound, vectorised};
+use super::{Anchor, Coarse, Draft, FORCED, Panel, Sketch, Suspects, rounding_bound, vectorised};
 use crate::model::exact::ExactScorer;
 use crate::model::line::largest;
 use crate::{Arithmetic, Decimal, Matrix, Options, Rule, Samples, check, train};
@@ -77,6 +77,52 @@ proptest! {
             sketch.row(row).add_to(&mut values, 0, |_, integer| -integer);
             prop_assert!(!sketch.lossless || largest(&values) == 0.0);
         }
+    }
+
+    #[test]
+    fn the_draft_errs_no_more_than_it_says(
+        (samples, mut weights) in samples_and_weights(),
+        gain in select(&[1.0, -0.3, 1e-30, 1e12][..]),
+    ) {
+        let matrix = samples.matrix();
+        let sketch = Sketch::new(matrix, samples.survey).unwrap();
+        let mut draft = Draft::new(matrix.columns());
+        vectorised!(simd => draft.set(simd, &weights));
+        for row in (0..3 * ROWS).map(|visit| visit % ROWS).filter(|_| !sketch.lossless) {
+            let score = vectorised!(simd => draft.estimate(simd, &sketch, row));
+            if score.error.is_finite() {
+                let miss = &ExactScorer::new(matrix).exact((weights[0], &weights[1..]), row) - &Decimal::of(score.value);
+                prop_assert!(miss.to_f64().abs() <= score.error + rounding_bound(1, weights[0].abs()));
+            }
+            matrix.row(row).entries().for_each(|(at, x)| weights[at + 1] += gain * x);
+            vectorised!(simd => draft.add(simd, &sketch, row, gain));
+        }
+    }
+
+    #[test]
+    fn the_panel_errs_no_more_than_it_says(
+        (samples, weights) in samples_and_weights(),
+        (lines, scale) in (1..40usize, select(&[1.0, 1e-41, 1e-20][..])),
+    ) {
+        let lists = Vec::from_iter((0..lines).map(|line| Vec::from_iter(weights[1..].iter().map(|w| w * scale * (line as f64 - 2.5)))));
+        let panel = Panel::new(&Vec::from_iter(lists.iter().map(Vec::as_slice)));
+        let (columns, values): (Vec<_>, Vec<_>) = samples.matrix().row(0).entries().map(|(at, x)| (at as u32, x)).unzip();
+        let mut scores = Vec::new();
+        panel.estimate((&columns, &values), &columns, &mut scores);
+        for (score, list) in scores.iter().zip(&lists).step_by(7).filter(|(score, _)| score.error.is_finite()) {
+            let miss = &ExactScorer::new(samples.matrix()).exact((0.0, list), 0) - &Decimal::of(score.value);
+            prop_assert!(miss.to_f64().abs() <= score.error);
+        }
+    }
+
+    #[test]
+    fn suspects_count_only_rows_that_fail((samples, weights) in samples_and_weights()) {
+        let fails = |&row: &usize| {
+            let score = ExactScorer::new(samples.matrix()).exact((weights[0], &weights[1..]), row);
+            &score * &Decimal::of(samples.sign(row, 0)) < Decimal::of(0.0)
+        };
+        let failing = (0..ROWS).filter(fails).count() as f64;
+        prop_assert!(!Suspects::new(&samples, 0, &weights, ROWS).reach(&weights, failing + 1.0));
     }
 
     #[test]

@@ -5,6 +5,9 @@ use fearless_simd::{f64x4, prelude::*};
 
 use crate::Row;
 
+/// How far ahead sparse rows are fetched.
+const VALUES_AHEAD: usize = 512;
+
 /// A stored number: a double, a single, or an integer from a sketch.
 pub(crate) trait Value: Copy + Into<f64> + 'static {}
 impl Value for f64 {}
@@ -151,28 +154,42 @@ pub(crate) fn prefetch_row(row: Row) {
         Row::Doubles(values) => prefetch(values),
         Row::Singles(values) => prefetch(values),
         Row::Sparse(indices, values) => {
-            prefetch(indices);
-            prefetch(values);
+            prefetch_up_to(VALUES_AHEAD, indices);
+            prefetch_up_to(VALUES_AHEAD, values);
         }
     }
 }
 
+/// Looking up weights at random keeps the processor from following sparse rows by itself, even in
+/// order. This is how many rows of this length ahead to start fetching.
+pub(crate) fn sparse_lookahead(values: usize) -> usize {
+    (VALUES_AHEAD / values.max(1)).clamp(1, 16)
+}
+
+/// Starts fetching a list, or the first kilobyte of a long one.
+#[inline(always)]
+pub(crate) fn prefetch<T>(values: &[T]) {
+    prefetch_up_to(1024 / size_of::<T>(), values);
+}
+
+#[inline(always)]
+fn prefetch_up_to<T>(most: usize, values: &[T]) {
+    let (per_line, mut place) = (64 / size_of::<T>(), 0);
+    while place < values.len().min(most) + per_line - 1 {
+        prefetch_one(values, place);
+        place += per_line;
+    }
+}
+
+/// The place need not lie within the list.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
-pub(crate) fn prefetch<T>(values: &[T]) {
+pub(super) fn prefetch_one<T>(values: &[T], place: usize) {
     #[cfg(target_arch = "x86_64")]
-    {
+    // SAFETY: every x86-64 has SSE, and a prefetch never faults, whatever the address.
+    #[allow(unsafe_code)]
+    unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        const LINE: usize = 64;
-        let bytes = size_of_val(values).min(16 * LINE);
-        let mut offset = 0;
-        while offset < bytes + LINE - 8 {
-            // SAFETY: every x86-64 has SSE, and a prefetch never faults, whatever the address.
-            #[allow(unsafe_code)]
-            unsafe {
-                _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().cast::<i8>().wrapping_add(offset));
-            }
-            offset += LINE;
-        }
+        _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(place).cast());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f64x4, prelude::*};
+use fearless_simd::{f64x8, prelude::*};
 
 use super::Likeness;
 use crate::fast::{dot, vectorised};
@@ -75,17 +75,17 @@ impl Tile {
         &self,
         simd: S,
         centre: &[f64],
-        term: impl Fn(f64x4<S>, f64x4<S>) -> f64x4<S>,
+        term: impl Fn(f64x8<S>, f64x8<S>) -> f64x8<S>,
     ) -> Lanes {
-        let mut sums = [f64x4::splat(simd, 0.0); TILE / 4];
+        let mut sums = [f64x8::splat(simd, 0.0); TILE / 8];
         for (column, &centre) in self.columns.iter().zip(centre) {
-            let centre = f64x4::splat(simd, centre);
-            for (sum, values) in sums.iter_mut().zip(column.as_chunks::<4>().0) {
-                *sum += term(f64x4::from_slice(simd, values), centre);
+            let centre = f64x8::splat(simd, centre);
+            for (sum, values) in sums.iter_mut().zip(column.as_chunks::<8>().0) {
+                *sum += term(f64x8::from_slice(simd, values), centre);
             }
         }
         let mut lanes = [0.0; TILE];
-        lanes.iter_mut().enumerate().for_each(|(at, lane)| *lane = sums[at / 4][at % 4]);
+        lanes.iter_mut().enumerate().for_each(|(at, lane)| *lane = sums[at / 8][at % 8]);
         lanes
     }
 }

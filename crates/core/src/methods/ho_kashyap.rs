@@ -16,6 +16,8 @@ pub(crate) struct HoKashyap<N> {
     pub a: Vec<N>,
     pub b: Vec<N>,
     pub e: Vec<N>,
+    /// Y⁺(e + |e|), which is what the next update adds to a at a step of 1.
+    rise: Vec<N>,
     /// −1 for each row whose y is negated, and 1 for the others.
     signs: Vec<N>,
     /// Whether a is Y⁺b, and not a start that was given.
@@ -34,7 +36,8 @@ impl<N: Number> HoKashyap<N> {
         b: Vec<N>,
         start: Option<Vec<N>>,
     ) -> Self {
-        let mut state = Self { a: Vec::new(), b, e: Vec::new(), signs, is_fitted: start.is_none() };
+        let (e, is_fitted) = (b.clone(), start.is_none());
+        let mut state = Self { a: Vec::new(), b, e, rise: Vec::new(), signs, is_fitted };
         state.a = start.unwrap_or_else(|| squares.solve(&state.signed(&state.b)));
         state.measure(squares);
         state
@@ -56,13 +59,11 @@ impl<N: Number> HoKashyap<N> {
     }
 
     pub fn update(&mut self, squares: &LeastSquares<N, impl Table<N>>, step: N) {
-        let rise =
-            Vec::from_iter(self.e.iter().map(|e| step.clone() * (e.clone() + e.clone().abs())));
-        N::add_scaled(&mut self.b, &rise, &N::of(1.0));
-        // Solving for the rise alone reads only the rows that have one.
+        for (b, e) in self.b.iter_mut().zip(&self.e) {
+            *b = b.clone() + step.clone() * (e.clone() + e.clone().abs());
+        }
         if std::mem::replace(&mut self.is_fitted, true) {
-            let change = squares.solve(&self.signed(&rise));
-            N::add_scaled(&mut self.a, &change, &N::of(1.0));
+            N::add_scaled(&mut self.a, &self.rise, &step);
         } else {
             self.a = squares.solve(&self.signed(&self.b));
         }
@@ -70,8 +71,11 @@ impl<N: Number> HoKashyap<N> {
     }
 
     fn measure(&mut self, squares: &LeastSquares<N, impl Table<N>>) {
-        self.e = self.signed(&squares.scores(&self.a));
-        N::add_scaled(&mut self.e, &self.b, &N::of(-1.0));
+        let Self { a, b, e, signs, .. } = self;
+        self.rise = squares.score_and_solve(a, e, |row, score| {
+            let e = signs[row].clone() * score - b[row].clone();
+            (e.clone(), signs[row].clone() * (e.clone() + e.abs()))
+        });
     }
 
     fn signed(&self, values: &[N]) -> Vec<N> {
@@ -88,8 +92,8 @@ impl<N: Number> HoKashyap<N> {
     }
 
     pub fn in_doubles(&self) -> HoKashyap<f64> {
-        let [a, b, e, signs] =
-            [&self.a, &self.b, &self.e, &self.signs].map(|all| all.iter().map(N::double).collect());
-        HoKashyap { a, b, e, signs, is_fitted: self.is_fitted }
+        let [a, b, e, rise, signs] = [&self.a, &self.b, &self.e, &self.rise, &self.signs]
+            .map(|all| all.iter().map(N::double).collect());
+        HoKashyap { a, b, e, rise, signs, is_fitted: self.is_fitted }
     }
 }

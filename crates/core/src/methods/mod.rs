@@ -165,9 +165,15 @@ pub(crate) trait Trainable<N> {
     #[inline(always)]
     fn after_visit(&mut self) {}
 
+    /// Whether to go on after that correction.
+    #[inline(always)]
+    fn goes_on(&mut self, _place: usize) -> bool {
+        true
+    }
+
     /// A hint of the rows that come next.
     #[inline(always)]
-    fn expect(&self, _rows: &[u32]) {}
+    fn expect(&mut self, _rows: &[u32]) {}
 }
 
 /// So many times a row's y, or a list of classes, each with so many times the row's (1, x).

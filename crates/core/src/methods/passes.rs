@@ -1,4 +1,5 @@
-//! The two ways to take a method through the rows. All training runs these loops.
+//! The two ways to take a method through the rows. All training runs these loops, but for
+//! `accelerator/abreast.rs`, which runs the first for several classes at once.
 
 use std::ops::Range;
 
@@ -28,7 +29,7 @@ pub(crate) fn single_sample<N, W: Trainable<N>>(
             weights.correct(row as usize, correction, place);
             weights.after_visit();
             visits = Visits { updates: visits.updates + 1, at_last_update: place + 1 };
-            if visits.updates == most_updates {
+            if !weights.goes_on(place) || visits.updates == most_updates {
                 break;
             }
         } else {

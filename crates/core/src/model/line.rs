@@ -46,12 +46,15 @@ impl Estimate {
 pub(crate) struct Line<'a> {
     pub bias: f64,
     pub slopes: &'a [f64],
-    steepest: f64,
+    pub steepest: f64,
 }
 
 impl<'a> Line<'a> {
     pub fn new(weights: &'a [f64], has_bias: bool) -> Self {
-        let (bias, slopes) = if has_bias { (weights[0], &weights[1..]) } else { (0.0, weights) };
+        Self::of_parts(if has_bias { (weights[0], &weights[1..]) } else { (0.0, weights) })
+    }
+
+    pub fn of_parts((bias, slopes): (f64, &'a [f64])) -> Self {
         Self { bias, slopes, steepest: largest(slopes) }
     }
 

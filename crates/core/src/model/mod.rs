@@ -2,11 +2,12 @@
 
 mod basis;
 pub(crate) mod exact;
+mod highest;
 pub(crate) mod line;
 pub(crate) mod predict;
+pub(crate) mod scorer;
 mod stored;
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use crate::kernel::Likeness;
@@ -14,9 +15,8 @@ use crate::kernel::expansion::expansion;
 use crate::kernel::support::Support;
 use crate::{Decimal, Error, Kernel, Matrix, Options, Result, Samples, Ties, wording};
 use basis::Basis;
-use exact::{ExactScorer, Scoring};
 use line::{Line, largest};
-use predict::Predictor;
+use scorer::Scorer;
 
 /// Gives a row one score for two classes, or one for each class. A score is a list of weights times
 /// terms that the model makes of the row, so ask the model for it instead of working it out.
@@ -118,18 +118,8 @@ impl Model {
     }
 
     fn checked(mut self) -> Result<Self> {
-        let (lists, width) = (self.weights.len(), self.width());
-        if matches!(lists, 0 | 2) {
-            let legal = wording!(
-                "1 for two classes, or else one for each class",
-                "是 1（两类时），或与类别数相同"
-            );
-            return Err(Error::bad_value(
-                wording!("the number of weight lists", "权向量的个数"),
-                lists,
-                legal,
-            ));
-        }
+        let width = self.width();
+        require_lists(self.weights.len())?;
         for list in &mut self.weights {
             check_list(list, width)?;
             // Only a −0 is written over, so that the zeros of empty columns stay untouched memory.
@@ -188,15 +178,12 @@ impl Model {
     /// Each row's class: 0 for a positive score, or with several classes the highest scorer, the
     /// first on a tie.
     pub fn predict(&self, matrix: &Matrix) -> Result<Vec<u32>> {
-        let by_kernel = |support: &Support, lines: &[Scoring]| {
-            support.classes(lines, self.ties_positive, matrix)
-        };
-        self.map_rows(self.lists(), matrix, by_kernel, |predictor, rows| predictor.classes(rows))
+        self.scorer().predict(matrix)
     }
 
     /// Each row's score under each list of weights, in row order. Signs are exact.
     pub fn scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
-        self.scores_of(self.lists(), matrix)
+        self.scorer().scores(matrix)
     }
 
     /// As [`scores`](Self::scores), but under each list of each of many
@@ -204,27 +191,12 @@ impl Model {
     pub fn scores_under(&self, all: &[&[f64]], matrix: &Matrix) -> Result<Vec<f64>> {
         let lists = || all.iter().flat_map(|weights| weights.chunks(self.width()));
         lists().try_for_each(|list| check_list(list, self.width()))?;
-        self.scores_of(lists(), matrix)
+        self.scorer_of(lists()).scores(matrix)
     }
 
     /// As [`scores`](Self::scores), but calculated exactly and rounded once. Far slower.
     pub fn exact_scores(&self, matrix: &Matrix) -> Result<Vec<f64>> {
-        let by_kernel = |support: &Support, lines: &[Scoring]| {
-            let mut scores = support.scores(lines, matrix)?;
-            for (at, score) in scores.iter_mut().enumerate() {
-                *score = support
-                    .gap(
-                        [lines[at % lines.len()], exact::NO_LINE],
-                        0.0,
-                        matrix.row(at / lines.len()),
-                    )
-                    .0;
-            }
-            Ok(scores)
-        };
-        self.map_rows(self.lists(), matrix, by_kernel, |predictor, rows| {
-            predictor.exact_scores(rows)
-        })
+        self.scorer().exact_scores(matrix)
     }
 
     /// How many samples get the wrong class.
@@ -233,56 +205,49 @@ impl Model {
         Ok(predicted.iter().zip(samples.labels()).filter(|(got, want)| got != want).count())
     }
 
-    fn lists(&self) -> impl Iterator<Item = &[f64]> {
-        self.weights.iter().map(Vec::as_slice)
+    /// What predicts with these weights.
+    pub fn scorer(&self) -> Scorer<'_> {
+        self.scorer_of(self.weights.iter().map(Vec::as_slice))
     }
 
-    fn scores_of<'w>(
-        &self,
-        lists: impl Iterator<Item = &'w [f64]>,
-        matrix: &Matrix,
-    ) -> Result<Vec<f64>> {
-        let by_kernel = |support: &Support, lines: &[Scoring]| support.scores(lines, matrix);
-        self.map_rows(lists, matrix, by_kernel, |predictor, rows| predictor.scores(rows))
-    }
-
-    fn map_rows<'w, T: Clone + Send>(
-        &self,
-        lists: impl Iterator<Item = &'w [f64]>,
-        matrix: &Matrix,
-        by_kernel: impl Fn(&Support, &[Scoring]) -> Result<Vec<T>>,
-        task: impl Fn(&Predictor, Range<usize>) -> Result<Vec<T>> + Sync,
-    ) -> Result<Vec<T>> {
-        let (given, wanted) = (matrix.columns(), self.inputs());
-        if given != wanted {
-            return Err(Error::Shape(wording!(
-                "the rows have {given} features, but the model was trained on {wanted}",
-                "这些样本有 {given} 个特征，而模型是用 {wanted} 个特征训练的"
-            )));
-        }
-        let lines: Vec<_> = lists.map(|list| Line::new(list, self.bias)).collect();
-        if let Basis::Kernel(support) = &self.basis {
-            return by_kernel(support, &Vec::from_iter(lines.iter().map(Line::parts)));
-        }
-        self.basis.map(matrix, |terms| {
-            let exact = &ExactScorer::new(terms);
-            let predictor = Predictor { lines: &lines, ties_positive: self.ties_positive, exact };
-            predictor.map_rows(&task)
-        })
+    fn scorer_of<'w>(&self, lists: impl Iterator<Item = &'w [f64]>) -> Scorer<'w> {
+        let lines = lists.map(|list| Line::new(list, self.bias)).collect();
+        Scorer { basis: self.basis.clone(), lines, ties_positive: self.ties_positive }
     }
 }
 
 fn check_list(list: &[f64], width: usize) -> Result<()> {
-    if list.len() != width {
+    require_length(list.len(), width)?;
+    require_finite_weight(largest(list))
+}
+
+fn require_lists(lists: usize) -> Result<()> {
+    if matches!(lists, 0 | 2) {
+        let legal = wording!(
+            "1 for two classes, or else one for each class",
+            "是 1（两类时），或与类别数相同"
+        );
+        return Err(Error::bad_value(
+            wording!("the number of weight lists", "权向量的个数"),
+            lists,
+            legal,
+        ));
+    }
+    Ok(())
+}
+
+fn require_length(length: usize, width: usize) -> Result<()> {
+    if length != width {
         let what = wording!("the number of weights", "权值的个数");
-        return Err(Error::bad_value(what, list.len(), wording!("{width}", "是 {width}")));
+        return Err(Error::bad_value(what, length, wording!("{width}", "是 {width}")));
     }
-    match largest(list) {
-        largest if largest.is_finite() => Ok(()),
-        largest => Err(Error::bad_value(
-            wording!("a weight", "有一个权值"),
-            largest,
-            wording!("finite", "是有限的数"),
-        )),
+    Ok(())
+}
+
+fn require_finite_weight(weight: f64) -> Result<()> {
+    if !weight.is_finite() {
+        let what = wording!("a weight", "有一个权值");
+        return Err(Error::bad_value(what, weight, wording!("finite", "是有限的数")));
     }
+    Ok(())
 }

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use super::exact::ExactScorer;
 use super::line::{Estimate, Line, size_of_row};
 use crate::data::survey::require_finite;
-use crate::fast::{Coarse, Sketch, vectorised};
+use crate::fast::{Coarse, Sketch, prefetch_row, vectorised};
 use crate::parallel::{PARALLEL_WORK, map_ranges};
 use crate::{Matrix, Result};
 
@@ -24,28 +24,45 @@ pub(crate) struct Predictor<'a> {
 }
 
 impl Predictor<'_> {
+    pub fn classes(&self) -> Result<Vec<u32>> {
+        match self.exact.matrix().is_sparse() && self.lines.len() > 1 {
+            true => self.highest_on_sparse_rows(),
+            false => self.map_rows(|rows| self.classes_of(rows)),
+        }
+    }
+
+    pub fn scores(&self) -> Result<Vec<f64>> {
+        self.map_rows(|rows| self.scores_of(rows))
+    }
+
+    pub fn exact_scores(&self) -> Result<Vec<f64>> {
+        self.map_rows(|rows| {
+            let mut scores = Vec::new();
+            for row in rows {
+                require_finite(self.exact.matrix(), row)?;
+                scores.extend(
+                    self.lines.iter().map(|line| self.exact.rounded_once(line.parts(), row)),
+                );
+            }
+            Ok(scores)
+        })
+    }
+
     /// Applies `task` to all the rows in blocks, on every core, and joins the results.
-    pub fn map_rows<T: Clone + Send>(
+    pub(super) fn map_rows<T: Clone + Send>(
         &self,
-        task: impl Fn(&Self, Range<usize>) -> Result<Vec<T>> + Sync,
+        task: impl Fn(Range<usize>) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<T>> {
         let (matrix, lines) = (self.exact.matrix(), self.lines.len());
         // A block is long enough to spread the cost of fetching and preparing every line for it.
         let values = matrix.mean_stored().max(1);
-        let mut length = (PARALLEL_WORK / (values * lines.isqrt() / 2 + 8)).max(8);
-        if matrix.is_sparse() && lines > 1 {
-            let share = matrix.rows().div_ceil(rayon::current_num_threads());
-            length = length.max(share.min(matrix.columns() / values));
-        }
-        let blocks = map_ranges(matrix.rows(), length, |rows| task(self, rows));
+        let length = (PARALLEL_WORK / (values * lines.isqrt() / 2 + 8)).max(8);
+        let blocks = map_ranges(matrix.rows(), length, task);
         Ok(blocks.into_iter().collect::<Result<Vec<_>>>()?.concat())
     }
 
-    pub fn classes(&self, rows: Range<usize>) -> Result<Vec<u32>> {
+    fn classes_of(&self, rows: Range<usize>) -> Result<Vec<u32>> {
         let (lines, matrix) = (self.lines, self.exact.matrix());
-        if matrix.is_sparse() && lines.len() > 1 {
-            return self.highest_line_by_line(rows);
-        }
         let mut classes = Vec::with_capacity(rows.len());
         let rounds = Sketch::suits(matrix, 0.0)
             && matrix.columns() >= WORTH_ROUNDING.0
@@ -77,36 +94,7 @@ impl Predictor<'_> {
         Ok(classes)
     }
 
-    /// Sparse rows look up weights at random, so each line meets all the rows while it is in cache.
-    fn highest_line_by_line(&self, rows: Range<usize>) -> Result<Vec<u32>> {
-        let matrix = self.exact.matrix();
-        let mut leaders = Vec::with_capacity(rows.len());
-        vectorised!(simd => {
-            each_row(simd, matrix, rows, |row, size| {
-                leaders.push((row, size, 0, self.lines[0].estimate(simd, matrix.row(row), size)));
-            })?;
-            let mut highest_flat = f64::NEG_INFINITY;
-            for (class, line) in self.lines.iter().enumerate().skip(1) {
-                // A run that was stopped early leaves many classes with no weights at all.
-                if line.is_flat() {
-                    if line.bias <= highest_flat {
-                        continue;
-                    }
-                    highest_flat = line.bias;
-                }
-                for (row, size, leader, best) in &mut leaders {
-                    let score = line.estimate(simd, matrix.row(*row), *size);
-                    let order = score.compare(*best);
-                    if order.map_or_else(|| self.outscores(class, *leader, *row), |it| it.is_gt()) {
-                        (*leader, *best) = (class, score);
-                    }
-                }
-            }
-            Ok(leaders.iter().map(|&(_, _, leader, _)| leader as u32).collect())
-        })
-    }
-
-    pub fn scores(&self, rows: Range<usize>) -> Result<Vec<f64>> {
+    fn scores_of(&self, rows: Range<usize>) -> Result<Vec<f64>> {
         let matrix = self.exact.matrix();
         let mut scores = Vec::with_capacity(rows.len() * self.lines.len());
         vectorised!(simd => each_row(
@@ -125,15 +113,6 @@ impl Predictor<'_> {
                 }
             },
         ))?;
-        Ok(scores)
-    }
-
-    pub fn exact_scores(&self, rows: Range<usize>) -> Result<Vec<f64>> {
-        let mut scores = Vec::new();
-        for row in rows {
-            require_finite(self.exact.matrix(), row)?;
-            scores.extend(self.lines.iter().map(|line| self.exact.rounded_once(line.parts(), row)));
-        }
         Ok(scores)
     }
 
@@ -159,14 +138,14 @@ impl Predictor<'_> {
         (1..self.lines.len()).fold(0, higher) as u32
     }
 
-    fn outscores(&self, class: usize, other: usize, row: usize) -> bool {
+    pub(super) fn outscores(&self, class: usize, other: usize, row: usize) -> bool {
         self.exact.compare([class, other].map(|at| self.lines[at].parts()), 0.0, row).is_gt()
     }
 }
 
 /// Visits each row with a bound on its Σ|x|, and refuses one that is not finite.
 #[inline(always)]
-fn each_row<S: Simd>(
+pub(super) fn each_row<S: Simd>(
     simd: S,
     matrix: &Matrix,
     rows: Range<usize>,
@@ -182,10 +161,19 @@ fn each_row<S: Simd>(
             group.clone().try_for_each(|row| require_finite(matrix, row))?;
         }
         for row in group {
+            fetch_ahead(matrix, row, 2 * length);
             visit(row, size);
         }
     }
     Ok(())
+}
+
+/// For sparse rows that are taken in order.
+#[inline(always)]
+pub(crate) fn fetch_ahead(matrix: &Matrix, row: usize, ahead: usize) {
+    if matrix.is_sparse() && row + ahead < matrix.rows() {
+        prefetch_row(matrix.row(row + ahead));
+    }
 }
 
 /// The class that estimates of each line's score point to, if their errors leave no doubt.

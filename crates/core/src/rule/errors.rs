@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::Ties;
-use crate::fast::{Coarse, vectorised};
+use crate::fast::{Coarse, sparse_lookahead, vectorised};
 use crate::model::exact::ExactScorer;
 use crate::model::line::Line;
-use crate::model::predict::{Predictor, settled_class};
+use crate::model::predict::{Predictor, fetch_ahead, settled_class};
 use crate::parallel::map_blocks;
 use crate::rule::plan::Plan;
 
@@ -20,9 +20,7 @@ pub(crate) fn errors(plan: &Plan, lists: &[Vec<f64>]) -> usize {
             let lines = Vec::from_iter(lines.iter().map(Line::parts));
             tiled.support.classes(&lines, predictor.ties_positive, samples.matrix())
         }
-        None if samples.matrix().is_sparse() && lines.len() > 1 => {
-            predictor.map_rows(Predictor::classes)
-        }
+        None if samples.matrix().is_sparse() && lines.len() > 1 => predictor.classes(),
         None => return tally(plan, &predictor, 0, |_| 1.0, f64::INFINITY) as usize,
     };
     let classes = classes.expect("the samples have been scored before");
@@ -57,9 +55,11 @@ fn tally(
     let (samples, matrix, size) = (plan.samples(), plan.samples().matrix(), plan.row_size());
     let (lines, labels, sketch) = (predictor.lines, samples.labels(), plan.sketch());
     let coarse = Coarse::of(if sketch.is_some() { lines } else { &[] });
+    let ahead = sparse_lookahead(matrix.mean_stored());
     let wrong_among = |rows: Range<usize>| {
         let mut wrong = 0.0;
         vectorised!(simd => for row in rows {
+            fetch_ahead(matrix, row, ahead);
             let quick = match sketch {
                 Some(sketch) => settled_class(
                     lines.len(),

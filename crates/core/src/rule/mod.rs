@@ -6,7 +6,6 @@ mod definition;
 pub(crate) mod errors;
 pub(crate) mod fractions;
 pub(crate) mod layout;
-mod loss;
 pub(crate) mod plan;
 pub(crate) mod units;
 pub(crate) mod weights;

@@ -247,6 +247,17 @@ impl<'a> Plan<'a> {
         }
     }
 
+    /// Whether there is something to do after each update.
+    pub fn goes_one_by_one(&self) -> bool {
+        let Options { keep, restart, decay, kernel, .. } = *self.options;
+        keep == Some(Keep::Best) || restart || decay.is_some() || kernel.is_some()
+    }
+
+    /// Whether an update is one multiple of its row.
+    pub fn is_stepped_evenly(&self) -> bool {
+        self.step.len() == 1 && self.standardizer.is_none()
+    }
+
     /// How many checks lie behind one update at most.
     pub fn rows_per_update(&self) -> usize {
         if self.options.supports().row_order { 1 } else { self.samples().rows() }
@@ -254,7 +265,8 @@ impl<'a> Plan<'a> {
 
     /// At least Σ|x| for every row.
     pub fn row_size(&self) -> f64 {
-        (self.samples().survey.largest + f64::MIN_POSITIVE) * self.samples().features() as f64
+        let survey = self.samples().survey;
+        (survey.largest + f64::MIN_POSITIVE) * survey.longest_row as f64
     }
 
     /// Roughly the multiply-adds that a check costs, with its share of the updates.

@@ -2,11 +2,13 @@
 
 use std::sync::atomic::AtomicBool;
 
+use fearless_simd::Simd;
+
 use super::change::{Change, Values};
 use super::plan::Plan;
 use super::units::{Units, in_units};
 use crate::data::survey::SHORT;
-use crate::fast::{Aligned, rounding_bound, vectorised};
+use crate::fast::{Aligned, dot_row, rounding_bound, vectorised};
 use crate::methods::{Correction, Trainable};
 use crate::model::exact::ExactScorer;
 use crate::model::line::largest;
@@ -42,7 +44,27 @@ pub(crate) struct Weights<'a> {
     pub exact: ExactScorer<'a>,
     /// The most that one update at step 1 can move a weight, in the data's units.
     pub reach: f64,
+    /// If it is tallied, how far in all the rows corrected for fell short of the margin.
+    pub shortfall: Option<f64>,
     rows_are_weighted: bool,
+}
+
+/// Weights as they are held, in some unit.
+#[derive(Clone, Copy)]
+pub(crate) struct Held<'a> {
+    pub values: &'a [f64],
+    pub unit: f64,
+}
+
+impl Held<'_> {
+    /// Sets `weights` to these, in the data's units.
+    #[inline(always)]
+    pub fn write_to(self, weights: &mut Vec<f64>) {
+        weights.resize(self.values.len(), 0.0);
+        for (weight, value) in weights.iter_mut().zip(self.values) {
+            *weight = if self.unit == 1.0 { *value } else { value / self.unit } + 0.0;
+        }
+    }
 }
 
 impl<'a> Weights<'a> {
@@ -83,6 +105,7 @@ impl<'a> Weights<'a> {
             strict: false,
             exact: ExactScorer::new(samples.matrix()),
             reach: row_weights * row_reach,
+            shortfall: options.tallies_loss(plan.layout.lines).then_some(0.0),
             rows_are_weighted: samples.all_weights().next().is_some(),
         }
     }
@@ -110,7 +133,8 @@ impl<'a> Weights<'a> {
         let checks = CHECKS_PER_RENEWAL.max(8 * matrix.columns() / matrix.mean_stored().max(1));
         self.headroom = room.min((checks / plan.rows_per_update()) as u64).max(1);
         let bound = now + self.headroom as f64 * growth + f64::MIN_POSITIVE;
-        self.doubt = rounding_bound(matrix.columns(), bound * row_size + self.margin);
+        let terms = plan.samples().survey.longest_row;
+        self.doubt = rounding_bound(terms, bound * row_size + self.margin);
         Ok(())
     }
 
@@ -158,6 +182,26 @@ impl<'a> Weights<'a> {
         }
     }
 
+    /// To be called before the only line is corrected for a row.
+    #[inline(always)]
+    pub fn tally<S: Simd>(&mut self, simd: S, row: usize, values: Row) {
+        if let Some(shortfall) = &mut self.shortfall {
+            let score = dot_row(simd, values, &self.values[1..]) + self.values[0];
+            let product = self.plan.samples().sign(row, self.part) * score;
+            *shortfall += ((self.margin - product) / self.units.weight).max(0.0);
+        }
+    }
+
+    /// Adds so many times a row's (1, x) to a line.
+    #[inline(never)]
+    pub fn add_row(&mut self, row: usize, line: usize, times: f64, place: usize) {
+        let values = self.plan.samples().matrix().row(row);
+        vectorised!(simd => {
+            self.tally(simd, row, values);
+            self.add(line, self.change(row, values, times), place);
+        });
+    }
+
     /// The batch rule's update, after so many passes.
     pub fn add_sums(&mut self, sums: &[f64], passes: u64) {
         self.clock = passes;
@@ -166,13 +210,9 @@ impl<'a> Weights<'a> {
         });
     }
 
-    /// Sets `weights` to these, in the data's units.
-    pub fn write_to(&self, weights: &mut Vec<f64>) {
-        let unit = self.units.weight;
-        weights.resize(self.values.len(), 0.0);
-        for (weight, value) in weights.iter_mut().zip(&*self.values) {
-            *weight = if unit == 1.0 { *value } else { value / unit } + 0.0;
-        }
+    #[inline(always)]
+    pub fn held(&self) -> Held<'_> {
+        Held { values: &self.values, unit: self.units.weight }
     }
 
     /// Whether these weights, in floating point, pass every row exactly.
@@ -190,9 +230,8 @@ impl<'a> Weights<'a> {
 
 impl Trainable<f64> for Weights<'_> {
     fn correct(&mut self, row: usize, correction: impl Correction<f64>, place: usize) {
-        let samples = self.plan.samples();
-        for (line, times) in correction.by_line(samples.sign(row, self.part)) {
-            self.add(line, self.change(row, samples.matrix().row(row), times), place);
+        for (line, times) in correction.by_line(self.plan.samples().sign(row, self.part)) {
+            self.add_row(row, line, times, place);
         }
     }
 }

@@ -8,7 +8,7 @@ mod ending;
 pub(crate) mod learner;
 mod observer;
 mod schedule;
-mod side_by_side;
+pub(crate) mod side_by_side;
 mod stopping;
 pub(crate) mod trainer;
 mod unlimited;

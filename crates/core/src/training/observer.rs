@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::learner::Learner;
 use crate::rule::plan::Plan;
+use crate::rule::weights::Held;
 use crate::{Counts, Inspector, OnUpdate, Update, Watch, Worked};
 
 #[derive(Clone, Copy)]
@@ -57,6 +58,20 @@ impl<'a> Observer<'a> {
         self.tell(learner.plan, learner.part(), learner.counts(), moment, &working)
     }
 
+    /// Shows an update of the perceptron with a constant step, which has no working.
+    #[inline(always)]
+    pub fn show_update(
+        &mut self,
+        plan: &Plan,
+        part: usize,
+        counts: Counts,
+        row: usize,
+        held: Held,
+    ) -> ControlFlow<()> {
+        held.write_to(&mut self.inner);
+        self.tell(plan, part, counts, Moment::Updated(&[row], counts.updates), &[])
+    }
+
     /// Shows the weights of a method that ends at once, as its start.
     pub fn show_fit(
         &mut self,
@@ -69,6 +84,7 @@ impl<'a> Observer<'a> {
         self.tell(plan, part, Counts::default(), Moment::Start, working)
     }
 
+    #[inline(always)]
     fn tell(
         &mut self,
         plan: &Plan,

@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::ending::Ending;
-use super::learner::{Learner, Until};
+use super::learner::{Abreast, Learner, Until};
 use super::observer::Observer;
-use crate::parallel::PARALLEL_WORK;
+use crate::parallel::{PARALLEL_WORK, map_each};
 use crate::rule::plan::{FITS_IN_CACHE, Plan};
 use crate::watch::Pulse;
 use crate::{Counts, Outcome, Progress, Result};
@@ -13,7 +13,7 @@ use crate::{Counts, Outcome, Progress, Result};
 /// Multiply-adds between two progress reports.
 const PULSE_WORK: f64 = 8e6;
 /// Learners that are alive together hold about this many weights at most.
-const WEIGHTS_AT_ONCE: usize = 1 << 22;
+const WEIGHTS_AT_ONCE: usize = 1 << 25;
 
 /// Trains each of these parts from the start to `limit`.
 pub(crate) fn train_parts(
@@ -26,9 +26,9 @@ pub(crate) fn train_parts(
     let mut endings = Vec::new();
     for group in parts.chunks((WEIGHTS_AT_ONCE / plan.width()).max(rayon::current_num_threads())) {
         let learner = |&part| Learner::new(plan, part, limit, false, Counts::default());
-        let mut learners: Vec<_> = group.iter().map(learner).collect();
+        let mut learners = map_each(group.iter().collect(), plan.width(), learner);
         advance(&mut learners, Until::NEVER, observer.as_deref_mut(), pulse)?;
-        endings.extend(learners.iter().map(|learner| Ending::of(learner)));
+        endings.extend(map_each(learners, plan.width(), |learner| Ending::of(&learner)));
     }
     Ok(endings)
 }
@@ -63,6 +63,9 @@ fn take_turns(
 ) -> Result<()> {
     let Some(plan) = learners.first().map(|learner| learner.plan) else { return Ok(()) };
     let between_pulses = (PULSE_WORK / plan.work_per_check()) as u64 + 1;
+    if let Some(abreast) = Abreast::new(learners, pause).filter(|_| observer.is_none()) {
+        return go_abreast(abreast, learners, pause, between_pulses, pulse);
+    }
     let tile = (FITS_IN_CACHE / plan.samples().matrix().mean_stored().max(1)).max(16) as u64;
     // With wide weights it is those that fill the cache, so each learner had better keep them there.
     let shares_rows = learners.len() > 1 && plan.width() < FITS_IN_CACHE;
@@ -94,5 +97,30 @@ fn take_turns(
             return Ok(());
         };
         turn_ends = slowest + turn;
+    }
+}
+
+fn go_abreast(
+    mut abreast: Abreast,
+    learners: &mut [Learner],
+    pause: Until,
+    turn: u64,
+    pulse: &Pulse,
+) -> Result<()> {
+    loop {
+        let running = learners.iter_mut().filter(|learner| learner.can_advance(pause));
+        if pulse.is_stopped() {
+            running.for_each(|learner| learner.outcome = Some(Outcome::Stopped));
+            return Ok(());
+        }
+        let Some(slowest) = running.min_by_key(|learner| learner.counts().checks) else {
+            return Ok(());
+        };
+        let (part, counts) = (slowest.part(), slowest.counts());
+        let exact_work = slowest.exact_work() + PULSE_WORK as u64;
+        if counts.checks == 0 || pulse.report(Progress::Rule { part, counts }) {
+            let turn = Until { checks: counts.checks + turn, exact_work, ..Until::NEVER };
+            abreast.advance(learners, pause.or(turn))?;
+        }
     }
 }

@@ -32,11 +32,13 @@ impl KeptUpdate {
 
     /// As [`abridged`](Self::abridged), in the room that this one has. A run may call it at every
     /// update, so it does as little as it can.
-    #[inline]
+    #[inline(always)]
     pub(super) fn overwrite(&mut self, update: &Update, listed: usize, weights: &[f64]) {
+        #[inline(always)]
         fn copy<A: Array<Item: Copy>>(list: &mut SmallVec<A>, values: &[A::Item]) {
             match (&mut list[..], values) {
                 ([own], [value]) => *own = *value,
+                ([a, b, c], &[x, y, z]) => (*a, *b, *c) = (x, y, z),
                 (list, _) if list.len() == values.len() => list.copy_from_slice(values),
                 _ => *list = SmallVec::from_slice(values),
             }

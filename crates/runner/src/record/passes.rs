@@ -32,8 +32,11 @@ struct Counter {
 
 impl Passes {
     /// Takes note of one update.
+    #[inline]
     pub fn record(&mut self, update: &Update) {
-        self.parts.resize_with(self.parts.len().max(update.part + 1), Counter::default);
+        if update.part >= self.parts.len() {
+            self.parts.resize_with(update.part + 1, Counter::default);
+        }
         let counter = &mut self.parts[update.part];
         counter.close_up_to(update.counts.passes.saturating_sub(1));
         counter.count += update.mistakes.len() as u64;
@@ -48,6 +51,7 @@ impl Passes {
 }
 
 impl Counter {
+    #[inline]
     fn close_up_to(&mut self, pass: u64) {
         while self.closed < pass {
             if self.closed == STRETCHES << self.doublings {

@@ -21,10 +21,15 @@ pub struct Band {
 }
 
 impl Band {
+    #[inline(always)]
     fn widen(&mut self, last: u64, low: &[f64], high: &[f64]) {
         self.last = last;
-        self.low.iter_mut().zip(low).for_each(|(mine, &new)| *mine = mine.min(new));
-        self.high.iter_mut().zip(high).for_each(|(mine, &new)| *mine = mine.max(new));
+        for ((lowest, highest), (&low, &high)) in
+            self.low.iter_mut().zip(&mut self.high).zip(low.iter().zip(high))
+        {
+            *lowest = if low < *lowest { low } else { *lowest };
+            *highest = if high > *highest { high } else { *highest };
+        }
     }
 }
 
@@ -80,6 +85,7 @@ impl Tape {
         }
     }
 
+    #[inline]
     pub(super) fn record(&mut self, update: &Update, columns: Option<&UsedColumns>) {
         let (number, Thinning { first, burst, .. }) = (update.counts.updates, self.thinning);
         self.extent = Some([first, number]);
@@ -101,7 +107,9 @@ impl Tape {
         if keeps {
             return self.kept.push(KeptUpdate::abridged(update, listed, &weights));
         }
-        self.passed_over.resize_with(burst as usize, KeptUpdate::default);
+        if self.passed_over.is_empty() {
+            self.passed_over.resize_with(burst as usize, KeptUpdate::default);
+        }
         self.passed_over[(number & (burst - 1)) as usize].overwrite(update, listed, &weights);
     }
 

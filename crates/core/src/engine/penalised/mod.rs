@@ -184,7 +184,7 @@ impl<S: Simd, T: Slopes> Trainable<f64> for View<'_, '_, S, T> {
     }
 
     #[inline(always)]
-    fn expect(&self, rows: &[u32]) {
+    fn expect(&mut self, rows: &[u32]) {
         if let Some(&row) = rows.get(LOOKAHEAD) {
             prefetch_row(self.weights.plan.samples().matrix().row(row as usize));
         }

@@ -1,11 +1,17 @@
 //! Takes one part of a run through its passes. It can be paused after any check and taken up again.
 
+mod abreast;
+mod watched;
+
+pub(crate) use abreast::Abreast;
+
 use super::dead_step::DeadStep;
 use super::observer::{Moment, Observer};
 use super::schedule::Schedule;
 use super::stopping::PassJudge;
 use crate::accelerator::Stretch;
 use crate::engine::{self, Engine, Position};
+use crate::methods::passes::Visits;
 use crate::model::line::largest;
 use crate::rule::plan::Plan;
 use crate::{Counts, Decimal, Inexact, Keep, Options, Outcome, PassSummary, Result, StoppedBy};
@@ -115,24 +121,28 @@ impl<'a> Learner<'a> {
             self.show(observer.as_deref_mut(), Moment::Start);
         }
         let (until, row_order) = (self.limit.or(pause), self.plan.options.supports().row_order);
-        let heeds_clean_passes = !self.plan.options.is_like_scikit_learn();
         while self.can_advance(until) {
             let room = self.prepare()?;
             match row_order {
                 true => self.visit_rows(until, room, observer.as_deref_mut()),
                 false => self.batch_pass(observer.as_deref_mut()),
             }
-            if self.outcome.is_none() {
-                self.outcome = self.engine.has_settled(self.place.1 == 0);
-            }
-            if self.outcome.is_none() && heeds_clean_passes {
-                self.end_if_clean(observer.as_ref().is_some_and(|it| it.sees_visits));
-            }
-            if self.judge.is_some() && self.place.1 == 0 {
-                self.judge_pass();
-            }
+            self.look_back(observer.as_ref().is_some_and(|it| it.sees_visits));
         }
         Ok(())
+    }
+
+    /// Ends the run if the last stretch gives cause to.
+    fn look_back(&mut self, shows_visits: bool) {
+        if self.outcome.is_none() {
+            self.outcome = self.engine.has_settled(self.place.1 == 0);
+        }
+        if self.outcome.is_none() && !self.plan.options.is_like_scikit_learn() {
+            self.end_if_clean(shows_visits);
+        }
+        if self.judge.is_some() && self.place.1 == 0 {
+            self.judge_pass();
+        }
     }
 
     fn judge_pass(&mut self) {
@@ -149,35 +159,53 @@ impl<'a> Learner<'a> {
         self.engine.prepare(Position { counts: self.counts(), updates, ahead })
     }
 
-    fn visit_rows(&mut self, until: Until, room: u64, observer: Option<&mut Observer>) {
-        let restart = self.plan.options.restart;
-        // These all have something to do after each update.
-        let one_by_one =
-            observer.is_some() || self.pocket.is_some() || restart || !self.corrections.is_empty();
-        let most_updates = if one_by_one { 1 } else { room.min(until.updates - self.updates) };
-        let ((pass, position), sees_visits) =
-            (self.place, observer.as_ref().is_some_and(|it| it.sees_visits));
-        let mut wanted = if sees_visits { 1 } else { self.last_check(until) - self.checks };
-        if self.judge.is_some() || self.engine.heeds_passes() {
-            wanted = wanted.min(self.rows() - position);
+    /// The most visits that the next stretch may have.
+    fn checks_wanted(&self, until: Until) -> u64 {
+        let wanted = self.last_check(until) - self.checks;
+        let heeds_passes = self.judge.is_some() || self.engine.heeds_passes();
+        if heeds_passes { wanted.min(self.rows() - self.place.1) } else { wanted }
+    }
+
+    fn visit_rows(&mut self, until: Until, room: u64, mut observer: Option<&mut Observer>) {
+        let sees_visits = observer.as_ref().is_some_and(|it| it.sees_visits);
+        let wanted = if sees_visits { 1 } else { self.checks_wanted(until) };
+        let one_by_one = sees_visits || self.plan.goes_one_by_one();
+        let mut most_updates = if one_by_one { 1 } else { room.min(until.updates - self.updates) };
+        if let Some(observer) = observer.as_deref_mut() {
+            if !one_by_one && self.visit_watched(wanted, most_updates, observer) {
+                return;
+            }
+            most_updates = 1;
         }
         let scattered = self.schedule.is_scattered();
-        let rows = self.schedule.upcoming(pass, position as usize);
+        let rows = self.schedule.upcoming(self.place.0, self.place.1 as usize);
         let rows = &rows[..wanted.min(rows.len() as u64) as usize];
 
         let visits =
             self.engine.visit(Stretch { rows, most_updates, scattered, places: None }, self.checks);
         let visited =
             if visits.updates == most_updates { visits.at_last_update } else { rows.len() };
-        let (before, row) = (self.checks, rows[visits.at_last_update.max(1) - 1] as usize);
+        let row = rows[visits.at_last_update.max(1) - 1] as usize;
+        self.count_visits(visited, visits, row, observer);
+    }
+
+    /// Takes account of a stretch. `row` is that of its last update, or else its first.
+    fn count_visits(
+        &mut self,
+        visited: usize,
+        visits: Visits,
+        row: usize,
+        observer: Option<&mut Observer>,
+    ) {
+        let before = self.checks;
         self.count_checks_to(before + visited as u64);
         if visits.updates == 0 {
-            return self.show(observer.filter(|_| sees_visits), Moment::Passed(row));
+            return self.show(observer.filter(|it| it.sees_visits), Moment::Passed(row));
         }
         self.clean_since = before + visits.at_last_update as u64;
         self.corrections.get_mut(row).into_iter().for_each(|count| *count += 1);
         self.after_updates(visits.updates, observer, &[row]);
-        if restart {
+        if self.plan.options.restart {
             self.restarted = self.counts();
             self.place = (self.restarted.passes, 0);
         }
@@ -339,11 +367,16 @@ impl<'a> Learner<'a> {
                     self.engine.mean(self.visits()).filter(|mean| largest(mean).is_finite())?
             }
         }
+        if plan.layout.parts * plan.layout.lines == 1 {
+            return Some(vec![weights]);
+        }
         let list = |weights: &[f64]| {
-            // Zeros that are not written take no memory.
+            // Pages of zeros that are not written take no memory.
             let mut list = vec![0.0; weights.len()];
-            let used = list.iter_mut().zip(weights).filter(|(_, weight)| **weight != 0.0);
-            used.for_each(|(place, weight)| *place = *weight);
+            let pages = list.chunks_mut(512).zip(weights.chunks(512));
+            pages
+                .filter(|(_, from)| from.iter().any(|&weight| weight != 0.0))
+                .for_each(|(to, from)| to.copy_from_slice(from));
             list
         };
         Some(weights.chunks(self.plan.width()).map(list).collect())
