@@ -14,6 +14,7 @@ import measure
 import methods
 import numpy as np
 import replacement
+import text
 import training
 import verdicts
 from measure import Comparison, best_of, print_comparisons
@@ -21,9 +22,14 @@ from sklearn.exceptions import ConvergenceWarning
 
 GROUPS: list[Callable[[], Iterator[Comparison] | None]] = [
     training.fit,
+    training.resized,
     training.shuffled,
     training.float32,
     training.shapes,
+    training.noisy,
+    text.sparse,
+    training.pocket,
+    training.recorded,
     training.batch,
     training.others,
     methods.methods,

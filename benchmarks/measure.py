@@ -2,8 +2,11 @@
 
 import signal
 import statistics
+import subprocess
+import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,6 +53,19 @@ def within(limit: float, job: Job) -> Any:
 
 class _TooSlow(BaseException):
     """Not an `Exception`, so that no library takes it for a failed fit."""
+
+
+@contextmanager
+def streaming() -> Iterator[None]:
+    """Meanwhile another process reads an array far larger than the caches, over and over."""
+    script = "import numpy\nx = numpy.ones(10**8)\nprint(flush=True)\nwhile True: x.max()"
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as process:
+        try:
+            assert process.stdout
+            process.stdout.readline()
+            yield
+        finally:
+            process.kill()
 
 
 def extra_memory(job: Job) -> int:

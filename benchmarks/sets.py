@@ -45,14 +45,33 @@ def gaussian(rows: int, columns: int, flipped: float = 0.0, seed: int = 0) -> Da
     return X, _labels(X, flipped, random)
 
 
-def sparse(rows: int, columns: int, per_row: int, flipped: float = 0.0) -> Data:
+def sparse(rows: int, columns: int, per_row: int, flipped: float = 0.0, classes: int = 2) -> Data:
+    """Values in columns that are all equally likely, which is hardest on the caches."""
     random = np.random.default_rng(0)
-    indices = random.integers(columns, size=rows * per_row, dtype=np.int32)
-    starts = np.arange(0, rows * per_row + 1, per_row, dtype=np.int32)
     values = random.random(rows * per_row).round(4) + 0.5
-    X = scipy.sparse.csr_matrix((values.round(4), indices, starts), shape=(rows, columns))
+    X = _compressed(random.integers(columns, size=(rows, per_row)), values.round(4), columns)
+    if classes == 2:
+        return X, _labels(X, flipped, random)
+    y = (X @ random.standard_normal((columns, classes))).argmax(axis=1)
+    return X, np.where(random.random(rows) < flipped, random.permutation(y), y)
+
+
+def documents(rows: int, columns: int, words: int, classes: int) -> Data:
+    """Counts of hashed words that follow Zipf's law, a tenth of them from the class's own ranking."""
+    random = np.random.default_rng(0)
+    y = random.integers(classes, size=rows)
+    ranks = (float(columns) ** random.random((rows, words))).astype(int)
+    ranks += (random.random(ranks.shape) < 0.1) * 100 * (y[:, None] + 1)
+    indices = random.permutation(columns)[ranks % columns]
+    return _compressed(indices, np.ones(ranks.size), columns), y
+
+
+def _compressed(indices: Array, values: Array, columns: int) -> Any:
+    starts = np.arange(0, indices.size + 1, indices.shape[1], dtype=np.int32)
+    parts = values, indices.ravel().astype(np.int32), starts
+    X = scipy.sparse.csr_matrix(parts, shape=(len(indices), columns))
     X.sum_duplicates()
-    return X, _labels(X, flipped, random)
+    return X
 
 
 def _labels(X: Any, flipped: float, random: np.random.Generator) -> Array:

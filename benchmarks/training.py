@@ -1,13 +1,14 @@
 """`fit` and `predict` against scikit-learn, mlpack and NumPy."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
 import mlpack
 import numpy as np
 import sets
-from measure import Comparison, Timing, best_of, extra_memory
+from measure import Comparison, Timing, best_of, extra_memory, print_header, print_row, streaming
 from sklearn.linear_model import Perceptron as Theirs
 
 from rosenblatt import Perceptron
@@ -57,6 +58,63 @@ def fit() -> Iterator[Comparison]:
     """`fit` in file order"""
     for work, make, passes in WORKLOADS:
         yield in_file_order(work, *make(), passes)
+
+
+def resized() -> Iterator[Comparison]:
+    """The same seven at two other sizes"""
+    for size in 0.4, 2.5:
+        shorter, longer = min(size, 1), max(size, 1)
+        yield in_file_order("`fruit`", sets.fruit()[0] * [1, size], sets.fruit()[1], 25_000)
+        for work, make, passes in WORKLOADS[1:4]:
+            X, y = (part[: int(shorter * len(part))] for part in make())
+            yield in_file_order(f"{work}, {len(y):,} rows", X, y, int(longer * passes))
+        for rows, columns, flipped, passes in (2e5, 80, 0, 50), (2e5, 80, 0.05, 10), (1e6, 8, 0, 30):
+            X, y = sets.gaussian(int(size * rows), columns, flipped, seed=1)
+            yield in_file_order(f"Gaussian {len(y):,} × {columns}, {flipped:.0%} flipped", X, y, passes)
+
+
+def noisy() -> Iterator[Comparison]:
+    """Dense rows larger than the cache, 5% of labels flipped"""
+    for rows, columns in (500_000, 60), (80_000, 400):
+        X, y = sets.gaussian(rows, columns, 0.05)
+        for where, neighbour in ("", nullcontext), (", beside a process that streams memory", streaming):
+            with neighbour():
+                ours, theirs = fit_both(X, y, 10)
+            require_same_weights(ours.result, theirs.result)
+            note = f"same weights; a plain loop would read {10 * X.nbytes / ours.seconds / 1e9:.0f} GB/s"
+            work = f"{rows:,} × {columns}, 10 passes{where}"
+            yield Comparison(work, ours.seconds, {"scikit-learn": theirs.seconds}, note)
+
+
+def _numpy_pocket(X: sets.Array, y: sets.Array, path: sets.Array) -> sets.Array:
+    """The first weights on a path with the fewest errors. It is given the path for nothing."""
+    Y = np.column_stack([np.ones(len(X)), X]) * (2.0 * y - 1)[:, None]
+    batches = (path[first : first + 256] for first in range(0, len(path), 256))
+    errors = np.concatenate([np.count_nonzero(batch @ Y.T <= 0, axis=1) for batch in batches])
+    return np.asarray(path[errors.argmin()])
+
+
+def pocket() -> Iterator[Comparison]:
+    """The pocket, against scoring 256 weight vectors at once"""
+    for rows, columns, flipped in (4000, 50, 0.2), (25_000, 20, 0.05):
+        X, y = sets.gaussian(rows, columns, flipped)
+        ours = best_of(partial(Perceptron(keep="best", max_iter=5).fit, X, y))
+        path = Perceptron(max_iter=5, trace=True).fit(X, y).trace_.weights
+        theirs = best_of(partial(_numpy_pocket, X, y, path))
+        np.testing.assert_array_equal(ours.result.coef_[0], theirs.result[1:])
+        work = f"{rows:,} × {columns}, {flipped:.0%} flipped, {len(path) - 1:,} updates"
+        yield Comparison(work, ours.seconds, {"NumPy": theirs.seconds}, "same weights")
+
+
+def recorded() -> None:
+    """A recorded run, each update"""
+    print_header("Work", "Unwatched", "Recorded", "Slower by")
+    xor = np.array([[0.0, 0], [1, 1], [1, 0], [0, 1]]), np.array([1, 1, 0, 0])
+    for work, (X, y) in {"`xor`": xor, "Gaussian 300 × 6, 10% flipped": sets.gaussian(300, 6, 0.1)}.items():
+        model = Perceptron(max_updates=(updates := 5_000_000))
+        plain, watched = (best_of(partial(job, X, y)).seconds for job in (model.fit, model.record))
+        times = (f"{seconds / updates * 1e9:.0f} ns" for seconds in (plain, watched))
+        print_row(work, *times, f"{watched / plain:.1f}×")
 
 
 def _variant(dtype: type, **shared: Any) -> Iterator[Comparison]:
@@ -110,14 +168,7 @@ def batch() -> Iterator[Comparison]:
 
 
 def others() -> Iterator[Comparison]:
-    """Sparse data, the default fit, and `predict`"""
-    X, y = sets.sparse(200_000, 50_000, 50, 0.05)
-    # With no bias, since scikit-learn damps the bias's updates on sparse data.
-    ours, theirs = fit_both(X, y, 10, fit_intercept=False)
-    require_same_weights(ours.result, theirs.result)
-    work = "Sparse 200,000 × 50,000, 50 a row, 10 passes"
-    yield Comparison(work, ours.seconds, {"scikit-learn": theirs.seconds}, "same weights")
-
+    """The default fit, and `predict`"""
     X, y = sets.fashion()
     ours = best_of(lambda: Perceptron().fit(X, y))
     theirs = best_of(lambda: Theirs(n_jobs=-1).fit(X, y))
