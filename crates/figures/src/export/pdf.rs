@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 
 use krilla::color::rgb;
+use krilla::configure::{Configuration, PdfVersion};
 use krilla::geom::{PathBuilder, Point, Transform};
 use krilla::num::NormalizedF32;
 use krilla::page::PageSettings;
 use krilla::paint::{Fill, FillRule, LineCap, LineJoin, Paint, Stroke, StrokeDash};
 use krilla::surface::Surface;
 use krilla::text::{Font, GlyphId, KrillaGlyph};
+use krilla::{Document, SerializeSettings};
 use resvg::tiny_skia::PathSegment;
 use resvg::usvg::{self, FontKey, Node, Tree};
 
@@ -21,7 +23,10 @@ pub fn pdf(svg: &str) -> Result<Vec<u8>, Error> {
     let tree = parse(svg)?;
     let size = tree.size();
     let page = PageSettings::from_wh(size.width() * POINTS_A_PIXEL, size.height() * POINTS_A_PIXEL);
-    let mut document = krilla::Document::new();
+    // LaTeX warns of any later version.
+    let configuration = Configuration::new_with_version(PdfVersion::Pdf15);
+    let mut document =
+        Document::new_with(SerializeSettings { configuration, ..Default::default() });
     let mut page = document.start_page_with(page.ok_or_else(|| failed("0 × 0"))?);
     let mut painter = Painter { tree: &tree, surface: page.surface(), fonts: HashMap::new() };
     let scale = usvg::Transform::from_scale(POINTS_A_PIXEL, POINTS_A_PIXEL);

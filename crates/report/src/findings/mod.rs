@@ -48,7 +48,7 @@ impl<'a> Runs<'a> {
 
     /// `is_proved` says whether the report has given the proof on this data yet, and is kept so.
     pub fn findings(&self, motions: &[(&Trial, &Motion)], is_proved: &mut bool) -> Findings {
-        let proof = self.proof().filter(|_| !std::mem::replace(is_proved, true));
+        let proof = self.proof(is_proved);
         Findings {
             outcome: self.outcome(),
             reasons: [proof, self.dead_step(), self.too_slow(), self.unaveraged()]

@@ -19,7 +19,7 @@ const LONG_RUN: u64 = 1000;
 const WIDEST_SPARSE: usize = 4096;
 /// A cycle is looked for in so many updates of a zoom.
 const MOST_ZOOMED: usize = 2048;
-const MOST_RUNS_TOLD: usize = 3;
+const MOST_CYCLES_TOLD: usize = 3;
 
 /// Follows one list of weights, bias first.
 #[derive(Debug, Default)]
@@ -44,7 +44,7 @@ struct Moment {
 }
 
 impl Runs<'_> {
-    /// What a lone run's bias did, and the cycle in each of a few runs' zooms.
+    /// What a lone run's bias did, and the cycles that the runs' zooms show.
     pub(super) fn motions(&self, motions: &[(&Trial, &Motion)]) -> Vec<String> {
         let lang = self.lang;
         if let ([_], [(trial, motion), ..]) = (&self.trials[..], motions) {
@@ -54,11 +54,14 @@ impl Runs<'_> {
             let cycle = motion.cycle(lang).or_else(lap).map(|it| capitalized(&it));
             return creep.into_iter().chain(cycle).collect();
         }
-        let cycle = |(trial, motion): &(&Trial, &Motion)| {
-            let (cycle, name) = (motion.cycle(lang)?, self.name(trial));
-            Some(capitalized(&say!(lang, "{name}: {cycle}", "{name}：{cycle}")))
+        let cycles =
+            motions.iter().filter_map(|&(trial, motion)| Some((trial, motion.cycle(lang)?)));
+        let cycles = cycles.collect_vec();
+        let finding = |cycle: &String| {
+            let some = cycles.iter().filter(|it| it.1 == *cycle).map(|it| it.0).collect_vec();
+            capitalized(&say!(lang, "{}: {cycle}", "{}：{cycle}", self.names(&some)))
         };
-        motions.iter().filter_map(cycle).unique().take(MOST_RUNS_TOLD).collect()
+        cycles.iter().map(|it| &it.1).unique().take(MOST_CYCLES_TOLD).map(finding).collect()
     }
 }
 

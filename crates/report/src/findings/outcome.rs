@@ -186,16 +186,31 @@ impl Runs<'_> {
                 say!(lang, "no such scores separate {data}", "不存在能分开{data}的判别函数")
             }
             true => say!(lang, "no {boundary} separates {data}", "不存在能分开{data}的{boundary}"),
-            false => say!(
-                lang,
-                "no {boundary} separates some class from the rest",
-                "有的类别无法用{boundary}与其余各类分开"
-            ),
+            false => {
+                let classes = |it: &&Trial| {
+                    it.run.parts.iter().positions(|part| part.witness.is_some()).collect_vec()
+                };
+                let names =
+                    some.iter().map(classes).all_equal_value().ok().filter(|it| it.len() <= 3);
+                let names = names.map(|all| {
+                    all.iter()
+                        .map(|&it| self.subject.data.names.class(it))
+                        .join(lang.pick(" or ", " 或 "))
+                });
+                let which = names.map_or(say!(lang, "one of the classes", "某一类"), |it| {
+                    say!(lang, "{it}", " {it} ")
+                });
+                say!(
+                    lang,
+                    "no {boundary} separates {which} from the rest",
+                    "不存在能把{which}与其余各类分开的{boundary}"
+                )
+            }
         }
     }
 
-    /// The solver has proved the very problem of these runs to have no solution.
-    pub(super) fn proof(&self) -> Option<String> {
+    /// The solver has proved the very problem of these runs to have no solution, and that is news.
+    pub(super) fn proof(&self, is_proved: &mut bool) -> Option<String> {
         let verdicts = self.trials.iter().map(|it| {
             self.subject.verdict(&it.options).filter(|_| it.options.ties == Ties::Mistake)
         });
@@ -204,23 +219,20 @@ impl Runs<'_> {
         };
         let (lang, narrator) = (self.lang, Narrator::of(&self.subject.data, self.lang));
         let is_short = (1..=MOST_ROWS_RETOLD).contains(&witness.rows.len());
-        let gist = is_short.then(|| narrator.gist(witness));
-        if self.trials.iter().any(|it| Ending::of(it) == Ending::Refuted) {
-            return gist.map(|gist| {
-                say!(
-                    lang,
-                    "No solution exists, because {}",
-                    "解不存在，因为{}",
-                    uncapitalized(&gist)
-                )
-            });
+        let gist = is_short.then(|| narrator.retell(witness, 0, Question::default(), false));
+        (!std::mem::replace(is_proved, true)).then_some(())?;
+        match gist.map(|gist| uncapitalized(&gist)) {
+            Some(gist) => {
+                Some(say!(lang, "No solution exists, because {gist}", "解不存在，因为{gist}"))
+            }
+            // The outcome has said so.
+            None if self.trials.iter().any(|it| Ending::of(it) == Ending::Refuted) => None,
+            None => Some(say!(
+                lang,
+                "No solution exists: the data is not linearly separable.",
+                "解不存在：数据线性不可分。"
+            )),
         }
-        let verdict = say!(
-            lang,
-            "No solution exists: the data is not linearly separable.",
-            "解不存在：数据线性不可分。"
-        );
-        Some(lang.paragraph(&[verdict].into_iter().chain(gist).collect_vec()))
     }
 
     pub(super) fn is_separable(&self, trial: &Trial) -> bool {

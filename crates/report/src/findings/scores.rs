@@ -18,7 +18,8 @@ impl Runs<'_> {
             .iter()
             .find(|&&uneven| open.iter().any(|it| Ending::of(it) == uneven))?;
         let [best, worst] = extremes(&open, |trial| trial.run.errors)?;
-        let fewest = counted(best[0].run.errors as u64, ERRORS, lang);
+        let least = best[0].run.errors as u64;
+        let (fewest, least) = (counted(least, ERRORS, lang), count(least));
         let (most, best, worst) =
             (count(worst[0].run.errors as u64), self.names(&best), self.names(&worst));
         let rest = if open.len() < self.trials.len() {
@@ -34,13 +35,15 @@ impl Runs<'_> {
             ),
             _ => say!(
                 lang,
-                "{rest}{best} left the fewest, {fewest}, and {worst} the most, {most}.",
+                "{rest}{best} left the fewest errors ({least}), and {worst} the most ({most}).",
                 "{rest}{best}最好，留下 {fewest}；{worst}最差，留下 {most} 个。"
             ),
         };
         let helped = open.iter().copied().filter(|it| is_solvers(it)).collect_vec();
         let credit = (!helped.is_empty()).then(|| {
-            let names = self.names(&helped);
+            let is_all = helped.len() == self.trials.len();
+            let names =
+                if is_all { say!(lang, "every run", "各次训练") } else { self.names(&helped) };
             say!(lang, "The solver gave the weights for {names}.", "{names}的权向量来自求解器。")
         });
         Some(lang.paragraph(&[claim].into_iter().chain(credit).collect_vec()))

@@ -26,7 +26,7 @@ const TABLE_FILES: [(Format, &str, &str); 3] = [
 ];
 
 /// How many digits of a table fit across A4.
-const PAPER_WIDTH: usize = 104;
+const PAPER_WIDTH: usize = 108;
 
 /// A file of a report, named from the report's folder.
 #[derive(Debug, Clone, PartialEq, Eq)]

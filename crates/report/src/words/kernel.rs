@@ -64,10 +64,10 @@ impl Narrator<'_> {
     pub(super) fn proof(&self, Trial { options, .. }: &Trial, witness: &Witness) -> Vec<Block> {
         let &Options { kernel, degree, .. } = options;
         match kernel {
-            None | Some(Kernel::Linear) => self.witness(witness, 0, options.into()),
-            _ if witness.is_identical_pair() => self.witness(witness, 0, Question::default()),
+            None | Some(Kernel::Linear) => self.witness(witness, 0, options.into(), true),
+            _ if witness.is_identical_pair() => self.witness(witness, 0, Question::default(), true),
             // The kernel has a constant term of its own.
-            Some(Kernel::Poly) => self.witness(witness, 0, Question { bias: true, degree }),
+            Some(Kernel::Poly) => self.witness(witness, 0, Question { bias: true, degree }, true),
             _ => vec![Block::Paragraph(say!(
                 self.lang,
                 "Proof, by the solver. Shares can be given to {} so that every term of the kernel \

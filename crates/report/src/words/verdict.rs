@@ -85,7 +85,8 @@ impl Narrator<'_> {
                 )));
             }
             if let Some(witness) = check.witness(class) {
-                blocks.extend(self.witness(witness, class, question));
+                let is_first = check.verdicts[..class].iter().all(Verdict::is_separable);
+                blocks.extend(self.witness(witness, class, question, is_first));
             }
             if let Some(separator) = check.separator(class) {
                 blocks.extend(self.separator(separator, class, question));

@@ -17,6 +17,17 @@ const LONGEST_FRACTION: usize = 15;
 impl Narrator<'_> {
     /// Why the witness leaves no way to separate `class`, in a short paragraph.
     pub fn explain(&self, witness: &Witness, class: usize, question: Question) -> String {
+        self.retell(witness, class, question, true)
+    }
+
+    /// The same, but the argument that every such proof shares only if asked.
+    pub(crate) fn retell(
+        &self,
+        witness: &Witness,
+        class: usize,
+        question: Question,
+        argues: bool,
+    ) -> String {
         let lang = self.lang;
         if witness.is_identical_pair() {
             let [first, second] = [0, 1].map(|at| self.class(self.label(witness.rows[at])));
@@ -48,20 +59,12 @@ impl Narrator<'_> {
                 "把每一行看作点 ({terms})。"
             ));
         }
-        sentences.extend(match question.bias {
+        let [meeting, argument] = match question.bias {
             true => self.hulls_meet(witness, class, question),
             false => self.cones_meet(witness, class),
-        });
+        };
+        sentences.extend([meeting].into_iter().chain(argues.then_some(argument)));
         lang.paragraph(&sentences)
-    }
-
-    /// The heart of the explanation, for a line with a bias.
-    pub(crate) fn gist(&self, witness: &Witness) -> String {
-        if witness.is_identical_pair() {
-            return self.explain(witness, 0, Question::default());
-        }
-        let [meeting, _] = self.hulls_meet(witness, 0, Question::default());
-        meeting
     }
 
     fn hulls_meet(&self, witness: &Witness, class: usize, question: Question) -> [String; 2] {
@@ -155,9 +158,15 @@ impl Narrator<'_> {
     }
 
     /// The explanation, with the rows and the sum that let a reader check it.
-    pub fn witness(&self, witness: &Witness, class: usize, question: Question) -> Vec<Block> {
+    pub fn witness(
+        &self,
+        witness: &Witness,
+        class: usize,
+        question: Question,
+        argues: bool,
+    ) -> Vec<Block> {
         let lang = self.lang;
-        let explanation = self.explain(witness, class, question);
+        let explanation = self.retell(witness, class, question, argues);
         let proof =
             say!(lang, "Proof, by the solver. {explanation}", "求解器给出的证明：{explanation}");
         let mut blocks = vec![Block::Paragraph(proof)];

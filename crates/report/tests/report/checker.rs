@@ -118,7 +118,7 @@ pub const CLAIMS: &[(&str, Test)] = &[
                 && is_tally(gaps[2], "updates")
         },
     ),
-    ("_ left the fewest, _, and _ the most, _", |it, gaps| it.errors(gaps)),
+    ("_ left the fewest errors (_), and _ the most (_)", |it, gaps| it.errors(gaps)),
     ("_ left _, and _ left _", |it, gaps| it.errors(gaps) && it.open().len() == 2),
     ("the solver gave the weights for _", |it, gaps| {
         it.are(
@@ -206,7 +206,11 @@ impl<'a> Scope<'a> {
         let words = words.rsplit_once("of those that finished, ").map_or(words, |it| it.1);
         let words = words.rsplit_once("of those that left errors, ").map_or(words, |it| it.1);
         let words = words.trim_end_matches(" was").trim_end_matches(" tied for");
-        if words == "both runs" && all == 2 || words == format!("all {all} runs") || all == 1 {
+        if words == "every run"
+            || words == "both runs" && all == 2
+            || words == format!("all {all} runs")
+            || all == 1
+        {
             return some == all;
         } else if let Some(value) = words.strip_prefix("every run with ") {
             return some == self.those(|run| run.is_called(value)).len()
