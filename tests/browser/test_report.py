@@ -94,6 +94,12 @@ def test_every_replay_steps_without_an_error(reports, visit):
     assert all("修正" in headline for headline in headlines)
 
 
+def test_a_run_says_once_how_it_ended(reports, visit):
+    page = visit(reports["en"])
+    assert run(page, "2.1").inner_text().count("separated the data after 6 updates") == 1
+    assert page.locator("#experiment-7").inner_text().count("separated the data") == 1
+
+
 def test_figures_and_proofs_show_without_scripts(reports, visit):
     page = visit(reports["en"], java_script_enabled=False)
     expect(run(page, "1.1").locator(".rb-figure > svg").last).to_be_visible()

@@ -34,6 +34,7 @@ pub struct Figures<'a> {
     pub(crate) witness: Option<Witness>,
     pub(crate) window: Option<[[f64; 2]; 2]>,
     pub(crate) pinned: Option<Box<Figures<'a>>>,
+    pub(crate) tells_ending: bool,
 }
 
 /// An update that is drawn.
@@ -101,12 +102,18 @@ impl<'a> Figures<'a> {
             features,
             window: None,
             pinned: None,
+            tells_ending: true,
         })
     }
 
     /// Fixes the low and high end of each axis of a boundary figure of two features.
     pub fn with_window(self, window: Option<[[f64; 2]; 2]>) -> Self {
         Self { window, ..self }
+    }
+
+    /// Leaves how the run ended out of the captions and the replay, for a page that says it itself.
+    pub fn without_ending(self) -> Self {
+        Self { tells_ending: false, ..self }
     }
 
     /// Draws another run in grey behind this one, if both have two classes and the same weights.

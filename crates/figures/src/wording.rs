@@ -98,6 +98,9 @@ impl Figures<'_> {
     /// How the whole run ended.
     pub(crate) fn run_ending(&self) -> String {
         let lang = self.lang;
+        if !self.tells_ending {
+            return String::new();
+        }
         if self.scheme != Scheme::Rest {
             return self.ending();
         }

@@ -233,7 +233,8 @@ impl Exhibit {
             let kinds = if zoomed { &[Kind::History] } else { &experiment.figures[..] };
             let drawn = Figures::new(recording, samples, names, lang)?;
             let figures = kinds.iter().map(|&kind| (kind, drawn.figure(kind))).collect();
-            Ok(View { zoomed, replay: drawn.replay(kinds), figures })
+            // A figure's file must say how the run ended, but the page has said so above it.
+            Ok(View { zoomed, replay: drawn.without_ending().replay(kinds), figures })
         };
         let views = recordings.iter().map(view).collect::<Result<_>>()?;
         let ending = Narrator::of(run.data, lang).ending(&trial.run, options);

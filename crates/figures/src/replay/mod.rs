@@ -59,7 +59,8 @@ impl Figures<'_> {
             keys.extend(drawing.moving_keys);
             scripts.push(drawing.script.unwrap_or_else(|| json!({ "layers": drawing.layers })));
         }
-        let mut ending = vec![self.run_ending()];
+        let untold = || lang.pick("Result", "结果").into();
+        let mut ending = vec![if self.tells_ending { self.run_ending() } else { untold() }];
         ending.extend(self.result_lines());
         let Table { columns, rows } = self.trace(&steps);
         let step = |(step, cells): (&Step, &Vec<Cell>)| {

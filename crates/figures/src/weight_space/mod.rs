@@ -40,7 +40,7 @@ pub fn draw(figures: &Figures, all_steps: &[Step]) -> Drawing {
     plot.add_layers(all_steps.len());
 
     let Plot { space, scene, mut drawing, .. } = plot;
-    drawing.caption.push(figures.ending());
+    drawing.caption.extend(figures.tells_ending.then(|| figures.ending()));
     drawing.caption.extend(figures.range_note());
     drawing.caption.extend(figures.thinning_note(steps));
     if space.is_flat() {
