@@ -1,7 +1,7 @@
 //! What an experiment's runs show.
 //!
 //! Each finding is a claim: a function that tests its condition on the runs, and gives a sentence
-//! only if that holds. The [`outcome`] comes first, then the reasons for it, and then what each
+//! only if that holds. The [`outcome`] comes first, then the [`reasons`] for it, and then what each
 //! [`contest`] between the runs shows.
 
 mod contest;
@@ -9,6 +9,7 @@ mod motion;
 mod naming;
 mod outcome;
 mod race;
+mod reasons;
 mod scores;
 
 use itertools::Itertools;
