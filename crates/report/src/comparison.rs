@@ -1,15 +1,14 @@
 //! The table that compares trials.
 
 use itertools::Itertools;
-use rosenblatt::{Options, Outcome, Question};
+use rosenblatt::{Options, Question};
 use rosenblatt_runner::record::working::in_written_order;
 use rosenblatt_runner::{
     Data, Measure, Setting, Shape, Spread, Trial, Value, shared_settings, weighs_rows,
 };
-use rosenblatt_text::number::count;
-use rosenblatt_text::phrase::{percent, vector};
+use rosenblatt_text::Lang;
+use rosenblatt_text::phrase::vector;
 use rosenblatt_text::table::{Cell, Column, Format, Table};
-use rosenblatt_text::{Lang, say};
 
 use crate::Narrator;
 use crate::summary::SD;
@@ -211,36 +210,4 @@ pub fn settings_fact(
     let title =
         if runs.len() == 1 { ["Settings", "设置"] } else { ["Every run", "共同设置"] };
     (!shared.is_empty()).then(|| (lang.of(title), shared))
-}
-
-/// The means over trials that differ only in their seed.
-pub fn mean_of_trials<'a>(
-    trials: impl IntoIterator<Item = &'a Trial>,
-    lang: Lang,
-) -> Option<String> {
-    let trials = trials.into_iter().collect_vec();
-    let interrupted = trials.iter().any(|trial| trial.run.outcome == Outcome::Stopped);
-    if interrupted
-        || Setting::varying(trials.iter().map(|trial| &trial.options))
-            .iter()
-            .map(|it| it.name)
-            .ne(["seed"])
-    {
-        return None;
-    }
-    let mean = |of: fn(&Trial) -> Option<f64>| {
-        Some(trials.iter().map(|trial| of(trial)).sum::<Option<f64>>()? / trials.len() as f64)
-    };
-    let updates = mean(|trial| Some(trial.run.counts.updates as f64))?;
-    let (seeds, errors) =
-        (count(trials.len() as u64), mean(|trial| Some(trial.run.errors as f64))?);
-    let tested = mean(|trial| Some(trial.test.as_ref()?.accuracy()))
-        .map_or(String::new(), |share| {
-            say!(lang, ", test accuracy {}", "，测试正确率 {}", percent(share))
-        });
-    Some(say!(
-        lang,
-        "Mean over {seeds} seeds: {updates:.1} updates, {errors:.1} errors{tested}.",
-        "{seeds} 个随机种子的平均值：修正 {updates:.1} 次，错误 {errors:.1} 个{tested}。"
-    ))
 }

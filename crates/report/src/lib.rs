@@ -14,7 +14,7 @@ mod summary;
 mod trace;
 mod words;
 
-pub use comparison::{Comparison, Extras, compare, mean_of_trials, settings_fact};
+pub use comparison::{Comparison, Extras, compare, settings_fact};
 pub use document::Block;
 pub use page::File;
 pub use passes::PassCounts;

@@ -10,9 +10,10 @@ use rosenblatt_text::{Lang, say};
 use serde::{Serialize, Serializer};
 
 use crate::findings::{Findings, Motion, Runs};
-use crate::json::Trained;
+use crate::json::{Summarized, Trained};
 use crate::table::{Format, Table};
-use crate::{Block, Narrator, compare, settings_fact};
+use crate::words::folds_fact;
+use crate::{Block, Narrator, Summary, compare, settings_fact};
 
 /// A study with all of its runs made. [`files`](Self::files) gives the page and what goes with it.
 pub struct Report<'a> {
@@ -29,6 +30,8 @@ pub(crate) struct Chapter<'a> {
     pub findings: Vec<String>,
     /// The outcome and the chief finding, for the top of the page.
     pub summary: String,
+    /// Present if the runs repeat over seeds or have folds.
+    pub statistics: Option<Summary>,
 }
 
 /// One run, and all that the report shows of it.
@@ -74,12 +77,12 @@ impl<'a> Report<'a> {
             )];
         }
         let blocks = |(index, chapter): (usize, &Chapter)| {
-            [
-                Block::Headline(format!("{}. {}", index + 1, self.title(index))),
-                Block::Facts(self.setup(chapter)),
-                Block::Table(self.table(&chapter.runs, format)),
-                Block::List(chapter.findings.clone()),
-            ]
+            let title = Block::Headline(format!("{}. {}", index + 1, self.title(index)));
+            let mut blocks = vec![title, Block::Facts(self.setup(chapter))];
+            blocks.extend(chapter.tables(self.table(&chapter.runs, format), format));
+            blocks.extend(chapter.statistics.iter().flat_map(|it| it.histogram_blocks(format)));
+            blocks.push(Block::List(chapter.findings.clone()));
+            blocks
         };
         self.chapters.iter().enumerate().flat_map(blocks).collect()
     }
@@ -89,6 +92,7 @@ impl<'a> Report<'a> {
         let experiments = self.chapters.iter().enumerate().map(|(index, chapter)| ChapterJson {
             title: self.title(index),
             findings: &chapter.findings,
+            summary: chapter.statistics.as_ref().map(Summarized::new),
             runs: chapter
                 .runs
                 .iter()
@@ -125,7 +129,8 @@ impl<'a> Report<'a> {
         let data = (self.lang.pick("Data", "数据"), comma_list(&names, self.lang));
         let settings =
             settings_fact(&chapter.experiment.runs[0], &chapter.experiment.runs, self.lang);
-        [Some(data), settings, self.counting(chapter)].into_iter().flatten().collect()
+        let folds = chapter.experiment.folds.map(|folds| folds_fact(folds, false, self.lang));
+        [Some(data), folds, settings, self.counting(chapter)].into_iter().flatten().collect()
     }
 
     /// Why a run of several classes can count more updates than its limit.
@@ -167,6 +172,14 @@ impl<'a> Report<'a> {
 }
 
 impl<'a> Chapter<'a> {
+    /// The table of `runs` unless the means stand in for it, and any table of the means.
+    pub fn tables(&self, runs: Table, format: Format) -> Vec<Block> {
+        let Some(summary) = &self.statistics else { return vec![Block::Table(runs)] };
+        let is_replaced = summary.replaces_runs() && !self.experiment.is_shown();
+        let means = (is_replaced || summary.has_means_to_compare()).then(|| summary.table(format));
+        [(!is_replaced).then_some(runs), means].into_iter().flatten().map(Block::Table).collect()
+    }
+
     /// `proved` says of each subject whether an earlier chapter gave the proof on it.
     fn new(
         experiment: &'a Experiment,
@@ -209,8 +222,10 @@ impl<'a> Chapter<'a> {
             )
         });
         let abridged = Vec::from_iter(abridged);
+        let trials = runs.iter().map(|run| (&subjects[run.subject].data, &run.trial));
         Self {
             experiment,
+            statistics: Summary::of_study(&trials.collect_vec(), lang),
             runs,
             summary: lang.paragraph(&[&outcomes, &chief[..chief.len().min(2)]].concat()),
             findings: [outcomes, placed(|set| &set.reasons), placed(|set| &set.lessons), abridged]
@@ -252,6 +267,8 @@ struct ReportJson<'a> {
 struct ChapterJson<'a> {
     title: String,
     findings: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    summary: Option<Summarized<'a>>,
     runs: Vec<RunJson<'a>>,
 }
 

@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 use rosenblatt_figures::Figure;
-use rosenblatt_runner::{Best, Group, Histogram, Measure, Spread, Statistics, Words};
+use rosenblatt_runner::{
+    Best, Data, Group, Histogram, Measure, Reading, Spread, Statistics, Trial, Words,
+};
 use rosenblatt_text::number::{count, exact, round};
 use rosenblatt_text::phrase::{ERRORS, LONGEST_LIST, UPDATES, capitalized, counted};
 use rosenblatt_text::{Lang, say};
@@ -34,6 +36,19 @@ impl Summary {
     pub fn new(statistics: Statistics, measure: Option<Measure>, lang: Lang) -> Self {
         let measure = measure.or(statistics.telling_measure());
         Self { histogram: measure.and_then(|it| statistics.histogram(it)), statistics, lang }
+    }
+
+    /// Of a study's trials, if they repeat over seeds or have folds.
+    pub(crate) fn of_study(trials: &[(&Data, &Trial)], lang: Lang) -> Option<Self> {
+        let readings = trials.iter().map(|(data, trial)| Reading::new(data, trial));
+        let statistics: Statistics = readings.collect();
+        let has_folds = trials.iter().any(|(_, trial)| trial.cv.is_some());
+        (has_folds || statistics.is_over_seeds()).then(|| Self::new(statistics, None, lang))
+    }
+
+    /// Whether there are means of several settings, which one sentence cannot give.
+    pub fn has_means_to_compare(&self) -> bool {
+        self.statistics.is_over_seeds() && self.statistics.groups.len() > 1
     }
 
     /// Whether the means should stand in for a table of the runs.
@@ -115,7 +130,7 @@ impl Summary {
         Some(Figure::histogram(&self.statistics, self.histogram.as_ref()?, self.lang))
     }
 
-    /// The means of a single setting, or else the best of several.
+    /// Of runs on one set of data: the means of a single setting, or else the best of several.
     pub fn sentences(&self) -> Vec<String> {
         match &self.statistics.groups[..] {
             [only] if self.statistics.is_over_seeds() => vec![self.means(only)],
@@ -142,8 +157,7 @@ impl Summary {
 
     fn best(&self, Best { measure, mean, groups }: &Best) -> String {
         let (statistics, lang) = (&self.statistics, self.lang);
-        let data = &statistics.groups[groups[0]].data;
-        let mut score = match measure {
+        let score = match measure {
             _ if statistics.is_over_seeds() => {
                 say!(lang, "{} on average", "平均{}", amount(*measure, *mean, lang))
             }
@@ -151,16 +165,13 @@ impl Summary {
             Measure::Errors => counted(*mean as u64, ERRORS, lang),
             _ => amount(*measure, *mean, lang),
         };
-        if statistics.has_several_sets() {
-            score = say!(lang, "{score}, on {data}", "{data} 数据，{score}");
-        }
         let settings = statistics.settings(lang);
         let mut names = groups.iter().take(LONGEST_LIST).map(|&at| &*settings[at]).collect_vec();
         names.extend((groups.len() > LONGEST_LIST).then_some("…"));
         let (names, tied) = (names.join(lang.pick("; ", "；")), count(groups.len() as u64));
         match groups.len() {
             1 => say!(lang, "Best setting ({score}): {names}.", "最优设置（{score}）：{names}。"),
-            all if all == statistics.groups.iter().filter(|it| it.data == *data).count() => {
+            all if all == statistics.groups.len() => {
                 say!(
                     lang,
                     "The {tied} settings tie ({score}).",

@@ -129,11 +129,9 @@ impl Sweep {
 
     fn print_text(&self, job: &Job) -> Result<Summary> {
         let (table, summary) = job.table(Format::Text)?;
-        let Summary { statistics, .. } = &summary;
         let mut blocks = vec![job.facts()?];
         blocks.extend(self.lists_runs(&summary).then_some(table));
-        // A sentence gives the means of a single setting.
-        if statistics.is_over_seeds() && statistics.groups.len() > 1 || self.summary {
+        if summary.has_means_to_compare() || self.summary && !summary.statistics.is_over_seeds() {
             blocks.push(Block::Table(summary.table(Format::Text)));
         }
         blocks.extend(summary.histogram_blocks(Format::Text));

@@ -146,7 +146,7 @@ fn a_study_takes_folds_with_its_data_or_in_an_experiment() {
         let cv = &report["experiments"][experiment]["runs"][0]["cv"];
         assert_eq!(*cv, desk.json(&format!("train zoo.csv --cv {folds}"))["cv"]);
     }
-    assert_has(&desk.read("report/index.html"), &["CV accuracy"]);
+    assert_has(&desk.read("report/index.html"), &["CV accuracy", "The 2 settings tie (CV"]);
 }
 
 #[test]

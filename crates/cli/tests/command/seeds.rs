@@ -77,3 +77,19 @@ fn the_histogram_is_drawn_in_a_file() {
     desk.refuses(&format!("{SWEEP} -o none.gif"), &[".svg"]);
     desk.refuses(&format!("{SWEEP} --histogram cv-accuracy"), &["--cv"]);
 }
+
+#[test]
+fn a_report_has_the_summary_of_the_sweep_and_keeps_every_run() {
+    let study =
+        "data = 'fruit'\n[[experiment]]\nstandardize = true\norder = 'shuffle'\nseed = '1..60'
+                 step = [1, 0.5]";
+    let desk = Desk::new().with("study.toml", study);
+    let summary = desk.json(&format!("{SWEEP} --step 1 --step 0.5 --summary"));
+    assert_eq!(desk.json("report study.toml")["experiments"][0]["summary"], summary);
+    let page = desk.read("report/index.html");
+    assert_has(&page, &["Mean updates", "The 2 settings tie", "aria-label=\"Histogram\""]);
+    assert!(page.matches("<tr>").count() < 60);
+    assert_eq!(desk.read("report/tables/experiment-1.csv").lines().count(), 121);
+    assert_has(&desk.read("report/tables/experiment-1-histogram.csv"), &["step 1,step 0.5"]);
+    assert_has(&desk.read("report/figures/experiment-1-histogram.svg"), &["Step 0.5"]);
+}

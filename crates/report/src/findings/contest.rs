@@ -9,7 +9,6 @@ use rosenblatt_text::phrase::{and_list, capitalized};
 use rosenblatt_text::say;
 
 use super::{Runs, race, updates};
-use crate::mean_of_trials;
 
 /// More contests over one setting than this are summed up in one sentence.
 const MOST_CONTESTS: usize = 3;
@@ -89,7 +88,6 @@ impl<'a> Runs<'a> {
             self.errors(all),
             self.tie(),
             self.accuracy(),
-            mean_of_trials(self.trials.iter().copied(), self.lang),
         ];
         let claims = claims.into_iter().flatten().enumerate();
         let claims =
@@ -98,10 +96,10 @@ impl<'a> Runs<'a> {
     }
 }
 
-/// Over many contests, how often each value did best. A seed is no merit of a run.
+/// Over many contests, how often each value did best.
 fn winners(contests: &[Runs]) -> Option<String> {
     let first = &contests[0];
-    let (lang, setting) = (first.lang, first.settings.first().filter(|it| it.name != "seed")?);
+    let (lang, setting) = (first.lang, first.settings.first()?);
     let merit = |it: &Trial| match it.converged() {
         true => (0, updates(it)),
         false => (1, it.run.errors as u64),

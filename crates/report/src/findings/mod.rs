@@ -16,6 +16,8 @@ use itertools::Itertools;
 use rosenblatt_runner::{Setting, Subject, Trial};
 use rosenblatt_text::Lang;
 
+use crate::Summary;
+
 pub(crate) use motion::Motion;
 
 /// Different runs on one set of data.
@@ -50,13 +52,20 @@ impl<'a> Runs<'a> {
     /// `is_proved` says whether the report has given the proof on this data yet, and is kept so.
     pub fn findings(&self, motions: &[(&Trial, &Motion)], is_proved: &mut bool) -> Findings {
         let proof = self.proof(is_proved);
+        let trials = self.trials.iter().map(|&trial| (&self.subject.data, trial)).collect_vec();
+        let comparisons = match Summary::of_study(&trials, self.lang) {
+            // A seed is no merit of a run, so only the means are compared.
+            Some(summary) if summary.statistics.is_over_seeds() => summary.sentences(),
+            Some(summary) => [summary.sentences(), self.contests()].concat(),
+            None => self.contests(),
+        };
         Findings {
             outcome: self.outcome(),
             reasons: [proof, self.dead_step(), self.too_slow(), self.unaveraged()]
                 .into_iter()
                 .flatten()
                 .collect(),
-            lessons: [self.contests(), self.motions(motions)].concat(),
+            lessons: [comparisons, self.motions(motions)].concat(),
         }
     }
 

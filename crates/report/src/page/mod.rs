@@ -17,7 +17,7 @@ use set::SetView;
 use crate::document::render;
 use crate::report::{Chapter, Exhibit};
 use crate::table::{Cell, Column, Format};
-use crate::{Block, Report};
+use crate::{Block, Report, Summary};
 
 const TABLE_FILES: [(Format, &str, &str); 3] = [
     (Format::Csv, "csv", "CSV"),
@@ -54,6 +54,7 @@ struct ChapterView<'a> {
     title: String,
     note: &'a str,
     table_html: String,
+    histogram: Option<Figure>,
     links: Vec<Link>,
     findings: &'a [String],
     summary: &'a str,
@@ -123,16 +124,21 @@ impl<'a> PageBuilder<'a> {
         let chapter = &report.chapters[index];
         let table = |format| Block::Table(report.table(&chapter.runs, format));
         let shown = chapter.runs.iter().enumerate().filter(|_| chapter.experiment.is_shown());
+        let (stem, lang) = (format!("experiment-{number}"), report.lang);
+        let mut links =
+            self.table(&stem, lang.pick("table", "表格"), |it| Ok(vec![table(it)]))?;
+        let over_seeds = chapter.statistics.as_ref().filter(|it| it.statistics.is_over_seeds());
+        let histogram = over_seeds.and_then(Summary::figure);
+        if let Some(summary) = over_seeds {
+            links.extend(self.statistics(&stem, summary, histogram.as_ref())?);
+        }
         Ok(ChapterView {
             number,
             title: report.title(index),
             note: chapter.experiment.note.get(report.lang),
             table_html: html(&overview(report, chapter, number)),
-            links: self.table(
-                &format!("experiment-{number}"),
-                report.lang.pick("table", "表格"),
-                |format| Ok(vec![table(format)]),
-            )?,
+            histogram,
+            links,
             findings: &chapter.findings,
             summary: &chapter.summary,
             one_figure: chapter.runs.iter().all(|run| {
@@ -183,7 +189,7 @@ impl<'a> PageBuilder<'a> {
             outcome: if chapter.runs.len() > 1 { &run.ending } else { "" },
             command: command_line(
                 "train",
-                &report.study.data[run.subject].request.words(),
+                &report.study.data_words(chapter.experiment, run.subject),
                 options,
             ),
             replays_html: run
@@ -195,6 +201,26 @@ impl<'a> PageBuilder<'a> {
             number,
             links,
         })
+    }
+
+    /// The files of an experiment's means and of its histogram.
+    fn statistics(
+        &mut self,
+        stem: &str,
+        summary: &Summary,
+        histogram: Option<&Figure>,
+    ) -> Result<Vec<Link>> {
+        let lang = self.report.lang;
+        let means = |format| Ok(vec![Block::Table(summary.table(format))]);
+        let mut links =
+            self.table(&format!("{stem}-means"), lang.pick("means", "平均值"), means)?;
+        if let Some(figure) = histogram {
+            let stem = format!("{stem}-histogram");
+            links.extend(self.figure(&stem, lang.pick("histogram", "直方图"), figure));
+            let counts = |format| Ok(summary.histogram_blocks(format));
+            links.extend(self.table(&stem, lang.pick("its counts", "频数"), counts)?);
+        }
+        Ok(links)
     }
 
     fn figure(&mut self, stem: &str, title: &str, figure: &Figure) -> Vec<Link> {
@@ -253,7 +279,7 @@ fn html(blocks: &[Block]) -> String {
 }
 
 /// An experiment's table for the page: as narrow as it can be, with a link to each run.
-fn overview(report: &Report, chapter: &Chapter, number: usize) -> [Block; 2] {
+fn overview(report: &Report, chapter: &Chapter, number: usize) -> Vec<Block> {
     let lang = report.lang;
     let (setup, mut table) = (report.setup(chapter), report.table(&chapter.runs, Format::Html));
     if chapter.runs.iter().all(|run| run.trial.converged() && run.trial.run.errors == 0) {
@@ -269,7 +295,7 @@ fn overview(report: &Report, chapter: &Chapter, number: usize) -> [Block; 2] {
             );
         }
     }
-    [Block::Facts(setup), Block::Table(table)]
+    [vec![Block::Facts(setup)], chapter.tables(table, Format::Html)].concat()
 }
 
 /// What sets a run apart from the others of its experiment.

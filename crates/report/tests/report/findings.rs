@@ -70,7 +70,7 @@ fn a_limit_is_told_from_a_proof() {
 fn a_large_sweep_gets_a_few_sentences() {
     let many = findings(
         "fruit",
-        "standardize = true\norder = ['shuffle', 'shuffle-once']\nseed = '1..50'",
+        "standardize = true\norder = ['shuffle', 'shuffle-once']\nmax-passes = '101..150'",
     );
     assert!(many.contains("In 50 comparisons by order") && many.len() < 1000, "{many}");
 }
