@@ -30,11 +30,11 @@ def _run(folder: Path, *words: object) -> bytes:
     return subprocess.run(list(map(str, words)), cwd=folder, capture_output=True, check=True).stdout
 
 
-def _rosenblatt(folder: Path, words: str) -> bytes:
+def run_command(folder: Path, words: str) -> bytes:
     return _run(folder, COMMAND, *words.split())
 
 
-def _write_csv(path: Path, X: sets.Array, y: sets.Array) -> None:
+def write_csv(path: Path, X: sets.Array, y: sets.Array) -> None:
     table = pd.DataFrame(X).add_prefix("x").assign(**{"class": y})
     table.to_csv(path, index=False)
 
@@ -55,9 +55,9 @@ def files() -> Iterator[Comparison]:
         pixels, kinds = sets.fashion()
         tables = {"decimals": (X.round(6), y), "pixels": (pixels[:46_000], kinds[:46_000] % 2)}
         for kind, (X, y) in tables.items():
-            _write_csv(folder / "data.csv", X if kind == "decimals" else X.astype(int), y)
+            write_csv(folder / "data.csv", X if kind == "decimals" else X.astype(int), y)
             train = "train data.csv --max-passes 5 -o model.json --format json"
-            ours = best_of(partial(_rosenblatt, folder, train))
+            ours = best_of(partial(run_command, folder, train))
             theirs = best_of(partial(_run, folder, sys.executable, "-c", PANDAS_SCRIPT, "data.csv"))
             weights = json.loads(ours.result)["weights"]
             np.testing.assert_allclose(weights, json.loads(theirs.result), atol=1e-6)
@@ -72,7 +72,7 @@ def files() -> Iterator[Comparison]:
         (folder / "data.vw").write_text("".join(line.replace(" ", " | ", 1) for line in lines))
         for passes in (1, 10):
             train = f"train data.svm --max-passes {passes} -o model.json"
-            ours = best_of(partial(_rosenblatt, folder, train))
+            ours = best_of(partial(run_command, folder, train))
             peers = {"Vowpal Wabbit": best_of(partial(_vowpal, folder, passes)).seconds}
             work = f"LIBSVM, 200,000 × 50,000, `--max-passes {passes}`"
             yield Comparison(work, ours.seconds, peers, "its nearest rule is hinge-loss SGD")
@@ -85,7 +85,7 @@ def tasks() -> None:
         folder = Path(name)
         for file, shape in {"wide.csv": (20_000, 100), "tall.csv": (1_000_000, 2)}.items():
             X, y = sets.gaussian(*shape, 0.05)
-            _write_csv(folder / file, X.round(4), y)
+            write_csv(folder / file, X.round(4), y)
         for words in [
             "train square",
             "train fruit",
@@ -105,4 +105,4 @@ def tasks() -> None:
             "report",
             "report wide.csv -o wide",
         ]:
-            print_row(f"`{words}`", duration(best_of(partial(_rosenblatt, folder, words)).seconds))
+            print_row(f"`{words}`", duration(best_of(partial(run_command, folder, words)).seconds))

@@ -10,6 +10,7 @@ from importlib.metadata import version
 
 import accuracy
 import commands
+import experiments
 import measure
 import methods
 import numpy as np
@@ -41,6 +42,7 @@ GROUPS: list[Callable[[], Iterator[Comparison] | None]] = [
     verdicts.smooth,
     commands.files,
     commands.tasks,
+    experiments.grid,
     accuracy.accuracy,
     accuracy.tuned,
     accuracy.blocks,
