@@ -4,6 +4,7 @@
 
 mod batches;
 mod blocks;
+mod command;
 mod data;
 mod errors;
 mod figures;
@@ -28,6 +29,7 @@ mod _native {
     use crate::{
         batches::{columns_in_use, penalise},
         blocks::{check_in_blocks, joined, respond, train_in_blocks},
+        command::command,
         data::balanced,
         errors::{Weightless, digits_lost},
         figures::Recorded,
