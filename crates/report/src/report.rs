@@ -176,7 +176,7 @@ impl<'a> Chapter<'a> {
     pub fn tables(&self, runs: Table, format: Format) -> Vec<Block> {
         let Some(summary) = &self.statistics else { return vec![Block::Table(runs)] };
         let is_replaced = summary.replaces_runs() && !self.experiment.is_shown();
-        let means = (is_replaced || summary.has_means_to_compare()).then(|| summary.table(format));
+        let means = summary.has_means_to_compare().then(|| summary.table(format));
         [(!is_replaced).then_some(runs), means].into_iter().flatten().map(Block::Table).collect()
     }
 
