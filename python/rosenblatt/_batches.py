@@ -69,6 +69,11 @@ class RunningMean:
         rows[-1, lines:-1], rows[:, -1] = mean.intercept, visits
         return rows
 
+    def store(self, columns: Array, entries: Floats) -> None:
+        # NumPy moves a row far faster if it is one item.
+        row = np.dtype((np.void, entries.strides[0]))
+        self.table.view(row).put(np.append(columns, -1), entries.view(row))
+
     def at(self, columns: Columns) -> tuple[Weights, Weights]:
         """Return the last weights and the mean ones."""
         rows = self.table if columns is None else self.table.take(np.append(columns, -1), axis=0)

@@ -112,7 +112,7 @@ class Resumable(Estimator):
         if not goes_on:
             start = self._start(self.coef_, self.intercept_, len(job.classes), job.n_features)
         columns = None
-        by_column = self.degree == 1 and np.size(self.eta0) == 1 and not self.trace
+        by_column = self.degree == 1 and not hasattr(self.eta0, "__len__") and not self.trace
         # A new mean needs every column.
         if by_column and hasattr(job, "data") and (goes_on or self.keep != "average"):
             rows, columns = narrowed(job.data.rows)
@@ -139,9 +139,11 @@ class Resumable(Estimator):
         if columns is None:
             return entries
         table = (
-            self._running if is_ours_alone(self.__dict__, "_running") else np.array(self._running)
+            self._running
+            if is_ours_alone(self.__dict__, "_running")
+            else np.array(self._running, order="C")
         )
-        table[np.append(columns, -1)] = entries
+        RunningMean(table).store(columns, entries)
         return table
 
     def _coef_after(self, fitted: Fitted, columns: Array, settings: Settings) -> Floats:

@@ -54,6 +54,9 @@ impl<'a> Terms<'a> {
     /// Of a list that ends with a value for every column, the values for those in use. Whatever
     /// comes before them, such as a bias, stays.
     pub fn narrowed<T: Clone>(&self, list: &[T]) -> Vec<T> {
+        if self.kept.is_none() {
+            return list.to_vec();
+        }
         let (head, values) = list.split_at(list.len() - self.all.columns());
         let used = (0..self.samples.features()).map(|column| &values[self.original(column)]);
         head.iter().chain(used).cloned().collect()

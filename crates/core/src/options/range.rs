@@ -16,7 +16,12 @@ pub(crate) enum Range {
 impl Range {
     /// Refuses an option that has a value outside it.
     pub fn require(self, option: &'static str, values: &[f64]) -> Result<()> {
-        let bad = values.iter().find(|&&value| !(value.is_finite() && self.holds(value)));
+        let is_legal = |value: f64| value.is_finite() & self.holds(value);
+        // A start may be very long, and a loop with no way out is several times as fast.
+        if values.iter().fold(true, |all, &value| all & is_legal(value)) {
+            return Ok(());
+        }
+        let bad = values.iter().find(|&&value| !is_legal(value));
         bad.map_or(Ok(()), |value| Err(Error::bad_option(option, value, self.wording())))
     }
 

@@ -72,11 +72,12 @@ impl<'a> Weights<'a> {
         let (samples, options) = (plan.samples(), plan.options);
         let units = plan.units.unwrap_or(Units::ONES);
         let mut values = Aligned::zeros(plan.layout.lines * plan.width());
-        let start = plan.layout.lists_of(part, &options.init).flat_map(|list| plan.inner(list));
-        values
-            .iter_mut()
-            .zip(start)
-            .for_each(|(value, start)| *value = in_units(start, units.weight));
+        for (line, start) in
+            values.chunks_mut(plan.width()).zip(plan.layout.lists_of(part, &options.init))
+        {
+            let pairs = line.iter_mut().zip(plan.inner(start));
+            pairs.for_each(|(value, start)| *value = in_units(start, units.weight));
+        }
 
         let per_update = |weights: &[f64]| match plan.rows_per_update() {
             1 => largest(weights),

@@ -9,8 +9,8 @@ use super::side_by_side::advance;
 use crate::rule::plan::Plan;
 use crate::watch::Pulse;
 use crate::{
-    Arithmetic, Counts, Error, Inexact, Keep, Model, Options, Outcome, Result, Run, Samples, Watch,
-    Wording, wording,
+    Arithmetic, Counts, Error, Inexact, Keep, Model, Options, Outcome, Result, Run, Samples,
+    Source, Watch, Wording, wording,
 };
 
 /// Sees the number of a finished pass and the model after it, and may end the feed.
@@ -149,8 +149,13 @@ impl Trainer {
             }
         }
         let mut run = ending::run(plan, endings(&learners))?;
-        let last = learners.iter().flat_map(|learner| Ending::keeping(learner, Keep::Last).lists);
-        let last: Vec<f64> = last.flat_map(|list| plan.outer(list)).collect();
+        let last = match run.parts.iter().all(|part| part.source == Source::Last) {
+            true => run.model.weights().concat(),
+            false => {
+                let lists = learners.iter().flat_map(|it| Ending::keeping(it, Keep::Last).lists);
+                Vec::from_iter(lists.map(|list| plan.outer(list))).concat()
+            }
+        };
         let add = |learner: &Learner| {
             let (counts, visits) = done(learner.part());
             (counts.followed_by(learner.counts()), visits + learner.visits())
