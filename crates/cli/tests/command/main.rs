@@ -14,6 +14,7 @@ mod released;
 mod report;
 mod seeds;
 mod shapes;
+mod stopping;
 mod sweep;
 mod train;
 
