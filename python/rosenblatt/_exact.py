@@ -40,7 +40,7 @@ def require_same_numbers(given: Array, floats: Array, place: Callable[..., Any])
     if given.dtype.kind == "O":
         doubtful = np.array([type(value) is not float for value in given])
     elif given.dtype.kind != "f":
-        if not floats.size or _are_short(floats):
+        if not floats.size or are_short(floats):
             return
         doubtful = np.abs(floats) >= _LONG
     elif given.itemsize > 8:

@@ -59,7 +59,7 @@ def test_saving(name, start, run, tmp_path):
 
 def test_refusals(run, square, tmp_path):
     with pytest.raises(ValueError, match=r"use \.svg"):
-        run.boundary().save(tmp_path / "a.pdf")
+        run.boundary().save(tmp_path / "a.tiff")
     assert not list(tmp_path.iterdir())
     with pytest.raises(ValueError, match="kind is 'pie'"):
         run.replay("pie")
