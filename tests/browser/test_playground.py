@@ -1,11 +1,12 @@
-"""`rosenblatt play`: the page, and the server that each test session starts for it."""
+"""The playground's page, both from `rosenblatt play` and as the one file that works offline."""
 
-import http.client
+import functools
+import http.server
 import json
 import shlex
-import subprocess
+import threading
+import zipfile
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -13,21 +14,22 @@ from playwright.sync_api import expect
 PICTURE = ".rb-boundary > svg"
 SEPARABLE = "The data is linearly separable."
 NOT_SEPARABLE = "The data is not linearly separable."
+PLANE = "feature=u&feature=v"
+# The perceptron is still far from a line when its turn ends.
+THIN_GAP = f"{PLANE}&class=a&class=b&rows=90,150,0;60,140,0;75,144.99,1;50,80,1;80,125,1"
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
+
+expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="module")
-def url(binary):
-    with subprocess.Popen(
-        [binary, "play", "--port", "0"], stdout=subprocess.PIPE, text=True
-    ) as server:
-        yield server.stdout.readline().strip()
-        server.terminate()
-
-
-@pytest.fixture
-def play(url, visit):
+@pytest.fixture(params=["served", "static"])
+def play(request, visit):
     def open_playground(fragment="", **options):
-        page = visit(f"{url}#{fragment}", **options)
+        if request.param == "served":
+            page = visit(f"{request.getfixturevalue('url')}#{fragment}", **options)
+        else:
+            file = request.getfixturevalue("site") / "playground.html"
+            page = visit(f"{file.as_uri()}#{fragment}", offline=True, **options)
         settle(page)
         return page
 
@@ -35,7 +37,36 @@ def play(url, visit):
 
 
 def settle(page):
-    expect(page.locator("#stage")).to_have_attribute("aria-busy", "false", timeout=15_000)
+    expect(page.locator(":is(#stage, #data)[aria-busy=true]")).to_have_count(0)
+
+
+def go(page, fragment):
+    """Opens another address in the same page, which is quicker than a new page."""
+    page.evaluate("(fragment) => { location.hash = fragment; }", fragment)
+    settle(page)
+    return page
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+    settle(page)
+
+
+def type_samples(page, text):
+    page.locator("#typing").evaluate("(details) => { details.open = true; }")
+    page.locator("#text").fill(text)
+    press(page, "Use these samples")
+
+
+def open_file(page, name, content):
+    page.locator("#file").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+    settle(page)
+
+
+def marks(page):
+    """How many samples of each class are drawn while there is no run."""
+    settle(page)
+    return [path.get_attribute("d").count("M") for path in page.locator(".samples path").all()]
 
 
 def place(page, x, y):
@@ -66,7 +97,7 @@ def rows(page):
 
 
 def download(page, button, folder):
-    with page.expect_download() as saved:
+    with page.expect_download(timeout=120_000) as saved:
         page.locator(button).click()
     path = folder / saved.value.suggested_filename
     saved.value.save_as(path)
@@ -168,43 +199,62 @@ def test_the_address_holds_the_whole_experiment(play, visit):
     expect(again.locator("#set-init")).to_have_value("-1,-2,0")
 
 
-@pytest.mark.parametrize(
-    "table",
-    [
-        "feature=u&feature=v&class=a&class=b&rows=0,0,0;2,1,1;1,3,0",
+@pytest.fixture
+def assert_command_agrees(rosenblatt, tmp_path):
+    def check(page):
+        download(page, "#save-data", tmp_path)
+        words = shlex.split(page.locator("#command").text_content())
+        printed = rosenblatt(*words[1:], cwd=tmp_path)
+        counts, _ = page.locator("#runs tr:nth-last-child(-n+2) td").all_text_contents()
+        assert counts in printed, words
+        result = json.loads(rosenblatt(*words[1:], "--format", "json", cwd=tmp_path))
+        weights = result["weights"][0] if len(result["classes"]) > 2 else result["weights"]
+        shown = page.locator(".rb-working").text_content().replace("−", "-")
+        shown = shown.split("= (")[1].split(")")[0].split(", ")
+        assert [float(it) for it in shown] == pytest.approx(weights, rel=1e-5), words
+
+    return check
+
+
+def test_the_command_repeats_the_run_on_the_downloaded_data(play, assert_command_agrees):
+    page = play()
+    for table in [
+        f"{PLANE}&class=a&class=b&rows=0,0,0;2,1,1;1,3,0",
         # The first row is negative, and a feature looks like a row number and a label.
         "feature=id&feature=y&class=no good&class=1&rows=1,0,1;2,1,1;3,0,0;4,1,0",
         "feature=长&feature=宽&class=甲&class=乙&class=丙&rows=0,0,2;4,1,1;1,5,0",
-    ],
-)
-def test_the_command_repeats_the_run_on_the_downloaded_data(play, rosenblatt, tmp_path, table):
-    page = play(f"{table}&step=0.5")
-    download(page, "#save-data", tmp_path)
-    words = shlex.split(page.locator("#command").text_content())
-    result = json.loads(rosenblatt(*words[1:], "--format", "json", cwd=tmp_path))
-    weights = result["weights"][0] if len(result["classes"]) > 2 else result["weights"]
-    written = ", ".join(f"{weight:g}" for weight in weights).replace("-", "−")
-    expect(page.locator(".rb-working")).to_contain_text(f"({written})")
-    expect(page.locator("#verdict span")).to_contain_text(f"{result['updates']} updates")
+        f"{PLANE}&class=%2Bve&class=-ve&rows=0,0,1;2,1,0",
+        f"{PLANE}&class=a&class=A&rows=0,0,1;2,1,0",
+        f"{PLANE}&class=a&class=b&class=c&rows=0,0,2;2,1,0",
+        f"{PLANE}&class=a&class=b&rows=1/3,0,0;1,-2/7,1",
+        "feature=1&feature=2&class=0&class=1&rows=5,0,0;5,1,1",
+        "data=overlap&order=shuffle&seed=3",
+        "data=outlier&method=ho-kashyap",
+        "data=blobs&method=lms&max-passes=30",
+        "data=rings&degree=2",
+    ]:
+        assert_command_agrees(go(page, f"{table}&step=0.01"))
 
 
 RELEASED = json.loads(Path(__file__).with_name("addresses-0.1.0.json").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("saved", RELEASED)
-def test_an_address_of_the_first_release_gives_the_run_that_it_gave(play, saved):
-    page = play(saved["address"])
-    expect(page.locator("#command")).to_have_text(saved["command"])
-    cells = page.locator("#runs tr:nth-last-child(-n+2) td")
-    expect(cells).to_have_text(saved["counts and decisions"])
+def test_an_address_of_the_first_release_gives_the_run_that_it_gave(play):
+    page = play()
+    for saved in RELEASED:
+        go(page, saved["address"])
+        expect(page.locator("#command")).to_have_text(saved["command"])
+        cells = page.locator("#runs tr:nth-last-child(-n+2) td")
+        expect(cells).to_have_text(saved["counts and decisions"])
 
 
 def test_the_verdict_and_the_weights_are_those_of_the_run(play):
     # The origin can only score 0, which passes if ties go its way.
-    rows = "feature=u&feature=v&class=a&class=b&rows=1,0,0;0,0,1&no-bias=true"
-    expect(play(rows).locator("#verdict b")).to_contain_text("No line")
-    expect(play(f"{rows}&ties=negative").locator("#verdict b")).to_contain_text("A line")
-    expect(play("data=fruit&keep=average").locator("#runs")).to_contain_text("last weights, since")
+    rows = f"{PLANE}&class=a&class=b&rows=1,0,0;0,0,1&no-bias=true"
+    page = play(rows)
+    expect(page.locator("#verdict b")).to_contain_text("No line")
+    expect(go(page, f"{rows}&ties=negative").locator("#verdict b")).to_contain_text("A line")
+    expect(go(page, "data=fruit&keep=average").locator("#runs")).to_contain_text("last weights")
 
 
 def test_a_method_brings_its_own_controls_and_defaults(play):
@@ -225,9 +275,25 @@ def test_a_method_brings_its_own_controls_and_defaults(play):
     expect(page.locator("#verdict")).to_contain_text("diverged")
 
 
+def test_an_option_appears_once_it_has_an_effect(play):
+    page = play("max-passes=50")
+    expect(page.locator("#more-settings label:visible")).to_have_count(1)
+    page.get_by_text("More options").click()
+    for name in ("alpha", "n-iter-no-change"):
+        expect(page.locator(f"#set-{name}")).to_be_hidden()
+    page.locator("#set-penalty").select_option("l2")
+    page.locator("#set-alpha").fill("0.01")
+    page.locator("#set-tol").fill("0.1")
+    page.locator("#set-n-iter-no-change").fill("2")
+    for flag in ("--alpha 0.01", "--n-iter-no-change 2"):
+        expect(page.locator("#command")).to_contain_text(flag)
+
+
 def test_the_verdict_under_a_kernel_is_the_runs_own(play):
+    page = play()
+
     def verdict(fragment):
-        return play(f"data=xor&{fragment}").locator("#verdict b")
+        return go(page, f"data=xor&{fragment}").locator("#verdict b")
 
     expect(verdict("kernel=linear")).to_have_text(NOT_SEPARABLE)
     expect(verdict("kernel=gauss")).to_have_text("The data is separable under this kernel.")
@@ -239,19 +305,31 @@ def test_figures_download(play, tmp_path):
     page = play()
     page.locator("#kind").select_option("weight-space")
     assert "Solution cone" in download(page, "#save-figure", tmp_path).read_text(encoding="utf-8")
-    page.locator("#format").select_option("png")
-    assert download(page, "#save-figure", tmp_path).read_bytes().startswith(b"\x89PNG")
+    for kind, start in [("png", b"\x89PNG"), ("pdf", b"%PDF")]:
+        page.locator("#format").select_option(kind)
+        assert download(page, "#save-figure", tmp_path).read_bytes().startswith(start)
 
 
-def test_a_file_opens_as_the_command_reads_it(play, tmp_path):
+def test_the_report_is_the_commands(play, rosenblatt, tmp_path):
+    page = play(f"{PLANE}&class=a&class=b&rows=2,1,1;0,0,0;1,3,0&step=0")
+    with zipfile.ZipFile(download(page, "#save-report", tmp_path)) as archive:
+        archive.extract("samples.csv", tmp_path)
+        rosenblatt("report", "samples.csv", "--positive", "a", cwd=tmp_path)
+        written = {
+            path.relative_to(tmp_path / "report").as_posix(): path.read_bytes()
+            for path in (tmp_path / "report").rglob("[!.]*.*")
+        }
+        assert set(archive.namelist()) == {*written, "samples.csv"}
+        assert [name for name in written if archive.read(name) != written[name]] == []
+
+
+def test_a_file_opens_as_the_command_reads_it(play):
     page = play()
-    path = tmp_path / "瓜.csv"
     lines = ["密度;<b>;a&b;好瓜", "0,7;0,4;1;是", "0,6;?;2;是", "0,2;0,1;5;否", "0,3;0,2;3;否"]
-    path.write_bytes("\r\n".join(lines).encode("gbk"))
-    page.locator("#file").set_input_files(path)
-    expect(page.get_by_role("alert")).to_contain_text("--missing drop")
-    page.locator("#flags").fill("--missing drop")
-    page.locator("#flags").press("Enter")
+    open_file(page, "瓜.csv", "\r\n".join(lines).encode("gbk"))
+    expect(page.get_by_role("alert")).to_contain_text("“Missing values: drop”")
+    page.locator("#reading-missing").select_option("drop")
+    expect(page.locator("#runs")).to_contain_text("瓜.csv (3 samples)")
     expect(page.locator("#across option")).to_have_text(["密度", "<b>", "a&b"])
     expect(page.get_by_role("alert")).to_be_hidden()
     page.get_by_role("button", name="Keep these two").click()
@@ -261,10 +339,220 @@ def test_a_file_opens_as_the_command_reads_it(play, tmp_path):
 
 def test_samples_can_be_typed(play):
     page = play()
-    page.get_by_text("Type or paste samples").click()
-    page.locator("#text").fill("3\t3\t+1\n4\t3\t+1\n1\t1\t-1\n")
-    page.get_by_role("button", name="Use these samples").click()
+    type_samples(page, "3\t3\t+1\n4\t3\t+1\n1\t1\t-1\n")
     expect(page.locator("#verdict span")).to_contain_text("7 updates")
+    type_samples(page, "(1/3,0) (0.2,1/2)\n(-6/7,2)")
+    click(page, 0.5, 1.5)
+    assert rows(page) == ["1/3,0,1", "0.2,0.5,1", "-6/7,2,2", "0.5,1.5,1"]
+    # The nearest doubles of these three are not in line.
+    type_samples(page, "(0,0) (1,3)\n(1/3,1)")
+    expect(page.locator("#verdict b")).not_to_have_text(SEPARABLE)
+
+
+def test_pasted_cells_are_read_or_get_advice_that_the_page_can_follow(play):
+    page = play()
+    type_samples(page, page.locator("#text").input_value() + "2\t0.5\t2\n")
+    assert rows(page)[4:] == ["2,0.5,2"]
+    type_samples(page, "1\t2\ta\n3\t\ta\n5\t6\tb\n7\t9\tb\n")
+    expect(page.get_by_role("alert")).to_contain_text("“Missing values: drop”")
+    page.locator("#reading-missing").select_option("drop")
+    assert rows(page) == ["1,2,a", "5,6,b", "7,9,b"]
+
+
+def test_the_text_box_keeps_the_order_of_the_classes(play):
+    page = play(f"{PLANE}&class=1&class=2&rows=2,1,1;0,0,0")
+    address, result = page.url, page.locator("#runs").text_content()
+    type_samples(page, page.locator("#text").input_value())
+    assert (page.url, page.locator("#runs").text_content()) == (address, result)
+    type_samples(page, page.locator("#text").input_value() + "3,3,2\n")
+    assert "class=1&class=2&rows=2,1,1;0,0,0;3,3,1" in page.url
+
+
+def test_nothing_typed_or_added_is_lost(play):
+    page = play()
+    page.get_by_text("Type or paste samples").click()
+    page.locator("#text").fill("half a tab")
+    page.locator("#set-step").press_sequentially("0.25")
+    page.reload()
+    expect(page.locator("#command")).to_contain_text("--step 0.25")
+    expect(page.locator("#text")).to_have_value("half a tab")
+    page.go_back()
+    expect(page.locator("#command")).to_have_text("rosenblatt train square")
+
+    open_file(page, "own.csv", b"u,v,kind\n0,0,a\n1,0,a\n4,4,b\n")
+    click(page, 2, 1)
+    click(page, 0, 0, button="right")
+    page.get_by_text("Reading options").click()
+    page.locator("#reading-positive").fill("b")
+    page.keyboard.press("Enter")
+    expect(page.locator("#command")).to_contain_text("--positive b")
+    assert rows(page) == ["1,0,a", "4,4,b", "2,1,a"]
+    page.locator("#reading-ignore").fill("v")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("no place for your edits")
+    assert rows(page) == ["1,0,a", "4,4,b", "2,1,a"]
+
+
+def test_a_class_with_no_samples_is_not_trained(play, assert_command_agrees):
+    page = play("data=three")
+    press(page, "Clear")
+    click(page, 1, 2)
+    expect(page.locator("#verdict b")).to_have_text("There is only one class so far.")
+    expect(page.locator("#command")).to_be_hidden()
+    page.get_by_label("adds class 2").check()
+    click(page, -2, -1)
+    expect(page.locator("#runs")).to_contain_text("otherwise class 2")
+    assert_command_agrees(page)
+
+
+def test_under_a_wrong_setting_the_present_samples_are_drawn_and_saved(play, tmp_path):
+    page = play("step=0")
+    click(page, 0.2, 0.5)
+    page.reload()
+    assert marks(page) == [3, 2]
+    assert download(page, "#save-data", tmp_path).read_text().endswith("\n0.2,0.5,1\n")
+    open_file(page, "own.csv", b"u,v,kind\n0,0,a\n4,4,b\n")
+    assert (marks(page), rows(page)) == ([1, 1], ["0,0,a", "4,4,b"])
+    assert download(page, "#save-data", tmp_path).read_text() == "u,v,class\n0,0,a\n4,4,b\n"
+    press(page, "Download the figure")
+    expect(page.locator("#download-message")).to_contain_text("“Step”")
+
+
+def test_with_the_server_stopped_the_present_samples_are_drawn_and_saved(serve, visit, tmp_path):
+    with serve() as own:
+        page = visit(own, tolerated="Failed to load resource")
+        settle(page)
+    click(page, 0.2, 0.5)
+    expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
+    assert marks(page) == [3, 2]
+    press(page, "fruit")
+    assert marks(page) == [4, 4]
+    assert download(page, "#save-data", tmp_path).read_text().startswith("x1,x2,class\n90,150,1")
+
+
+def test_a_server_that_hangs_has_its_verdict_withdrawn(url, visit):
+    page = visit(url)
+    settle(page)
+    page.clock.install()
+    held = []
+    page.route("**/run", lambda route: held.append(route), times=1)
+    page.get_by_role("button", name="xor").click()
+    expect(page.locator("#verdict")).to_have_text("Working…")
+    expect(page.locator("#verdict")).to_have_attribute("data-separable", "")
+    page.clock.fast_forward(10_000)
+    expect(page.get_by_role("alert")).to_contain_text("The server does not answer")
+    press(page, "xor")
+    expect(page.locator("#verdict b")).to_have_text(NOT_SEPARABLE)
+
+
+def test_a_wrong_setting_is_marked_and_named_by_its_label(play):
+    page = play("lang=zh")
+    for name, text, label in [
+        ("step", "-1", "步长"),
+        ("init", "1,2", "初始权向量"),
+        ("step", "abc", "步长"),
+    ]:
+        page.locator(f"#set-{name}").fill(text)
+        settle(page)
+        expect(page.locator("[aria-invalid=true]")).to_have_id(f"set-{name}")
+        expect(page.get_by_role("alert")).to_contain_text(f"“{label}”")
+        expect(page.get_by_role("alert")).not_to_contain_text("--")
+        press(page, "恢复默认")
+    for text, flag in [("0。2", "0.2"), ("１２", "12"), ("1/4", "0.25")]:
+        page.locator("#set-step").fill(text)
+        expect(page.locator("#command")).to_have_text(f"rosenblatt train square --step {flag}")
+    expect(page.locator("[aria-invalid], [role=alert]")).to_have_count(0)
+
+
+def test_a_pinned_run_that_fails_leaves_the_page_working(play):
+    page = play("step=0")
+    press(page, "Pin this run")
+    page.locator("#set-step").fill("2")
+    expect(page.locator("#verdict b")).to_have_text(SEPARABLE)
+    go(page, "pin.data=square&pin.step=0")
+    expect(page.locator("#verdict b")).to_have_text(SEPARABLE)
+    expect(page.locator("#runs")).to_contain_text("“Step” is 0")
+
+
+def test_each_column_names_its_data_above_the_picture(play):
+    page = play("data=fruit&standardize=true")
+    press(page, "Pin this run")
+    press(page, "square")
+    names = page.locator("#runs tr", has_text="Data").locator("td")
+    expect(names).to_have_text(["square (4 samples)", "fruit (8 samples)"])
+    page.evaluate("scrollTo(0, 0)")
+    assert names.first.bounding_box()["y"] < page.locator(PICTURE).bounding_box()["y"] < 450
+
+
+def test_n_finds_samples_that_coincide(play):
+    page = play(f"{PLANE}&class=a&class=b&rows=0,0,0;1,1,0;0,0,0;3,1,1")
+    page.locator(PICTURE).focus()
+    found = []
+    for _ in range(5):
+        page.keyboard.press("n")
+        found.append(page.locator("#cursor-status").text_content().split()[1])
+    assert found == ["1", "2", "3", "4", "1"]
+
+
+def test_the_outcome_is_said_once(play):
+    page = play()
+    assert page.locator("body").inner_text().count("separated the data") == 1
+    assert go(page, "data=xor").locator("body").inner_text().count("not linearly separable") == 1
+
+
+def test_a_ready_set_shows_what_it_says(play):
+    page = play()
+
+    def errors(name):
+        press(page, name)
+        found = []
+        for offer in [None, *page.locator("#lesson button").all()]:
+            if offer:
+                offer.click()
+                settle(page)
+            counts = page.locator("#runs tr", has_text="Counts").locator("td").text_content()
+            found.append(int(counts.split()[-2]))
+        return found
+
+    assert errors("blobs") == [0, 0, 0]
+    for name, wrong in [
+        ("xor", [True, False, False]),
+        ("rings", [True, False, False]),
+        ("outlier", [False, True, False]),
+    ]:
+        assert [count > 0 for count in errors(name)] == wrong, name
+    _, last, *others = errors("overlap")
+    assert 0 < max(others) < last
+    assert errors("three")[1] == 0
+    assert "not linearly separable" in go(page, "data=three").locator("#verdict b").text_content()
+
+
+def test_a_long_run_has_its_verdict_first_and_gives_way_to_a_newer_one(play):
+    page = play()
+    page.evaluate("(fragment) => { location.hash = fragment; }", f"{THIN_GAP}&max-updates=1e15")
+    expect(page.locator("#verdict")).to_contain_text(f"{SEPARABLE}The perceptron is still at work")
+    go(page, "data=xor")
+    expect(page.locator("#verdict b")).to_have_text(NOT_SEPARABLE)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_folder_loads_only_what_the_page_needs(site, visit, tmp_path):
+    asked = []
+
+    class Host(http.server.SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            asked.append(self.path.rsplit("/", 1)[1])
+
+    handler = functools.partial(Host, directory=site.parent)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as host:
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        page = visit(f"http://127.0.0.1:{host.server_port}/{site.name}/")
+        expect(page.locator("#verdict b")).to_have_text(SEPARABLE)
+        assert asked == ["", "engine.bin"]
+        press(page, "中文")
+        assert "数据" in download(page, "#save-figure", tmp_path).read_text(encoding="utf-8")
+        assert sorted(asked[2:]) == ["downloads.bin", "font.bin"]
+        host.shutdown()
 
 
 def test_the_keyboard_alone_adds_moves_and_deletes(play):
@@ -283,7 +571,8 @@ def test_the_keyboard_alone_adds_moves_and_deletes(play):
 
 
 def test_a_chinese_phone(play):
-    page = play(locale="zh-CN", viewport={"width": 360, "height": 700}, has_touch=True)
+    page = play(locale="zh-CN", color_scheme="dark", **PHONE)
+    expect(page.locator(PICTURE)).to_be_in_viewport(ratio=1)
     expect(page.locator("#verdict b")).to_have_text("数据线性可分。")
     expect(page.locator(".rb-weight-space")).to_contain_text("解区")
     page.touchscreen.tap(*place(page, 0.5, 1.2))
@@ -294,82 +583,20 @@ def test_a_chinese_phone(play):
     expect(page.locator("#training")).to_contain_text("Start")
 
 
-@pytest.mark.parametrize(
-    ("fragment", "message"),
-    [
-        ("step=-1", "--step is -1"),
-        ("init=1,2", "--init"),
+def test_a_bad_address_gets_a_message_and_the_page_recovers(play):
+    page = play(f"{PLANE}&class=a&class=b&rows=0,x")
+    expect(page.get_by_role("alert")).to_contain_text('has "x" where a number belongs')
+    for fragment, message in [
         ("colour=red", "no setting `colour`"),
         ("data=Cargo.toml", "no built-in set `Cargo.toml`"),
         ("degree=15", "the playground takes 100"),
-        ("feature=u&feature=v&class=a&class=b&rows=0,0,0;1,1", "Sample 2 needs 2 numbers"),
-        ("feature=u&class=a&class=b&rows=0,x", 'has "x" where a number belongs'),
+        (f"{PLANE}&class=a&class=b&rows=0,0,0;1,1", "Sample 2 needs 2 numbers"),
         ("window=1,0,0,1", "must rise"),
+        ("window=1,2,3", "four numbers"),
         ("data=xor&max-updates=1e18", "more than 5 seconds"),
-    ],
-)
-def test_a_bad_request_gets_a_message_and_the_page_recovers(url, visit, fragment, message):
-    page = visit(f"{url}#{fragment}")
-    expect(page.get_by_role("alert")).to_contain_text(message, timeout=20_000)
-    page.get_by_role("button", name="Defaults").click()
-    page.get_by_role("button", name="square").click()
-    expect(page.locator("#verdict b")).to_have_text(SEPARABLE, timeout=20_000)
-    expect(page.get_by_role("alert")).to_be_hidden()
-
-
-def test_a_slow_reply_never_overwrites_a_newer_one(play):
-    page = play()
-    held = []
-    page.route("**/run", lambda route: held.append(route), times=1)
-    page.get_by_role("button", name="xor").click()
-    page.get_by_role("button", name="fruit").click()
-    expect(page.locator("#verdict span")).to_contain_text("87,776 updates")
-    with page.expect_event("requestfinished"):
-        held[0].continue_()
-    # A later round trip, by which time the page has dealt with the slow reply.
-    page.evaluate("fetch('playground.css').then((reply) => reply.text())")
-    assert page.locator("#verdict b").text_content() == SEPARABLE
-
-
-def ask(url, method, path, body=None, **headers):
-    """The status and body of one request to the test's own server."""
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=20)
-    named = {name.replace("_", "-"): value for name, value in headers.items()}
-    connection.request(method, path, body, named)
-    with connection.getresponse() as reply:
-        return reply.status, reply.read().decode()
-
-
-def test_the_server_answers_only_its_own_page(url):
-    assert urlsplit(url).hostname == "127.0.0.1"
-    own = url.rstrip("/")
-    run = json.dumps({"current": {"data": "square", "settings": {}}, "lang": "en"})
-    assert ask(url, "POST", "/run", run, Origin=own)[0] == 200
-    assert ask(url, "GET", "/", Sec_Fetch_Site="cross-site", Sec_Fetch_Dest="document")[0] == 200
-    refused = [
-        ask(url, "POST", "/run", run),
-        ask(url, "POST", "/run", run, Origin="http://other.test"),
-        ask(url, "POST", "/run", run, Origin="http://other.test", Host="other.test"),
-        ask(url, "GET", "/", Host=f"other.test:{urlsplit(url).port}"),
-        ask(url, "GET", "/playground.js", Sec_Fetch_Site="cross-site", Sec_Fetch_Dest="script"),
-    ]
-    assert [status for status, _ in refused] == [403] * 5
-
-
-def test_the_server_reads_no_path_and_bounds_a_request(url, tmp_path):
-    own = url.rstrip("/")
-    path = tmp_path / "private.csv"
-    path.write_text("secret,class\n1,a\n2,b\n")
-    assert ask(url, "GET", f"/..{path}")[0] == 404
-    run = {"current": {"data": str(path), "settings": {}}, "lang": "en"}
-    upload = {"name": str(path), "content": "", "flags": "", "lang": "en"}
-    for route, body in (("/run", run), ("/open", upload)):
-        reply = json.loads(ask(url, "POST", route, json.dumps(body), Origin=own)[1])
-        assert list(reply) == ["error"]
-        assert "secret" not in reply["error"]
-
-    table = {"features": ["u"], "classes": ["a", "b"], "rows": [[1, 0]] * 5001}
-    many = json.dumps({"current": {"table": table, "settings": {}}, "lang": "en"})
-    assert "the playground takes 5,000" in ask(url, "POST", "/run", many, Origin=own)[1]
-    assert ask(url, "POST", "/run", " " * (5 << 20), Origin=own)[0] == 413
-    assert ask(url, "POST", "/run", "{", Origin=own)[0] == 400
+    ]:
+        expect(go(page, fragment).get_by_role("alert")).to_contain_text(message)
+        press(page, "Defaults")
+        press(page, "square")
+        expect(page.locator("#verdict b")).to_have_text(SEPARABLE)
+        expect(page.get_by_role("alert")).to_be_hidden()

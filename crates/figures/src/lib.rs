@@ -34,11 +34,12 @@ mod solid;
 mod weight_space;
 mod wording;
 
+pub use draw::style::class_mark;
 pub use error::Error;
 pub use figures::Figures;
 pub use files::{Figure, Format};
 pub use font::{FONT, FONT_FAMILY, font_face};
-pub use replay::{REPLAY_CSS, REPLAY_JS, blank_figure, html_page};
+pub use replay::{REPLAY_CSS, REPLAY_JS, html_page};
 pub use rosenblatt_runner::record::Kind;
 
 /// Settings that make a property test the same on every run.

@@ -168,4 +168,4 @@ function mount(root, previous) {
 for (const root of document.querySelectorAll(".rb-replay")) mount(root);
 window.addEventListener("beforeprint", finishAll);
 matchMedia("print").addEventListener("change", ({ matches }) => matches && finishAll());
-window.rosenblatt = { mount, element, pointerPlace, clamp };
+window.rosenblatt = { mount, element, pointerPlace, clamp, escapeText, roundTicks };

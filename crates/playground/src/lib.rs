@@ -1,7 +1,8 @@
-//! A page on which to try the perceptron live, and the loopback server behind it.
+//! A page on which to try the perceptron live, the engine that answers it, and a loopback server.
 //!
-//! The server keeps nothing between requests. The page holds the experiment in its address and
-//! posts all of it after each change; the reply is the figures crate's replay, with the verdict.
+//! The engine keeps nothing between requests. The page holds the experiment in its address and
+//! sends all of it after each change, to [`run`], [`open`] or [`download`]. Under `rosenblatt play`
+//! a request travels by HTTP; from the [`static_page`] it goes to the same code as WebAssembly.
 //!
 //! ```no_run
 //! let playground = rosenblatt_playground::Playground::bind(None, Default::default())?;
@@ -10,41 +11,22 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+mod command;
+mod download;
+mod engine;
 mod experiment;
+mod finding;
+mod form;
+pub mod limits;
 mod page;
+#[cfg(not(target_family = "wasm"))]
 mod server;
+mod session;
+mod sets;
 mod table;
+mod upload;
 
+pub use engine::{InTime, Reply, download, open, run};
+pub use page::static_page;
+#[cfg(not(target_family = "wasm"))]
 pub use server::{Playground, USUAL_PORT};
-
-/// The most that one request may ask for.
-pub mod limits {
-    use std::time::Duration;
-
-    /// Bytes in a file that is opened.
-    pub const FILE_BYTES: usize = 1 << 20;
-    /// Bytes in a request, which may hold a file in base 64 or two tables.
-    pub const REQUEST_BYTES: usize = 4 << 20;
-    /// Samples.
-    pub const ROWS: usize = 5_000;
-    /// Features, and terms once a degree has multiplied them out.
-    pub const FEATURES: usize = 100;
-    /// Samples times features, so that the experiment fits in an address.
-    pub const VALUES: usize = 50_000;
-    /// Classes.
-    pub const CLASSES: usize = 10;
-    /// How long training and proving may take.
-    pub const TIME: Duration = Duration::from_secs(5);
-}
-
-/// Why a request was refused, in words for the page.
-#[derive(Debug)]
-struct Refusal(String);
-
-impl<E: Into<rosenblatt_runner::Error>> From<E> for Refusal {
-    fn from(error: E) -> Self {
-        Self(error.into().to_string())
-    }
-}
-
-type Result<T> = std::result::Result<T, Refusal>;

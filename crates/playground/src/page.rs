@@ -1,90 +1,58 @@
 //! The page's own files, all of them part of the program.
 
-use rosenblatt::{Method, Options};
-use rosenblatt_figures::{FONT_FAMILY, Kind, REPLAY_CSS, REPLAY_JS};
-use rosenblatt_input::BUILT_IN;
-use rosenblatt_runner::{SETTINGS, Setting};
+use rosenblatt_figures::{FONT_FAMILY, REPLAY_CSS, REPLAY_JS, class_mark, font_face};
 use rosenblatt_text::Lang;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::limits;
+use crate::{form, limits};
 
-/// The settings that decide which others there are.
-const CHOOSERS: [&str; 2] = ["method", "kernel"];
+/// Lets the static page load its own parts, and nothing else.
+const STATIC_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval'; \
+    worker-src blob:; style-src 'unsafe-inline'; font-src data:; connect-src 'self'; img-src data:; \
+    base-uri 'none'; form-action 'none'";
 
-pub fn html() -> &'static str {
-    include_str!("../web/index.html")
+/// The page for a static host, with its style and script inside. It finds the engine in files
+/// beside it, or in elements that are appended to it; `scripts/site` makes both.
+pub fn static_page() -> String {
+    let policy =
+        format!(r#"<meta http-equiv="Content-Security-Policy" content="{STATIC_POLICY}">"#);
+    html(&format!("{policy}\n<style>{}</style>", css()), &format!("<script>{}</script>", js(None)))
+}
+
+pub fn html(head: &str, script: &str) -> String {
+    include_str!("../web/index.html").replace("<!-- style -->", head) + script + "\n"
 }
 
 pub fn css() -> String {
-    let font = "@font-face { font-family: 'Rosenblatt Sans'; src: url(font.ttf); \
-        unicode-range: U+2E80-FFFF; }";
-    let own = include_str!("../web/playground.css");
+    // The whole font is loaded only for a page that has more Chinese than its language button.
+    let (font, own) = (font_face("中文"), include_str!("../web/playground.css"));
     format!("{font}\nbody {{ font-family: {FONT_FAMILY}; }}\n{REPLAY_CSS}{own}")
 }
 
-pub fn js(lang: Lang) -> String {
-    let product = json!({
-        "lang": lang,
-        "builtIn": BUILT_IN,
+/// `server` is the language of the command, if that serves the page.
+pub fn js(server: Option<Lang>) -> String {
+    let mut product = form::controls();
+    product["server"] = json!(server.map(|lang| json!({ "lang": lang })));
+    product["marks"] = (0..limits::CLASSES).map(|class| json!(class_mark(class, 4.5))).collect();
+    product["limits"] = json!({
         "fileBytes": limits::FILE_BYTES,
-        "kinds": Kind::ALL.map(|kind| json!([kind, in_both(|lang| kind.title(lang).into())])),
-        "settings": SETTINGS.iter().map(control).collect::<Value>(),
-        "families": families(),
+        "run": limits::TIME.as_secs(),
+        "download": limits::REPORT_TIME.as_secs(),
     });
+    // With no "<" in it, no wording can end the script.
+    let product = product.to_string().replace('<', "\\u003c");
     let own = concat!(
+        include_str!("../web/common.js"),
+        include_str!("../web/samples.js"),
         include_str!("../web/address.js"),
+        include_str!("../web/engine.js"),
         include_str!("../web/form.js"),
+        include_str!("../web/bare.js"),
         include_str!("../web/editor.js"),
-        include_str!("../web/playground.js"),
+        include_str!("../web/result.js"),
+        include_str!("../web/runner.js"),
+        include_str!("../web/reading.js"),
+        include_str!("../web/start.js"),
     );
     format!("{REPLAY_JS}(() => {{\n\"use strict\";\nconst PRODUCT = {product};\n{own}}})();\n")
-}
-
-fn in_both(words: impl Fn(Lang) -> String) -> Value {
-    json!({ "en": words(Lang::En), "zh": words(Lang::Zh) })
-}
-
-/// What the page needs to offer a setting: its label, and any choices.
-fn control(setting: &Setting) -> Value {
-    let choice = |(text, options)| json!([text, in_both(|lang| setting.value(&options, lang))]);
-    json!({
-        "name": setting.name,
-        "title": in_both(|lang| lang.of(setting.label).into()),
-        "help": in_both(|lang| lang.of(setting.help).into()),
-        "prominent": setting.prominent,
-        "choices": setting.choices(&Options::default()).into_iter().map(choice).collect::<Value>(),
-    })
-}
-
-/// The other methods, then the perceptron under each kernel, and last the plain perceptron. Each
-/// has the setting that chooses it, and how every setting behaves under it.
-fn families() -> Value {
-    let choosers = SETTINGS.iter().filter(|setting| CHOOSERS.contains(&setting.name));
-    let chosen = choosers.flat_map(|setting| {
-        let others = setting.choices(&Options::default()).into_iter();
-        let others = others.filter(|(_, options)| *options != Options::default());
-        others.map(|(text, options)| (json!([setting.name, text]), options))
-    });
-    let family = |(chosen_by, options): (Value, Options)| {
-        let each = SETTINGS.iter().map(|setting| (setting.name, behaviour(setting, &options)));
-        json!({ "chosenBy": chosen_by, "settings": each.collect::<Value>() })
-    };
-    chosen.chain([(Value::Null, Options::default())]).map(family).collect()
-}
-
-/// A setting's default in a family, and when to hide it.
-fn behaviour(setting: &Setting, family: &Options) -> Value {
-    let method = if CHOOSERS.contains(&setting.name) { Method::default() } else { family.method };
-    let usual = Options::of(method);
-    let switches = setting.switches(family).into_iter();
-    let switches = switches.filter(|(other, _)| !CHOOSERS.contains(&other.name));
-    // Here no rows are held out, so the seed can only shuffle them or draw a start.
-    let is_idle = setting.name == "seed" && !family.takes("order") && !family.takes("init");
-    json!({
-        "applies": setting.applies(family) && !is_idle,
-        "switches": switches.map(|(other, text)| json!([other.name, text])).collect::<Value>(),
-        "usual": setting.text(&usual),
-        "hint": in_both(|lang| setting.value(&usual, lang)),
-    })
 }

@@ -1,160 +1,201 @@
 //! HTTP on the loopback address: who is answered, and with what.
 
-use std::io::{self, Read};
-use std::net::{Ipv4Addr, TcpListener};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::convert::Infallible;
+use std::io;
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
+use http_body_util::{BodyExt, Full};
+use hyper::body::{Body, Bytes, Incoming};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper::{Method, Request, StatusCode};
+use hyper_util::rt::{TokioIo, TokioTimer};
 use rosenblatt_figures::FONT;
-use rosenblatt_text::Lang;
-use serde::de::DeserializeOwned;
+use rosenblatt_text::{Lang, Message, message};
 use serde_json::json;
-use tiny_http::{Header, Method, Request, Response, Server};
+use tokio::net::TcpListener;
+use tokio::runtime::{Builder, Runtime};
+use tokio::task::spawn_blocking;
+use tokio::time::{sleep, timeout};
 
-use crate::experiment::{Download, Session};
-use crate::table::Upload;
-use crate::{Refusal, Result, limits, page};
+use crate::{InTime, Reply, limits, page};
 
 /// The port that is tried first, so that a saved address works another day and on another machine.
 pub const USUAL_PORT: u16 = 1958;
 /// Several, so that a slow run holds up no newer one; few, so that work in hand is bounded.
 const WORKERS: usize = 4;
+/// How long a connection may take to send a request's head, and then its body.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 const JSON: &str = "application/json";
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; \
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; font-src data:; \
     connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+type Response = hyper::Response<Full<Bytes>>;
 
 /// A server that is listening but not yet answering.
 pub struct Playground {
-    server: Server,
-    port: u16,
-    lang: Lang,
-}
-
-struct Reply {
-    status: u16,
-    media: &'static str,
-    body: Vec<u8>,
-}
-
-impl Reply {
-    fn of(media: &'static str, body: impl Into<Vec<u8>>) -> Self {
-        Self { status: 200, media, body: body.into() }
-    }
-
-    fn error(status: u16, message: impl Into<String>) -> Self {
-        Self { status, ..Self::of(JSON, json!({ "error": message.into() }).to_string()) }
-    }
+    listener: TcpListener,
+    runtime: Runtime,
+    site: Site,
 }
 
 impl Playground {
     /// Listens on a port of 127.0.0.1. With none given, that is [`USUAL_PORT`] or any free one.
     /// The page opens in Chinese if `lang` or the browser is Chinese.
     pub fn bind(port: Option<u16>, lang: Lang) -> io::Result<Self> {
-        let listen = |port: u16| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        let runtime =
+            Builder::new_current_thread().enable_all().max_blocking_threads(WORKERS).build()?;
+        let listen = |port: u16| runtime.block_on(TcpListener::bind((Ipv4Addr::LOCALHOST, port)));
         let listener = match port {
             Some(port) => listen(port)?,
             None => listen(USUAL_PORT).or_else(|_| listen(0))?,
         };
-        // Connections inherit this. Otherwise a reply's end can wait 40 ms for an acknowledgement.
-        socket2::SockRef::from(&listener).set_tcp_nodelay(true)?;
-        let port = listener.local_addr()?.port();
-        Ok(Self {
-            server: Server::from_listener(listener, None).map_err(io::Error::other)?,
-            port,
-            lang,
-        })
+        let site = Site { port: listener.local_addr()?.port(), lang };
+        Ok(Self { listener, runtime, site })
     }
 
     /// The address of the page.
     pub fn url(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.port)
+        self.site.url()
     }
 
     /// Answers requests until the process ends.
     pub fn serve(&self) {
-        std::thread::scope(|scope| {
-            for _ in 0..WORKERS {
-                scope.spawn(|| self.server.incoming_requests().for_each(|it| self.respond(it)));
+        let site = self.site;
+        let service =
+            service_fn(
+                move |request| async move { Ok::<_, Infallible>(site.reply(request).await) },
+            );
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
+        self.runtime.block_on(async {
+            loop {
+                // Out of file handles, most likely. Idle connections will soon give theirs back.
+                let Ok((stream, _)) = self.listener.accept().await else {
+                    sleep(Duration::from_millis(50)).await;
+                    continue;
+                };
+                // Otherwise a reply's end can wait 40 ms for an acknowledgement.
+                let _ = stream.set_nodelay(true);
+                tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
             }
-        });
+        })
     }
+}
 
-    fn respond(&self, mut request: Request) {
-        let reply = catch_unwind(AssertUnwindSafe(|| self.reply(&mut request)));
-        let Reply { status, media, body } =
-            reply.unwrap_or_else(|_| Reply::error(500, "the playground failed on this request"));
-        let headers = [
-            ("Content-Type", media),
-            ("Content-Security-Policy", POLICY),
-            ("Cross-Origin-Resource-Policy", "same-origin"),
-            ("X-Content-Type-Options", "nosniff"),
-            ("Cache-Control", "no-store"),
-        ];
-        let headers = headers.into_iter().flat_map(|(name, value)| Header::from_bytes(name, value));
-        let response = Response::from_data(body).with_status_code(status);
-        // A page that has been closed needs no answer.
-        let _ = request.respond(headers.fold(response, Response::with_header));
+#[derive(Clone, Copy)]
+struct Site {
+    port: u16,
+    lang: Lang,
+}
+
+impl Site {
+    fn url(self) -> String {
+        format!("http://127.0.0.1:{}/", self.port)
     }
 
     /// Whether a request is addressed to this server and comes from its own page. Another site
     /// can name this address, or point a name of its own at it, but cannot forge these headers.
-    fn is_own(&self, request: &Request) -> bool {
-        let Some(host) = header(request, "Host") else { return false };
+    fn is_own(self, request: &Request<Incoming>) -> bool {
+        let header = |name: &str| request.headers().get(name).map(|it| it.to_str().unwrap_or("?"));
+        let Some(host) = header("Host") else { return false };
         let (name, port) = host.rsplit_once(':').unwrap_or((host, "80"));
         let addressed = ["127.0.0.1", "localhost"].contains(&name) && port == self.port.to_string();
-        let reads = request.method() == &Method::Get;
-        let from_page = match header(request, "Origin") {
+        let reads = request.method() == Method::GET;
+        let from_page = match header("Origin") {
             Some(origin) => origin.strip_prefix("http://") == Some(host),
             None => reads,
         };
         // A link to an experiment may be followed from anywhere.
-        let by_link = reads && header(request, "Sec-Fetch-Dest") == Some("document");
-        let same_site =
-            matches!(header(request, "Sec-Fetch-Site"), None | Some("same-origin" | "none"));
+        let by_link = reads && header("Sec-Fetch-Dest") == Some("document");
+        let same_site = matches!(header("Sec-Fetch-Site"), None | Some("same-origin" | "none"));
         addressed && from_page && (same_site || by_link)
     }
 
-    fn reply(&self, request: &mut Request) -> Reply {
-        if !self.is_own(request) {
-            return Reply::error(403, format!("only the page at {} is answered", self.url()));
+    async fn reply(self, request: Request<Incoming>) -> Response {
+        if !self.is_own(&request) {
+            let url = self.url();
+            let why = message!("only the page at {url} is answered", "只响应 {url} 页面的请求");
+            return self.refuse(StatusCode::FORBIDDEN, why);
         }
-        let json = |value: serde_json::Value| Reply::of(JSON, value.to_string());
-        match (request.method(), request.url().split('?').next().unwrap_or_default()) {
-            (Method::Get, "/") => Reply::of("text/html; charset=utf-8", page::html()),
-            (Method::Get, "/playground.css") => Reply::of("text/css; charset=utf-8", page::css()),
-            (Method::Get, "/playground.js") => {
-                Reply::of("text/javascript; charset=utf-8", page::js(self.lang))
+        let work = match (request.method().as_str(), request.uri().path()) {
+            ("GET", "/") => {
+                let style = r#"<link rel="stylesheet" href="playground.css">"#;
+                let html = page::html(style, r#"<script src="playground.js"></script>"#);
+                return response("text/html; charset=utf-8", html);
             }
-            (Method::Get, "/font.ttf") => Reply::of("font/ttf", FONT),
-            (Method::Post, "/run") => answer(request, |session: Session| session.show().map(json)),
-            (Method::Post, "/open") => answer(request, |upload: Upload| upload.read().map(json)),
-            (Method::Post, "/download") => answer(request, |download: Download| {
-                Ok(Reply::of("application/octet-stream", download.bytes()?))
-            }),
-            _ => Reply::error(404, "there is nothing at this address"),
+            ("GET", "/playground.css") => return response("text/css; charset=utf-8", page::css()),
+            ("GET", "/playground.js") => {
+                return response("text/javascript; charset=utf-8", page::js(Some(self.lang)));
+            }
+            ("GET", "/font.ttf") => return response("font/ttf", FONT),
+            ("POST", "/run") => crate::run,
+            ("POST", "/open") => crate::open,
+            ("POST", "/download") => crate::download,
+            _ => {
+                let why = message!("there is nothing at this address", "此地址没有内容");
+                return self.refuse(StatusCode::NOT_FOUND, why);
+            }
+        };
+        let answer = answer(request.into_body(), work).await;
+        answer.unwrap_or_else(|(status, why)| self.refuse(status, why))
+    }
+
+    fn refuse(self, status: StatusCode, why: Message) -> Response {
+        let mut response = response(JSON, json!({ "error": why.text(self.lang) }).to_string());
+        *response.status_mut() = status;
+        response
+    }
+}
+
+/// Reads a request's JSON and has the engine answer it. A setting that will not do is an ordinary
+/// answer, which the page shows.
+async fn answer(
+    mut body: Incoming,
+    work: fn(&[u8], InTime) -> serde_json::Result<Reply>,
+) -> Result<Response, (StatusCode, Message)> {
+    if body.size_hint().exact().is_none_or(|length| length > limits::REQUEST_BYTES as u64) {
+        // A client hears no refusal until it has sent all that it has.
+        let discard = async move { while let Some(Ok(_)) = body.frame().await {} };
+        tokio::spawn(timeout(PATIENCE, discard));
+        let most = limits::REQUEST_BYTES >> 20;
+        let why = message!(
+            "a request must state its length, of at most {most} MB",
+            "请求必须注明长度，且不得超过 {most} MB"
+        );
+        return Err((StatusCode::PAYLOAD_TOO_LARGE, why));
+    }
+    let unreadable =
+        || (StatusCode::BAD_REQUEST, message!("the request cannot be read", "无法读取请求"));
+    let Ok(Ok(body)) = timeout(PATIENCE, body.collect()).await else { return Err(unreadable()) };
+    // When the page gives the request up, this future is dropped, and `wanted` with it.
+    let wanted = Arc::new(());
+    let watch = Arc::downgrade(&wanted);
+    let reply = spawn_blocking(move || {
+        let start = Instant::now();
+        work(&body.to_bytes(), &|limit| watch.strong_count() > 0 && start.elapsed() < limit)
+    });
+    match reply.await {
+        Ok(Ok(Reply::Json(value))) => Ok(response(JSON, value.to_string())),
+        Ok(Ok(Reply::File(bytes))) => Ok(response("application/octet-stream", bytes)),
+        Ok(Err(_)) => Err(unreadable()),
+        Err(_) => {
+            let why = message!("the playground failed on this request", "演练场处理此请求时出错");
+            Err((StatusCode::INTERNAL_SERVER_ERROR, why))
         }
     }
 }
 
-fn header<'a>(request: &'a Request, name: &'static str) -> Option<&'a str> {
-    request.headers().iter().find(|it| it.field.equiv(name)).map(|it| it.value.as_str())
-}
-
-/// Reads a request's JSON and does what it asks.
-fn answer<T: DeserializeOwned>(
-    request: &mut Request,
-    work: impl FnOnce(T) -> Result<Reply>,
-) -> Reply {
-    let Some(length) = request.body_length().filter(|&length| length <= limits::REQUEST_BYTES)
-    else {
-        let most = limits::REQUEST_BYTES >> 20;
-        return Reply::error(413, format!("a request must state its length, of at most {most} MB"));
-    };
-    let mut body = Vec::new();
-    let read = request.as_reader().take(length as u64).read_to_end(&mut body);
-    match read.and_then(|_| Ok(serde_json::from_slice(&body)?)) {
-        // A setting that will not do is an ordinary answer, which the page shows.
-        Ok(asked) => work(asked).unwrap_or_else(|Refusal(why)| Reply::error(200, why)),
-        Err(error) => Reply::error(400, format!("the request cannot be read: {error}")),
-    }
+fn response(media: &'static str, body: impl Into<Bytes>) -> Response {
+    hyper::Response::builder()
+        .header("Content-Type", media)
+        .header("Content-Security-Policy", POLICY)
+        .header("Cross-Origin-Resource-Policy", "same-origin")
+        .header("X-Content-Type-Options", "nosniff")
+        .header("Cache-Control", "no-store")
+        .body(Full::new(body.into()))
+        .expect("the headers are valid")
 }

@@ -1,214 +1,153 @@
-//! Samples as the page holds them, and their way in from a file and out to one.
+//! Samples as the page holds them.
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
+use std::fmt;
+
+use itertools::Itertools;
 use rosenblatt::{Matrix, Samples};
-use rosenblatt_input::{BUILT_IN, Dataset, ReadOptions, is_typed, read_bytes, read_contents};
-use rosenblatt_report::table::escape;
-use rosenblatt_report::{describe_notes, label_fact};
-use rosenblatt_runner::{DataRequest, DataSetting, Takes};
-use rosenblatt_text::number::{count, exact};
-use rosenblatt_text::{Lang, Names, say};
+use rosenblatt_input::{Dataset, Fraction, ReadOptions, read_bytes};
+use rosenblatt_runner::{Data, Result};
+use rosenblatt_text::number::exact;
+use rosenblatt_text::{Names, message, refuse};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
-use crate::{Refusal, Result, limits};
-
-/// The name under which samples are downloaded, and by which the command line knows them.
-const FILE_NAME: &str = "samples.csv";
+use crate::limits::{self, within};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
-    features: Vec<String>,
-    classes: Vec<String>,
+    pub features: Vec<String>,
+    /// Some may have no samples.
+    pub classes: Vec<String>,
     /// Each sample's features, and then its class's place among `classes`.
-    rows: Vec<Vec<f64>>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Cell {
+    Number(f64),
+    /// One that no decimal equals, such as `1/3`.
+    Fraction(String),
+}
+
+impl Cell {
+    /// A value, given also what it comes to times its column's common denominator.
+    fn of(value: f64, cleared: f64) -> Self {
+        if value == cleared || cleared.fract() != 0.0 {
+            return Self::Number(value);
+        }
+        let (above, below) = (cleared as i64, (cleared / value).round() as i64);
+        let (mut divisor, mut rest) = (below, above.abs());
+        while rest > 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        let text = format!("{}/{}", above / divisor, below / divisor);
+        match Fraction::parse(&text) {
+            Some(fraction) if fraction.value() == value && !fraction.is_decimal() => {
+                Self::Fraction(text)
+            }
+            _ => Self::Number(value),
+        }
+    }
+
+    fn value(&self) -> Option<f64> {
+        match self {
+            Self::Number(value) => Some(*value),
+            Self::Fraction(text) => Fraction::parse(text).map(Fraction::value),
+        }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Number(value) => f.write_str(&exact(*value)),
+            Self::Fraction(text) => f.write_str(text),
+        }
+    }
 }
 
 impl Table {
-    /// Only a name on the list reaches the reader, which would take any other for a path.
-    pub fn built_in(name: &str, lang: Lang) -> Result<Self> {
-        if !BUILT_IN.contains(&name) {
-            let known = BUILT_IN.join(", ");
-            return Err(Refusal(say!(
-                lang,
-                "there is no built-in set `{name}`; choose one of {known}",
-                "没有名为 `{name}` 的内置数据；请选择 {known}"
-            )));
-        }
-        Self::of(&rosenblatt_input::read(name, &ReadOptions::default())?, lang)
-    }
-
-    fn of(dataset: &Dataset, lang: Lang) -> Result<Self> {
-        let samples = &dataset.samples;
-        check_size(samples.rows(), samples.features(), samples.classes(), lang)?;
+    pub fn of(dataset: &Dataset) -> Result<Self> {
+        let (samples, matrix) = (&dataset.samples, dataset.samples.matrix());
+        check_size(samples.rows(), samples.features(), samples.classes())?;
+        let cleared = dataset.without_fractions.as_ref().unwrap_or(matrix);
         let row = |row: usize| {
-            let values =
-                (0..samples.features()).map(|column| samples.matrix().row(row).get(column));
-            values.chain([samples.labels()[row].into()]).collect()
+            let cell = |column| Cell::of(matrix.row(row).get(column), cleared.row(row).get(column));
+            let class = Cell::Number(samples.labels()[row].into());
+            (0..samples.features()).map(cell).chain([class]).collect()
         };
         let rows = (0..samples.rows()).map(row).collect();
         Ok(Self { features: dataset.features(), classes: dataset.classes().into(), rows })
     }
 
-    pub fn names(&self) -> Names {
-        Names::new(&self.features, &self.classes)
+    /// Puts the classes that are among `first` before the others, and in that order.
+    pub fn order_classes(&mut self, first: &[String]) {
+        let place = |class: &String| first.iter().position(|it| it == class).unwrap_or(usize::MAX);
+        let order = (0..self.classes.len()).sorted_by_key(|&at| place(&self.classes[at]));
+        let order = order.collect_vec();
+        for class in self.rows.iter_mut().filter_map(|row| row.last_mut()) {
+            let moved = order.iter().take_while(|&&old| *class != Cell::Number(old as f64));
+            *class = Cell::Number(moved.count() as f64);
+        }
+        self.classes = order.iter().map(|&old| self.classes[old].clone()).collect();
     }
 
-    /// The samples, or none while the table is empty.
-    pub fn samples(&self, lang: Lang) -> Result<Option<Samples<'static>>> {
+    /// The samples, in the classes that have any, as a file of them would be read. `None` until
+    /// there are two such classes.
+    pub fn data(&self) -> Result<Option<Data<'static>>> {
         let (features, classes) = (self.features.len(), self.classes.len());
-        check_size(self.rows.len(), features, classes, lang)?;
-        let (mut values, mut labels) = (Vec::new(), Vec::new());
+        check_size(self.rows.len(), features, classes)?;
+        let is_class = |label: f64| label.fract() == 0.0 && (0.0..classes as f64).contains(&label);
+        let (mut values, mut labels) = (Vec::<f64>::new(), Vec::new());
         for (row, number) in self.rows.iter().zip(1..) {
-            let is_class =
-                |label: f64| label.fract() == 0.0 && (0.0..classes as f64).contains(&label);
-            if row.len() != features + 1 || !is_class(row[features]) {
-                return Err(Refusal(say!(
-                    lang,
+            let row: Option<Vec<f64>> = row.iter().map(Cell::value).collect();
+            let Some(row) = row.filter(|row| row.len() == features + 1 && is_class(row[features]))
+            else {
+                refuse!(
                     "sample {number} needs {features} numbers and a class; the address may have been cut short",
                     "第 {number} 个样本需要 {features} 个数值和一个类别；网址可能不完整"
-                )));
-            }
+                );
+            };
             values.extend(&row[..features]);
-            labels.push(row[features] as u32);
+            labels.push(row[features] as usize);
         }
-        if labels.is_empty() {
+        let used = labels.iter().copied().sorted().dedup().collect_vec();
+        if used.len() < 2 {
             return Ok(None);
         }
-        Ok(Some(Samples::new(Matrix::dense(values, features)?, labels, classes)?))
+        let labels = labels.iter().map(|label| used.partition_point(|it| it < label) as u32);
+        let labels = labels.collect_vec();
+        let samples = Samples::new(Matrix::dense(values, features)?, labels, used.len())?;
+        let classes = used.iter().map(|&class| self.classes[class].clone()).collect_vec();
+        let data = Data::new(samples, Names::new(&self.features, &classes));
+        Ok(Some(Data { without_fractions: self.without_fractions()?, ..data }))
     }
 
-    /// The table as a file. Its rows must have passed [`Table::samples`].
-    pub fn csv(&self) -> String {
-        let header = self.features.iter().map(|name| escape::csv(name)).chain(["class".into()]);
-        let line = |row: &Vec<f64>| {
-            let (values, label) = row.split_at(self.features.len());
-            let class = escape::csv(&self.classes[label[0] as usize]).into_owned();
-            values.iter().map(|&value| exact(value)).chain([class]).collect::<Vec<_>>().join(",")
-        };
-        let lines =
-            [header.collect::<Vec<_>>().join(",")].into_iter().chain(self.rows.iter().map(line));
-        lines.map(|line| line + "\n").collect()
-    }
-
-    /// DATA for the command line, with the fewest flags that read the file back as this table.
-    pub fn command_words(&self) -> Vec<String> {
-        let classes = match &self.classes[..] {
-            [positive, _] => ("positive", positive.clone()),
-            several => ("classes", several.join(",")),
-        };
-        let flags = [
-            classes,
-            ("label", (self.features.len() + 1).to_string()),
-            ("features", format!("1-{}", self.features.len())),
-            ("header", "yes".into()),
-        ];
-        let (csv, mut request) = (self.csv(), DataRequest::new(FILE_NAME));
-        for (setting, text) in
-            flags.iter().filter_map(|(name, text)| Some((DataSetting::named(name)?, text)))
-        {
-            let read = read_bytes(FILE_NAME, csv.as_bytes(), &request.read).ok();
-            let read = read.and_then(|dataset| Self::of(&dataset, Lang::En).ok());
-            if read.is_some_and(|read| read.rows == self.rows)
-                || request.set(setting, text).is_err()
-            {
-                break;
-            }
+    /// The reader's exact stand-in for rows that hold fractions, on which a verdict is confirmed.
+    fn without_fractions(&self) -> Result<Option<Matrix<'static>>> {
+        if self.rows.iter().flatten().all(|cell| matches!(cell, Cell::Number(_))) {
+            return Ok(None);
         }
-        request.words()
+        let text = self.rows.iter().map(|row| row.iter().join(",")).join("\n");
+        let options = ReadOptions { header: Some(false), ..in_columns(self.features.len()) };
+        Ok(read_bytes("samples", text.as_bytes(), &options)?.without_fractions)
     }
 }
 
-fn check_size(rows: usize, features: usize, classes: usize, lang: Lang) -> Result<()> {
-    within(rows, limits::ROWS, lang.pick("samples", "样本"), lang)?;
-    within(features, limits::FEATURES, lang.pick("features", "特征"), lang)?;
-    within(rows * features, limits::VALUES, lang.pick("values", "数值"), lang)?;
-    within(classes, limits::CLASSES, lang.pick("classes", "类别"), lang)
-}
-
-/// Refuses more of something than the playground takes.
-pub fn within(amount: usize, limit: usize, what: &str, lang: Lang) -> Result<()> {
-    if amount <= limit {
-        return Ok(());
+/// Leaves the reader nothing to guess about a header, so many features, and then the class.
+pub fn in_columns(features: usize) -> ReadOptions {
+    ReadOptions {
+        header: Some(true),
+        features: vec![format!("1-{features}")],
+        label: Some((features + 1).to_string()),
+        ..ReadOptions::default()
     }
-    let (amount, limit) = (count(amount as u64), count(limit as u64));
-    Err(Refusal(say!(
-        lang,
-        "there are {amount} {what}, and the playground takes {limit}; `rosenblatt train` and `rosenblatt plot` take more",
-        "共有 {amount} 个{what}，而演练场最多接受 {limit} 个；更大的规模请用 `rosenblatt train` 和 `rosenblatt plot`"
-    )))
 }
 
-/// A file that the user has opened or typed.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Upload {
-    /// Only for messages.
-    name: String,
-    /// In base 64.
-    content: String,
-    /// The command's flags for reading a file, such as `--label 1`.
-    flags: String,
-    lang: Lang,
-}
-
-/// Whether each line is a class's points, such as `(0,0) (0,1)`.
-fn are_points(text: &str) -> bool {
-    let is_class = |line: &str| is_typed(line) && line.ends_with([')', ']', '}', '）', 'T', 'ᵀ']);
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
-    lines.peek().is_some() && lines.all(is_class)
-}
-
-impl Upload {
-    pub fn read(self) -> Result<Value> {
-        let content = STANDARD.decode(&self.content).map_err(|error| Refusal(error.to_string()))?;
-        within(content.len(), limits::FILE_BYTES, self.lang.pick("bytes", "字节"), self.lang)?;
-        let options = ReadOptions { prefers_chinese: self.lang == Lang::Zh, ..self.options()? };
-        let dataset = match str::from_utf8(&content).ok().filter(|text| are_points(text)) {
-            Some(text) => {
-                let classes = text.lines().filter(|line| !line.trim().is_empty());
-                read_contents(
-                    &classes.map(|line| ("", line.as_bytes())).collect::<Vec<_>>(),
-                    &options,
-                )?
-            }
-            None => read_bytes(&self.name, &content, &options)?,
-        };
-        if dataset.without_fractions.is_some() {
-            return Err(Refusal(say!(
-                self.lang,
-                "the playground holds decimals, and fractions such as 1/3 are none; multiply every value by the common denominator, which changes no verdict",
-                "演练场只保存小数，而 1/3 之类的分数不是有限小数；请把所有数值乘以公分母，这不改变可分性"
-            )));
-        }
-        let (heading, place) = label_fact(&dataset.label, self.lang);
-        let mut notes = vec![say!(self.lang, "{heading}: {place}", "{heading}：{place}")];
-        notes.extend(describe_notes(&dataset.notes, self.lang));
-        Ok(json!({ "table": Table::of(&dataset, self.lang)?, "notes": notes }))
-    }
-
-    fn options(&self) -> Result<ReadOptions> {
-        let refusal = |word: &str| {
-            Refusal(say!(
-                self.lang,
-                "`{word}` is not an option for reading a file here; write them as in --label 1 --missing drop",
-                "`{word}` 不是这里可用的读取选项；写法如 --label 1 --missing drop"
-            ))
-        };
-        let mut words = shlex::split(&self.flags).ok_or_else(|| refusal(&self.flags))?.into_iter();
-        let mut request = DataRequest::default();
-        while let Some(word) = words.next() {
-            let (flag, attached) =
-                word.split_once('=').map_or((&*word, None), |(a, b)| (a, Some(b)));
-            let setting = flag.strip_prefix("--").and_then(DataSetting::named);
-            let setting = setting.filter(|it| it.commands.contains(&"play"));
-            let setting = setting.ok_or_else(|| refusal(&word))?;
-            let implied = (setting.takes == Takes::Nothing).then_some("yes");
-            let value = attached.or(implied).map(String::from).or_else(|| words.next());
-            request.set(setting, &value.ok_or_else(|| refusal(&word))?)?;
-        }
-        Ok(request.read)
-    }
+fn check_size(rows: usize, features: usize, classes: usize) -> Result<()> {
+    within(rows, limits::ROWS, message!("samples", "样本"))?;
+    within(features, limits::FEATURES, message!("features", "特征"))?;
+    within(rows * features, limits::VALUES, message!("values", "数值"))?;
+    within(classes, limits::CLASSES, message!("classes", "类别"))
 }

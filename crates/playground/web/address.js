@@ -3,7 +3,7 @@
 // A pinned experiment's keys begin with "pin.".
 
 const PIN = "pin.";
-const OWN_KEYS = ["data", "feature", "class", "rows", "window", "lang"];
+const OWN_KEYS = ["data", "name", "feature", "class", "rows", "window", "lang"];
 
 /** Numbers with commas between them. A damaged one is an error, never a silent zero. */
 function readNumbers(list) {
@@ -15,17 +15,20 @@ function readNumbers(list) {
   });
 }
 
+const readRow = (list) =>
+  list.split(",").map((text) => (/^-?\d+\/[1-9]\d*$/.test(text) ? text : readNumbers(text)[0]));
+
 function readExperiment(entries) {
   const fields = new URLSearchParams(entries);
   const settings = Object.fromEntries(entries.filter(([key]) => !OWN_KEYS.includes(key)));
-  if (!fields.has("rows")) return { data: fields.get("data") ?? PRODUCT.builtIn[0], settings };
-  const rows = fields.get("rows").split(";").filter(Boolean).map(readNumbers);
+  if (!fields.has("rows")) return { data: fields.get("data") ?? PRODUCT.sets[0].name, settings };
+  const rows = fields.get("rows").split(";").filter(Boolean).map(readRow);
   const table = { features: fields.getAll("feature"), classes: fields.getAll("class"), rows };
-  return { table, settings };
+  return { table, name: fields.get("name") ?? undefined, settings };
 }
 
 function addressLanguage() {
-  const usual = PRODUCT.lang === "zh" ? "zh" : navigator.language;
+  const usual = PRODUCT.server?.lang === "zh" ? "zh" : navigator.language;
   const asked = new URLSearchParams(location.hash.slice(1)).get("lang") ?? usual;
   return asked.toLowerCase().startsWith("zh") ? "zh" : "en";
 }
@@ -35,6 +38,9 @@ function readAddress() {
   const isPinned = ([key]) => key.startsWith(PIN);
   const pinned = [...fields].filter(isPinned).map(([key, value]) => [key.slice(PIN.length), value]);
   const ends = fields.has("window") ? readNumbers(fields.get("window")) : null;
+  if (ends && ends.length !== 4) {
+    throw new Error(say("the address's window needs four numbers", "网址中的 window 需要四个数值"));
+  }
   return {
     current: readExperiment([...fields].filter((entry) => !isPinned(entry))),
     pinned: pinned.length ? readExperiment(pinned) : null,
@@ -43,10 +49,11 @@ function readAddress() {
   };
 }
 
-function experimentEntries({ data, table, settings }) {
+function experimentEntries({ data, table, name, settings }) {
   if (!table) return [["data", data], ...Object.entries(settings)];
   return [
     ...Object.entries(settings),
+    ...(name ? [["name", name]] : []),
     ...table.features.map((name) => ["feature", name]),
     ...table.classes.map((name) => ["class", name]),
     ["rows", table.rows.join(";")],
@@ -60,5 +67,5 @@ function addressOf({ current, pinned, window: ends, lang }) {
     ...experimentEntries(current),
     ...(pinned ? experimentEntries(pinned).map(([key, value]) => [PIN + key, value]) : []),
   ];
-  return `#${new URLSearchParams(entries)}`.replaceAll("%2C", ",").replaceAll("%3B", ";");
+  return `#${new URLSearchParams(entries)}`.replace(/%2C|%2F|%3B/g, decodeURIComponent);
 }

@@ -5,13 +5,23 @@
 const REACH = { mouse: 11, other: 20 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-/** Conversions between the two features and a figure's own units. */
-function planeOf(figure) {
-  const { frame, x, y } = JSON.parse(figure.dataset.axes);
+/** The two axes of a picture, and the place in it of a pair of values. */
+function scalesOf({ frame, x, y }) {
   const sides = [
     { ...x, from: frame.left, to: frame.right },
     { ...y, from: frame.bottom, to: frame.top },
   ];
+  const place = (values) =>
+    sides.map(
+      ({ low, high, from, to }, axis) =>
+        from + ((numberOf(values[axis]) - low) / (high - low)) * (to - from),
+    );
+  return { frame, sides, place };
+}
+
+/** Conversions between the two features and a figure's own units. */
+function planeOf(figure) {
+  const { frame, sides, place } = scalesOf(JSON.parse(figure.dataset.axes));
   // Values are short decimals, so that the run stays a hand calculation.
   const grains = sides.map(({ low, high }) => 10 ** Math.floor(Math.log10((high - low) / 40)));
   const snap = (values) =>
@@ -30,11 +40,7 @@ function planeOf(figure) {
     window: sides.map(({ low, high }) => [low, high].map((end) => Number(end.toPrecision(15)))),
     holds: ([across, down]) =>
       across >= frame.left && across <= frame.right && down >= frame.top && down <= frame.bottom,
-    place: (values) =>
-      sides.map(
-        ({ low, high, from, to }, axis) =>
-          from + ((values[axis] - low) / (high - low)) * (to - from),
-      ),
+    place,
     values: (place) =>
       snap(
         sides.map(
@@ -46,7 +52,7 @@ function planeOf(figure) {
       const stride = ({ low, high }, axis) =>
         grains[axis] * (finely ? 1 : Math.round((high - low) / 25 / grains[axis]));
       const moved = snap(
-        sides.map((side, axis) => values[axis] + direction[axis] * stride(side, axis)),
+        sides.map((side, axis) => numberOf(values[axis]) + direction[axis] * stride(side, axis)),
       );
       return moved.map((value, axis) => (direction[axis] ? value : values[axis]));
     },
@@ -63,6 +69,8 @@ function createEditor(stage, rows, change) {
   /** The sample in hand, by pointer or by keyboard. */
   let held = null;
   let press = null;
+  /** The sample that N last found, which may lie under another. */
+  let found = null;
 
   const edit = (changed, settled = true) => change(changed, plane.window, settled);
   const remove = (row) => row !== null && edit(rows().toSpliced(row, 1));
@@ -135,8 +143,9 @@ function createEditor(stage, rows, change) {
 
   stage.addEventListener("keydown", (event) => {
     if (event.target !== plane?.svg || event.ctrlKey || event.metaKey || event.altKey) return;
-    const under = held ?? nearest(plane.place(cursor), 6);
-    const visit = (row) => (cursor = rows()[row]?.slice(0, 2) ?? cursor);
+    if (!isSame(rows()[found]?.slice(0, 2), cursor)) found = null;
+    const under = held ?? found ?? nearest(plane.place(cursor), 6);
+    const visit = (row) => ([found, cursor] = [row, rows()[row]?.slice(0, 2) ?? cursor]);
     if (event.key in ARROWS) {
       cursor = plane.nudge(cursor, ARROWS[event.key], event.shiftKey);
       if (held !== null) carry(held);
@@ -157,13 +166,15 @@ function createEditor(stage, rows, change) {
       return;
     }
     event.preventDefault();
-    $("cursor-status").textContent = `(${cursor.join(", ")})`;
+    const number = found !== null && isSame(rows()[found]?.slice(0, 2), cursor) ? found + 1 : 0;
+    const which = number ? say(`Sample ${number} `, `第 ${number} 个样本 `) : "";
+    $("cursor-status").textContent = `${which}(${cursor.join(", ")})`;
     drawCursor();
   });
 
   return {
     /** Stops editing until the next picture, because this one is of other samples. */
-    reset: () => ([plane, held, press] = [null, null, null]),
+    reset: () => ([plane, held, press, found] = [null, null, null, null]),
     /** Takes over the picture that is now on the stage, and says whether it can be edited. */
     attach() {
       const figure = stage.querySelector("[data-axes]");

@@ -1,38 +1,61 @@
-// The page's wording, and the controls that are made from what the program offers.
+// The controls, which are made from what the program offers.
 
-const { clamp, element, mount, pointerPlace } = window.rosenblatt;
-const $ = (id) => document.getElementById(id);
-const say = (english, chinese) => (document.documentElement.lang === "en" ? english : chinese);
-
-/** An element that `setLanguage` keeps in the page's language. */
-function worded(name, { en, zh }, properties = {}) {
-  const made = element(name, properties, en);
-  made.dataset.zh = zh;
-  return made;
-}
-
-function setLanguage(lang) {
-  document.documentElement.lang = lang === "zh" ? "zh-Hans" : "en";
-  for (const node of document.querySelectorAll("[data-zh]")) {
-    node.dataset.en ??= node.textContent;
-    if (node.textContent !== node.dataset[lang]) node.textContent = node.dataset[lang];
-  }
+/** A labelled field, or a list of choices if there are any. */
+function labelled(prefix, { name, title, choices }) {
+  const options = choices.map(([value, words]) => worded("option", words, { value }));
+  const control = options.length
+    ? element("select", {}, ...options)
+    : element("input", { spellcheck: false, autocomplete: "off", autocapitalize: "off" });
+  Object.assign(control, { id: `${prefix}-${name}`, name });
+  return [element("label", {}, worded("span", title), control), control];
 }
 
 /** Makes a control for each setting. `change` gets its name and text, and whether typing ended. */
 function buildSettings(change) {
-  for (const { name, title, choices, prominent } of PRODUCT.settings) {
-    const options = choices.map(([value, words]) => worded("option", words, { value }));
-    const control = options.length
-      ? element("select", {}, ...options)
-      : element("input", { spellcheck: false, autocomplete: "off" });
-    control.id = `set-${name}`;
-    const text = () => control.value.trim();
-    if (!options.length) control.oninput = () => change(name, text(), false);
-    control.onchange = () => change(name, text(), true);
-    const label = element("label", {}, worded("span", title), control);
-    $(prominent ? "settings" : "more-settings").append(label);
+  for (const setting of PRODUCT.settings) {
+    const [label, control] = labelled("set", setting);
+    const changed = (settled) => () => change(setting.name, control.value.trim(), settled);
+    if (!setting.choices.length) control.oninput = changed(false);
+    control.onchange = changed(true);
+    $(setting.prominent ? "settings" : "more-settings").append(label);
   }
+}
+
+function buildReadingOptions(change) {
+  const unset = ["", { en: "", zh: "" }];
+  for (const { choices, ...setting } of PRODUCT.reading) {
+    const [label, control] = labelled("reading", {
+      ...setting,
+      choices: choices.length ? [unset, ...choices] : [],
+    });
+    control.onchange = change;
+    label.append(worded("small", setting.help, { className: "hint", ariaHidden: "true" }));
+    $("reading").append(label);
+  }
+}
+
+function buildSets(choose) {
+  const button = ({ name, title }) =>
+    worded("button", title, { type: "button", value: name, onclick: () => choose(name) });
+  $("sets").append(...PRODUCT.sets.map(button));
+}
+
+/** Marks the ready set that is in use, says what it shows, and offers the settings that show it. */
+function showSets({ data, settings }, choose) {
+  for (const button of $("sets").children) button.ariaPressed = `${button.value === data}`;
+  const { lesson, tries = [] } = readySet(data) ?? {};
+  const button = (tried) => {
+    const onclick = ({ target }) => choose(target.ariaPressed === "true" ? {} : tried.settings);
+    return worded("button", tried.title, { type: "button", onclick });
+  };
+  refill($("lesson"), data ?? null, () =>
+    lesson ? [worded("p", lesson, { className: "hint" }), ...tries.map(button)] : [],
+  );
+  $("lesson")
+    .querySelectorAll("button")
+    .forEach((offer, at) => {
+      offer.ariaPressed = `${isSame(tries[at].settings, settings)}`;
+    });
 }
 
 /** How a setting behaves under the method or the kernel that the settings choose. */
@@ -42,7 +65,7 @@ function behaviour(name, settings) {
 }
 
 function showSettings(settings, lang) {
-  for (const { name, help, choices, prominent } of PRODUCT.settings) {
+  for (const { name, help, choices } of PRODUCT.settings) {
     const { usual, hint } = behaviour(name, settings);
     const control = $(`set-${name}`);
     Object.assign(control, { placeholder: hint[lang], title: help[lang] });
@@ -52,14 +75,15 @@ function showSettings(settings, lang) {
     const agrees = control.value.trim() === (settings[name] ?? usual);
     if (!(typing && agrees)) control.value = text;
     control.parentElement.hidden = !hasEffect(name, settings);
-    if (name in settings && !prominent) control.closest("details").open = true;
+    control.parentElement.classList.toggle("changed", name in settings);
   }
 }
 
 /** Whether a setting has an effect: as under the defaults, unless one of its switches is chosen. */
 function hasEffect(name, settings) {
   const { applies = true, switches = [] } = behaviour(name, settings);
-  return applies !== switches.some(([other, text]) => settings[other] === text);
+  const isChosen = ([other, text]) => (text ? settings[other] === text : Boolean(settings[other]));
+  return applies !== switches.some(isChosen);
 }
 
 /** The settings with one changed, and without any that then do nothing or are at their defaults. */
@@ -70,23 +94,21 @@ function withSetting(settings, name, text) {
   return Object.fromEntries(Object.entries(changed).filter(counts));
 }
 
-/** Replaces a container's controls only when they differ, so that none loses the focus. */
-function refill(container, key, make) {
-  if (container.dataset.key === JSON.stringify(key)) return;
-  container.dataset.key = JSON.stringify(key);
-  container.replaceChildren(...make());
-}
-
 /** Offers what a click can do: add a sample of each class, or delete. */
-function showBrushes(classes) {
-  const chosen = brush();
-  const option = (value, words) => {
+function showBrushes(table) {
+  const [{ classes }, marks, chosen] = [table, marksOf(table), brush()];
+  const option = (value, words, [shape, style] = []) => {
     const radio = element("input", { type: "radio", name: "brush", value });
     radio.checked = value === (chosen < classes.length || chosen === "delete" ? chosen : 0);
-    return element("label", { className: `brush-${value}` }, radio, words);
+    const label = element("label", {}, radio, words);
+    const mark = `<svg viewBox="-7 -7 14 14" aria-hidden="true"><path d="M0 0${shape}" ${style}/></svg>`;
+    if (shape) label.insertAdjacentHTML("beforeend", mark);
+    return label;
   };
-  refill($("brushes"), [classes, say("en", "zh")], () => [
-    ...classes.map((name, index) => option(index, say(`adds class ${name}`, `添加类别 ${name}`))),
+  refill($("brushes"), [classes, marks, say("en", "zh")], () => [
+    ...classes.map((name, at) =>
+      option(at, say(`adds class ${name}`, `添加类别 ${name}`), marks[at]),
+    ),
     option("delete", say("deletes", "删除")),
   ]);
 }
@@ -103,22 +125,4 @@ function showFeatureChoice(features) {
     const option = (name, value) => element("option", { value, selected: value === usual }, name);
     refill($(id), features, () => features.map(option));
   });
-}
-
-/** The run in words, beside the pinned one if there is one. */
-function showRuns(current, pinned) {
-  const runs = [current, pinned].filter(Boolean);
-  const titles = ["", say("This run", "本次训练"), say("Pinned run", "固定的对照")];
-  const facts = {
-    settings: say("Settings", "设置"),
-    outcome: say("Outcome", "结果"),
-    counts: say("Counts", "计数"),
-    rule: say("Decision", "判别规则"),
-  };
-  const row = ([fact, title]) => {
-    const cells = runs.map((run) => element("td", {}, run[fact]));
-    return element("tr", {}, element("th", { scope: "row" }, title), ...cells);
-  };
-  const head = element("tr", {}, ...titles.map((title) => element("th", { scope: "col" }, title)));
-  $("runs").replaceChildren(...(pinned ? [head] : []), ...Object.entries(facts).map(row));
 }

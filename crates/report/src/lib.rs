@@ -24,5 +24,5 @@ pub use summary::Summary;
 pub use trace::trace_entry;
 pub use words::{
     Narrator, accuracy, confusion_blocks, data_facts, data_notes, data_summary, describe_notes,
-    label_fact, note_messages,
+    label_fact, note_messages, outcome_label,
 };

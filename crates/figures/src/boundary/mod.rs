@@ -10,10 +10,10 @@ mod view;
 
 use rosenblatt::{Method, Source};
 use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
-use rosenblatt_text::{Lang, Names, say};
+use rosenblatt_text::{Lang, say};
 
 use crate::Figures;
-use crate::draw::axes::{Axes, Scale};
+use crate::draw::axes::Axes;
 use crate::draw::labels::Labels;
 use crate::draw::style::{self, BLUE, RED, class_colour};
 use crate::draw::svg::Path;
@@ -61,14 +61,6 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
         Scheme::Rest | Scheme::Scores => plot.draw_regions(&fine),
     }
     Drawing { layers: plot.layers(), ..plot.drawing }
-}
-
-/// The plane of two features, with no samples on it yet.
-pub fn blank(names: &Names, window: [[f64; 2]; 2]) -> Drawing {
-    let [x, y] = window.map(|ends| Scale::around(ends, 0.0));
-    let (axes, mut drawing) = (Axes::filling(x, y), Drawing::new(Axes::HEIGHT));
-    axes.draw_titled(&mut drawing.ground, &[names.feature(0), names.feature(1)]);
-    Drawing { axes: Some(axes), ..drawing }
 }
 
 impl Plot<'_> {

@@ -5,14 +5,14 @@ mod working;
 
 use itertools::Itertools;
 use rosenblatt_runner::record::{Scheme, Trace};
+use rosenblatt_text::Lang;
 use rosenblatt_text::number::typeset;
 use rosenblatt_text::table::{self, Cell, Table, escape};
-use rosenblatt_text::{Lang, Names};
 use serde_json::{Value, json};
 
 use crate::draw::Drawing;
 use crate::figures::{Detail, Step};
-use crate::{FONT_FAMILY, Figure, Figures, Kind, boundary, font_face};
+use crate::{FONT_FAMILY, Figure, Figures, Kind, font_face};
 
 /// The style sheet of every replay on a page.
 pub const REPLAY_CSS: &str = include_str!("../../web/replay.css");
@@ -128,11 +128,6 @@ pub fn html_page(title: &str, style: &str, body: &str, script: &str, lang: Lang)
 </html>
 "#
     )
-}
-
-/// A `<figure>` of two features' axes alone, on which a page can place the first sample.
-pub fn blank_figure(names: &Names, window: [[f64; 2]; 2], lang: Lang) -> String {
-    figure_element(&boundary::blank(names, window), Kind::Boundary, lang)
 }
 
 fn figure_element(drawing: &Drawing, kind: Kind, lang: Lang) -> String {

@@ -32,7 +32,7 @@ impl Fraction {
     }
 
     /// Whether its double means exactly this, as that of 1/5 does and that of 1/3 does not.
-    pub(crate) fn is_decimal(self) -> bool {
+    pub fn is_decimal(self) -> bool {
         let product = &Decimal::of(self.value()) * &Decimal::of(self.denominator as f64);
         product == Decimal::of(self.numerator)
     }

@@ -22,9 +22,9 @@ use rosenblatt_text::{Lang, Names, say};
 pub use confusion::{accuracy, confusion_blocks};
 pub use data::{data_facts, data_notes, data_summary, describe_notes, label_fact, note_messages};
 pub(crate) use folds::folds_fact;
+pub use outcome::outcome_label;
 pub(crate) use outcome::{
-    TEST_ACCURACY, WEIGHTS_FROM, count_cells, count_columns, is_surprising, outcome_label,
-    source_label,
+    TEST_ACCURACY, WEIGHTS_FROM, count_cells, count_columns, is_surprising, source_label,
 };
 
 /// Words results in the user's language, with the user's names for columns, classes and rows.

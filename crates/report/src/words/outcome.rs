@@ -47,7 +47,7 @@ pub(crate) fn is_surprising(Trial { run, options, .. }: &Trial) -> bool {
 }
 
 /// An outcome in a word or two, for a table.
-pub(crate) fn outcome_label(parts: &[Part], lang: Lang) -> &'static str {
+pub fn outcome_label(parts: &[Part], lang: Lang) -> &'static str {
     let outcome = parts.iter().map(|part| part.outcome).max().expect("a part");
     match (outcome, parts.iter().map(|part| part.finished_by).max().expect("a part")) {
         (Outcome::Limit, _) if parts.iter().any(|part| part.diverged) => {
@@ -125,7 +125,7 @@ impl Narrator<'_> {
     }
 
     /// A labelled line that says whose the weights are, unless that goes without saying.
-    fn whose(&self, run: &Run, options: &Options) -> Option<(&'static str, String)> {
+    pub fn whose(&self, run: &Run, options: &Options) -> Option<(&'static str, String)> {
         let sources = run
             .parts
             .iter()
