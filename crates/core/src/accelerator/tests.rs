@@ -236,6 +236,8 @@ fn many_classes_on_sparse_rows_make_the_run_of_the_plain_loop() {
             max_updates: pick(random, &[None, Some(70)]),
             ..Options::default()
         };
+        let can_stop = options.multiclass == Multiclass::Rest && options.keep.is_none();
+        let options = Options { tol: (can_stop && case % 2 == 0).then_some(0.01), ..options };
         let [fast, plain] = [true, false].map(|accelerated| {
             let mut plan = Plan::new(&samples, &options).unwrap();
             plan.accelerated = accelerated;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::{Engine, Position};
 use crate::accelerator::Stretch;
+use crate::fast::{add_scaled, vectorised};
 use crate::kernel::support::Support;
 use crate::kernel::tile::{Lanes, TILE, Tile};
 use crate::kernel::tiled::Tiled;
@@ -86,17 +87,23 @@ impl<'a> Dual<'a> {
         }
         let (queue, slots) = (&self.queue, &self.slots);
         let add = |(tile, (scores, columns)): (&Tile, &mut (Lanes, Vec<Lanes>))| {
-            for &(row, gain, _) in queue {
+            // Room that is never used costs nothing, and growing would copy them all.
+            columns.reserve_exact(if count > 0 {
+                room.min(rows.rows()) - columns.len()
+            } else {
+                0
+            });
+            vectorised!(simd => for &(row, gain, _) in queue {
                 let slot = slots[row] as usize;
-                let column = columns
-                    .get(slot)
-                    .copied()
-                    .unwrap_or_else(|| tile.likeness_to(rows.row(row), likeness, rows));
+                let column = match columns.get(slot) {
+                    Some(column) => *column,
+                    None => tile.likeness_to(simd, rows.row(row), likeness, rows),
+                };
                 if slot == columns.len() {
                     columns.push(column);
                 }
-                scores.iter_mut().zip(column).for_each(|(score, value)| *score += gain * value);
-            }
+                add_scaled(scores, &column, gain);
+            });
         };
         if queue.len() as u64 * self.tiled.work_per_update() < PARALLEL_WORK as u64 {
             self.tiled.tiles.iter().zip(&mut self.tiles).for_each(add);

@@ -3,6 +3,7 @@
 use super::Likeness;
 use super::tile::{TILE, Tile};
 use crate::data::survey::require_finite;
+use crate::fast::{add_scaled, vectorised};
 use crate::methods::perceptron::Perceptron;
 use crate::model::exact::{NO_LINE, Scoring};
 use crate::model::line::Estimate;
@@ -124,15 +125,14 @@ impl Support {
         let of_tile = |index: usize, results: &mut Vec<T>| {
             let tile = Tile::new(matrix, index, &self.likeness, &self.rows);
             let mut sums = Vec::from_iter(lines.iter().map(|line| [line.0; TILE]));
-            for &at in &used {
-                let values = tile.likeness_to(self.rows.row(at), &self.likeness, matrix);
-                for (sums, line) in sums.iter_mut().zip(lines).filter(|(_, line)| line.1[at] != 0.0)
-                {
-                    sums.iter_mut()
-                        .zip(&values)
-                        .for_each(|(sum, value)| *sum += line.1[at] * value);
+            vectorised!(simd => for &at in &used {
+                let values = tile.likeness_to(simd, self.rows.row(at), &self.likeness, matrix);
+                for (sums, line) in sums.iter_mut().zip(lines) {
+                    if line.1[at] != 0.0 {
+                        add_scaled(sums, &values, line.1[at]);
+                    }
                 }
-            }
+            });
             let mut estimates = Vec::new();
             for (lane, row) in tile.rows.enumerate() {
                 require_finite(matrix, row)?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::{f64x8, prelude::*};
 
 use super::Likeness;
-use crate::fast::{dot, vectorised};
+use crate::fast::{Aligned, dot};
 use crate::{Kernel, Matrix, Row};
 
 /// How many rows a tile has: as many as the registers hold sums for.
@@ -15,7 +15,7 @@ pub(crate) type Lanes = [f64; TILE];
 pub(crate) struct Tile {
     pub rows: Range<usize>,
     /// Empty where the rows are better taken one by one.
-    columns: Vec<Lanes>,
+    columns: Aligned,
     /// Each row's ‖x‖².
     squares: Lanes,
 }
@@ -24,15 +24,15 @@ impl Tile {
     /// The tile with this index, for meeting the rows of `centres`.
     pub fn new(matrix: &Matrix, index: usize, likeness: &Likeness, centres: &Matrix) -> Self {
         let rows = index * TILE..matrix.rows().min((index + 1) * TILE);
-        let mut columns = Vec::new();
+        let mut columns = Aligned::default();
         if !centres.is_sparse() && likeness.kernel != Kernel::Hermite {
-            columns.resize(matrix.columns(), [0.0; TILE]);
+            columns = Aligned::zeros_at(0, matrix.columns() * TILE);
             for (lane, row) in rows.clone().enumerate() {
-                matrix.row(row).entries().for_each(|(column, x)| columns[column][lane] = x);
+                matrix.row(row).entries().for_each(|(column, x)| columns[column * TILE + lane] = x);
             }
         }
         let squares =
-            std::array::from_fn(|lane| columns.iter().map(|it: &Lanes| it[lane] * it[lane]).sum());
+            std::array::from_fn(|lane| columns.chunks(TILE).map(|it| it[lane] * it[lane]).sum());
         Self { rows, columns, squares }
     }
 
@@ -41,14 +41,24 @@ impl Tile {
     }
 
     /// K(centre, x) for each of its rows x in `matrix`. Lanes past the last row mean nothing.
-    pub fn likeness_to(&self, centre: Row, likeness: &Likeness, matrix: &Matrix) -> Lanes {
+    #[inline(always)]
+    pub fn likeness_to<S: Simd>(
+        &self,
+        simd: S,
+        centre: Row,
+        likeness: &Likeness,
+        matrix: &Matrix,
+    ) -> Lanes {
         let mut values = [0.0; TILE];
         match centre {
-            Row::Doubles(centre) if self.is_vectorised() => vectorised!(simd => {
+            Row::Doubles(centre) if self.is_vectorised() => {
                 if likeness.kernel == Kernel::Gauss {
                     if likeness.by_products {
-                        let (products, square) = (self.sums(simd, centre, |x, c| x * c), dot(simd, centre, centre));
-                        (0..TILE).for_each(|at| values[at] = (self.squares[at] + square) - 2.0 * products[at]);
+                        let (products, square) =
+                            (self.sums(simd, centre, |x, c| x * c), dot(simd, centre, centre));
+                        for at in 0..TILE {
+                            values[at] = (self.squares[at] + square) - 2.0 * products[at];
+                        }
                     } else {
                         values = self.sums(simd, centre, |x, c| (x - c) * (x - c));
                     }
@@ -58,10 +68,13 @@ impl Tile {
                     let products = self.sums(simd, centre, |x, c| x * c);
                     values.fill(1.0);
                     for _ in 0..likeness.degree {
-                        values.iter_mut().zip(products).for_each(|(value, product)| *value *= 1.0 + product);
+                        values
+                            .iter_mut()
+                            .zip(products)
+                            .for_each(|(value, product)| *value *= 1.0 + product);
                     }
                 }
-            }),
+            }
             _ => {
                 let lanes = values.iter_mut().zip(self.rows.clone());
                 lanes.for_each(|(value, row)| *value = likeness.between(centre, matrix.row(row)));
@@ -78,14 +91,16 @@ impl Tile {
         term: impl Fn(f64x8<S>, f64x8<S>) -> f64x8<S>,
     ) -> Lanes {
         let mut sums = [f64x8::splat(simd, 0.0); TILE / 8];
-        for (column, &centre) in self.columns.iter().zip(centre) {
+        for (column, &centre) in self.columns.as_chunks::<TILE>().0.iter().zip(centre) {
             let centre = f64x8::splat(simd, centre);
             for (sum, values) in sums.iter_mut().zip(column.as_chunks::<8>().0) {
                 *sum += term(f64x8::from_slice(simd, values), centre);
             }
         }
         let mut lanes = [0.0; TILE];
-        lanes.iter_mut().enumerate().for_each(|(at, lane)| *lane = sums[at / 8][at % 8]);
+        for (sum, lanes) in sums.iter().zip(lanes.as_chunks_mut::<8>().0) {
+            sum.store_slice(lanes);
+        }
         lanes
     }
 }
