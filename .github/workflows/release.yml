@@ -82,7 +82,7 @@ jobs:
           args: --out dist
       - name: Build the site
         run: |
-          scripts/with-target wasm32-unknown-unknown scripts/site
+          scripts/site
           cp target/site/playground.html dist/rosenblatt-playground.html
           (cd target/site && zip -qr ../../dist/rosenblatt-site.zip .)
       - uses: actions/upload-artifact@v4

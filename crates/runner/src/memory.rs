@@ -63,6 +63,7 @@ fn room() -> u64 {
 
     let mut system = System::new();
     system.refresh_memory();
+    #[cfg_attr(not(unix), expect(unused_variables))]
     let (resident, mapped) = sysinfo::get_current_pid().map_or((0, 0), |pid| {
         let memory = ProcessRefreshKind::nothing().with_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, memory);
