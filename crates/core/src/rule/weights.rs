@@ -72,17 +72,10 @@ impl<'a> Weights<'a> {
         let (samples, options) = (plan.samples(), plan.options);
         let units = plan.units.unwrap_or(Units::ONES);
         let mut values = Aligned::zeros(plan.layout.lines * plan.width());
-<<<<<<< HEAD
-        for (line, start) in
-            values.chunks_mut(plan.width()).zip(plan.layout.lists_of(part, &options.init))
-        {
-            let pairs = line.iter_mut().zip(plan.inner(start));
-=======
         for (line, list) in
             values.chunks_mut(plan.width()).zip(plan.layout.lists_of(part, &options.init))
         {
             let pairs = line.iter_mut().zip(plan.inner(list));
->>>>>>> 484cd68 (Keep kernel tiles aligned and their loops in vector code, and start a resumed run faster)
             pairs.for_each(|(value, start)| *value = in_units(start, units.weight));
         }
 
