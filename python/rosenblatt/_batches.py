@@ -12,6 +12,7 @@ from ._types import Array, Csr, Floats, Rows, Weights
 
 #: Below this many columns to a value, picking them out costs more than it saves.
 _FEW_VALUES = 2
+_ROWS_AT_ONCE = 4096
 #: Some columns in rising order, or None for all.
 Columns = Array | None
 
@@ -77,6 +78,19 @@ class RunningMean:
     def at(self, columns: Columns) -> tuple[Weights, Weights]:
         """Return the last weights and the mean ones."""
         rows = self.table if columns is None else self.table.take(np.append(columns, -1), axis=0)
-        last, earlier = rows.T[: self.lines].copy(), rows.T[self.lines : -1].copy()
-        mean = earlier + (1 - rows[:, -1] / self.visits) * (last - earlier)
+        last, mean = rows.T[: self.lines], self._mean(rows)
         return Weights.of(last[:, :-1], last[:, -1], {}), Weights.of(mean[:, :-1], mean[:, -1], {})
+
+    def coef(self) -> Floats:
+        """Return the mean weights of all columns, worked out in pieces that stay in the cache."""
+        rows = self.table[:-1]
+        coef = np.empty((self.lines, len(rows)))
+        for first in range(0, len(rows), _ROWS_AT_ONCE):
+            piece = slice(first, first + _ROWS_AT_ONCE)
+            coef[:, piece] = self._mean(rows[piece])
+        return coef
+
+    def _mean(self, rows: Floats) -> Floats:
+        last, earlier = rows.T[: self.lines].copy(), rows.T[self.lines : -1].copy()
+        mean: Floats = earlier + (1 - rows[:, -1] / self.visits) * (last - earlier)
+        return mean

@@ -14,6 +14,9 @@ from ._estimator import Estimator
 from ._rows import check_features, is_dask
 from ._types import Array, ColumnLike, Fitted, Floats, MatrixLike, Settings, Weights
 
+#: Past this, the library has to see all the columns once, to say whether they fit in memory.
+_SURELY_FEW_WEIGHTS = 2**25
+
 
 class Resumable(Estimator):
     t_: float
@@ -25,7 +28,7 @@ class Resumable(Estimator):
         """The weights. A mean over batches is worked out when it is read."""
         if "_running" not in vars(self):
             raise AttributeError(f"{type(self).__name__!r} object has no attribute 'coef_'")
-        return RunningMean(self._running).at(None)[1].coef
+        return RunningMean(self._running).coef()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "parts_" in state and "t_" not in state:
@@ -88,15 +91,15 @@ class Resumable(Estimator):
         settings["partial"] = True
         if resumes:
             self._require_as_before(X, job)
-        columns, start = self._resume(job) if resumes else (None, {})
+        columns, start = self._resume(job) if resumes else self._begin(job)
         fitted = job.train(settings | start)
         for count in "n_updates_", "n_checks_":
             fitted[count] += getattr(self, count, 0)
         fitted["t_"] = getattr(self, "t_", 1.0) + job.n_rows
         if self.keep == "average":
-            fitted["_running"] = self._table_after(fitted, columns)
+            fitted["_running"] = self._table_after(fitted, columns, job.n_features)
         elif columns is not None:
-            fitted["coef_"] = self._coef_after(fitted, columns, settings)
+            fitted["coef_"] = self._coef_after(fitted, columns, job.n_features, settings)
         self._adopt(X, job, fitted, whole=False)
         return self
 
@@ -106,17 +109,28 @@ class Resumable(Estimator):
     def _has_weights(self) -> bool:
         return "coef_" in vars(self) or "_running" in vars(self)
 
+    def _narrow(self, job: Any) -> Columns:
+        """Leave out the job's empty columns if that pays, and return the others."""
+        by_column = self.degree == 1 and not hasattr(self.eta0, "__len__") and not self.trace
+        # The other methods take a small table in fractions, and write out its every column.
+        may_show_work = getattr(self, "method", None) != "perceptron" and job.n_features <= 10_000
+        if may_show_work or not (by_column and hasattr(job, "data")):
+            return None
+        rows, columns = narrowed(job.data.rows)
+        job.data = job.data._replace(rows=rows)
+        return columns
+
+    def _begin(self, job: Any) -> tuple[Columns, Settings]:
+        is_small = len(job.classes) * job.n_features <= _SURELY_FEW_WEIGHTS
+        return self._narrow(job) if self.init is None and is_small else None, {}
+
     def _resume(self, job: Any) -> tuple[Columns, Settings]:
-        """Leave out the job's empty columns, and return the others with their weights."""
+        """Return the columns to train on, and their weights."""
         goes_on = self.keep == "average" and self._is_mean_as_left()
         if not goes_on:
             start = self._start(self.coef_, self.intercept_, len(job.classes), job.n_features)
-        columns = None
-        by_column = self.degree == 1 and not hasattr(self.eta0, "__len__") and not self.trace
         # A new mean needs every column.
-        if by_column and hasattr(job, "data") and (goes_on or self.keep != "average"):
-            rows, columns = narrowed(job.data.rows)
-            job.data = job.data._replace(rows=rows)
+        columns = self._narrow(job) if goes_on or self.keep != "average" else None
         if not goes_on:
             return columns, {"start": picked(start, columns)}
         running = RunningMean(self._running)
@@ -128,26 +142,31 @@ class Resumable(Estimator):
         if "_running" not in vars(self):
             return False
         running = RunningMean(self._running)
-        if "coef_" not in vars(self):
-            return np.array_equal(self.intercept_, running.table[-1, running.lines : -1])
-        held, mean = Weights.of(self.coef_, self.intercept_, {}), running.at(None)[1]
-        return all(map(np.array_equal, held[:2], mean[:2]))
+        if not np.array_equal(self.intercept_, running.table[-1, running.lines : -1]):
+            return False
+        return "coef_" not in vars(self) or np.array_equal(self._weights().coef, running.coef())
 
-    def _table_after(self, fitted: Fitted, columns: Columns) -> Floats:
+    def _table_after(self, fitted: Fitted, columns: Columns, width: int) -> Floats:
         mean, details = Weights(fitted.pop("coef_"), fitted["intercept_"], {}), fitted["details"]
         entries = RunningMean.entries(details["last"], mean, details["visits"])
         if columns is None:
             return entries
-        table = (
-            self._running
-            if is_ours_alone(self.__dict__, "_running")
-            else np.array(self._running, order="C")
-        )
+        if not self._has_weights():
+            table = np.zeros((width + 1, entries.shape[1]))
+        elif is_ours_alone(self.__dict__, "_running"):
+            table = self._running
+        else:
+            table = np.array(self._running, order="C")
         RunningMean(table).store(columns, entries)
         return table
 
-    def _coef_after(self, fitted: Fitted, columns: Array, settings: Settings) -> Floats:
-        coef = self.coef_ if is_ours_alone(self.__dict__, "coef_") else self._weights().coef.copy()
+    def _coef_after(self, fitted: Fitted, columns: Array, width: int, settings: Settings) -> Floats:
+        if not self._has_weights():
+            coef = np.zeros((len(fitted["coef_"]), width))
+        elif is_ours_alone(self.__dict__, "coef_"):
+            coef = self.coef_
+        else:
+            coef = self._weights().coef.copy()
         if settings.get("penalty"):
             _native.penalise(coef, settings, fitted["details"]["visits"])
         for line, trained in zip(coef, fitted["coef_"], strict=True):

@@ -66,7 +66,7 @@ def test_batches_make_one_pass(classes, parameters, keep, is_dense):
     ids=str,
 )
 def test_sparse_batches_give_the_model_of_the_dense_ones(model):
-    X, y = data(3)
+    X, y = data(3, columns=10_100)
     assert_close(feed(copy.copy(model), X, y), feed(copy.copy(model), X.toarray(), y))
 
 
