@@ -50,6 +50,24 @@ impl Deref for Wording {
     }
 }
 
+impl AsRef<str> for Wording {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl PartialEq<str> for Wording {
+    fn eq(&self, english: &str) -> bool {
+        self.as_str() == english
+    }
+}
+
+impl PartialEq<&str> for Wording {
+    fn eq(&self, english: &&str) -> bool {
+        self.as_str() == *english
+    }
+}
+
 impl fmt::Display for Wording {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.pad(self)

@@ -18,6 +18,7 @@ pub(crate) struct Arguments<'a> {
     /// One file, or one for each class.
     data: Vec<RawFile<'a>>,
     labels: Option<RawFile<'a>>,
+    may_open_files: bool,
 }
 
 /// Text that stands at its first row of data.
@@ -39,7 +40,8 @@ impl<'a> Arguments<'a> {
             );
         }
         let data = paths().map(RawFile::at).collect::<Result<_>>()?;
-        Ok(Self { data, labels: options.labels.as_deref().map(RawFile::at).transpose()? })
+        let labels = options.labels.as_deref().map(RawFile::at).transpose()?;
+        Ok(Self { data, labels, may_open_files: true })
     }
 
     /// Content in memory. No path is opened for it.
@@ -50,7 +52,7 @@ impl<'a> Arguments<'a> {
                 "这里必须给出完整的数据，包括类别标签"
             );
         }
-        Ok(Self { data, labels: None })
+        Ok(Self { data, labels: None, may_open_files: false })
     }
 
     /// What results call the data.
@@ -99,7 +101,8 @@ impl<'a> Arguments<'a> {
                     delimited::layout(&mut text, origin, options, schema, &mut notes)
                 }
             };
-            let layout = layout.map_err(|error| error.in_file(&path))?;
+            let mut layout = layout.map_err(|error| error.in_file(&path))?;
+            layout.may_open_files = self.may_open_files;
             let path = match options.transpose {
                 true => message!("{path} (transposed)", "{path}（转置后）"),
                 false => Message::verbatim(path),

@@ -71,6 +71,7 @@ pub(crate) fn layout(text: &mut TextStream, options: &ReadOptions) -> Result<Lay
         columns: name_columns(names),
         has_header: true,
         has_given_labels: false,
+        may_open_files: false,
         sample: Default::default(),
         holds,
         na: options.na.clone(),

@@ -72,6 +72,7 @@ pub(crate) fn layout(
         columns: name_columns(headings.into_iter().flatten()),
         has_header: header_line.is_some(),
         has_given_labels: false,
+        may_open_files: false,
         holds: (0..first_rows.width).map(holds).collect(),
         sample: first_rows.into_cells(preamble.first_row).into(),
         na: options.na.clone(),

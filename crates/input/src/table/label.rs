@@ -4,6 +4,7 @@ use foldhash::HashSet;
 use rosenblatt_text::{Message, message, refuse};
 
 use super::contents::holds_amounts;
+use super::layout::Layout;
 use super::problems::{Problems, Remedy};
 use crate::error::listed;
 use crate::grid::Grid;
@@ -115,6 +116,7 @@ pub(crate) fn confirm(grid: &Grid, slot: usize, categorical: bool) -> Result<usi
 /// as likely, that is a problem, and the likelier is returned so that the rest can be checked.
 pub(super) fn choose(
     grid: &Grid,
+    layout: &Layout,
     open: &[usize],
     is_categorical: impl Fn(usize) -> bool,
     notes: &mut Vec<Note>,
@@ -191,6 +193,13 @@ pub(super) fn choose(
         // Reading on says that there is only one class.
         [] if is_constant => Ok((supposed, false)),
         [slot] if is_constant && !has_feature(slot) => Ok((supposed, false)),
+        [] if !layout.may_open_files => refuse!(
+            "{}, nor does any other column; add a column of classes or name it with --label, or \
+             pass --transpose if the samples are columns",
+            "{}，其他各列也都不是；请添加一列类别，或用 --label 指定类别所在的列；\
+             如果每一列是一个样本，请用 --transpose",
+            reason
+        ),
         [] => refuse!(
             "{}, nor does any other column; name the classes with --label or --labels, give one \
              file a class, or pass --transpose if the samples are columns",

@@ -36,6 +36,8 @@ pub(crate) struct Layout {
     pub has_header: bool,
     /// Whether the last column is not the file's, but holds labels that were given apart.
     pub has_given_labels: bool,
+    /// Whether a file of labels could be given, as it cannot with content in memory.
+    pub may_open_files: bool,
     /// The first rows' cells, for guesses that must be made before the rest is read.
     pub sample: Arc<[Vec<String>]>,
     /// What each column holds: by ARFF's word, or else by the look of the first rows.

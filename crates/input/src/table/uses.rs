@@ -38,7 +38,7 @@ impl Uses {
         let (mut open, stated) = (with_role(Role::Open), with_role(Role::Label).pop());
         let (label, is_named) = match stated {
             Some(slot) => (label::confirm(grid, slot, is_categorical(slot))?, true),
-            None => label::choose(grid, &open, is_categorical, notes, problems)?,
+            None => label::choose(grid, layout, &open, is_categorical, notes, problems)?,
         };
         grid.require_few_words(label)?;
         if !is_categorical(label) {

@@ -57,3 +57,11 @@ fn advice_names_fields_and_choices_and_leaves_the_users_text_alone() {
     );
     assert!(error.on_form(Lang::En).text.ends_with("add: “Missing values: drop”"));
 }
+
+#[test]
+fn advice_for_content_in_memory_names_no_other_file() {
+    let file = b"1.5,2.5\n2.5,3.5\n3.5,4.5\n";
+    let error = Error::from(read_bytes("data", file, &ReadOptions::default()).unwrap_err());
+    let text = error.on_form(Lang::En).text;
+    assert!(text.contains("“Label column”") && !text.contains("file"), "{text}");
+}
