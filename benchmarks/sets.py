@@ -57,7 +57,7 @@ def sparse(rows: int, columns: int, per_row: int, flipped: float = 0.0, classes:
 
 
 def documents(rows: int, columns: int, words: int, classes: int) -> Data:
-    """Counts of hashed words that follow Zipf's law, a tenth of them from the class's own ranking."""
+    """Counts of hashed words that follow Zipf's law; a tenth have the class's own ranking."""
     random = np.random.default_rng(0)
     y = random.integers(classes, size=rows)
     ranks = (float(columns) ** random.random((rows, words))).astype(int)

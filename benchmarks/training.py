@@ -68,20 +68,30 @@ def resized() -> Iterator[Comparison]:
         for work, make, passes in WORKLOADS[1:4]:
             X, y = (part[: int(shorter * len(part))] for part in make())
             yield in_file_order(f"{work}, {len(y):,} rows", X, y, int(longer * passes))
-        for rows, columns, flipped, passes in (2e5, 80, 0, 50), (2e5, 80, 0.05, 10), (1e6, 8, 0, 30):
+        for rows, columns, flipped, passes in (
+            (2e5, 80, 0, 50),
+            (2e5, 80, 0.05, 10),
+            (1e6, 8, 0, 30),
+        ):
             X, y = sets.gaussian(int(size * rows), columns, flipped, seed=1)
-            yield in_file_order(f"Gaussian {len(y):,} × {columns}, {flipped:.0%} flipped", X, y, passes)
+            yield in_file_order(
+                f"Gaussian {len(y):,} × {columns}, {flipped:.0%} flipped", X, y, passes
+            )
 
 
 def noisy() -> Iterator[Comparison]:
     """Dense rows larger than the cache, 5% of labels flipped"""
     for rows, columns in (500_000, 60), (80_000, 400):
         X, y = sets.gaussian(rows, columns, 0.05)
-        for where, neighbour in ("", nullcontext), (", beside a process that streams memory", streaming):
+        for where, neighbour in (
+            ("", nullcontext),
+            (", beside a process that streams memory", streaming),
+        ):
             with neighbour():
                 ours, theirs = fit_both(X, y, 10)
             require_same_weights(ours.result, theirs.result)
-            note = f"same weights; a plain loop would read {10 * X.nbytes / ours.seconds / 1e9:.0f} GB/s"
+            rate = 10 * X.nbytes / ours.seconds / 1e9
+            note = f"same weights; as if rows were read at {rate:.0f} GB/s"
             work = f"{rows:,} × {columns}, 10 passes{where}"
             yield Comparison(work, ours.seconds, {"scikit-learn": theirs.seconds}, note)
 
@@ -110,7 +120,10 @@ def recorded() -> None:
     """A recorded run, each update"""
     print_header("Work", "Unwatched", "Recorded", "Slower by")
     xor = np.array([[0.0, 0], [1, 1], [1, 0], [0, 1]]), np.array([1, 1, 0, 0])
-    for work, (X, y) in {"`xor`": xor, "Gaussian 300 × 6, 10% flipped": sets.gaussian(300, 6, 0.1)}.items():
+    for work, (X, y) in {
+        "`xor`": xor,
+        "Gaussian 300 × 6, 10% flipped": sets.gaussian(300, 6, 0.1),
+    }.items():
         model = Perceptron(max_updates=(updates := 5_000_000))
         plain, watched = (best_of(partial(job, X, y)).seconds for job in (model.fit, model.record))
         times = (f"{seconds / updates * 1e9:.0f} ns" for seconds in (plain, watched))
