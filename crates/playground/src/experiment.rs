@@ -96,7 +96,12 @@ impl Ran {
         };
         let watch = Watch { on_update: Some(&mut on_update), on_progress: Some(progress) };
         let run = train(&data.samples, options, watch)?;
-        let recording = recorder.finish(options, run)?;
+        let was_stopped = run.outcome == Outcome::Stopped;
+        let recording = match recorder.finish(options, run) {
+            // It was stopped before there was anything to record.
+            Err(_) if was_stopped => return Err(rosenblatt::Error::Stopped.into()),
+            recording => recording?,
+        };
         data.confirm(&recording.run, options)?;
         Ok(Self { data, recording })
     }
