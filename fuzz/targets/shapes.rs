@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(data) = read_contents(&[("a", first), ("b", second)], &options) {
         assert_eq!(data.classes(), ["a", "b"]);
         if let Some(gaps) = &data.gaps {
-            gaps.refill(data.samples.matrix(), &data.schema, &[0]).unwrap();
+            gaps.refill(data.samples.matrix(), &mut data.schema.clone(), &[0]).unwrap();
         }
     }
 
