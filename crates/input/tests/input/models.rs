@@ -56,8 +56,8 @@ fn saving_loses_nothing() {
 #[test]
 fn a_damaged_or_newer_model_says_so() {
     let error = |text: &str| SavedModel::from_json(text.as_bytes()).unwrap_err();
-    let newer = r#"{"format": "rosenblatt-model", "version": 3, "model": "changed"}"#;
-    assert_mentions(error(newer), &["version 3", "upgrade"]);
+    let newer = r#"{"format": "rosenblatt-model", "version": 99, "model": "changed"}"#;
+    assert_mentions(error(newer), &["version 99", "upgrade"]);
     assert_mentions(error("x,y\n1,2"), &["not a Rosenblatt model"]);
     assert_mentions(error(&VERSION_1[..200]), &["damaged"]);
     for (from, to) in [
