@@ -92,9 +92,9 @@ class Part:
     ----------
     outcome : {"separated", "fitted", "not_separable", "limit"}
     finished_by : {"perceptron", "solver"}
-    source : {"last", "best", "average", "shuffled_average", "solver"}
-        Where the returned weights come from: the rule, or the solver, which gives a separator or
-        else a soft-margin fit. Only version 0.1 made a second, shuffled run.
+    source : {"last", "best", "average", "shuffled_average", "widest", "solver"}
+        Where the returned weights come from: the rule; the solver's separator near the widest; or
+        its soft-margin fit or proof. Only version 0.1 made a second, shuffled run.
     updates, passes, checks : int
         The rule's work. The solver's is never counted.
     scale : float
@@ -111,7 +111,7 @@ class Part:
 
     outcome: Outcome
     finished_by: Finisher
-    source: Literal["last", "best", "average", "shuffled_average", "solver"]
+    source: Literal["last", "best", "average", "shuffled_average", "widest", "solver"]
     updates: int
     passes: int
     checks: int

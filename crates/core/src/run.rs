@@ -80,8 +80,17 @@ pub enum Source {
     Average,
     /// The mean over a second, shuffled run. Only version 0.1 made one.
     ShuffledAverage,
-    /// The solver: a separator, or else a soft-margin fit.
+    /// The solver: a soft-margin fit, or the separator of a proof.
     Solver,
+    /// The solver: the widest separator, or one near it, with columns on one scale.
+    Widest,
+}
+
+impl Source {
+    /// Whether the weights are the solver's, and not the method's own.
+    pub fn is_solvers(self) -> bool {
+        matches!(self, Self::Solver | Self::Widest)
+    }
 }
 
 impl From<Keep> for Source {

@@ -69,8 +69,12 @@ impl Figures<'_> {
     pub(crate) fn returned_label(&self) -> &'static str {
         let (part, lang) = (&self.run.parts[0], self.lang);
         match (part.source, part.outcome) {
-            (Source::Solver, Outcome::Separated) => lang.pick("Solver's solution", "求解器的解"),
-            (Source::Solver, _) => lang.pick("Solver's best fit", "求解器的近似解"),
+            (Source::Solver | Source::Widest, Outcome::Separated) => {
+                lang.pick("Solver's solution", "求解器的解")
+            }
+            (Source::Solver | Source::Widest, _) => {
+                lang.pick("Solver's best fit", "求解器的近似解")
+            }
             (_, Outcome::Separated) => lang.pick("Solution", "解向量"),
             (Source::Last, Outcome::Fitted) => lang.pick("Fitted weights", "拟合的权向量"),
             (Source::Last, _) => lang.pick("Last weights", "最后的权向量"),
@@ -86,7 +90,9 @@ impl Figures<'_> {
         let (part, lang) = (&self.run.parts[0], self.lang);
         let ending = describe_ending(std::slice::from_ref(part), self.options, self.names, lang);
         let source = match (part.source, part.outcome) {
-            (Source::Last, _) | (Source::Solver, Outcome::Separated) => return ending,
+            (Source::Last, _) | (Source::Solver | Source::Widest, Outcome::Separated) => {
+                return ending;
+            }
             _ => describe_source(part, self.options, lang).unwrap_or_default(),
         };
         lang.paragraph(&[
@@ -129,11 +135,12 @@ impl Figures<'_> {
             classes(|part| part.outcome == Outcome::NotSeparable).map(|it| {
                 say!(lang, "Not separable from the rest: {it}.", "与其余各类不可分：{it}。")
             }),
-            classes(|part| part.source == Source::Solver)
+            classes(|part| part.source.is_solvers())
                 .map(|it| say!(lang, "Weights from the solver: {it}.", "权向量来自求解器：{it}。")),
-            classes(|part| !matches!(part.source, Source::Solver | Source::Last)).map(|it| {
-                say!(lang, "Best or averaged weights: {it}.", "返回最优或平均权向量：{it}。")
-            }),
+            classes(|part| !matches!(part.source, Source::Solver | Source::Widest | Source::Last))
+                .map(|it| {
+                    say!(lang, "Best or averaged weights: {it}.", "返回最优或平均权向量：{it}。")
+                }),
         ];
         lang.paragraph(&sentences.into_iter().flatten().collect_vec())
     }

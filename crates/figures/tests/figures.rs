@@ -302,7 +302,7 @@ fn the_history_holds_the_criterion_and_the_errors() {
 fn the_solvers_line_is_never_the_perceptrons() {
     let samples = Samples::two_classes(&[[1000.0], [1000.001]], &[[1000.002], [1000.003]]).unwrap();
     let drawn = figures(&samples, Options::default());
-    assert_eq!(record(&samples, Options::default()).run.parts[0].source, Source::Solver);
+    assert_eq!(record(&samples, Options::default()).run.parts[0].source, Source::Widest);
     let boundary = drawn.figure(Kind::Boundary);
     assert!(!boundary.svg.contains(RED) && boundary.caption.contains("The solver separated"));
     for svg in [boundary.svg, drawn.figure(Kind::WeightSpace).svg] {

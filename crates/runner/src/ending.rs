@@ -218,10 +218,15 @@ pub fn describe_source(part: &Part, options: &Options, lang: Lang) -> Option<Str
         Source::ShuffledAverage => {
             say!(lang, "the mean over a second, shuffled run", "打乱顺序另行训练所得的平均")
         }
-        Source::Solver if separated && part.finished_by == Finisher::Perceptron => say!(
+        Source::Widest if part.finished_by == Finisher::Perceptron => say!(
             lang,
             "the solver, whose wide margin predicts better; --keep last gives {who}'s own",
             "求解器，其间隔更宽、预测更准；--keep last 可得到{who}自己的权向量"
+        ),
+        Source::Widest => say!(
+            lang,
+            "the solver, not {who}: a separator near the widest",
+            "求解器，而非{who}：间隔接近最大的解"
         ),
         Source::Solver if separated => say!(lang, "the solver, not {who}", "求解器，而非{who}"),
         Source::Solver => say!(lang, "the solver's soft-margin fit", "求解器的软间隔拟合"),

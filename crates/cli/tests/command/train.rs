@@ -77,6 +77,7 @@ fn rows_keep_the_numbers_they_have_in_the_file() {
 fn the_solver_gets_the_credit_for_its_work() {
     let desk = Desk::new().with("thin.csv", "x,class\n1000000,a\n1000001,b\n");
     assert_eq!(desk.json("train thin.csv")["finished_by"], "solver");
+    assert_eq!(desk.json("train thin.csv")["weights_from"], "widest");
     let text = desk.text("train thin.csv");
     assert_has(&text, &["The solver separated the data", "the solver, not the perceptron"]);
     assert_has(&desk.text("sweep thin.csv"), &["separated by solver"]);

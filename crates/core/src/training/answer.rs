@@ -60,6 +60,7 @@ pub(crate) struct Answer {
     pub outcome: Outcome,
     pub lists: Lists,
     pub witness: Option<Witness>,
+    source: Source,
     /// Whether the rows are separable, but by no weights that doubles can hold.
     is_narrow: bool,
 }
@@ -120,7 +121,7 @@ impl Ending {
     /// Ends as the solver says. If it `keeps_own` weights, only a separator that it lacks replaces them.
     pub(super) fn take(
         &mut self,
-        Answer { outcome, lists, witness, is_narrow }: Answer,
+        Answer { outcome, lists, witness, source, is_narrow }: Answer,
         keeps_own: bool,
     ) {
         let part = &mut self.part;
@@ -131,7 +132,7 @@ impl Ending {
             part.finished_by = Finisher::Solver;
         }
         if !keeps_own || outcome == Outcome::Separated {
-            (self.lists, part.source) = (lists, Source::Solver);
+            (self.lists, part.source) = (lists, source);
         }
         (part.outcome, part.witness) = (outcome, witness);
     }
@@ -164,6 +165,7 @@ impl Answerer<'_> {
         {
             finding = decide()?;
         }
+        let mut source = Source::Solver;
         if matches!(finding, Finding::NotAsked | Finding::Separable(_)) {
             let mut wide = fit.clone();
             // Weights have no bearing on which separator is widest.
@@ -180,7 +182,7 @@ impl Answerer<'_> {
                 }
             }
             if let Some(lists) = self.as_separator(class, &wide)? {
-                finding = Finding::Separable(Some(lists));
+                (finding, source) = (Finding::Separable(Some(lists)), Source::Widest);
             } else if matches!(finding, Finding::NotAsked) {
                 finding = decide()?;
             }
@@ -191,7 +193,7 @@ impl Answerer<'_> {
             direction = self.rows.minimiser(task, &[])?.minimise(RIDGE, TOLERANCE)?.direction;
             fitted = self.scaling.weights(&direction, 4);
         }
-        let mut answer = finding.answer(vec![fitted.clone()]);
+        let mut answer = Answer { source, ..finding.answer(vec![fitted.clone()]) };
         if self.asked.layout.parts > 1 && answer.outcome == Outcome::Separated {
             rescale(self.data, class, &mut answer.lists, &fitted, self.scaling)?;
             direction = self.scaling.direction(&answer.lists[0]);
@@ -248,7 +250,7 @@ impl Finding {
             Self::NotSeparable(witness) => (Outcome::NotSeparable, otherwise, Some(witness)),
             _ => (Outcome::Limit, otherwise, None),
         };
-        Answer { outcome, lists, witness, is_narrow }
+        Answer { outcome, lists, witness, source: Source::Solver, is_narrow }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::kernel::Likeness;
 use crate::rule::errors::errors;
 use crate::rule::plan::Plan;
 use crate::working::is_written_out;
-use crate::{Finisher, Inexact, Keep, Model, Outcome, Part, Result, Run, Source, Symbol, Worked};
+use crate::{Finisher, Inexact, Keep, Model, Outcome, Part, Result, Run, Symbol, Worked};
 
 /// A finished part, with its lists of weights still in the run's own form.
 pub(crate) struct Ending {
@@ -80,7 +80,7 @@ pub(crate) fn run(plan: &Plan, endings: Vec<Ending>) -> Result<Run> {
     let inexact = endings.iter().find_map(|ending| ending.inexact);
     let (mut parts, mut lists) = (Vec::new(), Vec::new());
     for (class, mut ending) in endings.into_iter().enumerate() {
-        if ending.part.source == Source::Solver {
+        if ending.part.source.is_solvers() {
             (ending.part.alpha, ending.part.working) = Default::default();
         }
         if plan.tiled.is_some() {

@@ -25,7 +25,7 @@ fn changed(samples: &Samples, change: impl Fn(usize, &mut Vec<f64>)) -> Samples<
 
 #[test]
 fn past_twenty_features_the_separator_is_near_the_widest() {
-    for (features, source) in [(20, Source::Last), (21, Source::Solver)] {
+    for (features, source) in [(20, Source::Last), (21, Source::Widest)] {
         let run = train(&cloud(1, 25, features, 2, 0.0), &Options::default()).unwrap();
         assert_eq!((run.parts[0].source, run.finished_by), (source, Finisher::Perceptron));
     }

@@ -30,7 +30,7 @@ fn draw_fading(svg: &mut Svg, lines: &[String]) {
 pub fn returned_look(figures: &Figures) -> (String, &'static str) {
     let part = &figures.run.parts[0];
     match (part.source, part.outcome) {
-        (Source::Solver, _) => (SOLVER_LINE.into(), figures.returned_label()),
+        (Source::Solver | Source::Widest, _) => (SOLVER_LINE.into(), figures.returned_label()),
         (Source::Last, Outcome::Separated) => {
             (style::line(RED, 2.8), figures.lang.pick("Final boundary", "最终分界"))
         }

@@ -8,7 +8,7 @@ mod regions;
 mod three;
 mod view;
 
-use rosenblatt::{Method, Source};
+use rosenblatt::Method;
 use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
 use rosenblatt_text::{Lang, say};
 
@@ -72,7 +72,7 @@ impl Plot<'_> {
             drawing.result.path(&region.area, &region_style(class, 0.13));
         }
         // Each border belongs to two regions, whose dashes would fill each other's gaps.
-        let solved = self.figures.run.parts.iter().any(|part| part.source == Source::Solver);
+        let solved = self.figures.run.parts.iter().any(|part| part.source.is_solvers());
         let stroke = style::line(if solved { style::INK } else { RED }, 1.6);
         drawing.result.path(&borders(&regions), &stroke);
         drawing.key_line(&stroke, say!(lang, "Borders between classes", "各类的分界线"));

@@ -1,7 +1,6 @@
 //! Two classes of three features: the samples in a box, and the boundary as a plane.
 
 use itertools::Itertools;
-use rosenblatt::Source;
 use rosenblatt_text::phrase::number;
 use rosenblatt_text::say;
 
@@ -76,7 +75,7 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
     }
 
     let (stroke, label) = returned_look(figures);
-    let is_solvers = figures.run.parts[0].source == Source::Solver;
+    let is_solvers = figures.run.parts[0].source.is_solvers();
     let tint = style::tint(if is_solvers { INK } else { style::RED }, 0.1);
     scene.run.extend([&tint, &stroke].map(|style| Shape::new(style, section(returned, 0.0))));
     drawing.key_line(&stroke, label.into());

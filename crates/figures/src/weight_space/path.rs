@@ -64,7 +64,7 @@ impl Plot<'_> {
         let Some(returned) = self.space.returned else { return };
         let part = &self.figures.run.parts[0];
         let (shape, colour) = match (part.source, part.outcome) {
-            (Source::Solver, _) => (style::DIAMOND, "#495057"),
+            (Source::Solver | Source::Widest, _) => (style::DIAMOND, "#495057"),
             (_, Outcome::Separated) => (style::TRIANGLE, "#ffe600"),
             _ => (style::TRIANGLE, "#fff"),
         };

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use rosenblatt::Source;
 use rosenblatt_runner::record::Scheme;
 use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::number::count;
@@ -49,7 +48,7 @@ impl<'a> Space<'a> {
         let mut returned = first_line(figures, &figures.returned_weights()).into_owned();
         let reach = path.iter().map(|weights| norm(weights)).fold(0.0, f64::max) / norm(&returned);
         let far_off = reach.is_normal() && !(0.5..2.0).contains(&reach);
-        if part.source == Source::Solver && figures.options.margin == 0.0 && far_off {
+        if part.source.is_solvers() && figures.options.margin == 0.0 && far_off {
             returned.iter_mut().for_each(|weight| *weight *= reach);
             notes.push(say!(
                 lang,

@@ -49,7 +49,7 @@ impl<'a> Runs<'a> {
         Self { subject, settings: varying(&trials), trials, lang }
     }
 
-    /// `is_proved` says whether the report has given the proof on this data yet, and is kept so.
+    /// `is_proved` says whether a finding has given the verdict on this data yet, and is kept so.
     pub fn findings(&self, motions: &[(&Trial, &Motion)], is_proved: &mut bool) -> Findings {
         let proof = self.proof(is_proved);
         let trials = self.trials.iter().map(|&trial| (&self.subject.data, trial)).collect_vec();
@@ -61,7 +61,7 @@ impl<'a> Runs<'a> {
         };
         Findings {
             outcome: self.outcome(),
-            reasons: [proof, self.dead_step(), self.too_slow(), self.unaveraged()]
+            reasons: [proof, self.dead_step(), self.too_slow(is_proved), self.unaveraged()]
                 .into_iter()
                 .flatten()
                 .collect(),

@@ -1,7 +1,7 @@
 //! How the runs ended.
 
 use itertools::Itertools;
-use rosenblatt::{Outcome, Question, Source, StoppedBy};
+use rosenblatt::{Outcome, Question, StoppedBy};
 use rosenblatt_runner::{Trial, ends_at_once, weighs_rows};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{ERRORS, UPDATES, capitalized, counted};
@@ -185,7 +185,7 @@ impl Runs<'_> {
 }
 
 pub(super) fn is_solvers(trial: &Trial) -> bool {
-    trial.run.parts.iter().any(|part| part.source == Source::Solver)
+    trial.run.parts.iter().any(|part| part.source.is_solvers())
 }
 
 pub(super) fn died_away(trial: &Trial) -> bool {

@@ -170,7 +170,7 @@ impl<'a> Runs<'a> {
 
 /// The weights that a run reached by itself, unless they belong to rows.
 fn own_weights(trial: &Trial) -> Option<Vec<f64>> {
-    let is_own = trial.run.parts.iter().all(|part| part.source != Source::Solver);
+    let is_own = trial.run.parts.iter().all(|part| !part.source.is_solvers());
     Some(trial.weights().filter(|_| is_own && !weighs_rows(&trial.options))?.concat())
 }
 

@@ -66,12 +66,13 @@ impl Runs<'_> {
     }
 
     /// Runs met their limit on separable data, by a rule that is sure to get there in the end.
-    pub(super) fn too_slow(&self) -> Option<String> {
+    pub(super) fn too_slow(&self, is_proved: &mut bool) -> Option<String> {
         let limited = self.such_that(|it| Ending::of(it) == Ending::Limit);
         let is_slow = |it: &&Trial| is_sure(&it.options) && self.is_separable(it);
         let slow = limited.iter().copied().filter(is_slow).collect_vec();
         let (lang, who) = match slow.len() {
             0 => return None,
+            all if all == limited.len() && std::mem::replace(is_proved, true) => return None,
             all if all == limited.len() => (self.lang, None),
             _ => (self.lang, Some(self.those(&slow))),
         };

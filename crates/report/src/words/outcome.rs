@@ -29,16 +29,14 @@ pub(crate) fn source_label(source: Source, options: &Options, lang: Lang) -> &'s
         Source::Best => ["perceptron's best", "感知器（最优）"],
         Source::Average => ["perceptron's mean", "感知器（平均）"],
         Source::ShuffledAverage => ["second run's mean", "另行训练（平均）"],
-        Source::Solver => ["solver", "求解器"],
+        Source::Solver | Source::Widest => ["solver", "求解器"],
     })
 }
 
 /// Whether a trial's weights are other than its settings and its outcome suggest.
 pub(crate) fn is_surprising(Trial { run, options, .. }: &Trial) -> bool {
     let expected = |part: &Part| match options.keep {
-        None if (run.outcome, part.source) == (Outcome::Separated, Source::Solver) => {
-            Source::Solver
-        }
+        None if run.outcome == Outcome::Separated && part.source.is_solvers() => part.source,
         Some(Keep::Best) if part.outcome != Outcome::Separated => Source::Best,
         Some(Keep::Average) => Source::Average,
         _ => Source::Last,

@@ -105,7 +105,10 @@ pub const CLAIMS: &[(&str, Test)] = &[
     ("the solver gave the weights for _", |it, gaps| {
         it.are(
             gaps[0],
-            it.those(|run| !run.is("separated") && run.json["weights_from"] == "solver"),
+            it.those(|run| {
+                !run.is("separated")
+                    && ["solver", "widest"].iter().any(|&it| run.json["weights_from"] == it)
+            }),
         )
     }),
     ("test accuracy ran from _ with _ to _ with _", |it, gaps| {
