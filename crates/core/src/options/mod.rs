@@ -16,7 +16,7 @@ pub use choices::{
 pub(crate) use range::Range;
 
 use crate::methods;
-use crate::rule::layout::Layout;
+use crate::rule::layout::{Layout, parts_at_once};
 use crate::{Error, Inexact, Polynomial, Result, Samples, Supports};
 
 /// How to train. The defaults are the textbook's: single-sample rule, zero start, step 1, rows in
@@ -240,13 +240,14 @@ impl Options {
         let Layout { parts, lines, width } =
             Layout::new(self, samples.features(), samples.classes())?;
         // Parts are finished a few at a time, and only those hold working copies.
-        let working = 2 * lines * parts.min(rayon::current_num_threads());
+        let in_use = width.min(4 * samples.matrix().stored());
+        let working = 2 * lines * parts.min(parts_at_once(in_use));
         let (matrix, mut bytes) = (samples.matrix(), 8 * (parts * lines * width) as u128);
         if self.expansion() > 1 {
             let stored = Polynomial::new(samples.features(), self.degree)?.stored(matrix);
             bytes += stored * if matrix.is_sparse() { 12 } else { 8 };
         }
-        bytes += 8 * (working * width.min(4 * matrix.stored())) as u128;
+        bytes += 8 * (working * in_use) as u128;
         // A fit works on a copy in singles, or a sparse one.
         if !self.has_limit() && self.keep.is_none() {
             bytes += matrix.stored() as u128 * if matrix.is_sparse() { 12 } else { 4 };

@@ -5,6 +5,14 @@ use crate::{Error, Method, Multiclass, Options, Polynomial, Result, Ties, Wordin
 /// All classes' weights together take at most 2 GB.
 const MOST_WEIGHTS: u128 = 250_000_000;
 
+/// Parts that are trained together hold about this many weights at most.
+const WEIGHTS_AT_ONCE: usize = 1 << 25;
+
+/// How many parts with lists of this length are trained together.
+pub(crate) fn parts_at_once(width: usize) -> usize {
+    (WEIGHTS_AT_ONCE / width.max(1)).max(rayon::current_num_threads())
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Layout {
     /// How many parts are trained apart: one for each class against the rest, or else one.

@@ -6,14 +6,13 @@ use super::ending::Ending;
 use super::learner::{Abreast, Learner, Until};
 use super::observer::Observer;
 use crate::parallel::{PARALLEL_WORK, map_each};
+use crate::rule::layout::parts_at_once;
 use crate::rule::plan::{FITS_IN_CACHE, Plan};
 use crate::watch::Pulse;
 use crate::{Counts, Outcome, Progress, Result};
 
 /// Multiply-adds between two progress reports.
 const PULSE_WORK: f64 = 8e6;
-/// Learners that are alive together hold about this many weights at most.
-const WEIGHTS_AT_ONCE: usize = 1 << 25;
 
 /// Trains each of these parts from the start to `limit`.
 pub(crate) fn train_parts(
@@ -24,7 +23,7 @@ pub(crate) fn train_parts(
     pulse: &Pulse,
 ) -> Result<Vec<Ending>> {
     let mut endings = Vec::new();
-    for group in parts.chunks((WEIGHTS_AT_ONCE / plan.width()).max(rayon::current_num_threads())) {
+    for group in parts.chunks(parts_at_once(plan.width())) {
         let learner = |&part| Learner::new(plan, part, limit, false, Counts::default());
         let mut learners = map_each(group.iter().collect(), plan.width(), learner);
         advance(&mut learners, Until::NEVER, observer.as_deref_mut(), pulse)?;
