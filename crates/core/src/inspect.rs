@@ -13,7 +13,7 @@ use crate::model::predict::Predictor;
 use crate::rule::by_hand::ByHand;
 use crate::rule::layout::Layout;
 use crate::rule::plan::Plan;
-use crate::{Decimal, Kernel, Matrix, Method, Model, Options, Polynomial, Result, Samples, Ties};
+use crate::{Decimal, Matrix, Method, Model, Options, Result, Samples, Ties};
 
 /// How many scores are held at once when many weights are measured.
 const SCORES_AT_ONCE: usize = 1 << 22;
@@ -72,23 +72,10 @@ impl<'a> Inspector<'a> {
     /// For a run of `options` on `samples`.
     pub fn new(samples: &Samples<'a>, options: &Options) -> Result<Self> {
         let options = options.resolved(samples)?.into_owned();
-        let (inputs, mut layout) =
-            (samples.features(), Layout::new(&options, samples.features(), samples.classes())?);
-        let likeness = Likeness::new(&options, inputs).filter(|it| it.kernel != Kernel::Linear);
-        let all = || Vec::from_iter(0..samples.rows());
-        let support = likeness
-            .map(|it| Support::new(it, samples.matrix(), &all()))
-            .transpose()?
-            .map(Arc::new);
-        if support.is_some() {
-            layout.width = samples.rows() + usize::from(options.bias);
-        }
-        let samples = match options.expansion() {
-            1 => samples.clone(),
-            degree => {
-                samples.with_matrix(Polynomial::new(inputs, degree)?.expand(samples.matrix())?)?
-            }
-        };
+        let (inputs, layout) = (samples.features(), Layout::of(&options, samples)?);
+        let likeness = Likeness::new(&options, inputs).filter(|_| options.weighs_rows());
+        let support = likeness.map(|it| Support::of_all(it, samples.matrix())).transpose()?;
+        let samples = samples.expanded(options.expansion())?;
         Ok(Self { samples, options, layout, in_doubles: false, inputs, support })
     }
 
@@ -170,10 +157,7 @@ impl<'a> Inspector<'a> {
 
     /// The factor on a row's corrections.
     pub fn row_weight(&self, part: usize, row: usize) -> f64 {
-        match self.lists() {
-            1 if !self.options.is_curved() => self.samples.weight_in_line(row, part),
-            _ => self.samples.weight(row),
-        }
+        self.layout.row_weight(&self.samples, row, part)
     }
 
     /// A row's score under each list, calculated exactly and rounded once.

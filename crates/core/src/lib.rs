@@ -50,6 +50,7 @@ pub use data::decimal::Decimal;
 pub use data::matrix::{Matrix, Row};
 pub use data::polynomial::Polynomial;
 pub use data::samples::Samples;
+pub use data::terms::copy_over_zeros;
 pub use error::{Error, Result};
 pub use fast::by_columns::Column;
 pub use inspect::{Inspector, Measure, Standing};

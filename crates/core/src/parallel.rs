@@ -14,7 +14,30 @@ pub(crate) fn map_blocks<T: Send>(
     work_per_row: usize,
     task: impl Fn(Range<usize>) -> T + Sync,
 ) -> Vec<T> {
-    map_ranges(rows, (PARALLEL_WORK / (work_per_row + 8)).max(8), task)
+    map_ranges(rows, block_length(work_per_row), task)
+}
+
+/// A value for each row. `task` fills in a block of them, given the first one's row.
+pub(crate) fn fill_blocks<T: Clone + Default + Send>(
+    rows: usize,
+    work_per_row: usize,
+    task: impl Fn(usize, &mut [T]) + Sync,
+) -> Vec<T> {
+    let (mut values, length) = (vec![T::default(); rows], block_length(work_per_row));
+    match rows <= length {
+        true => task(0, &mut values),
+        false => values.par_chunks_mut(length).enumerate().for_each(|it| task(it.0 * length, it.1)),
+    }
+    values
+}
+
+pub(crate) fn block_length(work_per_row: usize) -> usize {
+    (PARALLEL_WORK / (work_per_row + 8)).max(8)
+}
+
+/// Rows that are summed go in a few shares, whatever the number of threads.
+pub(crate) fn share_length(rows: usize, work_per_row: usize) -> usize {
+    rows.div_ceil(8).max(block_length(work_per_row))
 }
 
 /// As [`map_blocks`], with ranges of this length.

@@ -31,11 +31,7 @@ pub(super) fn terms(weights: &Weights, sketched: &Sketched) -> Vec<Vec<Term<f64>
 }
 
 /// The sum of the terms in row order, a list for each line, in the units of an exact run.
-pub(crate) fn sum(
-    weights: &Weights,
-    sketch: Option<&Sketch>,
-    terms: &[Vec<Term<f64>>],
-) -> Vec<f64> {
+pub(crate) fn sum(weights: &Weights, sketch: Option<&Sketch>, terms: &[Vec<Term<f64>>]) -> Aligned {
     let (matrix, lines) = (weights.plan.samples().matrix(), weights.plan.layout.lines);
     let sum_within = |columns: Range<usize>| {
         let change = |&Term { row, times, .. }: &Term<f64>| {
@@ -56,18 +52,19 @@ pub(crate) fn sum(
     // Threads share out the columns, so that each sum keeps its order.
     let (columns, count) = (matrix.columns(), terms.iter().map(Vec::len).sum::<usize>());
     if matrix.is_sparse() || count * columns < PARALLEL_WORK {
-        return sum_within(0..columns).to_vec();
+        return sum_within(0..columns);
     }
     let share = columns.div_ceil(rayon::current_num_threads()).max(FEWEST_COLUMNS);
     let firsts = (0..columns).into_par_iter().step_by(share);
     let parts: Vec<_> = firsts.map(|first| sum_within(first..columns.min(first + share))).collect();
-    let mut sums = Vec::with_capacity(weights.values.len());
-    for line in 0..lines {
-        for (at, part) in parts.iter().enumerate() {
+    let of_line = |line: usize| {
+        parts.iter().enumerate().flat_map(move |(at, part)| {
             let width = part.len() / lines;
             // Every part has summed the bias.
-            sums.extend(&part[line * width..][usize::from(at > 0)..width]);
-        }
-    }
+            &part[line * width..][usize::from(at > 0)..width]
+        })
+    };
+    let mut sums = Aligned::zeros(weights.values.len());
+    sums.iter_mut().zip((0..lines).flat_map(of_line)).for_each(|(sum, part)| *sum = *part);
     sums
 }

@@ -11,15 +11,12 @@ use crate::fast::{dot_row, prefetch_row};
 use crate::methods::{Correction, Measured, OneLine, Trainable};
 use crate::rule::weights::Weights;
 
-/// How many rows ahead of a scattered visit to start fetching.
-const LOOKAHEAD: usize = 6;
-
 pub(crate) struct Doubles<S, W, R> {
     pub simd: S,
     pub weights: W,
     pub row_at: R,
-    /// Whether the processor could not foresee the rows.
-    pub scattered: bool,
+    /// See [`Stretch::lookahead`](super::Stretch::lookahead).
+    pub lookahead: usize,
 }
 
 impl<'w, 'r, S: Simd, W: Deref<Target = Weights<'w>>, R: Fn(usize) -> Row<'r>> Measured
@@ -64,9 +61,7 @@ impl<'r, S: Simd, R: Fn(usize) -> Row<'r>> Trainable<f64> for Doubles<S, &mut We
 
     #[inline(always)]
     fn expect(&mut self, rows: &[u32]) {
-        if self.scattered
-            && let Some(&row) = rows.get(LOOKAHEAD)
-        {
+        if let Some(&row) = rows.get(self.lookahead) {
             prefetch_row((self.row_at)(row as usize));
         }
     }

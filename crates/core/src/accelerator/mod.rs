@@ -19,7 +19,7 @@ pub(crate) use doubles::Doubles;
 pub(crate) use views::{Stretch, Tell};
 
 use crate::data::matrix::Storage;
-use crate::fast::{Anchor, Level, Panel, Sketch, add_scaled};
+use crate::fast::{Aligned, Anchor, Level, Panel, Sketch, add_scaled};
 use crate::methods::passes::{Term, Visits};
 use crate::rule::plan::{FITS_IN_CACHE, Plan};
 use crate::rule::weights::Weights;
@@ -102,7 +102,7 @@ impl<'a> Accelerator<'a> {
         };
         self.catch_up(weights);
 
-        let visits_in_turn = plan.options.supports().row_order && !plan.options.restart;
+        let visits_in_turn = plan.supports.row_order && !plan.options.restart;
         let affordable =
             lines == 1 && !matrix.is_sparse() && 2 * plan.layout.parts <= matrix.columns();
         let is_stale = self.anchor.is_none() || self.scored > 2 * rows;
@@ -198,7 +198,7 @@ impl<'a> Accelerator<'a> {
         batch::terms(weights, &self.sketched)
     }
 
-    pub fn sum(&self, weights: &Weights, terms: &[Vec<Term<f64>>]) -> Vec<f64> {
+    pub fn sum(&self, weights: &Weights, terms: &[Vec<Term<f64>>]) -> Aligned {
         batch::sum(weights, self.sketched.sketch, terms)
     }
 }
@@ -210,7 +210,7 @@ fn suits_draft(plan: &Plan, share: f64) -> bool {
     let (width, row_bytes) = (matrix.columns() as f64, (size * matrix.columns()) as f64);
     let is_plain = plan.layout.lines == 1 && plan.is_stepped_evenly() && !plan.goes_one_by_one();
     is_plain
-        && plan.options.supports().row_order
+        && plan.supports.row_order
         && matrix.stored() > LAST_CACHE / size
         && 2.0 * width + 32.0 + share * (row_bytes + 64.0) < 0.75 * row_bytes
 }
@@ -221,7 +221,7 @@ pub(crate) fn suits_panel(plan: &Plan, lines: usize, ahead: u64) -> bool {
     // An update must change only the weights of its row's columns, and be the only thing that does.
     matrix.is_sparse()
         && plan.standardizer.is_none()
-        && plan.options.supports().row_order
+        && plan.supports.row_order
         && Panel::pays(lines, matrix.columns(), ahead.saturating_mul(matrix.mean_stored() as u64))
 }
 

@@ -34,8 +34,18 @@ pub(crate) struct Stretch<'a> {
 }
 
 impl Stretch<'_> {
+    /// How many of its rows were visited.
+    pub fn visited(&self, visits: &Visits) -> usize {
+        if visits.updates == self.most_updates { visits.at_last_update } else { self.rows.len() }
+    }
+
+    /// The row of the last update, or else the first.
+    pub fn last_row(&self, visits: &Visits) -> usize {
+        self.rows[visits.at_last_update.saturating_sub(1)] as usize
+    }
+
     /// How many rows ahead to start fetching; more than there are if the processor needs no help.
-    pub(super) fn lookahead(&self, matrix: &Matrix) -> usize {
+    pub fn lookahead(&self, matrix: &Matrix) -> usize {
         match (matrix.is_sparse(), self.scattered) {
             (true, _) => sparse_lookahead(matrix.mean_stored()),
             (false, true) => LOOKAHEAD,

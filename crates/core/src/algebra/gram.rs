@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::rows::Scaled;
-use crate::fast::vectorised;
+use crate::fast::{add_row, add_scaled, vectorised};
+use crate::parallel::{map_ranges, share_length};
 use crate::watch::Pulse;
 use crate::{Matrix, Result, Row};
 
@@ -34,9 +35,23 @@ impl Gram {
     }
 
     pub fn of(matrix: &Matrix, rows: &[Scaled], pulse: &Pulse) -> Result<Self> {
+        Self::about(&[], matrix, rows, pulse)
+    }
+
+    /// Of dense rows less a `centre`, if that is not empty.
+    pub fn about(centre: &[f64], matrix: &Matrix, rows: &[Scaled], pulse: &Pulse) -> Result<Self> {
         let mut gram = Self::zero(matrix.columns());
-        gram.add_rows(matrix, rows, 1.0, pulse)?;
+        gram.add_about(centre, matrix, rows, 1.0, pulse)?;
         Ok(gram)
+    }
+
+    /// Each row as far as the diagonal.
+    pub fn into_triangle(self) -> Vec<Vec<f64>> {
+        let rows = self.panels.into_iter().flat_map(|panel| {
+            let corner = panel.len() - LANES;
+            (0..LANES).map(move |lane| panel[..=corner + lane].iter().map(|it| it[lane]).collect())
+        });
+        rows.take(self.size).collect()
     }
 
     /// The entry in a `row` that is not before its `column`.
@@ -64,18 +79,41 @@ impl Gram {
         sign: f64,
         pulse: &Pulse,
     ) -> Result<()> {
+        self.add_about(&[], matrix, rows, sign, pulse)
+    }
+
+    fn add_about(
+        &mut self,
+        centre: &[f64],
+        matrix: &Matrix,
+        rows: &[Scaled],
+        sign: f64,
+        pulse: &Pulse,
+    ) -> Result<()> {
         if 8 * matrix.mean_stored() < self.size {
             return rows.chunks(SPARSE_DEPTH).try_for_each(|rows| {
                 self.add_sparse(matrix, rows, sign);
                 pulse.searching()
             });
         }
-        let mut packed = vec![Panel::new(); self.panels.len()];
-        rows.chunks(DEPTH).try_for_each(|rows| {
-            pack(&mut packed, matrix, rows);
-            add_products(&mut self.panels, 0, &packed, sign);
-            pulse.searching()
-        })
+        let add_to = |gram: &mut Self, rows: &[Scaled]| {
+            let mut packed = vec![Panel::new(); gram.panels.len()];
+            rows.chunks(DEPTH).try_for_each(|rows| {
+                pack(&mut packed, centre, matrix, rows);
+                add_products(&mut gram.panels, 0, &packed, sign);
+                pulse.searching()
+            })
+        };
+        // Threads share out the panels of a wide matrix, and the rows of a narrow one.
+        let (size, length) = (self.size, share_length(rows.len(), self.size * self.panels.len()));
+        if self.panels.len() >= MANY_PANELS || rows.len() <= length {
+            return add_to(self, rows);
+        }
+        let shares = map_ranges(rows.len(), length, |span| {
+            let mut share = Self::zero(size);
+            add_to(&mut share, &rows[span]).map(|()| share)
+        });
+        shares.into_iter().try_for_each(|share| share.map(|share| self.add(&share)))
     }
 
     /// A panel at a time, so that it stays in the cache.
@@ -100,13 +138,17 @@ impl Gram {
 }
 
 /// Lays scaled rows side by side as the columns of some panels.
-fn pack(packed: &mut [Panel], matrix: &Matrix, rows: &[Scaled]) {
-    let mut values = vec![[0.0; LANES]; packed.len()];
-    packed.iter_mut().for_each(Vec::clear);
-    vectorised!(_ => for &(row, factor) in rows {
-        values.fill([0.0; LANES]);
-        crate::fast::add_row(values.as_flattened_mut(), matrix.row(row), |_, x| factor * x);
-        packed.iter_mut().zip(&values).for_each(|(panel, lanes)| panel.push(*lanes));
+fn pack(packed: &mut [Panel], centre: &[f64], matrix: &Matrix, rows: &[Scaled]) {
+    let mut start = vec![[0.0; LANES]; packed.len()];
+    add_scaled(start.as_flattened_mut(), centre, -1.0);
+    let mut values = start.clone();
+    packed.iter_mut().for_each(|panel| panel.resize(rows.len(), [0.0; LANES]));
+    vectorised!(_ => for (at, &(row, factor)) in rows.iter().enumerate() {
+        values.copy_from_slice(&start);
+        add_row(values.as_flattened_mut(), matrix.row(row), |_, x| x);
+        for (panel, lanes) in packed.iter_mut().zip(&values) {
+            panel[at] = lanes.map(|x| factor * x);
+        }
     });
 }
 

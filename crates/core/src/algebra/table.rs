@@ -3,9 +3,10 @@
 use rayon::prelude::*;
 
 use super::least_squares::sum;
+use super::{Gram, rows};
 use crate::data::number::{Fraction, Number};
-use crate::fast::{Aligned, add_row, dot_row, scatter, vectorised};
-use crate::parallel::{PARALLEL_WORK, map_blocks, map_each, map_ranges};
+use crate::fast::{Aligned, add_row, dot_row, vectorised};
+use crate::parallel::{PARALLEL_WORK, map_each, share_length};
 use crate::watch::Pulse;
 use crate::{Matrix, Result};
 
@@ -114,11 +115,6 @@ impl Table<Fraction> for FractionTable {
     }
 }
 
-/// Rows are summed in a few shares, whatever the number of threads.
-fn rows_per_share(matrix: &Matrix) -> usize {
-    matrix.rows().div_ceil(8).max(PARALLEL_WORK / (matrix.mean_stored() + 8))
-}
-
 impl Table<f64> for Matrix<'_> {
     fn columns(&self) -> usize {
         self.columns()
@@ -131,28 +127,11 @@ impl Table<f64> for Matrix<'_> {
     }
 
     fn times(&self, slopes: &[f64]) -> Vec<f64> {
-        let blocks = map_blocks(self.rows(), self.mean_stored(), |rows| {
-            let mut products = Vec::with_capacity(rows.len());
-            vectorised!(simd => for row in rows {
-                products.push(dot_row(simd, self.row(row), slopes));
-            });
-            products
-        });
-        blocks.concat()
+        rows::products(self, self.rows(), |row| (row, 1.0), slopes)
     }
 
     fn combination(&self, factors: &[f64]) -> Vec<f64> {
-        let mut sums = map_ranges(self.rows(), rows_per_share(self), |rows| {
-            let mut sum = vec![0.0; self.columns()];
-            vectorised!(_ => for row in rows.filter(|&row| factors[row] != 0.0) {
-                let factor = factors[row];
-                add_row(&mut sum, self.row(row), |_, x| factor * x);
-            });
-            sum
-        });
-        let mut total = sums.pop().expect("some rows");
-        sums.iter().for_each(|sum| f64::add_scaled(&mut total, sum, &1.0));
-        total
+        rows::sum(self, self.rows(), |row| (row, factors[row]))
     }
 
     fn times_and_combination(
@@ -161,7 +140,7 @@ impl Table<f64> for Matrix<'_> {
         notes: &mut [f64],
         task: impl Fn(usize, f64) -> (f64, f64) + Sync,
     ) -> (f64, Vec<f64>) {
-        let length = rows_per_share(self);
+        let length = share_length(self.rows(), self.mean_stored());
         let shares = Vec::from_iter((0..).step_by(length).zip(notes.chunks_mut(length)));
         let sums = map_each(shares, PARALLEL_WORK, |(first, notes): (usize, &mut [f64])| {
             let (mut total, mut sum) = (0.0, Aligned::zeros_at(0, self.columns()));
@@ -180,28 +159,16 @@ impl Table<f64> for Matrix<'_> {
     }
 
     fn scatter(&self, weights: &[f64], centre: &[f64], pulse: &Pulse) -> Result<Vec<Vec<f64>>> {
+        let rows = Vec::from_iter(weights.iter().map(|weight| weight.sqrt()).enumerate());
         if !self.is_sparse() {
-            return scatter(self, weights, centre, pulse);
+            return Ok(Gram::about(centre, self, &rows, pulse)?.into_triangle());
         }
         // Centring the rows would fill them, so the sums are centred instead. That holds at the
         // mean, and at 0.
-        let total: f64 = weights.iter().sum();
-        let start =
-            |at: usize| centre[..=at].iter().map(|other| -total * centre[at] * other).collect();
-        let mut sums: Vec<Vec<f64>> = (0..self.columns()).map(start).collect();
-        for (row, weight) in weights.iter().enumerate() {
-            if row % 256 == 0 {
-                pulse.searching()?;
-            }
-            let entries = self.row(row).entries();
-            for (count, (column, x)) in entries.clone().enumerate() {
-                entries
-                    .clone()
-                    .take(count + 1)
-                    .for_each(|(other, y)| sums[column][other] += weight * x * y);
-            }
-        }
-        Ok(sums)
+        let (mut gram, centre) =
+            (Gram::of(self, &rows, pulse)?, Matrix::dense(centre, centre.len())?);
+        gram.add_rows(&centre, &[(0, sum(weights).sqrt())], -1.0, pulse)?;
+        Ok(gram.into_triangle())
     }
 
     fn gram(&self, centre: &[f64], pulse: &Pulse) -> Result<Vec<Vec<f64>>> {

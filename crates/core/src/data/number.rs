@@ -5,8 +5,9 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
 
+use crate::algebra::rows::inner;
 use crate::data::survey::Survey;
-use crate::fast::{add_scaled, dot, vectorised};
+use crate::fast::{add_scaled, vectorised};
 use crate::{Decimal, Quantity};
 
 pub(crate) type Fraction = RBig;
@@ -95,8 +96,7 @@ impl Number for f64 {
     }
 
     fn dot(a: &[Self], b: &[Self]) -> Self {
-        let length = a.len().min(b.len());
-        vectorised!(simd => dot(simd, &a[..length], b))
+        inner(&a[..a.len().min(b.len())], b)
     }
 
     fn add_scaled(target: &mut [Self], values: &[Self], factor: &Self) {

@@ -5,16 +5,17 @@
 
 use rand_mt::Mt;
 
-use crate::{Error, Options, Result, Samples, wording};
+use crate::{Error, Matrix, Options, Result, Samples, wording};
 
 /// Rising row numbers.
-pub(crate) struct Split {
+pub(crate) struct Split<'a> {
     pub training: Vec<u32>,
-    pub held_out: Vec<u32>,
+    pub held_out: Vec<usize>,
+    pub held_rows: Matrix<'a>,
 }
 
-impl Split {
-    pub fn new(samples: &Samples, options: &Options) -> Result<Self> {
+impl<'a> Split<'a> {
+    pub fn new(samples: &Samples<'a>, options: &Options) -> Result<Self> {
         let (rows, share) = (samples.rows(), options.validation_fraction);
         let mut classes = vec![Vec::new(); samples.classes()];
         (0..).zip(samples.labels()).for_each(|(row, &label)| classes[label as usize].push(row));
@@ -52,8 +53,9 @@ impl Split {
             shuffle(members, random);
             members[kept..].iter().for_each(|&row| is_held[row as usize] = true);
         }
-        let (held_out, training) = (0..rows as u32).partition(|&row| is_held[row as usize]);
-        Ok(Self { training, held_out })
+        let training = (0..rows as u32).filter(|&row| !is_held[row as usize]).collect();
+        let held_out = Vec::from_iter((0..rows).filter(|&row| is_held[row]));
+        Ok(Self { training, held_rows: samples.matrix().subset(&held_out), held_out })
     }
 }
 

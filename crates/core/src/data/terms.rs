@@ -26,18 +26,10 @@ impl<'a> Terms<'a> {
         degree: u32,
         wanted: impl IntoIterator<Item = usize>,
     ) -> Result<Self> {
-        let polynomial = Polynomial::new(samples.features(), degree)?;
-        let mut samples = match degree {
-            1 => samples.clone(),
-            _ => samples.with_matrix(polynomial.expand(samples.matrix())?)?,
-        };
-        let all = samples.matrix().clone();
-        let kept = few_columns_in_use(&all, wanted).map(|used| {
-            let kept = used.members();
-            samples.matrix = all.with_columns_renumbered(kept.len(), used.ranks());
-            kept
-        });
-        Ok(Self { samples, all, kept })
+        let all = samples.expanded(degree)?;
+        let narrow = all.without_empty_columns(wanted);
+        let (samples, kept) = narrow.map_or((all.clone(), None), |(it, kept)| (it, Some(kept)));
+        Ok(Self { samples, all: all.matrix, kept })
     }
 
     /// The samples as they are, for a kernel to make its own terms of.
@@ -75,14 +67,37 @@ impl<'a> Terms<'a> {
 }
 
 impl Samples<'_> {
-    /// Wide sparse samples with only the columns that hold a value or are `wanted`, and those
-    /// columns. None if too few are empty for that to pay.
+    /// With every product of up to so many features.
+    pub(crate) fn expanded(&self, degree: u32) -> Result<Self> {
+        match degree {
+            1 => Ok(self.clone()),
+            _ => self.with_matrix(Polynomial::new(self.features(), degree)?.expand(self.matrix())?),
+        }
+    }
+
+    /// As [`Matrix::without_empty_columns`], if the samples are wide enough for training to gain.
     pub fn without_empty_columns(
         &self,
         wanted: impl IntoIterator<Item = usize>,
     ) -> Option<(Self, Vec<u32>)> {
-        let Terms { samples, kept, .. } = Terms::new(self, 1, wanted).ok()?;
-        Some((samples, kept?))
+        let wide = Some(self.matrix()).filter(|matrix| matrix.columns() > ALWAYS_KEPT)?;
+        let (matrix, kept) = wide.without_empty_columns(wanted)?;
+        let mut samples = self.clone();
+        samples.matrix = matrix;
+        Some((samples, kept))
+    }
+}
+
+impl Matrix<'_> {
+    /// Sparse rows with only the columns that hold a value or are `wanted`, and those columns. `None`
+    /// if too few are empty for that to pay.
+    pub fn without_empty_columns(
+        &self,
+        wanted: impl IntoIterator<Item = usize>,
+    ) -> Option<(Self, Vec<u32>)> {
+        let used = few_columns_in_use(self, wanted)?;
+        let kept = used.members();
+        Some((self.with_columns_renumbered(kept.len(), used.ranks()), kept))
     }
 }
 
@@ -91,8 +106,17 @@ pub(crate) fn zeros(length: usize) -> Vec<f64> {
     vec![0.0; length]
 }
 
+/// Copies into new zeros. Pages of those that are not written take no memory.
+#[doc(hidden)]
+pub fn copy_over_zeros(zeros: &mut [f64], values: &[f64]) {
+    const PAGE: usize = 512;
+    let pages = zeros.chunks_mut(PAGE).zip(values.chunks(PAGE));
+    let used = pages.filter(|(_, from)| from.iter().any(|&value| value != 0.0));
+    used.for_each(|(to, from)| to.copy_from_slice(from));
+}
+
 fn few_columns_in_use(matrix: &Matrix, wanted: impl IntoIterator<Item = usize>) -> Option<BitSet> {
-    if !matrix.is_sparse() || matrix.columns() <= ALWAYS_KEPT {
+    if !matrix.is_sparse() {
         return None;
     }
     let most = matrix.columns() / SPARSENESS;
@@ -136,12 +160,14 @@ impl BitSet {
     }
 
     fn members(&self) -> Vec<u32> {
-        let filled = (0u32..).zip(&self.words).filter(|(_, word)| **word != 0);
-        let bits = |(at, word): (u32, &u64)| {
-            let word = *word;
-            (0..64).filter(move |bit| word >> bit & 1 == 1).map(move |bit| 64 * at + bit)
-        };
-        filled.flat_map(bits).collect()
+        let mut members = Vec::new();
+        for (first, mut word) in (0..).step_by(64).zip(self.words.iter().copied()) {
+            while word != 0 {
+                members.push(first + word.trailing_zeros());
+                word &= word - 1;
+            }
+        }
+        members
     }
 
     /// Tells how many members are below a number.

@@ -130,11 +130,8 @@ impl Engine for Stepwise<'_> {
         Ok(if one_by_one { 1 } else { u64::MAX })
     }
 
-    fn visit(
-        &mut self,
-        Stretch { rows, most_updates, scattered, .. }: Stretch,
-        clock: u64,
-    ) -> Visits {
+    fn visit(&mut self, stretch: Stretch, clock: u64) -> Visits {
+        let Stretch { rows, most_updates, .. } = stretch;
         let (plan, weights) = (self.weights.plan, &mut self.weights);
         if let Some(fractions) = &mut self.fractions {
             let visits = with_measuring_rule!(plan.options, rule => passes::single_sample(rule, fractions, rows, 1));
@@ -146,10 +143,12 @@ impl Engine for Stepwise<'_> {
         }
         weights.clock = clock;
         let (matrix, width) = (plan.samples().matrix(), plan.samples().features());
+        let lookahead = stretch.lookahead(matrix);
         macro_rules! with_rows {
             ($row_at:expr) => {
                 with_measuring_rule!(plan.options, rule => vectorised!(simd => {
-                    passes::single_sample(rule, &mut Doubles { simd, weights, row_at: $row_at, scattered }, rows, most_updates)
+                    let view = &mut Doubles { simd, weights, row_at: $row_at, lookahead };
+                    passes::single_sample(rule, view, rows, most_updates)
                 }))
             };
         }
@@ -178,7 +177,8 @@ impl Engine for Stepwise<'_> {
         }
         let terms = map_blocks(samples.rows(), samples.matrix().mean_stored(), |rows| {
             with_measuring_rule!(plan.options, rule => vectorised!(simd => {
-                passes::batch(rule, &Doubles { simd, weights, row_at: |row| samples.matrix().row(row), scattered: false }, rows, sign)
+                let row_at = |row| samples.matrix().row(row);
+                passes::batch(rule, &Doubles { simd, weights, row_at, lookahead: 0 }, rows, sign)
             }))
         });
         let rows = passes::rows_of(&terms, wanted)?;
@@ -245,7 +245,7 @@ impl Engine for Stepwise<'_> {
             return false;
         }
         let error = self.squared_error(now);
-        match plan.options.supports().row_order {
+        match plan.supports.row_order {
             false => error > 1.000_001 * self.squared_error(&self.start),
             true => {
                 let from_zero = (0..plan.samples().rows()).map(|row| {

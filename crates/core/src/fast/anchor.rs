@@ -13,7 +13,7 @@ use super::vector::squared_row_length;
 use super::{Coarse, Sketch, dot, dot_row, rounding_bound, vectorised};
 use crate::Samples;
 use crate::model::line::Line;
-use crate::parallel::map_blocks;
+use crate::parallel::fill_blocks;
 
 /// The top half of a single's bits. Levels order as the numbers do, and round down.
 pub(crate) type Level = u16;
@@ -41,9 +41,8 @@ impl Anchor {
         let direction: Vec<f64> = weights.iter().map(|weight| weight / square.sqrt()).collect();
         let matrix = samples.matrix();
         let coarse = Coarse::of(&[Line::new(&direction, true)]);
-        let blocks = map_blocks(samples.rows() / stride, matrix.columns(), |span| {
-            let mut levels = vec![0; span.len()];
-            vectorised!(simd => for (at, slot) in span.zip(&mut levels) {
+        let levels = fill_blocks(samples.rows() / stride, matrix.columns(), |first, levels| {
+            vectorised!(simd => for (at, slot) in (first..).zip(levels) {
                 let (index, sign) = (at * stride, samples.sign(at * stride, class));
                 let (product, square) = match sketch {
                     Some(sketch) => {
@@ -58,9 +57,8 @@ impl Anchor {
                 };
                 *slot = level((product / (1.0 + square).sqrt()) as f32);
             });
-            levels
         });
-        Some(Self { direction, levels: blocks.concat() })
+        Some(Self { direction, levels })
     }
 
     /// Every row above this level has a·y > `margin`.

@@ -7,7 +7,6 @@ pub(crate) mod by_columns;
 mod coarse;
 mod draft;
 mod panel;
-mod scatter;
 mod sketch;
 mod suspects;
 #[cfg(test)]
@@ -19,7 +18,6 @@ pub(crate) use anchor::{Anchor, Level};
 pub(crate) use coarse::Coarse;
 pub(crate) use draft::Draft;
 pub(crate) use panel::{LINES_AT_ONCE, Panel};
-pub(crate) use scatter::scatter;
 pub(crate) use sketch::{Rounded, Sketch};
 pub(crate) use suspects::Suspects;
 pub(crate) use vector::{

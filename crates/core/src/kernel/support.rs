@@ -1,5 +1,7 @@
 //! The rows that a kernel model keeps, and the scores that they give to others.
 
+use std::sync::Arc;
+
 use super::Likeness;
 use super::tile::{TILE, Tile};
 use crate::data::survey::require_finite;
@@ -27,6 +29,10 @@ impl Support {
         let sizes =
             (0..rows.rows()).map(|row| likeness.size(rows.row(row))).collect::<Result<_>>()?;
         Ok(Self { likeness, rows, sizes })
+    }
+
+    pub fn of_all(likeness: Likeness, matrix: &Matrix) -> Result<Arc<Self>> {
+        Self::new(likeness, matrix, &Vec::from_iter(0..matrix.rows())).map(Arc::new)
     }
 
     /// Each row's score under each line, in row order and with exact signs.

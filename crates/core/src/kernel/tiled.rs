@@ -14,12 +14,9 @@ pub(crate) struct Tiled {
 
 impl Tiled {
     pub fn new(likeness: Likeness, matrix: &Matrix) -> Result<Self> {
-        let support = Support::new(likeness, matrix, &Vec::from_iter(0..matrix.rows()))?;
+        let support = Support::of_all(likeness, matrix)?;
         let tile = |index| Tile::new(&support.rows, index, &support.likeness, &support.rows);
-        Ok(Self {
-            tiles: (0..matrix.rows().div_ceil(TILE)).map(tile).collect(),
-            support: support.into(),
-        })
+        Ok(Self { tiles: (0..matrix.rows().div_ceil(TILE)).map(tile).collect(), support })
     }
 
     /// The multiply-adds of one update.

@@ -70,8 +70,12 @@ pub(crate) fn batch<N, W>(
 
 /// `None` if there are no terms. Otherwise their rows, if those are `wanted`.
 pub(crate) fn rows_of<N>(terms: &[Vec<Term<N>>], wanted: bool) -> Option<Vec<usize>> {
-    let mut rows =
-        Vec::from_iter(terms.iter().flatten().take_while(|_| wanted).map(|term| term.row));
-    rows.dedup();
-    terms.iter().any(|block| !block.is_empty()).then_some(rows)
+    terms.iter().any(|block| !block.is_empty()).then(|| {
+        let mut rows = Vec::new();
+        if wanted {
+            rows.extend(terms.iter().flatten().map(|term| term.row));
+            rows.dedup();
+        }
+        rows
+    })
 }

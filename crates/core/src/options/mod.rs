@@ -237,8 +237,7 @@ impl Options {
     /// Roughly the bytes that a run on these samples needs besides them: the weights, and any
     /// polynomial features.
     pub fn memory_needed(&self, samples: &Samples) -> Result<u64> {
-        let Layout { parts, lines, width } =
-            Layout::new(self, samples.features(), samples.classes())?;
+        let Layout { parts, lines, width, .. } = Layout::of(self, samples)?;
         // Parts are finished a few at a time, and only those hold working copies.
         let in_use = width.min(4 * samples.matrix().stored());
         let working = 2 * lines * parts.min(parts_at_once(in_use));
@@ -267,14 +266,14 @@ impl Options {
         decays.or(standardized).or(penalised).or(stops.map(|_| Inexact::Stopping))
     }
 
-    /// Whether there is a kernel other than `linear`, which makes the ordinary run.
-    pub(crate) fn is_curved(&self) -> bool {
+    /// Whether the weights belong to rows and not to features, as under any kernel but `linear`.
+    pub fn weighs_rows(&self) -> bool {
         self.kernel.is_some_and(|kernel| kernel != Kernel::Linear)
     }
 
     /// The degree of the polynomial features that are written out.
     pub(crate) fn expansion(&self) -> u32 {
-        if self.is_curved() { 1 } else { self.degree }
+        if self.weighs_rows() { 1 } else { self.degree }
     }
 
     /// What every a·y must exceed for the data to be separated. Relaxation only aims at its margin.

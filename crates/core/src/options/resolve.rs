@@ -18,15 +18,14 @@ impl Options {
     pub fn resolved(&self, samples: &Samples) -> Result<Cow<'_, Self>> {
         let mut options = Cow::Borrowed(self);
         if self.bias_last {
-            let width = Layout::new(self, samples.features(), samples.classes())?.width;
+            let width = Layout::of(self, samples)?.width;
             let Self { init, step, bias_last, .. } = options.to_mut();
             let lists = init.chunks_mut(width).chain(step.chunks_mut(width));
             lists.for_each(|list| list.rotate_right(self.bias.into()));
             *bias_last = false;
         }
         if self.random_init {
-            let Layout { parts, lines, width } =
-                Layout::new(self, samples.features(), samples.classes())?;
+            let Layout { parts, lines, width, .. } = Layout::of(self, samples)?;
             let mut random = Pcg64::seed_from_u64(self.seed);
             let start = (0..parts * lines * width)
                 .map(|_| f64::from(random.random_range(-99..=99)) / 100.0);

@@ -15,7 +15,8 @@ impl Options {
     /// Whether a run ends as soon as its weights have passed every row. Otherwise one that reaches
     /// its limit may have separated the data long before.
     pub fn ends_at_a_clean_pass(&self) -> bool {
-        !matches!(self.method, Method::Lms | Method::HoKashyap) && !self.is_like_scikit_learn()
+        let has_another_goal = self.method == Method::Lms || self.tol.is_some() || self.all_passes;
+        !has_another_goal && !self.is_like_scikit_learn()
     }
 
     /// The least improvement that keeps the perceptron going, if it has a stopping rule.

@@ -64,8 +64,8 @@ impl Problem<'_> {
         if !admits_no_line(&table, &Vec::from_iter((0..rows.len()).map(factor)), pulse)? {
             return Ok(None);
         }
-        let weighted = rows.iter().copied().zip(weights.iter().copied());
-        let point = sum(matrix, &Vec::from_iter(weighted.filter(|&(row, _)| self.sign(row) > 0.0)));
+        let positive = |at: usize| (rows[at], weights[at] * f64::from(self.sign(rows[at]) > 0.0));
+        let point = sum(matrix, rows.len(), positive);
         Ok(Some(Witness::bounded(rows, weights, point, recipes.clone())))
     }
 }
@@ -90,7 +90,7 @@ fn admits_no_line(table: &Table, rows: &[Scaled], pulse: &Pulse) -> Result<bool>
     let deltas = Vec::from_iter(squares.iter().zip(own_errors).map(delta));
     let total: f64 = deltas.iter().sum();
 
-    let g = Matrix::dense(sum(&table.matrix, rows), p)?;
+    let g = Matrix::dense(sum(&table.matrix, rows.len(), |at| rows[at]), p)?;
     gram.add_rows(&g, &[(0, 1.0), (0, 1.0)], -1.0, pulse)?;
     let rounding = (m + p as f64 + 16.0) * f64::EPSILON * p as f64;
     for (at, (square, delta)) in squares.iter().zip(deltas).enumerate() {

@@ -40,7 +40,11 @@ pub(crate) fn weighted_errors(
     tally(plan, &predictor(plan, &lines, exact), part, |row| plan.row_weight(row, part), enough)
 }
 
-fn predictor<'a>(plan: &Plan, lines: &'a [Line], exact: &'a ExactScorer) -> Predictor<'a> {
+pub(crate) fn predictor<'a>(
+    plan: &Plan,
+    lines: &'a [Line],
+    exact: &'a ExactScorer,
+) -> Predictor<'a> {
     Predictor { lines, ties_positive: plan.options.ties == Ties::Positive, exact }
 }
 
@@ -53,7 +57,7 @@ fn tally(
     enough: f64,
 ) -> f64 {
     let (samples, matrix, size) = (plan.samples(), plan.samples().matrix(), plan.row_size());
-    let (lines, labels, sketch) = (predictor.lines, samples.labels(), plan.sketch());
+    let (lines, sketch) = (predictor.lines, plan.sketch());
     let coarse = Coarse::of(if sketch.is_some() { lines } else { &[] });
     let ahead = sparse_lookahead(matrix.mean_stored());
     let wrong_among = |rows: Range<usize>| {
@@ -72,8 +76,7 @@ fn tally(
                 Some(predicted) => predicted,
                 None => predictor.class(simd, row, size),
             };
-            let wanted = if lines.len() > 1 { labels[row] } else { (labels[row] as usize != class).into() };
-            wrong += f64::from(predicted != wanted) * cost(row);
+            wrong += f64::from(predicted != plan.wanted_class(row, class, lines.len())) * cost(row);
         });
         wrong
     };

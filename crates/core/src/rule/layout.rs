@@ -1,6 +1,8 @@
 //! How many lists of weights a run has, and whether the options fit them.
 
-use crate::{Error, Method, Multiclass, Options, Polynomial, Result, Ties, Wording, wording};
+use crate::{
+    Error, Method, Multiclass, Options, Polynomial, Result, Samples, Ties, Wording, wording,
+};
 
 /// All classes' weights together take at most 2 GB.
 const MOST_WEIGHTS: u128 = 250_000_000;
@@ -10,7 +12,17 @@ const WEIGHTS_AT_ONCE: usize = 1 << 25;
 
 /// How many parts with lists of this length are trained together.
 pub(crate) fn parts_at_once(width: usize) -> usize {
-    (WEIGHTS_AT_ONCE / width.max(1)).max(rayon::current_num_threads())
+    match WEIGHTS_AT_ONCE / width.max(1) {
+        // Asking for the number of threads starts them, which takes longer than a small run.
+        many @ 1024.. => many,
+        few => few.max(rayon::current_num_threads()),
+    }
+}
+
+/// A list as users see it, with a 0 before it if it has no bias.
+pub(crate) fn with_place_for_bias(mut list: Vec<f64>, bias: bool) -> Vec<f64> {
+    list.splice(..0, (!bias).then_some(0.0));
+    list
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,9 +33,20 @@ pub(crate) struct Layout {
     pub lines: usize,
     /// The length of a list as users see it.
     pub width: usize,
+    /// Whether a class's factor acts on its own line alone.
+    weighs_by_line: bool,
 }
 
 impl Layout {
+    pub fn of(options: &Options, samples: &Samples) -> Result<Self> {
+        let mut layout = Self::new(options, samples.features(), samples.classes())?;
+        if options.weighs_rows() {
+            layout.width = samples.rows() + usize::from(options.bias);
+        }
+        Ok(layout)
+    }
+
+    /// For rows that are elsewhere, which rules out a kernel.
     pub fn new(options: &Options, inputs: usize, classes: usize) -> Result<Self> {
         options.validate()?;
         let (parts, lines) = match (classes, options.multiclass) {
@@ -52,7 +75,9 @@ impl Layout {
             );
             return Err(Error::bad_option("targets", options.targets[0], legal));
         }
-        let layout = Self { parts, lines, width: terms + usize::from(options.bias) };
+        let weighs_by_line = lines == 1 && !options.weighs_rows();
+        let layout =
+            Self { parts, lines, width: terms + usize::from(options.bias), weighs_by_line };
         layout.require_lengths(options)?;
         Ok(layout)
     }
@@ -90,6 +115,12 @@ impl Layout {
             return refuse("step", &options.step, legal);
         }
         Ok(())
+    }
+
+    /// How much a row counts for one part.
+    #[inline(always)]
+    pub fn row_weight(self, samples: &Samples, row: usize, part: usize) -> f64 {
+        if self.weighs_by_line { samples.weight_in_line(row, part) } else { samples.weight(row) }
     }
 
     /// A part's lists among `all`, which may hold one list for everyone, or none at all.

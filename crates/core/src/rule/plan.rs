@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 use super::by_hand::ByHand;
 use super::change::Standardizer;
 use super::fractions;
-use super::layout::Layout;
+use super::layout::{Layout, with_place_for_bias};
 use super::units::Units;
 use crate::algebra::least_squares::{Bias, LeastSquares};
 use crate::algebra::table::FractionTable;
@@ -20,10 +20,10 @@ use crate::fast::{Sketch, squared_row_length, vectorised};
 use crate::kernel::Likeness;
 use crate::kernel::tiled::Tiled;
 use crate::model::line::Line;
-use crate::parallel::map_blocks;
+use crate::parallel::fill_blocks;
 use crate::watch::Pulse;
 use crate::{
-    Arithmetic, Error, Inexact, Keep, Kernel, Matrix, Method, Options, Result, Row, Samples,
+    Arithmetic, Error, Inexact, Keep, Matrix, Method, Options, Result, Row, Samples, Supports,
     wording,
 };
 
@@ -40,6 +40,7 @@ pub(crate) struct Plan<'a> {
     pub terms: Terms<'a>,
     pub options: &'a Options,
     pub layout: Layout,
+    pub supports: Supports,
     /// How many values a row had as it was given.
     pub inputs: usize,
     /// The step as one number, or one for each weight.
@@ -48,7 +49,7 @@ pub(crate) struct Plan<'a> {
     /// The rows as a kernel meets them. A list of weights then has one for each row.
     pub tiled: Option<Tiled>,
     /// Under early stopping, the rows that the rule visits and those that it does not.
-    pub split: Option<Split>,
+    pub split: Option<Split<'a>>,
     squares: Option<Squares<'a>>,
     /// Present if the perceptron starts in exact arithmetic.
     pub units: Option<Units>,
@@ -69,7 +70,7 @@ impl<'a> Plan<'a> {
         samples: &Samples<'a>,
         options: &'a Options,
     ) -> Result<Self> {
-        let mut layout = Layout::new(options, samples.features(), samples.classes())?;
+        let layout = Layout::of(options, samples)?;
         let (rows, given) = (samples.rows(), options.targets.len());
         if ![1, rows].contains(&given) {
             return Err(Error::BadOption {
@@ -85,16 +86,12 @@ impl<'a> Plan<'a> {
             [&options.init[..], lists].into_iter().flat_map(|all| all.chunks(layout.width));
         let weighted = slopes.flat_map(|list| list[options.bias.into()..].iter().enumerate());
         let used = weighted.filter(|(_, weight)| **weight != 0.0).map(|(column, _)| column);
-        let likeness =
-            Likeness::new(options, samples.features()).filter(|it| it.kernel != Kernel::Linear);
+        let likeness = Likeness::new(options, samples.features()).filter(|_| options.weighs_rows());
         let tiled = likeness.map(|likeness| Tiled::new(likeness, samples.matrix())).transpose()?;
         let terms = match tiled {
             Some(_) => Terms::whole(samples),
             None => Terms::new(samples, options.degree, used)?,
         };
-        if tiled.is_some() {
-            layout.width = samples.rows() + usize::from(options.bias);
-        }
         let (units, inexact) = match options.method {
             _ if options.arithmetic == Some(Arithmetic::Float) => (None, None),
             // Every sign is exact there, whatever the numbers.
@@ -115,11 +112,15 @@ impl<'a> Plan<'a> {
                 .then(|| Standardizer::new(terms.samples.matrix(), centred)),
             step: options.step.clone(),
             inputs: samples.features(),
+            split: options
+                .early_stopping
+                .then(|| Split::new(&terms.samples, options))
+                .transpose()?,
             terms,
             options,
             layout,
+            supports: options.supports(),
             tiled,
-            split: options.early_stopping.then(|| Split::new(samples, options)).transpose()?,
             squares: None,
             units,
             inexact,
@@ -197,14 +198,11 @@ impl<'a> Plan<'a> {
     pub fn squared_lengths(&self) -> Vec<f64> {
         let (samples, matrix) = (self.samples(), self.samples().matrix());
         let weight = |row: usize| samples.weight(row).max(samples.weight_in_line(row, usize::MAX));
-        let blocks = map_blocks(matrix.rows(), matrix.mean_stored(), |rows| {
-            let mut lengths = Vec::with_capacity(rows.len());
-            vectorised!(simd => for row in rows {
-                lengths.push(weight(row) * self.squared_length(simd, matrix.row(row)));
+        fill_blocks(matrix.rows(), matrix.mean_stored(), |first, lengths| {
+            vectorised!(simd => for (row, length) in (first..).zip(lengths) {
+                *length = weight(row) * self.squared_length(simd, matrix.row(row));
             });
-            lengths
-        });
-        blocks.concat()
+        })
     }
 
     /// The rounded copy of the rows, if one has been made.
@@ -227,9 +225,7 @@ impl<'a> Plan<'a> {
 
     /// A list as users give it, in the run's own form.
     pub fn inner(&self, list: &[f64]) -> Vec<f64> {
-        let mut list = self.terms.narrowed(list);
-        list.splice(..0, (!self.options.bias).then_some(0.0));
-        list
+        with_place_for_bias(self.terms.narrowed(list), self.options.bias)
     }
 
     /// The reverse of [`inner`](Self::inner).
@@ -241,10 +237,14 @@ impl<'a> Plan<'a> {
     /// How much a row counts for one part.
     #[inline(always)]
     pub fn row_weight(&self, row: usize, part: usize) -> f64 {
-        match self.layout.lines {
-            1 if !self.options.is_curved() => self.samples().weight_in_line(row, part),
-            _ => self.samples().weight(row),
-        }
+        self.layout.row_weight(self.samples(), row, part)
+    }
+
+    /// What so many lines should predict for a row. A single one calls its part's class 0.
+    #[inline(always)]
+    pub fn wanted_class(&self, row: usize, part: usize, lines: usize) -> u32 {
+        let label = self.samples().labels()[row];
+        if lines > 1 { label } else { (label as usize != part).into() }
     }
 
     /// Whether there is something to do after each update.
@@ -260,7 +260,7 @@ impl<'a> Plan<'a> {
 
     /// How many checks lie behind one update at most.
     pub fn rows_per_update(&self) -> usize {
-        if self.options.supports().row_order { 1 } else { self.samples().rows() }
+        if self.supports.row_order { 1 } else { self.samples().rows() }
     }
 
     /// At least Σ|x| for every row.

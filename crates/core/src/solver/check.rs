@@ -7,8 +7,8 @@ use crate::data::terms::Terms;
 use crate::rule::layout::Layout;
 use crate::watch::Pulse;
 use crate::{
-    Decimal, Error, Kernel, OnProgress, Options, Proof, Question, Result, Samples, Separator,
-    Verdict, wording,
+    Decimal, Error, OnProgress, Options, Proof, Question, Result, Samples, Separator, Verdict,
+    wording,
 };
 
 /// Whether a line separates class 0 from the rest.
@@ -50,14 +50,14 @@ pub fn check_for(
     options: &Options,
     on_progress: Option<OnProgress>,
 ) -> Result<Vec<Verdict>> {
-    if options.kernel.is_some_and(|kernel| kernel != Kernel::Linear) {
+    if options.weighs_rows() {
         let legal = wording!(
             "linear here; a run with no limit decides for the other kernels",
             "是线性核；其他核函数下是否可分，由不设上限的训练来判定"
         );
         return Err(Error::bad_option("kernel", options.kernel.unwrap_or_default(), legal));
     }
-    let layout = Layout::new(options, samples.features(), samples.classes())?;
+    let layout = Layout::of(options, samples)?;
     let (terms, pulse) = (Terms::new(samples, options.degree, [])?, &Pulse::new(on_progress));
     let solver = Solver::for_run(&terms.samples, options, layout, pulse)?;
     let decide = |part| match solver.decide(part)? {

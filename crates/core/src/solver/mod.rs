@@ -21,6 +21,7 @@ mod long;
 mod nearest;
 mod nullspace;
 mod qr;
+mod repeats;
 mod simplex;
 mod widest;
 
@@ -29,16 +30,14 @@ use std::sync::{Arc, OnceLock};
 use dashu_base::UnsignedAbs;
 use dashu_int::IBig;
 use fearless_simd::Simd;
-use rayon::prelude::*;
 
 pub use check::{check, check_for, check_with};
 pub use widest::{Widest, widest};
 
-use crate::fast::{dot_row, vectorised};
+use crate::fast::dot_row;
 use crate::methods::one_score_a_class::OneScoreAClass;
-use crate::parallel::map_blocks;
 use crate::proof::checker::Problem;
-use crate::rule::layout::Layout;
+use crate::rule::layout::{Layout, with_place_for_bias};
 use crate::watch::Pulse;
 use crate::{
     Decimal, Error, Options, Proof, Result, Samples, Separator, Ties, Verdict, Witness, wording,
@@ -89,11 +88,12 @@ pub(crate) struct Solver<'a> {
     pulse: &'a Pulse<'a>,
     width: OnceLock<usize>,
     frame: OnceLock<Frame>,
+    repeats: OnceLock<Vec<(usize, usize)>>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(samples: &Samples<'a>, bias: bool, pulse: &'a Pulse<'a>) -> Self {
-        let (samples, (width, frame)) = (samples.clone(), Default::default());
+        let (samples, (width, frame, repeats)) = (samples.clone(), Default::default());
         Self {
             samples,
             bias,
@@ -103,6 +103,7 @@ impl<'a> Solver<'a> {
             pulse,
             width,
             frame,
+            repeats,
         }
     }
 
@@ -191,7 +192,7 @@ impl<'a> Solver<'a> {
         if !(wants_exact && Self::is_quick(1, rows, width)) {
             let is_wide = rows <= 2 * width || width > WIDEST_GRAM;
             let has_gram = width <= WIDEST_GRAM && width <= 4 * rows;
-            if let Some(witness) = identical_pair(problem) {
+            if let Some(witness) = self.identical_pair(problem.class) {
                 return Ok(Verdict::NotSeparable(witness));
             }
             let mut found = match is_wide {
@@ -227,10 +228,6 @@ impl<'a> Solver<'a> {
         self.problem(class).worst_first(weights, floor).into_iter().map(original).collect()
     }
 
-    pub fn has_identical_pair(&self, class: usize) -> bool {
-        identical_pair(self.problem(class)).is_some()
-    }
-
     /// A separator as lists in a run's own form, if doubles can be found that pass every row.
     pub fn lists(
         &self,
@@ -240,8 +237,7 @@ impl<'a> Solver<'a> {
         layout: Layout,
     ) -> Option<Vec<Vec<f64>>> {
         let weights = self.in_doubles(class, separator, options.margin_to_pass())?;
-        let no_bias = (!options.bias).then_some(0.0);
-        let list = |list: &[f64]| no_bias.iter().chain(list).copied().collect();
+        let list = |list: &[f64]| with_place_for_bias(list.to_vec(), options.bias);
         Some(weights.chunks(weights.len() / layout.lines).map(list).collect())
     }
 
@@ -304,7 +300,7 @@ impl<'a> Solver<'a> {
         {
             return Ok((Verdict::Separable(separator), support));
         }
-        if let Some(witness) = identical_pair(problem) {
+        if let Some(witness) = self.identical_pair(problem.class) {
             return Ok((Verdict::NotSeparable(witness), support));
         }
         for _ in 0..BARRING_ROUNDS {
@@ -378,37 +374,4 @@ fn shortened(
         (holds && failures(problem.samples, &weights, goal.floor) == 0)
             .then_some(Separator { weights })
     })
-}
-
-/// The first row that repeats one of the other class, with that row: the plainest witness there is.
-fn identical_pair(problem: Problem) -> Option<Witness> {
-    let matrix = problem.samples.matrix();
-    // Equal rows have equal scores under any weights, and under these few others do.
-    let probe: Vec<f64> = (0..matrix.columns()).map(|at| libm::sin(at as f64 + 1.0)).collect();
-    let blocks = map_blocks(matrix.rows(), matrix.mean_stored(), |rows| {
-        let mut keys = Vec::with_capacity(rows.len());
-        vectorised!(simd => for row in rows {
-            keys.push(((dot_row(simd, matrix.row(row), &probe) + 0.0).to_bits(), row));
-        });
-        keys
-    });
-    let mut keys = blocks.concat();
-    keys.par_sort_unstable();
-    let used = |row: usize| matrix.row(row).entries().filter(|&(_, value)| value != 0.0);
-    let pairs = keys.chunk_by(|a, b| a.0 == b.0).filter_map(|alike| {
-        let first = alike[0].1;
-        let mut others = alike[1..].iter().map(|&(_, row)| row);
-        let conflicts =
-            |&row: &usize| problem.sign(row) != problem.sign(first) && used(row).eq(used(first));
-        Some((others.find(conflicts)?, first))
-    });
-    let (second, first) = pairs.min()?;
-    // With no bias a row of zeros is a witness by itself.
-    let rows = if problem.bias || used(first).next().is_some() {
-        vec![first, second]
-    } else {
-        vec![first]
-    };
-    let multipliers = vec![1u8.into(); rows.len()];
-    problem.witness(rows, multipliers)
 }

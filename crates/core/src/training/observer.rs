@@ -32,7 +32,7 @@ impl<'a> Observer<'a> {
     pub fn new<'w: 'a>(plan: &Plan<'a>, watch: Watch<'w>) -> Option<Self> {
         let (listener, length) = (watch.on_update?, plan.layout.lines * plan.layout.width);
         Some(Self {
-            sees_visits: plan.options.every_visit && plan.options.supports().row_order,
+            sees_visits: plan.options.every_visit && plan.supports.row_order,
             listener,
             inspector: Inspector::of(plan),
             inner: Vec::new(),

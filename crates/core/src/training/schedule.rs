@@ -5,6 +5,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 use crate::Order;
+use crate::accelerator::Stretch;
 
 /// Rows are handed out in stretches of about this many, long enough to pay for a call.
 const STRETCH: usize = 2048;
@@ -62,13 +63,15 @@ impl<'a> Schedule<'a> {
         self.order != Order::Shuffle
     }
 
-    /// Whether the processor could not foresee the rows, and might not have them at hand.
-    pub fn is_scattered(&self) -> bool {
-        matches!(self.order, Order::Shuffle | Order::ShuffleOnce) && self.rows > 64
-    }
-
-    /// At least one of the rows to visit from `position` in `pass` on, both counted from 0.
-    pub fn upcoming(&mut self, pass: u64, position: usize) -> &[u32] {
+    /// At least one and at most `wanted` of the rows to visit from a position in a pass on, both
+    /// counted from 0.
+    pub fn stretch(
+        &mut self,
+        (pass, position): (u64, u64),
+        wanted: u64,
+        most_updates: u64,
+    ) -> Stretch<'_> {
+        let position = position as usize;
         let start = if self.is_fixed() {
             if !(self.first..self.first + self.window.len()).contains(&position) {
                 self.slide_to(position);
@@ -80,7 +83,9 @@ impl<'a> Schedule<'a> {
             }
             self.window.len() - (self.shuffled - pass) as usize * self.rows + position
         };
-        &self.window[start..self.window.len().min(start + STRETCH)]
+        let end = self.window.len().min(start + wanted.min(STRETCH as u64) as usize);
+        let scattered = matches!(self.order, Order::Shuffle | Order::ShuffleOnce) && self.rows > 64;
+        Stretch { rows: &self.window[start..end], most_updates, scattered, places: None }
     }
 
     /// Each pass is a shuffle of the one before.

@@ -1,14 +1,14 @@
 //! Stopping when passes no longer help, by scikit-learn's rule.
 
 use crate::engine::Engine;
-use crate::fast::{dot_row, prefetch_row, vectorised};
+use crate::model::exact::ExactScorer;
+use crate::model::line::Line;
+use crate::rule::errors::predictor;
 use crate::rule::plan::Plan;
-use crate::{Counts, PassSummary, StoppedBy, Ties};
+use crate::{Counts, PassSummary, StoppedBy};
 
 /// A log ends after this many passes.
 const LONGEST_LOG: usize = 10_000;
-/// How many rows ahead of the one being tested to start fetching.
-const LOOKAHEAD: usize = 6;
 
 /// Looks at the end of each pass, for a stopping rule or a log.
 pub(super) struct PassJudge<'a> {
@@ -66,26 +66,17 @@ impl<'a> PassJudge<'a> {
 
     /// On the rows that are held out, by their sample weights but not their classes'.
     fn accuracy(&mut self, engine: &dyn Engine) -> Option<f64> {
-        let (plan, samples, rows) =
-            (self.plan, self.plan.samples(), &self.plan.split.as_ref()?.held_out);
+        let (samples, split) = (self.plan.samples(), self.plan.split.as_ref()?);
         engine.write_weights_to_validate(&mut self.weights);
-        let (lists, matrix) = (self.weights.chunks(plan.width()), samples.matrix());
+        let lists = self.weights.chunks(self.plan.width());
+        let lines = Vec::from_iter(lists.map(|list| Line::new(list, true)));
+        let classes = predictor(self.plan, &lines, &ExactScorer::new(&split.held_rows)).classes();
         let (mut right, mut all) = (0.0, 0.0);
-        vectorised!(simd => for (at, &row) in rows.iter().enumerate() {
-            if let Some(&later) = rows.get(at + LOOKAHEAD) {
-                prefetch_row(matrix.row(later as usize));
-            }
-            let (row, label) = (row as usize, samples.labels()[row as usize] as usize);
-            let mut top = (0, f64::NEG_INFINITY);
-            for (line, list) in lists.clone().enumerate() {
-                let score = dot_row(simd, matrix.row(row), &list[1..]) + list[0];
-                top = if score > top.1 { (line, score) } else { top };
-            }
-            let is_positive = top.1 > 0.0 || top.1 == 0.0 && plan.options.ties == Ties::Positive;
-            let is_right = if lists.len() > 1 { top.0 == label } else { is_positive == (label == self.part) };
+        for (&row, class) in split.held_out.iter().zip(classes.expect("samples are finite")) {
             let weight = samples.own_weights.as_ref().map_or(1.0, |weights| weights[row]);
+            let is_right = class == self.plan.wanted_class(row, self.part, lines.len());
             (right, all) = (right + f64::from(is_right) * weight, all + weight);
-        });
+        }
         Some(right / all)
     }
 }

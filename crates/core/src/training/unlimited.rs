@@ -191,7 +191,7 @@ impl Data for AtHand<'_> {
     }
 
     fn has_plain_witness(&self, part: usize) -> Result<bool> {
-        Ok(self.solver()?.has_identical_pair(part))
+        Ok(self.solver()?.identical_pair(part).is_some())
     }
 
     fn decide(&self, part: usize, _: &[Vec<f64>]) -> Result<Finding> {

@@ -1,6 +1,5 @@
 //! A kernel run with no limit: the rule first, and then a verdict in the kernel's own space.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::ending::Ending;
@@ -87,9 +86,8 @@ fn find_witness(
         Verdict::NotSeparable(witness) => Ok(Some(witness)),
         Verdict::Separable(_) => Ok(None),
     };
-    if let Some(pair) = conflicting_pair(samples, class) {
-        return Ok(decide(&samples.subset(&pair)?)?
-            .map(|witness| Witness { rows: pair.into(), ..witness }));
+    if let Some(pair) = Solver::new(samples, true, pulse).identical_pair(class) {
+        return Ok(Some(pair));
     }
     let terms = match likeness.kernel {
         Kernel::Poly => {
@@ -114,16 +112,6 @@ fn find_witness(
             Ok(witness.map(|witness| Witness { point: Vec::new(), ..witness }))
         }
     }
-}
-
-fn conflicting_pair(samples: &Samples, class: usize) -> Option<[usize; 2]> {
-    let mut firsts = HashMap::new();
-    (0..samples.rows()).find_map(|row| {
-        let used = samples.matrix().row(row).entries().filter(|&(_, x)| x != 0.0);
-        let first =
-            *firsts.entry(Vec::from_iter(used.map(|(at, x)| (at, x.to_bits())))).or_insert(row);
-        (samples.sign(first, class) != samples.sign(row, class)).then_some([first, row])
-    })
 }
 
 /// Every product in which no feature has a power above `degree`.

@@ -29,8 +29,6 @@ use crate::{Error, Inexact, Outcome, Result, Row};
 const SMALLEST_SCALE: f64 = 1e-9;
 /// Before it is asked again, the engine makes at most this many updates.
 const MOST_UPDATES: u64 = 4096;
-/// How many rows ahead of a visit to start fetching.
-const LOOKAHEAD: usize = 6;
 
 /// The weights but for the bias, before their scale.
 trait Slopes: Send {
@@ -130,6 +128,7 @@ struct View<'v, 'a, S, T> {
     simd: S,
     weights: &'v mut Penalised<'a, T>,
     row_size: f64,
+    lookahead: usize,
     /// The a·y of the row being visited, and whether it has been corrected for.
     product: Cell<f64>,
     is_corrected: bool,
@@ -185,7 +184,7 @@ impl<S: Simd, T: Slopes> Trainable<f64> for View<'_, '_, S, T> {
 
     #[inline(always)]
     fn expect(&mut self, rows: &[u32]) {
-        if let Some(&row) = rows.get(LOOKAHEAD) {
+        if let Some(&row) = rows.get(self.lookahead) {
             prefetch_row(self.weights.plan.samples().matrix().row(row as usize));
         }
         if let Some(&row) = rows.get(2) {
@@ -205,11 +204,13 @@ impl<T: Slopes> Engine for Penalised<'_, T> {
         Ok(MOST_UPDATES)
     }
 
-    fn visit(&mut self, Stretch { rows, most_updates, .. }: Stretch, _: u64) -> Visits {
+    fn visit(&mut self, stretch: Stretch, _: u64) -> Visits {
         let (rule, row_size) = (&Perceptron::new(self.plan.options), self.plan.row_size());
+        let lookahead = stretch.lookahead(self.plan.samples().matrix());
+        let (product, is_corrected) = Default::default();
         vectorised!(simd => {
-            let view = &mut View { simd, weights: self, row_size, product: Cell::new(0.0), is_corrected: false };
-            passes::single_sample(rule, view, rows, most_updates)
+            let view = &mut View { simd, weights: self, row_size, lookahead, product, is_corrected };
+            passes::single_sample(rule, view, stretch.rows, stretch.most_updates)
         })
     }
 

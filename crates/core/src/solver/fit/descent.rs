@@ -29,6 +29,7 @@ pub(crate) struct Descent<'a> {
     /// The multiply-adds so far.
     pub work: f64,
     shares: Vec<f64>,
+    /// 0 until a visit needs it.
     squared_lengths: Vec<f64>,
     random: Pcg64Mcg,
     pulse: &'a Pulse<'a>,
@@ -37,7 +38,7 @@ pub(crate) struct Descent<'a> {
 impl<'a> Descent<'a> {
     pub fn new(loss: Loss<'a>, pulse: &'a Pulse<'a>) -> Self {
         let (count, direction) = (loss.demands.len(), vec![0.0; loss.matrix.columns()]);
-        let (shares, squared_lengths) = (vec![0.0; count], vec![f64::NAN; count]);
+        let (shares, squared_lengths) = (vec![0.0; count], vec![0.0; count]);
         let random = Pcg64Mcg::seed_from_u64(0);
         Self { loss, direction, work: 0.0, shares, squared_lengths, random, pulse }
     }
@@ -90,7 +91,7 @@ impl<'a> Descent<'a> {
                     continue;
                 }
                 let square = &mut self.squared_lengths[at];
-                if square.is_nan() {
+                if *square == 0.0 {
                     *square = squared_row_length(simd, row);
                 }
                 let (give, share) = (ridge / demand.weight, shares[at]);

@@ -43,18 +43,17 @@ pub(crate) struct Loss<'a> {
     pub demands: Vec<Demand>,
     pub products: Vec<f64>,
     pub cap: f64,
-    signed_rows: Vec<Scaled>,
 }
 
 impl<'a> Loss<'a> {
     /// At zero weights.
     pub fn new(matrix: &'a Matrix<'a>, demands: Vec<Demand>, cap: f64) -> Self {
-        let signed_rows = demands.iter().map(|demand| (demand.row, demand.sign)).collect();
-        Self { matrix, products: vec![0.0; demands.len()], demands, cap, signed_rows }
+        Self { matrix, products: vec![0.0; demands.len()], demands, cap }
     }
 
     pub fn products_under(&self, direction: &[f64]) -> Vec<f64> {
-        products(self.matrix, &self.signed_rows, direction)
+        let signed = |at: usize| (self.demands[at].row, self.demands[at].sign);
+        products(self.matrix, self.demands.len(), signed, direction)
     }
 
     pub fn move_to(&mut self, direction: &[f64]) {
@@ -85,11 +84,10 @@ impl<'a> Loss<'a> {
 
     /// Half the loss's gradient, negated.
     pub fn pull(&self) -> Vec<f64> {
-        let unmet = self.shortfalls().filter(|&(_, shortfall)| shortfall > 0.0);
-        let scaled = |(demand, shortfall): (&Demand, f64)| {
-            (demand.row, demand.sign * demand.weight * shortfall.min(self.cap))
-        };
-        sum(self.matrix, &Vec::from_iter(unmet.map(scaled)))
+        sum(self.matrix, self.demands.len(), |at| {
+            let Demand { row, sign, target, weight } = self.demands[at];
+            (row, sign * weight * (target - self.products[at]).max(0.0).min(self.cap))
+        })
     }
 
     /// The rows whose outer products add up to half the loss's Hessian.

@@ -74,8 +74,7 @@ fn best_ridge(
 ) -> Result<(usize, f64)> {
     let used = (ENOUGH_ROWS * FOLDS).div_ceil(folds.len()).min(FOLDS);
     let held_out = |fold| (0..folds.len()).filter(move |&row| folds[row] == fold);
-    let held_out =
-        Vec::from_iter((0..used).map(|fold| Vec::from_iter(held_out(fold).map(|row| (row, 1.0)))));
+    let held_out = Vec::from_iter((0..used).map(|fold| Vec::from_iter(held_out(fold))));
     let minimiser = |at: usize| {
         let mut demands = rows.demands(&Task::AgainstRest(at % lines));
         demands.retain(|demand| folds[demand.row] != at / lines);
@@ -86,12 +85,13 @@ fn best_ridge(
     for (place, &ridge) in RIDGES.iter().enumerate().skip(first) {
         let scores = minimisers.par_iter_mut().enumerate().map(|(at, minimiser)| {
             let direction = minimiser.minimise(ridge, ROUGH)?.direction;
-            Ok(products(&rows.scaled, &held_out[at / lines], &direction))
+            let held_out = &held_out[at / lines];
+            Ok(products(&rows.scaled, held_out.len(), |at| (held_out[at], 1.0), &direction))
         });
         let scores = scores.collect::<Result<Vec<_>>>()?;
         let mut margins = Vec::new();
         for (held_out, scores) in held_out.iter().zip(scores.chunks(lines)) {
-            for (at, &(row, _)) in held_out.iter().enumerate() {
+            for (at, &row) in held_out.iter().enumerate() {
                 let own = rows.samples.labels()[row] as usize;
                 margins.push((
                     margin(own, |class| scores[class][at], lines),

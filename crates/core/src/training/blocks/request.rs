@@ -13,7 +13,7 @@ use crate::solver::fit::scaling::Scaling;
 use crate::solver::fit::summary::{Summary, Window};
 use crate::solver::fit::task::Task;
 use crate::watch::Pulse;
-use crate::{Decimal, Error, Model, Options, Polynomial, Result, Samples, wording};
+use crate::{Decimal, Error, Model, Options, Result, Samples, wording};
 
 /// Something that every block is to work out. It holds all that a block needs besides its rows.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -123,11 +123,11 @@ impl Request {
                 Response::of_sums([block.rows() as f64, weight, block.all_weights().count() as f64])
             }
             Question::Summaries(windows) => Response {
-                summaries: Summary::of(expanded(block, options)?.matrix(), windows),
+                summaries: Summary::of(block.expanded(options.degree)?.matrix(), windows),
                 ..none
             },
             Question::Fit { line, direction, wanted } => {
-                line.answer(&expanded(block, options)?, direction, wanted)?
+                line.answer(&block.expanded(options.degree)?, direction, wanted)?
             }
             Question::Failing(part, lists) => {
                 let plan = Plan::new(block, options)?;
@@ -138,7 +138,8 @@ impl Request {
             }
             Question::Worst { part, weights, floor, share } => {
                 let (layout, pulse) = (Layout::new(options, shape.0, shape.1)?, &Pulse::new(None));
-                let solver = Solver::for_run(&expanded(block, options)?, options, layout, pulse)?;
+                let solver =
+                    Solver::for_run(&block.expanded(options.degree)?, options, layout, pulse)?;
                 let weights: Option<Vec<_>> =
                     weights.iter().map(|it| Decimal::from_parts(it)).collect();
                 let garbled = || Error::Shape(wording!("the request is garbled", "请求已损坏"));
@@ -179,24 +180,15 @@ impl Line {
                 Response { standing, gram, ..Response::of_sums(loss.pull()) }
             }
             Wanted::Curve(vector) => {
-                let mut rows = loss.curved_rows();
-                let products = products(scaled, &rows, vector);
-                rows.iter_mut().zip(products).for_each(|((_, factor), product)| *factor *= product);
-                Response::of_sums(sum(scaled, &rows))
+                let rows = loss.curved_rows();
+                let products = products(scaled, rows.len(), |at| rows[at], vector);
+                Response::of_sums(sum(scaled, rows.len(), |at| {
+                    (rows[at].0, rows[at].1 * products[at])
+                }))
             }
             Wanted::Along(step, length) => {
                 Response::of_sums(loss.derivatives(&loss.products_under(step), *length))
             }
         })
-    }
-}
-
-/// With the features' products. Blocks differ in which columns are empty, so all of them stay.
-pub(super) fn expanded<'a>(block: &Samples<'a>, options: &Options) -> Result<Samples<'a>> {
-    match options.degree {
-        1 => Ok(block.clone()),
-        degree => {
-            block.with_matrix(Polynomial::new(block.features(), degree)?.expand(block.matrix())?)
-        }
     }
 }

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::request::{Line, Question, Request, Response, SentRow, Wanted, expanded};
+use super::request::{Line, Question, Request, Response, SentRow, Wanted};
 use crate::algebra::Gram;
 use crate::algebra::rows::inner;
 use crate::data::matrix::Builder;
@@ -114,7 +114,7 @@ impl<'a> Blocks<'a> {
                     "各数据块中每一行的编号都不能重复"
                 )));
             }
-            let samples = expanded(&self.samples_of(&gathered)?, &self.options)?;
+            let samples = self.samples_of(&gathered)?.expanded(self.options.degree)?;
             let solver = Solver::for_run(&samples, &self.options, layout, self.pulse)?;
             match solver.decide(part)? {
                 Verdict::Separable(separator) => {

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
+use super::coordinator::{Coordinator, FEWEST_PASSES};
 use super::request::Question;
 use super::spread::{Ask, Blocks};
-use super::{Coordinator, FEWEST_PASSES};
 use crate::data::terms::ALWAYS_KEPT;
 use crate::rule::change::Standardizer;
 use crate::solver::fit::summary::Summary;
@@ -105,7 +105,7 @@ fn with_solver(rule: &mut Coordinator, blocks: &Blocks) -> Result<Vec<Ending>> {
         {
             *finding = data.decide(part, &[])?;
             if !finding.is_separable() {
-                rule.parts[part].outcome = Some(Outcome::Limit);
+                rule.close(part);
             }
         }
         if keeps_own || findings.iter().all(Finding::is_separable) {
@@ -132,11 +132,5 @@ fn give_turn(rule: &mut Coordinator, blocks: &Blocks, passes: u64) -> Result<Vec
     while let Some(round) = rule.round()?.filter(|_| rule.passes < passes) {
         rule.combine(&blocks.ask(Question::Pass(round.into()))?.replies)?;
     }
-    let no_bias = (!blocks.options.bias).then_some(0.0);
-    let list = |list: &[f64]| no_bias.iter().chain(list).copied().collect();
-    let endings = rule.parts.iter().map(|state| {
-        let lists = state.kept(rule.is_exact()).chunks(rule.layout.width).map(list).collect();
-        Ending { part: state.part(), lists, inexact: rule.inexact }
-    });
-    Ok(endings.collect())
+    Ok(rule.endings())
 }

@@ -42,22 +42,23 @@ impl Abreast {
     fn visit_rows(&mut self, learners: &mut [Learner], rooms: &[u64], pause: Until) {
         let panel = self.panel_of(learners);
         let leader = &mut learners[rooms.iter().position(|&room| room > 0).expect("a learner")];
-        let (plan, clock, scattered) = (leader.plan, leader.checks, leader.schedule.is_scattered());
+        let (plan, clock) = (leader.plan, leader.checks);
         let wanted = leader.checks_wanted(leader.limit.or(pause));
-        let rows = leader.schedule.upcoming(leader.place.0, leader.place.1 as usize);
-        let rows = &rows[..wanted.min(rows.len() as u64) as usize].to_vec();
+        let Stretch { rows, most_updates, scattered, .. } =
+            leader.schedule.stretch(leader.place, wanted, u64::MAX);
+        // The leader is needed below, as one of the members.
+        let stretch = Stretch { rows: &rows.to_vec(), most_updates, scattered, places: None };
 
         let lines = learners.iter_mut().filter_map(|learner| learner.engine.lone_line());
         let moving = lines.zip(rooms).enumerate().filter(|(_, (_, room))| **room > 0);
         let mut members =
             Vec::from_iter(moving.map(|(at, (line, &room))| Member::new(line, at, room)));
-        let stretch = Stretch { rows, most_updates: u64::MAX, scattered, places: None };
         let visited = single_sample(plan, panel, &mut members, stretch, clock);
 
         let visits = Vec::from_iter(members.into_iter().map(|member| member.visits));
         let moved = learners.iter_mut().zip(rooms).filter(|(_, room)| **room > 0);
         for ((learner, _), visits) in moved.zip(visits) {
-            let row = rows[visits.at_last_update.max(1) - 1] as usize;
+            let row = stretch.last_row(&visits);
             learner.count_visits(visited, visits, row, None);
             learner.look_back(false);
         }

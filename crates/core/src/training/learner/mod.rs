@@ -9,7 +9,7 @@ use super::dead_step::DeadStep;
 use super::observer::{Moment, Observer};
 use super::schedule::Schedule;
 use super::stopping::PassJudge;
-use crate::accelerator::Stretch;
+use crate::data::terms::copy_over_zeros;
 use crate::engine::{self, Engine, Position};
 use crate::methods::passes::Visits;
 use crate::model::line::largest;
@@ -120,7 +120,7 @@ impl<'a> Learner<'a> {
             self.prepare()?;
             self.show(observer.as_deref_mut(), Moment::Start);
         }
-        let (until, row_order) = (self.limit.or(pause), self.plan.options.supports().row_order);
+        let (until, row_order) = (self.limit.or(pause), self.plan.supports.row_order);
         while self.can_advance(until) {
             let room = self.prepare()?;
             match row_order {
@@ -177,15 +177,9 @@ impl<'a> Learner<'a> {
             }
             most_updates = 1;
         }
-        let scattered = self.schedule.is_scattered();
-        let rows = self.schedule.upcoming(self.place.0, self.place.1 as usize);
-        let rows = &rows[..wanted.min(rows.len() as u64) as usize];
-
-        let visits =
-            self.engine.visit(Stretch { rows, most_updates, scattered, places: None }, self.checks);
-        let visited =
-            if visits.updates == most_updates { visits.at_last_update } else { rows.len() };
-        let row = rows[visits.at_last_update.max(1) - 1] as usize;
+        let stretch = self.schedule.stretch(self.place, wanted, most_updates);
+        let visits = self.engine.visit(stretch, self.checks);
+        let (visited, row) = (stretch.visited(&visits), stretch.last_row(&visits));
         self.count_visits(visited, visits, row, observer);
     }
 
@@ -371,12 +365,8 @@ impl<'a> Learner<'a> {
             return Some(vec![weights]);
         }
         let list = |weights: &[f64]| {
-            // Pages of zeros that are not written take no memory.
             let mut list = vec![0.0; weights.len()];
-            let pages = list.chunks_mut(512).zip(weights.chunks(512));
-            pages
-                .filter(|(_, from)| from.iter().any(|&weight| weight != 0.0))
-                .for_each(|(to, from)| to.copy_from_slice(from));
+            copy_over_zeros(&mut list, weights);
             list
         };
         Some(weights.chunks(self.plan.width()).map(list).collect())

@@ -1,7 +1,6 @@
 //! Showing updates from inside the fast loops, which spares leaving them at every one.
 
 use super::Learner;
-use crate::accelerator::Stretch;
 use crate::rule::weights::Held;
 use crate::training::observer::Observer;
 use crate::{Counts, Outcome};
@@ -16,9 +15,7 @@ impl Learner<'_> {
     ) -> bool {
         let (plan, part, length, (pass, position)) =
             (self.plan, self.part, self.rows(), self.place);
-        let scattered = self.schedule.is_scattered();
-        let rows = self.schedule.upcoming(pass, position as usize);
-        let rows = &rows[..wanted.min(rows.len() as u64) as usize];
+        let stretch = self.schedule.stretch(self.place, wanted, most_updates);
 
         let (clock, mut pass_ends, mut goes_on) = (self.checks, length - position, true);
         let (mut updates, mut passes) = (self.updates, pass + 1);
@@ -28,16 +25,15 @@ impl Learner<'_> {
             }
             updates += 1;
             let counts = Counts { updates, passes, checks: clock + place as u64 + 1 };
-            goes_on =
-                observer.show_update(plan, part, counts, rows[place] as usize, held).is_continue();
+            goes_on = observer
+                .show_update(plan, part, counts, stretch.rows[place] as usize, held)
+                .is_continue();
             goes_on
         };
-        let stretch = Stretch { rows, most_updates, scattered, places: None };
         let Some(visits) = self.engine.visit_telling(stretch, clock, tell) else { return false };
 
-        let ended_early = !goes_on || visits.updates == most_updates;
-        let visited = if ended_early { visits.at_last_update } else { rows.len() };
-        let row = rows[visits.at_last_update.max(1) - 1] as usize;
+        let visited = if goes_on { stretch.visited(&visits) } else { visits.at_last_update };
+        let row = stretch.last_row(&visits);
         self.count_visits(visited, visits, row, None);
         if !goes_on {
             self.outcome = Some(Outcome::Stopped);
