@@ -1,9 +1,11 @@
 //! The flags that several commands share, made from the runner's tables of options.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use rosenblatt::Options;
+use rosenblatt::{Options, VariantNames};
 use rosenblatt_runner::{
     DATA_SETTINGS, DataRequest, DataSetting, Grid, Result, SETTINGS, Setting, Shape, Takes, Words,
 };
@@ -19,6 +21,14 @@ pub fn data_help() -> &'static str {
         "文件、-（标准输入）、'(0,0) (0,1)' 这样的样本，或内置数据 square、fruit、xor。\
          给出多个时每个是一类，第一个为正类",
     )
+}
+
+/// Parses one of a type's words, which the help then lists.
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err: std::error::Error + Send + Sync> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|word| word.parse::<T>())
 }
 
 /// The name and text of each flag, in the order typed.

@@ -22,8 +22,11 @@ use rosenblatt_runner::Error;
 use rosenblatt_text::{Lang, message};
 
 #[derive(Parser)]
-#[command(about = tr("A perceptron workbench: it matches the hand calculation, shows every step, \
-                      and ends with a separating line or proof that none exists", "感知器工作台：每一步都与手算一致，最后给出分界线，或证明分界线不存在"))]
+#[command(about = tr(
+    "A perceptron workbench: it matches the hand calculation, shows every step, and ends with a \
+     separating line or proof that none exists",
+    "感知器工作台：每一步都与手算一致，最后给出分界线，或证明分界线不存在",
+))]
 #[command(
     name = "rosenblatt",
     version,
@@ -51,9 +54,13 @@ DATA 可以是文件、-（标准输入），或内置数据 square、fruit、xo
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    // `language::settle` has read it already; here it is checked, and shown in the help.
     #[arg(long, global = true, value_name = "en|zh", help_heading = tr("Output", "输出"))]
     #[arg(value_parser = |name: &str| name.parse::<Lang>().map_err(|it| Error::from(it.message())))]
-    #[arg(help = tr("The language of results, figures and reports [default: the locale's]", "帮助、消息、结果、图和报告的语言 [默认：随系统]"))]
+    #[arg(help = tr(
+        "The language of help, messages, results, figures and reports [default: the locale's]",
+        "帮助、消息、结果、图和报告的语言 [默认：随系统]",
+    ))]
     lang: Option<Lang>,
 }
 

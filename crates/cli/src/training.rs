@@ -19,7 +19,10 @@ pub struct Training {
     #[arg(help = data_help(), required = true)]
     data: Vec<PathBuf>,
     #[arg(long, value_name = "MODEL", conflicts_with = "init", help_heading = tr("Rule", "修正规则"))]
-    #[arg(help = tr("Continue from a saved model, with its options unless others are given", "从保存的模型继续训练；未另行指定的选项沿用模型的设置"))]
+    #[arg(help = tr(
+        "Continue from a saved model, with its options unless others are given",
+        "从保存的模型继续训练；未另行指定的选项沿用模型的设置",
+    ))]
     pub from: Option<PathBuf>,
     #[command(flatten)]
     flags: Flags,
@@ -28,7 +31,7 @@ pub struct Training {
 /// The options of each run. A saved model's weights, which may be many, are held only once.
 pub struct Runs {
     pub options: Vec<Options>,
-    pub saved_start: Option<Vec<Vec<f64>>>,
+    saved_start: Option<Vec<Vec<f64>>>,
 }
 
 impl Runs {
@@ -41,6 +44,13 @@ impl Runs {
             }
             None => options.clone(),
         })
+    }
+
+    /// For options that are kept once their run has ended.
+    pub fn forget_saved_start(&self, options: &mut Options) {
+        if self.saved_start.is_some() {
+            options.init = Vec::new();
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use rosenblatt::OnProgress;
 use rosenblatt_figures::Kind;
 use rosenblatt_report::{File, Report};
 use rosenblatt_runner::{
-    CHAPTER_STUDY, Data, DataRequest, Error, LAB_STUDY, Result, Study, StudyData, Subject,
+    CHAPTER_STUDY, Data, DataRequest, Error, LAB_STUDY, Result, Study, Subject,
 };
 use rosenblatt_text::message;
 use serde::Deserialize;
@@ -65,10 +65,14 @@ impl Download {
 
     /// The files that `rosenblatt report` writes.
     fn report(&self, topic: Topic, progress: OnProgress) -> Result<Vec<File>> {
+        let built_in = |text| {
+            let study = Study::parse(text)?;
+            study.subjects("".as_ref(), self.session.lang, Some(progress)).map(|it| (study, it))
+        };
         let (study, subjects) = match topic {
             Topic::Samples => self.standard_study(progress)?,
-            Topic::Lab => built_in_study(LAB_STUDY, progress)?,
-            Topic::Chapter => built_in_study(CHAPTER_STUDY, progress)?,
+            Topic::Lab => built_in(LAB_STUDY)?,
+            Topic::Chapter => built_in(CHAPTER_STUDY)?,
         };
         let report = Report::new(&study, &subjects, self.session.lang, Some(progress))?;
         let samples = matches!(topic, Topic::Samples)
@@ -89,16 +93,6 @@ impl Download {
         let subject = Subject::new(data, Some(progress))?;
         Ok((Study::parse(&Study::standard(&request, &subject))?, vec![subject]))
     }
-}
-
-/// One of the program's own studies, whose data is built in or typed into it.
-fn built_in_study(text: &str, progress: OnProgress) -> Result<(Study, Vec<Subject>)> {
-    let study = Study::parse(text)?;
-    let subject = |set: &StudyData| {
-        Subject::new(Data { name: set.name.clone(), ..set.request.load(None)? }, Some(progress))
-    };
-    let subjects = study.data.iter().map(subject).collect::<Result<_>>()?;
-    Ok((study, subjects))
 }
 
 fn zipped(files: &[File]) -> ZipResult<Vec<u8>> {

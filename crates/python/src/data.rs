@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
 use rosenblatt::{OnProgress, Options, Result, Samples};
-use rosenblatt_runner::{require_memory, weigh};
+use rosenblatt_runner::{require_memory, weigh, with_targets_of};
 
 use crate::labels::swapped;
 use crate::settings::Settings;
@@ -35,13 +35,8 @@ impl Kept {
 
     /// The options without the targets of the rows that were left out.
     pub fn narrow<'a>(&self, options: &'a Options) -> Cow<'a, Options> {
-        match &self.0 {
-            Some(kept) if options.targets.len() > 1 => {
-                let targets = kept.iter().map(|&row| options.targets[row]).collect();
-                Cow::Owned(Options { targets, ..options.clone() })
-            }
-            _ => Cow::Borrowed(options),
-        }
+        let rows = self.0.as_ref().map(|kept| kept.iter().copied());
+        rows.map_or(Cow::Borrowed(options), |rows| with_targets_of(rows, options))
     }
 
     /// A number for each of the caller's `rows`: 0 for those that were left out.

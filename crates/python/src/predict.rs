@@ -1,6 +1,5 @@
 //! Prediction from whatever weights the estimator holds now.
 
-use itertools::Itertools;
 use numpy::ndarray::{ArrayView1, ArrayView2};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -156,13 +155,14 @@ impl Lines<'_> {
         let is_linear = self.options.kernel.is_none()
             && (self.options.degree, self.coef.ncols()) == (1, tile.columns());
         let has_few_values = (1..self.coef.len() / FEW_VALUES).contains(&tile.stored());
-        if !(is_linear && tile.is_sparse() && has_few_values) {
+        let narrowed = (is_linear && has_few_values).then(|| tile.without_empty_columns([]));
+        let Some((narrow, used)) = narrowed.flatten() else {
             return task(&self.scorer(tile.columns())?, tile);
-        }
-        let (narrow, used) = without_empty_columns(tile)?;
-        let lists = self.lists(|slopes, list| list.extend(used.iter().map(|&at| slopes[at])));
+        };
+        let lists =
+            self.lists(|slopes, list| list.extend(used.iter().map(|&at| slopes[at as usize])));
         task(&Model::new(lists, used.len(), &self.options)?.scorer(), &narrow)
-            .map_err(|error| relocated(error, |row, column| (row, used[column])))
+            .map_err(|error| relocated(error, |row, column| (row, used[column] as usize)))
     }
 
     fn scorer(&self, inputs: usize) -> Result<Scorer<'_>> {
@@ -187,18 +187,4 @@ impl Lines<'_> {
         });
         lists.collect()
     }
-}
-
-/// The rows with only the columns in use, and the place that each of those had.
-fn without_empty_columns(tile: &Matrix) -> Result<(Matrix<'static>, Vec<usize>)> {
-    let rows = || (0..tile.rows()).map(|row| tile.row(row).entries());
-    let used = rows().flatten().map(|(column, _)| column).sorted_unstable().dedup().collect_vec();
-    let (mut starts, mut entries) = (vec![0], (Vec::new(), Vec::new()));
-    for row in rows() {
-        entries.extend(
-            row.map(|(column, value)| (used.partition_point(|&at| at < column) as u32, value)),
-        );
-        starts.push(entries.0.len());
-    }
-    Ok((Matrix::sparse(starts, entries.0, entries.1, used.len())?, used))
 }

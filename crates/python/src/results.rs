@@ -50,7 +50,6 @@ pub fn fitted<'py>(py: Python<'py>, run: Run, kept: &Kept) -> PyResult<Bound<'py
 
 /// The lists from their places `first` on, in one block of memory.
 fn joined(py: Python, mut lists: Vec<Vec<f64>>, first: usize) -> PyResult<Vec<f64>> {
-    const PAGE: usize = 512;
     if let [only] = &mut lists[..] {
         only.drain(..first);
         return Ok(std::mem::take(only));
@@ -58,12 +57,9 @@ fn joined(py: Python, mut lists: Vec<Vec<f64>>, first: usize) -> PyResult<Vec<f6
     let width = lists[0].len() - first;
     let mut all = vec![0.0; lists.len() * width];
     // Each list is freed as it is copied, the last first so that the allocator can hand it back.
-    // Pages of zeros stay untouched memory.
     for (list, slopes) in lists.into_iter().zip(all.chunks_mut(width)).rev() {
         py.check_signals()?;
-        let pages = slopes.chunks_mut(PAGE).zip(list[first..].chunks(PAGE));
-        let used = pages.filter(|(_, from)| from.iter().any(|&weight| weight != 0.0));
-        used.for_each(|(to, from)| to.copy_from_slice(from));
+        rosenblatt::copy_over_zeros(slopes, &list[first..]);
     }
     Ok(all)
 }

@@ -5,9 +5,8 @@ use std::ops::ControlFlow;
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use rosenblatt::{
-    Caveats, Keep, Part, Question, Stop, Trainer, Update, Verdict, Watch, check_for, train_with,
-};
+use rosenblatt::{Caveats, Keep, Part, Question, Stop, Trainer, Update, Watch, train_with};
+use rosenblatt_runner::Check;
 use rosenblatt_runner::record::Recorder;
 
 use crate::data::Data;
@@ -80,10 +79,11 @@ pub fn train<'py>(
     let logs = settings.options.every_pass.then(|| results::logs(&run));
     let fitted = results::fitted(py, run, &kept)?;
     defer(&fitted.as_any().get_item("parts_")?, later)?;
-    fitted.set_item(
-        "details",
-        fields!(py, { step: step, gamma: gamma, alpha: alpha, tuning: tuning, logs: logs, visits: visits, last: last.map(|it| it.into_pyarray(py)) }),
-    )?;
+    let last = last.map(|weights| weights.into_pyarray(py));
+    let details = fields!(py, {
+        step: step, gamma: gamma, alpha: alpha, tuning: tuning, logs: logs, visits: visits, last: last,
+    });
+    fitted.set_item("details", details)?;
     fitted.set_item("trace_", trace)?;
     if let Some(recorded) = recorded {
         fitted.set_item("recorded", recorded?)?;
@@ -100,28 +100,23 @@ pub fn check<'py>(
     widest: bool,
 ) -> PyResult<Bound<'py, PyList>> {
     let (options, question) = (&settings.options, Question::from(&settings.options));
-    let ((verdicts, lines, caveats, later), kept) =
-        data.run(&settings, |samples, kept, progress| {
-            let verdicts = check_for(&samples, &later::hurried(options), Some(progress))?;
-            let (mut lines, mut caveats, mut witnesses) = (Vec::new(), Vec::new(), Vec::new());
-            for (class, verdict) in verdicts.iter().enumerate() {
-                let line = (widest && verdict.is_separable())
-                    .then(|| rosenblatt::widest(&samples, class, question, Some(progress)));
-                lines.push(line.transpose()?.flatten());
-                caveats
-                    .push(verdict.is_separable().then(|| Caveats::of(&samples, class, question)));
-                witnesses.push(if let Verdict::NotSeparable(it) = verdict {
-                    Some(it)
-                } else {
-                    None
-                });
-            }
-            let later = Later::of_each(&witnesses, (&samples, kept), options, settings.threads)?;
-            Ok((verdicts, lines, caveats, later))
-        })?;
+    let ((check, caveats, later), kept) = data.run(&settings, |samples, kept, progress| {
+        let mut check = Check::new(&samples, &later::hurried(options), Some(progress))?;
+        if widest {
+            check.widen(&samples, Some(progress))?;
+        }
+        let classes = 0..check.verdicts.len();
+        let caveats =
+            |class| check.separator(class).map(|_| Caveats::of(&samples, class, question));
+        let caveats = Vec::from_iter(classes.clone().map(caveats));
+        let witnesses = Vec::from_iter(classes.map(|class| check.witness(class)));
+        let later = Later::of_each(&witnesses, (&samples, kept), options, settings.threads)?;
+        Ok((check, caveats, later))
+    })?;
     let (py, all) = (classes.py(), PyList::empty(classes.py()));
-    for ((verdict, widest), caveats) in verdicts.iter().zip(lines).zip(caveats) {
-        let verdict = results::verdict(&classes, verdict, question.bias, widest.as_ref(), &kept)?;
+    for (class, (verdict, caveats)) in check.verdicts.iter().zip(caveats).enumerate() {
+        let verdict =
+            results::verdict(&classes, verdict, question.bias, check.widest(class), &kept)?;
         let Caveats { chance, lone_feature, .. } = caveats.unwrap_or_default();
         let more = fields!(py, { chance: chance, lone_feature: lone_feature });
         all.append(py.import("dataclasses")?.call_method("replace", (verdict,), Some(&more))?)?;

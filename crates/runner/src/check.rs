@@ -1,8 +1,10 @@
 //! The verdict on some data.
 
-use rosenblatt::{OnProgress, Options, Question, Samples, Separator, Verdict, Widest, Witness};
+use rosenblatt::{
+    OnProgress, Options, Question, Result, Samples, Separator, Verdict, Widest, Witness,
+};
 
-use crate::{Result, require_memory};
+use crate::require_memory;
 
 /// One verdict for two classes, or one for each class against the rest.
 #[derive(Debug, Clone)]
@@ -26,8 +28,7 @@ impl Check {
             true => rosenblatt::widest(samples, class, self.question, progress),
             false => Ok(None),
         };
-        self.widest =
-            self.verdicts.iter().enumerate().map(widest).collect::<rosenblatt::Result<_>>()?;
+        self.widest = self.verdicts.iter().enumerate().map(widest).collect::<Result<_>>()?;
         Ok(())
     }
 

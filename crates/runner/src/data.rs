@@ -145,7 +145,7 @@ impl<'a> Data<'a> {
 
     /// The most memory that a trial may need, with as many of its folds as run at once.
     pub(crate) fn memory_needed(&self, options: &Options) -> rosenblatt::Result<u64> {
-        let at_once = self.folds.unwrap_or(1).min(rayon::current_num_threads());
+        let at_once = self.folds.map_or(1, |folds| folds.min(rayon::current_num_threads()));
         Ok(self.memory_for_split(options)?.saturating_mul(at_once as u64))
     }
 
@@ -179,8 +179,7 @@ impl<'a> Data<'a> {
                  行各一个（略去和留出的行也算在内）"
             )));
         }
-        let targets = (0..used).map(|row| options.targets[self.names.row(row) - 1]).collect();
-        Ok(Cow::Owned(Options { targets, ..options.clone() }))
+        Ok(with_targets_of((0..used).map(|row| self.names.row(row) - 1), options))
     }
 
     /// How a model does on the test rows, if there are any.
@@ -191,6 +190,16 @@ impl<'a> Data<'a> {
             confusion.add(labels, &model.predict(matrix)?, &test.labels);
         }
         Ok(Some(confusion))
+    }
+}
+
+/// The options for some of the rows that they have targets for.
+pub fn with_targets_of(rows: impl Iterator<Item = usize>, options: &Options) -> Cow<'_, Options> {
+    match &options.targets[..] {
+        [] | [_] => Cow::Borrowed(options),
+        each => {
+            Cow::Owned(Options { targets: rows.map(|row| each[row]).collect(), ..options.clone() })
+        }
     }
 }
 

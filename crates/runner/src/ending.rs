@@ -1,8 +1,6 @@
 //! How a run ended, in the words that results and figures share.
 
-use rosenblatt::{
-    Finisher, Keep, Kernel, Method, Options, Outcome, Part, Source, StoppedBy, Tuning,
-};
+use rosenblatt::{Finisher, Keep, Method, Options, Outcome, Part, Source, StoppedBy, Tuning};
 use rosenblatt_text::number::exact;
 use rosenblatt_text::phrase::{PASSES, UPDATES, capitalized, counted};
 use rosenblatt_text::{Lang, Names, say};
@@ -16,7 +14,7 @@ pub fn ends_at_once(options: &Options) -> bool {
 
 /// Whether the weights belong to rows, and not to features.
 pub fn weighs_rows(options: &Options) -> bool {
-    options.kernel.is_some_and(|kernel| kernel != Kernel::Linear)
+    options.weighs_rows()
 }
 
 /// What a run saw. To separate that says nothing of any rows that were held out.
@@ -89,13 +87,7 @@ fn describe_outcome(parts: &[Part], options: &Options, data: &str, lang: Lang) -
                 "初始权向量已能分开{data}。"
             )
         }
-        Outcome::Separated
-            if options.method == Method::Lms
-                || options.tol.is_some()
-                || options.all_passes
-                || options.penalty.is_some()
-                || options.early_stopping =>
-        {
+        Outcome::Separated if !options.ends_at_a_clean_pass() => {
             say!(
                 lang,
                 "{who} ended after {updates}, with weights that separate {data}.",

@@ -8,7 +8,7 @@ use rosenblatt_input::Schema;
 use rosenblatt_text::{Message, message};
 
 use crate::memory::in_batches;
-use crate::{Data, Error, Result, Spread, class_sizes, train, weighs_rows};
+use crate::{Data, Error, Result, Spread, class_sizes, train, weighs_rows, with_targets_of};
 
 /// How a run's options did on each fold.
 #[derive(Debug, Clone, PartialEq)]
@@ -57,11 +57,8 @@ fn accuracy(
     progress: Option<OnProgress>,
 ) -> Result<Option<f64>> {
     let options = data.with_own_targets(options)?;
-    let targets = match &options.targets[..] {
-        &[only] => vec![only],
-        each => kept.iter().map(|&row| each[row]).collect(),
-    };
-    let options = Options { targets, every_visit: false, ..options.into_owned() };
+    let options = with_targets_of(kept.iter().copied(), &options);
+    let options = Options { every_visit: false, ..options.into_owned() };
     let mut fold = data.split(kept, held)?;
     // A line learns no weight for a column of zeros, but a kernel measures distance along it.
     if weighs_rows(&options) {

@@ -16,7 +16,10 @@ use crate::monitor::Monitor;
 use crate::training::only_run;
 
 #[derive(Args)]
-#[command(about = tr("Say whether the data is linearly separable, with proof", "判断数据是否线性可分，并给出证明"))]
+#[command(about = tr(
+    "Say whether the data is linearly separable, with proof",
+    "判断数据是否线性可分，并给出证明",
+))]
 #[command(after_help = with_examples(tr("\
 The proof is either weights that pass every row, or a point that lies within
 both classes. Exit status is 0 if the data is separable and 1 if not.", "\
@@ -30,8 +33,10 @@ pub struct Check {
     #[arg(help = data_help(), required = true)]
     data: Vec<PathBuf>,
     #[arg(long)]
-    #[arg(help = tr("Give the widest-margin separator, the rows that hold it, and the mistake \
-                     bound (R/γ)²", "给出最大间隔分界线、支撑它的样本，以及修正次数的上界 (R/γ)²"))]
+    #[arg(help = tr(
+        "Give the widest-margin separator, the rows that hold it, and the mistake bound (R/γ)²",
+        "给出最大间隔分界线、支撑它的样本，以及修正次数的上界 (R/γ)²",
+    ))]
     widest: bool,
     #[command(flatten)]
     flags: Flags,

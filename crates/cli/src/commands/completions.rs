@@ -9,7 +9,10 @@ use crate::language::{tr, with_examples};
 use crate::{Status, console};
 
 #[derive(Args)]
-#[command(about = tr("Print a script that lets a shell complete commands, options and their values", "输出一段脚本，让 shell 能补全命令、选项及其取值"))]
+#[command(about = tr(
+    "Print a script that lets a shell complete commands, options and their values",
+    "输出一段脚本，让 shell 能补全命令、选项及其取值",
+))]
 #[command(after_help = with_examples("", "
   source <(rosenblatt completions bash)
   rosenblatt completions fish > ~/.config/fish/completions/rosenblatt.fish

@@ -9,10 +9,16 @@ use crate::language::tr;
 use crate::{Status, console};
 
 #[derive(Args)]
-#[command(about = tr("Serve the playground, a page on which to try the perceptron live", "启动演练场：在网页上即时试验感知器"))]
+#[command(about = tr(
+    "Serve the playground, a page on which to try the perceptron live",
+    "启动演练场：在网页上即时试验感知器",
+))]
 pub struct Play {
     #[arg(long, value_name = "N")]
-    #[arg(help = tr("The port on 127.0.0.1; 0 takes any free one [default: 1958, if it is free]", "127.0.0.1 上的端口；0 表示任一空闲端口 [默认：1958，若未被占用]"))]
+    #[arg(help = tr(
+        "The port on 127.0.0.1; 0 takes any free one [default: 1958, if it is free]",
+        "127.0.0.1 上的端口；0 表示任一空闲端口 [默认：1958，若未被占用]",
+    ))]
     port: Option<u16>,
 }
 

@@ -4,8 +4,6 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use rosenblatt::VariantNames;
 use rosenblatt_figures::{Figures, Format, Kind};
 use rosenblatt_input::write_atomically;
 use rosenblatt_report::{Block, Narrator, data_summary};
@@ -13,6 +11,7 @@ use rosenblatt_runner::record::Recording;
 use rosenblatt_runner::{Result, parse_range};
 use rosenblatt_text::{Lang, refuse, say};
 
+use crate::flags::one_of;
 use crate::language::{tr, with_examples};
 use crate::monitor::{Monitor, interrupted};
 use crate::training::Training;
@@ -27,21 +26,26 @@ use crate::{Status, console};
   rosenblatt plot xor --degree 2 -o curve.gif"))]
 pub struct Plot {
     #[arg(long, default_value = "boundary")]
-    #[arg(value_parser = PossibleValuesParser::new(Kind::VARIANTS).try_map(|name| name.parse::<Kind>()))]
-    #[arg(help = tr("The samples and the lines; the weights' path; each weight, J(a) and the \
-                     errors by update; or the updates in each pass", "依次是：\
-                                                                                               样本与分界线；\
-                                                                                               权向量在权空间中的路径；\
-                                                                                               各权值、\
-                                                                                               J(a) \
-                                                                                               和错误数随修正的变化；\
-                                                                                               每轮的修正次数"))]
+    #[arg(value_parser = one_of::<Kind>())]
+    #[arg(help = tr(
+        "The samples and the lines; the weights' path; each weight, J(a) and the errors by \
+         update; or the updates in each pass",
+        "依次是：样本与分界线；权向量在权空间中的路径；各权值、J(a) 和错误数随修正的变化；\
+         每轮的修正次数",
+    ))]
     kind: Kind,
     #[arg(short, long, value_name = "FILE")]
-    #[arg(help = tr("The file to write: .svg, .pdf, .png, an animated .gif, or .html with the replay", "要写入的文件：.svg、.pdf、.png、.gif 动画，或可回放的 .html"))]
+    #[arg(help = tr(
+        "The file to write: .svg, .pdf, .png, an animated .gif, or .html with the replay",
+        "要写入的文件：.svg、.pdf、.png、.gif 动画，或可回放的 .html",
+    ))]
     output: PathBuf,
-    #[arg(long, value_name = "FIRST..LAST", visible_alias = "zoom", alias = "updates", value_parser = parse_range)]
-    #[arg(help = tr("Draw only these updates: 100..200, 100.. or ..200", "只画这些修正：100..200、100.. 或 ..200"))]
+    #[arg(long, value_name = "FIRST..LAST", visible_alias = "zoom", alias = "updates")]
+    #[arg(value_parser = parse_range)]
+    #[arg(help = tr(
+        "Draw only these updates: 100..200, 100.. or ..200",
+        "只画这些修正：100..200、100.. 或 ..200",
+    ))]
     range: Option<RangeInclusive<u64>>,
     #[command(flatten)]
     training: Training,

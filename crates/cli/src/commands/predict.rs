@@ -24,8 +24,10 @@ use crate::language::{tr, with_examples};
 const SCORES_IN_MEMORY: usize = 1 << 22;
 
 #[derive(Args)]
-#[command(about = tr("Label rows with a saved model: one label a row, and the accuracy if the \
-                      rows have labels", "用保存的模型给样本分类：每行一个类别；样本带有标签时还给出正确率"))]
+#[command(about = tr(
+    "Label rows with a saved model: one label a row, and the accuracy if the rows have labels",
+    "用保存的模型给样本分类：每行一个类别；样本带有标签时还给出正确率",
+))]
 #[command(after_help = with_examples(tr("\
 Columns are matched by name, or by place if they have no names. So that
 redirected labels stay clean, the accuracy and the confusion matrix then go to
@@ -41,7 +43,10 @@ pub struct Predict {
     #[arg(help = data_help(), required = true)]
     data: Vec<PathBuf>,
     #[arg(long)]
-    #[arg(help = tr("Give each row's score, or with several classes its scores", "给出每个样本的得分；多类时给出各类的得分"))]
+    #[arg(help = tr(
+        "Give each row's score, or with several classes its scores",
+        "给出每个样本的得分；多类时给出各类的得分",
+    ))]
     scores: bool,
     #[arg(long, conflicts_with = "scores")]
     #[arg(help = tr("Give only the accuracy and the confusion matrix", "只给出正确率和混淆矩阵"))]

@@ -5,9 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use itertools::Itertools;
 use rosenblatt_figures::Format;
-use rosenblatt_runner::{
-    CHAPTER_STUDY, Data, DataRequest, Error, LAB_STUDY, Result, Study, StudyData, Subject,
-};
+use rosenblatt_runner::{CHAPTER_STUDY, DataRequest, Error, LAB_STUDY, Result, Study, Subject};
 use rosenblatt_text::{Lang, Message, message, refuse, say};
 
 use crate::console::{self, Output};
@@ -17,8 +15,10 @@ use crate::monitor::Monitor;
 use crate::{Status, folder, output};
 
 #[derive(Args)]
-#[command(about = tr("Run a whole study and write it up as a page, with its figures and tables \
-                      as files", "运行整套实验并写成网页报告，图和表另存为文件"))]
+#[command(about = tr(
+    "Run a whole study and write it up as a page, with its figures and tables as files",
+    "运行整套实验并写成网页报告，图和表另存为文件",
+))]
 #[command(after_help = with_examples(tr("\
 With no argument, the lab study. With `chapter`, a study of all the methods.
 With a .toml file, that study. With data, a standard study of it.", "\
@@ -32,29 +32,37 @@ With a .toml file, that study. With data, a standard study of it.", "\
   rosenblatt report iris.csv --holdout 0.25"))]
 pub struct Report {
     #[arg(value_name = "STUDY.toml|DATA")]
-    #[arg(help = tr("A study file, `chapter`, or DATA as `train` takes it [default: the lab study]", "实验方案文件、\
-                                                                                               `chapter`，\
-                                                                                               或与 \
-                                                                                               `train` \
-                                                                                               相同的 \
-                                                                                               DATA \
-                                                                                               [默认：\
-                                                                                               内置的感知器实验]"))]
+    #[arg(help = tr(
+        "A study file, `chapter`, or DATA as `train` takes it [default: the lab study]",
+        "实验方案文件、`chapter`，或与 `train` 相同的 DATA [默认：内置的感知器实验]",
+    ))]
     input: Vec<PathBuf>,
     #[arg(short, long, value_name = "DIR", default_value = "report")]
-    #[arg(help = tr("The folder to write to. Files of your own in it are left alone", "写入的文件夹。其中你自己的文件不受影响"))]
+    #[arg(help = tr(
+        "The folder to write to. Files of your own in it are left alone",
+        "写入的文件夹。其中你自己的文件不受影响",
+    ))]
     output: PathBuf,
     #[arg(long, visible_alias = "print-study")]
-    #[arg(help = tr("Print the study file instead of running it, as a start for your own", "只输出实验方案而不运行，可据此改写自己的方案"))]
+    #[arg(help = tr(
+        "Print the study file instead of running it, as a start for your own",
+        "只输出实验方案而不运行，可据此改写自己的方案",
+    ))]
     print: bool,
     #[arg(long)]
     #[arg(help = tr("Write each figure as PNG too", "每幅图再另存一份 PNG"))]
     png: bool,
     #[arg(long)]
-    #[arg(help = tr("Write each figure as PDF too, for LaTeX", "每幅图再另存一份 PDF，供 LaTeX 使用"))]
+    #[arg(help = tr(
+        "Write each figure as PDF too, for LaTeX",
+        "每幅图再另存一份 PDF，供 LaTeX 使用",
+    ))]
     pdf: bool,
     #[arg(long)]
-    #[arg(help = tr("Replace files that are in the way even if no earlier report wrote them", "覆盖同名文件，即使它们不是以前的报告生成的"))]
+    #[arg(help = tr(
+        "Replace files that are in the way even if no earlier report wrote them",
+        "覆盖同名文件，即使它们不是以前的报告生成的",
+    ))]
     force: bool,
     #[command(flatten)]
     flags: Flags,
@@ -81,7 +89,8 @@ impl Report {
         let (text, subject) = match (&self.input[..], study_file) {
             ([_, ..], None) if !is_chapter => {
                 let request = self.flags.request(&self.input, lang)?;
-                let subject = subject_of(request.load(None)?, lang)?;
+                let (data, monitor) = (request.load(None)?, Monitor::new(lang));
+                let subject = Subject::new(data, Some(&|progress| monitor.hear(progress)))?;
                 (Study::standard(&request, &subject), Some(subject))
             }
             _ => {
@@ -104,17 +113,12 @@ impl Report {
         };
         let study = Study::parse(&text).map_err(place)?;
         let beside = study_file.and_then(Path::parent).unwrap_or(Path::new(""));
-        let subjects = match subject {
-            Some(subject) => vec![subject],
-            None => study
-                .data
-                .iter()
-                .map(|set| load(set, beside, lang))
-                .collect::<Result<_>>()
-                .map_err(place)?,
-        };
         let monitor = Monitor::new(lang);
         let progress = |progress| monitor.hear(progress);
+        let subjects = match subject {
+            Some(subject) => vec![subject],
+            None => study.subjects(beside, lang, Some(&progress)).map_err(place)?,
+        };
         let report = rosenblatt_report::Report::new(&study, &subjects, lang, Some(&progress));
         let report = report.map_err(place)?;
         drop(monitor);
@@ -161,17 +165,4 @@ fn read_study(path: &Path) -> Result<String> {
         ),
         Err(error) => refuse!("cannot read {name}: {}", "无法读取 {name}：{}", error),
     }
-}
-
-fn load(set: &StudyData, folder: &Path, lang: Lang) -> Result<Subject> {
-    let mut request = set.request_in(folder);
-    request.read.prefers_chinese = lang == Lang::Zh;
-    let mut data = request.load(None).map_err(|error| error.at_line(set.line))?;
-    data.name.clone_from(&set.name);
-    subject_of(data, lang)
-}
-
-fn subject_of(data: Data<'static>, lang: Lang) -> Result<Subject> {
-    let monitor = Monitor::new(lang);
-    Subject::new(data, Some(&|progress| monitor.hear(progress)))
 }

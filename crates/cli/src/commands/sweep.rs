@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use itertools::Itertools;
-use rosenblatt::VariantNames;
 use rosenblatt_figures::Format as FileFormat;
 use rosenblatt_input::write_atomically;
 use rosenblatt_report::json::{self, Summarized, Trained};
@@ -19,12 +17,16 @@ use rosenblatt_text::{Lang, refuse, say};
 
 use crate::Status;
 use crate::console::{self, Output};
+use crate::flags::one_of;
 use crate::language::{tr, with_examples};
 use crate::monitor::{Monitor, interrupted};
 use crate::training::{Runs, Training};
 
 #[derive(Args)]
-#[command(about = tr("Compare runs in one table: options may repeat, and every combination runs", "在一张表中比较多次训练：选项可以重复，每种组合各训练一次"))]
+#[command(about = tr(
+    "Compare runs in one table: options may repeat, and every combination runs",
+    "在一张表中比较多次训练：选项可以重复，每种组合各训练一次",
+))]
 #[command(after_help = with_examples(tr("\
 Words and whole numbers may also be listed (--rule single,batch), and whole
 numbers may be a range (--seed 1..20). The commas in --init and --step make one
@@ -38,19 +40,31 @@ vector, so repeat those flags. `none` leaves a limit or the decay unset.", "\
   rosenblatt sweep fruit --standardize --order shuffle --seed 1..2000 -o updates.svg"))]
 pub struct Sweep {
     #[arg(long, help_heading = tr("Output", "输出"))]
-    #[arg(help = tr("List every run, however many seeds there are", "不论有多少个随机种子，都列出每次训练"))]
+    #[arg(help = tr(
+        "List every run, however many seeds there are",
+        "不论有多少个随机种子，都列出每次训练",
+    ))]
     runs: bool,
     #[arg(long, conflicts_with = "runs", help_heading = tr("Output", "输出"))]
-    #[arg(help = tr("Give only each setting's mean and spread over the seeds, the histogram and \
-                     the best setting", "只给出每种设置在各随机种子下的平均值和离散程度、直方图，以及最佳设置"))]
+    #[arg(help = tr(
+        "Give only each setting's mean and spread over the seeds, the histogram and the best \
+         setting",
+        "只给出每种设置在各随机种子下的平均值和离散程度、直方图，以及最佳设置",
+    ))]
     summary: bool,
     #[arg(long, value_name = "MEASURE", help_heading = tr("Output", "输出"))]
-    #[arg(value_parser = PossibleValuesParser::new(Measure::VARIANTS).try_map(|name| name.parse::<Measure>()))]
-    #[arg(help = tr("What the histogram counts [default: an accuracy, errors or updates: the \
-                     first that the seeds change]", "直方图统计的量 [默认：正确率、错误数、修正次数中第一个随种子变化的]"))]
+    #[arg(value_parser = one_of::<Measure>())]
+    #[arg(help = tr(
+        "What the histogram counts [default: an accuracy, errors or updates: the first that the \
+         seeds change]",
+        "直方图统计的量 [默认：正确率、错误数、修正次数中第一个随种子变化的]",
+    ))]
     histogram: Option<Measure>,
     #[arg(short, long, value_name = "FILE", help_heading = tr("Output", "输出"))]
-    #[arg(help = tr("Draw the histogram in this file: .svg, .pdf or .png", "把直方图画到这个文件：.svg、.pdf 或 .png"))]
+    #[arg(help = tr(
+        "Draw the histogram in this file: .svg, .pdf or .png",
+        "把直方图画到这个文件：.svg、.pdf 或 .png",
+    ))]
     output: Option<PathBuf>,
     #[command(flatten)]
     training: Training,
@@ -259,9 +273,7 @@ impl Job<'_> {
     /// The table of every run.
     fn table(&self, format: Format) -> Result<(Block, Summary)> {
         let digest = |_: &Data, mut trial: Trial| {
-            if self.runs.saved_start.is_some() {
-                trial.options.init = Vec::new();
-            }
+            self.runs.forget_saved_start(&mut trial.options);
             trial.abridge()
         };
         let mut trials = Vec::new();
@@ -286,9 +298,7 @@ impl Job<'_> {
         let counted = |data: &Data, trial| {
             monitor.finish_run();
             let mut reading = Reading::new(data, &trial);
-            if self.runs.saved_start.is_some() {
-                reading.options.init = Vec::new();
-            }
+            self.runs.forget_saved_start(&mut reading.options);
             Ok((reading, digest(data, trial)?))
         };
         let mut statistics = Statistics::default();

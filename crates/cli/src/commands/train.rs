@@ -23,7 +23,10 @@ use crate::monitor::{Monitor, interrupted, unless_interrupted};
 use crate::training::Training;
 
 #[derive(Args)]
-#[command(about = tr("Train a perceptron or one of its relatives: one run", "用感知器或相关算法训练一次"))]
+#[command(about = tr(
+    "Train a perceptron or one of its relatives: one run",
+    "用感知器或相关算法训练一次",
+))]
 #[command(after_help = with_examples(tr("\
 With no limit the run ends with an answer: weights that separate the data, or
 proof that none do.", "不设上限时，训练总能给出结论：要么是能分开样本的权向量，\
@@ -34,16 +37,19 @@ proof that none do.", "不设上限时，训练总能给出结论：要么是能
   rosenblatt train '(0,2) (1,2)' '(-3,1) (-2,-1)' --method mse --trace
   rosenblatt train iris.csv --holdout 0.25 -o model.json"))]
 pub struct Train {
-    #[arg(long, value_name = "ROWS", num_args = 0..=1, require_equals = true, default_missing_value = "updates")]
-    #[arg(help = tr("Show the working and every update; of a long run, a terminal shows the \
-                     start and the end", "列出计算过程和每次修正（visits：\
-                                                                                               每一步迭代；\
-                                                                                               passes：\
-                                                                                               每一轮）；\
-                                                                                               过长时终端只显示首尾"))]
+    #[arg(long, value_name = "ROWS", num_args = 0..=1)]
+    #[arg(require_equals = true, default_missing_value = "updates")]
+    #[arg(help = tr(
+        "Show the working and every update; of a long run, a terminal shows the start and the \
+         end",
+        "列出计算过程和每次修正（visits：每一步迭代；passes：每一轮）；过长时终端只显示首尾",
+    ))]
     trace: Option<Rows>,
     #[arg(short, long, value_name = "MODEL")]
-    #[arg(help = tr("Save the model, for `predict` and --from", "保存模型，供 `predict` 和 --from 使用"))]
+    #[arg(help = tr(
+        "Save the model, for `predict` and --from",
+        "保存模型，供 `predict` 和 --from 使用",
+    ))]
     output: Option<PathBuf>,
     #[command(flatten)]
     training: Training,

@@ -36,12 +36,8 @@ impl KeptUpdate {
     pub(super) fn overwrite(&mut self, update: &Update, listed: usize, weights: &[f64]) {
         #[inline(always)]
         fn copy<A: Array<Item: Copy>>(list: &mut SmallVec<A>, values: &[A::Item]) {
-            match (&mut list[..], values) {
-                ([own], [value]) => *own = *value,
-                ([a, b, c], &[x, y, z]) => (*a, *b, *c) = (x, y, z),
-                (list, _) if list.len() == values.len() => list.copy_from_slice(values),
-                _ => *list = SmallVec::from_slice(values),
-            }
+            list.clear();
+            list.extend(values.iter().copied());
         }
         let &Update { part, counts, mistakes, passed, step, alpha, working, .. } = update;
         (self.part, self.counts, self.mistaken, self.passed) =

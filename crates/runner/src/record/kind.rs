@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
     Deserialize,
     strum::Display,
     strum::EnumString,
+    strum::VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -32,7 +33,7 @@ pub enum Kind {
 }
 
 impl rosenblatt::VariantNames for Kind {
-    const VARIANTS: &[&str] = &["boundary", "weight-space", "history", "passes"];
+    const VARIANTS: &[&str] = <Self as strum::VariantNames>::VARIANTS;
 }
 
 impl Kind {

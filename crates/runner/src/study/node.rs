@@ -1,4 +1,7 @@
 //! TOML values that know their key and their line.
+//!
+//! They stand in for a derived `Deserialize`, which cannot keep the lines of keys that come from the
+//! tables of options, nor word its refusals in Chinese.
 
 use rosenblatt_text::{Message, message};
 use toml::Spanned;

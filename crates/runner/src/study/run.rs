@@ -2,14 +2,16 @@
 
 use std::borrow::Cow;
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use itertools::Itertools;
 use rosenblatt::{OnProgress, OnUpdate, Options, Update, Watch};
+use rosenblatt_text::Lang;
 
 use crate::memory::in_batches;
 use crate::record::{HeadAndTail, Recorder, Recording};
 use crate::trial::in_run;
-use crate::{Data, Error, Experiment, Result, Study, Subject, Trial};
+use crate::{Data, Error, Experiment, Result, Study, StudyData, Subject, Trial};
 
 /// A study keeps this many weights, shared equally among its runs.
 const MOST_WEIGHTS_KEPT: usize = 1 << 24;
@@ -27,6 +29,22 @@ pub struct StudyRun<'a> {
 }
 
 impl Study {
+    /// Reads each set of data, with paths taken from `folder`, and reaches its verdict.
+    pub fn subjects(
+        &self,
+        folder: &Path,
+        lang: Lang,
+        progress: Option<OnProgress>,
+    ) -> Result<Vec<Subject>> {
+        let subject = |set: &StudyData| {
+            let mut request = set.request_in(folder);
+            request.read.prefers_chinese = lang == Lang::Zh;
+            let data = request.load(None).map_err(|error| error.at_line(set.line))?;
+            Subject::new(Data { name: set.name.clone(), ..data }, progress)
+        };
+        self.data.iter().map(subject).collect()
+    }
+
     /// Hands every run to `make`, in parallel, and gives each experiment's results. `subjects`
     /// holds the study's data, in the same order.
     pub fn run<T: Send>(
