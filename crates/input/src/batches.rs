@@ -6,19 +6,17 @@ use std::path::Path;
 use rosenblatt::Matrix;
 use rosenblatt_text::{message, refuse};
 
-use crate::arguments::{Arguments, Reader};
-use crate::classes::{Classes, NONE, add_label};
+use crate::columns::{MatchedColumns, add_label};
+use crate::dataset::{Classes, Encoded};
 use crate::error::{listed, quoted};
-use crate::file::RawFile;
-use crate::grid::Grid;
-use crate::kept::{KeptRows, Tally};
+use crate::grid::{Grid, KeptRows, NONE, Tally};
 use crate::libsvm::LibsvmReader;
-use crate::table::encode::Encoded;
-use crate::table::matching::MatchedColumns;
-use crate::table::reader::TableReader;
+use crate::schema::OtherLabels;
+use crate::source::{Arguments, RawFile, Reader};
+use crate::table::TableReader;
 use crate::text::ROUND;
 use crate::vocabulary::Vocabulary;
-use crate::{Dataset, LabelPlace, Missing, Note, OtherLabels, ReadOptions, Result, Schema};
+use crate::{Dataset, LabelPlace, Missing, Note, ReadOptions, Result, Schema};
 
 /// The code of a label that `--classes` left out of training.
 const LEFT_OUT: u32 = NONE - 1;
@@ -39,33 +37,26 @@ pub struct Batch {
 pub struct Batches {
     path: String,
     reader: MatchedReader,
-    rows: RowReader,
+    labeller: Labeller,
+    /// How many rows have been read.
+    rows: usize,
+    tally: Tally,
     notes: Vec<Note>,
     failed: bool,
 }
 
 enum MatchedReader {
-    Table(Box<(TableReader<'static>, MatchedColumns)>),
+    Table(Box<TableReader<'static>>, MatchedColumns),
     Libsvm(LibsvmReader<'static>),
 }
 
 /// Gives rows their labels, and decides which to keep.
-struct RowReader {
+struct Labeller {
     schema: Schema,
     labels: Vocabulary,
     missing: Missing,
     /// Training needs a known class on every row.
     for_training: bool,
-    read: usize,
-    tally: Tally,
-}
-
-/// The labels of the kept rows, and the weights of all.
-struct LabelledRows {
-    kept: KeptRows,
-    labels: Vec<u32>,
-    weightless: Vec<u32>,
-    weights: Option<Vec<f64>>,
 }
 
 impl Batches {
@@ -86,14 +77,13 @@ impl Batches {
 
     /// The schema's classes, followed by the unseen labels met so far.
     pub fn labels(&self) -> &[String] {
-        self.rows.labels.names()
+        self.labeller.labels.names()
     }
 
     /// Where the rows' own labels are, if they have any.
     pub fn label_place(&self) -> Option<LabelPlace> {
         match &self.reader {
-            MatchedReader::Table(table) => {
-                let (reader, matched) = &**table;
+            MatchedReader::Table(reader, matched) => {
                 matched.label.map(|slot| reader.label_place(&matched.stored.columns[slot]))
             }
             MatchedReader::Libsvm(_) => Some(LibsvmReader::label_place()),
@@ -103,14 +93,10 @@ impl Batches {
     /// What the user should be told about the rows read so far.
     pub fn notes(&self) -> Vec<Note> {
         let of_text = match &self.reader {
-            MatchedReader::Table(table) => table.0.notes(),
+            MatchedReader::Table(reader, _) => reader.notes(),
             MatchedReader::Libsvm(reader) => reader.notes(),
         };
-        of_text
-            .into_iter()
-            .chain(self.notes.iter().cloned())
-            .chain(self.rows.tally.notes())
-            .collect()
+        of_text.into_iter().chain(self.notes.clone()).chain(self.tally.notes()).collect()
     }
 
     pub(crate) fn of(
@@ -127,82 +113,67 @@ impl Batches {
             Reader::Libsvm(reader) => Ok(MatchedReader::Libsvm(reader)),
             Reader::Table(reader) => {
                 let matched = MatchedColumns::new(&reader.layout, schema, &options)?;
-                Ok(MatchedReader::Table(Box::new((*reader, matched))))
+                Ok(MatchedReader::Table(reader, matched))
             }
         });
         let reader = reader.map_err(|error| error.in_file(&path))?;
-        let rows = RowReader {
-            schema: schema.clone(),
-            labels: Vocabulary::of(schema.classes.iter().cloned()),
-            missing: options.missing,
-            for_training,
-            read: 0,
-            tally: Tally::default(),
-        };
-        Ok(Self { path, reader, rows, notes: Vec::new(), failed: false })
+        let (labels, missing) = (Vocabulary::of(&schema.classes), options.missing);
+        let labeller = Labeller { schema: schema.clone(), labels, missing, for_training };
+        let (tally, notes) = Default::default();
+        Ok(Self { path, reader, labeller, rows: 0, tally, notes, failed: false })
     }
 
     pub(crate) fn into_dataset(mut self) -> Result<Dataset> {
-        let dataset = self.read(usize::MAX).and_then(|(encoded, rows)| {
-            let LabelledRows { kept, labels, weightless, weights } = rows;
+        let dataset = self.read(usize::MAX).and_then(|(encoded, kept, codes)| {
             kept.require_rows()?;
-            let Schema { classes: names, other_labels, input } = self.rows.schema.clone();
+            let Schema { classes: names, other_labels, input } = self.labeller.schema.clone();
+            let (weightless, labels) = (kept.weightless(&codes), kept.retain(codes));
             let classes = Classes { names, labels, weightless, other_labels };
             let label = self.label_place().expect("rows for training have labels");
-            let dataset = Dataset::assemble(
-                encoded.matrix,
-                (input, label),
-                classes,
-                weights,
-                &kept,
-                self.notes(),
-            );
-            Ok(Dataset { without_fractions: encoded.without_fractions, ..dataset? })
+            Dataset::assemble(encoded, classes, input, label, kept, self.notes())
         });
         dataset.map_err(|error| error.in_file(&self.path))
     }
 
-    fn read(&mut self, blocks: usize) -> Result<(Encoded, LabelledRows)> {
-        let for_training = self.rows.for_training;
+    /// Reads up to `blocks` blocks of text: the kept rows, which they are, and every row's label.
+    fn read(&mut self, blocks: usize) -> Result<(Encoded, KeptRows, Vec<u32>)> {
+        let Self { labeller, tally, notes, .. } = self;
+        let for_training = labeller.for_training;
         match &mut self.reader {
-            MatchedReader::Table(table) => {
-                let (reader, matched) = &mut **table;
+            MatchedReader::Table(reader, matched) => {
                 let grid = reader.read(&matched.stored, blocks)?;
-                let features = matched.features.iter().map(|feature| feature.slot).collect();
-                let mut rows =
-                    self.rows.label_rows(&grid, features, matched.label, matched.weight)?;
-                Ok((matched.encode(grid, &mut rows.kept, for_training, &mut self.notes)?, rows))
+                let codes = labeller.codes(&grid, matched.label)?;
+                let mut kept = labeller.keep(&grid, &codes, Some(matched), *tally)?;
+                Ok((matched.encode(grid, &mut kept, for_training, notes)?, kept, codes))
             }
             MatchedReader::Libsvm(reader) => {
-                let (values, grid) = reader.read(blocks)?;
-                let indices = reader.indices_for(&self.rows.schema.input, &values, &grid)?;
-                let mut rows = self.rows.label_rows(&grid, Vec::new(), Some(0), None)?;
-                let matrix = values.matrix(&indices, &grid, &mut rows.kept, for_training)?;
-                Ok((Encoded { matrix, gaps: Vec::new(), without_fractions: None }, rows))
+                let (rows, grid) = reader.read(blocks)?;
+                let indices = reader.indices_for(&labeller.schema.input, &rows, &grid)?;
+                let codes = labeller.codes(&grid, Some(0))?;
+                let mut kept = labeller.keep(&grid, &codes, None, *tally)?;
+                Ok((rows.encode(&indices, &grid, &mut kept, for_training)?, kept, codes))
             }
         }
     }
 
     fn is_finished(&self) -> bool {
         match &self.reader {
-            MatchedReader::Table(table) => table.0.is_finished(),
+            MatchedReader::Table(reader, _) => reader.is_finished(),
             MatchedReader::Libsvm(reader) => reader.text.is_finished(),
         }
     }
 
     fn batch(&mut self) -> Result<Option<Batch>> {
         while !self.is_finished() {
-            let before = self.rows.read;
-            let (Encoded { matrix, .. }, LabelledRows { kept, labels, .. }) =
-                self.read(2 * ROUND)?;
-            self.rows.tally = kept.tally;
+            let (Encoded { matrix, .. }, kept, codes) = self.read(2 * ROUND)?;
+            let rows = kept.rows().map(|row| self.rows + row + 1).collect();
+            (self.rows, self.tally) = (self.rows + codes.len(), kept.tally);
             if matrix.rows() > 0 {
-                let rows = kept.rows().map(|row| before + row + 1).collect();
-                let labels = labels.into_iter().map(|code| (code < LEFT_OUT).then_some(code));
+                let labels = kept.rows().map(|row| Some(codes[row]).filter(|&it| it < LEFT_OUT));
                 return Ok(Some(Batch { matrix, rows, labels: labels.collect() }));
             }
         }
-        if self.rows.read == 0 {
+        if self.rows == 0 {
             refuse!("there are no rows of data", "没有数据行");
         }
         Ok(None)
@@ -222,54 +193,56 @@ impl Iterator for Batches {
     }
 }
 
-impl RowReader {
-    fn label_rows(
-        &mut self,
-        grid: &Grid,
-        features: Vec<usize>,
-        label: Option<usize>,
-        weight: Option<usize>,
-    ) -> Result<LabelledRows> {
-        let mut kept = KeptRows::new(grid.rows(), self.tally);
-        let labels = match label {
-            Some(slot) => grid.codes(slot, 0..grid.rows(), |row| self.code(grid, row, slot))?,
+impl Labeller {
+    fn codes(&mut self, grid: &Grid, label: Option<usize>) -> Result<Vec<u32>> {
+        match label {
+            Some(slot) => grid.codes(slot, 0..grid.rows(), |row| self.code(grid, row, slot)),
             None if self.for_training => refuse!(
                 "no column holds labels; name it with --label",
                 "没有哪一列是类别标签；请用 --label 指定"
             ),
-            None => vec![NONE; grid.rows()],
-        };
-        let mut weights = None;
+            None => Ok(vec![NONE; grid.rows()]),
+        }
+    }
+
+    /// With no `table`, the grid holds only LIBSVM's labels. Counting goes on from `tally`.
+    fn keep(
+        &self,
+        grid: &Grid,
+        codes: &[u32],
+        table: Option<&MatchedColumns>,
+        tally: Tally,
+    ) -> Result<KeptRows> {
+        let (mut kept, mut needed) = (KeptRows::all(grid.rows()), Vec::new());
+        kept.tally = tally;
         if self.for_training {
-            kept.drop_classes(|row| labels[row] == LEFT_OUT);
-            weights = kept.drop_weightless(grid, weight)?;
+            let (label, weight) = table.map_or((Some(0), None), |it| (it.label, it.weight));
+            kept.drop_classes(|row| codes[row] == LEFT_OUT);
+            kept.weigh(grid, weight)?;
+            needed.extend(label.into_iter().chain(weight));
         }
+        let features = Vec::from_iter(table.iter().flat_map(|it| &it.features).map(|it| it.slot));
         let can_fill = self.schema.fill().is_some();
-        if !can_fill || self.missing == Missing::Drop {
-            let remedy = message!(
-                "leave out such rows with --missing drop, or train the model with --missing fill",
-                "可用 --missing drop 略去这样的行，或在训练模型时使用 --missing fill"
+        let remedy =
+            message!("leave out such rows with --missing drop", "可用 --missing drop 略去这样的行");
+        if self.missing == Missing::Drop {
+            kept.drop_missing(grid, &features);
+        } else if !can_fill {
+            let or_fill = message!(
+                ", or train the model with --missing fill",
+                "，或在训练模型时使用 --missing fill"
             );
-            kept.drop_missing(grid, &features, (self.missing != Missing::Drop).then_some(remedy))?;
+            kept.require_complete(grid, &features, remedy.clone() + or_fill)?;
         }
-        let needed: Vec<_> =
-            label.filter(|_| self.for_training).into_iter().chain(weight).collect();
-        let refuses = self.missing == Missing::Refuse && !can_fill;
-        kept.drop_missing(
-            grid,
-            &needed,
-            refuses.then_some(message!(
-                "leave out such rows with --missing drop",
-                "可用 --missing drop 略去这样的行"
-            )),
-        )?;
-        self.read += grid.rows();
-        let weightless = kept.weightless(&labels);
-        Ok(LabelledRows { labels: kept.retain(labels), weightless, kept, weights })
+        if self.missing == Missing::Refuse && !can_fill {
+            kept.require_complete(grid, &needed, remedy)?;
+        }
+        kept.drop_missing(grid, &needed);
+        Ok(kept)
     }
 
     fn code(&mut self, grid: &Grid, row: usize, slot: usize) -> Result<u32> {
-        if grid.is_missing(grid.cell(row, slot)) {
+        if grid.lacks(row, slot) {
             return Ok(NONE);
         }
         match (self.labels.find(&grid.text(row, slot)), self.schema.other_labels) {

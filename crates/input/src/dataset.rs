@@ -2,13 +2,11 @@
 
 use rosenblatt::{Matrix, Samples};
 
-use crate::classes::Classes;
-use crate::kept::KeptRows;
-use crate::numbering::Numbering;
-use crate::schema::Input;
+use crate::grid::{KeptRows, Numbering};
+use crate::schema::{Input, OtherLabels};
 use crate::{Gaps, LabelPlace, Note, Result, Schema};
 
-/// Labelled samples, with their names and the story of how they were read.
+/// Labelled samples, with their names and how they were read.
 #[derive(Debug, Clone)]
 pub struct Dataset {
     /// The file's name without its folder, a built-in name, or `stdin`.
@@ -31,35 +29,41 @@ pub struct Dataset {
     pub(crate) rows: Numbering,
 }
 
+/// The features of the rows in use.
+pub(crate) struct Encoded {
+    pub matrix: Matrix<'static>,
+    pub gaps: Option<Gaps>,
+    pub without_fractions: Option<Matrix<'static>>,
+}
+
+/// The classes of the rows in use.
+pub(crate) struct Classes {
+    pub names: Vec<String>,
+    pub labels: Vec<u32>,
+    /// The class of each row of weight zero that has one.
+    pub weightless: Vec<u32>,
+    pub other_labels: OtherLabels,
+}
+
 impl Dataset {
-    /// The kept rows. `weights` has an entry for every row.
+    /// It has no name yet.
     pub(crate) fn assemble(
-        matrix: Matrix<'static>,
-        (input, label): (Input, LabelPlace),
+        Encoded { matrix, gaps, without_fractions }: Encoded,
         Classes { names, labels, weightless, other_labels }: Classes,
-        weights: Option<Vec<f64>>,
-        kept: &KeptRows,
+        input: Input,
+        label: LabelPlace,
+        mut kept: KeptRows,
         mut notes: Vec<Note>,
     ) -> Result<Self> {
         let mut samples = Samples::new(matrix, labels, names.len())?;
-        if let Some(weights) = weights {
+        if let Some(weights) = kept.weights.take() {
             samples = samples.with_weights(kept.retain(weights))?;
         }
         notes.extend(kept.tally.notes());
-        let schema = Schema { classes: names, other_labels, input };
+        let (name, schema) = (String::new(), Schema { classes: names, other_labels, input });
         let mut rows = Numbering::default();
         kept.rows().for_each(|row| rows.push(row + 1));
-        Ok(Self {
-            name: String::new(),
-            samples,
-            weightless,
-            schema,
-            notes,
-            label,
-            gaps: None,
-            without_fractions: None,
-            rows,
-        })
+        Ok(Self { name, samples, weightless, schema, notes, label, gaps, without_fractions, rows })
     }
 
     /// The features' names.

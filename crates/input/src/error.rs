@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use rosenblatt_text::table::escape::terminal;
 use rosenblatt_text::{Lang, Message, Part, message};
 
 /// The result of any fallible call in this crate.
@@ -25,21 +26,14 @@ impl Error {
     pub fn message(&self) -> Message {
         let [file, column] = [&self.file, &self.column].map(|it| it.as_deref().cloned());
         let line = self.line.map(|line| message!("line {line}", "第 {line} 行"));
-        let place = Vec::from_iter([file, line, column].into_iter().flatten());
-        match place.is_empty() {
-            true => *self.cause.clone(),
-            false => message!(
-                "{}: {}",
-                "{}：{}",
-                Message::joined(place, message!(", ", "，")),
-                *self.cause
-            ),
-        }
+        let parts = [file, line, column].into_iter().flatten();
+        let place = parts.reduce(|all, part| message!("{}, {}", "{}，{}", all, part));
+        place.map_or(*self.cause.clone(), |place| message!("{}: {}", "{}：{}", place, *self.cause))
     }
 
     /// Names the file, unless one is named already.
     pub(crate) fn in_file(self, file: impl Part) -> Self {
-        let printable = || Box::new(file.to_message().map(|it| it.replace(char::is_control, " ")));
+        let printable = || Box::new(file.to_message().map(|it| terminal(it).into()));
         Self { file: self.file.or_else(|| Some(printable())), ..self }
     }
 

@@ -10,53 +10,43 @@
 //! # Ok::<(), rosenblatt_input::Error>(())
 //! ```
 //!
-//! Reading has three stages. `file` turns bytes into text. The start of that text settles its
-//! *layout* (`table::delimited`, `table::arff`), and the rest is parsed in parallel into a `grid`
-//! of numbers and words. Only then, with every row in view, are the columns given their roles.
+//! Reading has three stages. `source` turns an argument into text of a known format. `table` or
+//! `libsvm` works out the layout from the start of that text, and parses the rest in parallel into
+//! a `grid` of numbers and words. Only then, with every row in view, does `columns` tell the label
+//! from the features. [`Batches`] takes those from a model instead, and so can stream.
 
-mod arguments;
 mod atomic;
 mod batches;
-mod builtin;
-mod classes;
+mod columns;
 mod dataset;
 mod error;
-mod file;
 mod fill;
-mod foreign;
 mod grid;
-mod kept;
 mod libsvm;
 pub mod limits;
 mod note;
-mod numbering;
 mod options;
-mod rounded;
 mod saved;
 mod schema;
+mod source;
 mod table;
 mod text;
-mod typed;
 mod vocabulary;
 mod workbook;
-
 use std::path::Path;
 
-use arguments::{Arguments, Reader};
 pub use atomic::{exit_without_drafts, require_writable, write_atomically};
 pub use batches::{Batch, Batches};
-pub use builtin::BUILT_IN;
 pub use dataset::Dataset;
 pub use error::{Error, Result};
-use file::RawFile;
 pub use fill::Gaps;
 pub use note::{ColumnName, LabelPlace, Note};
 pub use options::{DecimalMark, Delimiter, Missing, ReadOptions};
 pub use saved::{SavedModel, taken_options};
-use schema::OtherLabels;
 pub use schema::Schema;
+use source::{Arguments, RawFile, Reader};
+pub use source::{BUILT_IN, is_typed};
 pub use text::fraction::Fraction;
-pub use typed::is_typed;
 
 /// Reads a path, `-` for standard input, a [built-in name](BUILT_IN) or [typed points](is_typed).
 pub fn read(source: impl AsRef<Path>, options: &ReadOptions) -> Result<Dataset> {
@@ -93,7 +83,7 @@ pub fn read_like(
 fn read_all(arguments: Arguments, options: &ReadOptions) -> Result<Dataset> {
     let (name, path) = (arguments.name(), arguments.path());
     let dataset = arguments.open(options, None).and_then(|reader| match reader {
-        Reader::Table(reader) => table::read(*reader, options),
+        Reader::Table(reader) => columns::read(*reader, options),
         Reader::Libsvm(reader) => reader.into_dataset(options),
     });
     Ok(Dataset { name, ..dataset.map_err(|error| error.in_file(&path))? })

@@ -15,6 +15,11 @@ pub struct ColumnName {
 }
 
 impl ColumnName {
+    /// Its heading, which may be blank.
+    pub(crate) fn title(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
     /// Its name in a file that has a header, where a heading may be blank.
     pub(crate) fn heading(&self) -> String {
         self.name.clone().unwrap_or_else(|| format!("column{}", self.number))

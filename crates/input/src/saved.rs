@@ -1,25 +1,26 @@
 //! The model file: JSON that holds a schema and a model's exact weights.
 
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use rosenblatt::{Model, Options, Polynomial, Ties};
 use rosenblatt_text::{Message, message, refuse};
 use serde::{Deserialize, Serialize};
 use serde_json::error::Category;
+use serde_json::{Map, Value};
 
-use crate::schema::Input;
+use crate::schema::{Input, OtherLabels};
 use crate::vocabulary::printable;
-use crate::{Error, OtherLabels, Result, Schema, write_atomically};
+use crate::{Error, Result, Schema, write_atomically};
 
 const FORMAT: &str = "rosenblatt-model";
 /// Raise it with any change that an older reader would misread, and keep reading the old ones.
 /// A file states the lowest version that holds it: 2 is needed only for a [`SparseModel`],
-/// fills or a kernel, and 3 for the options of [`LATER_OPTIONS`].
+/// fills or a kernel, and 3 for [`VERSION_3_OPTIONS`].
 const VERSION: u64 = 3;
-/// These are written only if one of them is used, so that other files stay as older readers know them.
-const LATER_OPTIONS: [&str; 6] =
+/// These are written only if one of them is used, so that older releases can read the other files.
+const VERSION_3_OPTIONS: [&str; 6] =
     ["penalty", "alpha", "l1_ratio", "early_stopping", "validation_fraction", "n_iter_no_change"];
 /// Up to this many weights are written in full, zeros and all.
 const MOST_WRITTEN_IN_FULL: usize = 1 << 21;
@@ -39,24 +40,24 @@ pub struct SavedModel {
 }
 
 /// The options that the method takes, as JSON, but for the start, which may be very long.
-pub fn taken_options(options: &Options) -> serde_json::Map<String, serde_json::Value> {
+pub fn taken_options(options: &Options) -> Map<String, Value> {
     let without_start = Options { init: Vec::new(), ..options.clone() };
-    let mut fields = match serde_json::to_value(without_start) {
-        Ok(serde_json::Value::Object(fields)) => fields,
-        _ => unreachable!("options are an object"),
+    let Ok(Value::Object(mut fields)) = serde_json::to_value(without_start) else {
+        unreachable!("options are an object");
     };
     fields.retain(|field, _| options.takes(field) && !field.ends_with("init"));
     if options.penalty.is_none() && options.stopping_tol().is_none() {
-        fields.retain(|field, _| !LATER_OPTIONS.contains(&field.as_str()));
+        fields.retain(|field, _| !VERSION_3_OPTIONS.contains(&field.as_str()));
     }
     fields
 }
 
 /// What every version starts with.
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Stamp {
-    format: Option<serde_json::Value>,
-    version: Option<serde_json::Value>,
+    format: Value,
+    version: Value,
 }
 
 #[derive(Serialize)]
@@ -66,7 +67,7 @@ struct Written<'a> {
     #[serde(flatten)]
     schema: &'a Schema,
     #[serde(skip_serializing_if = "Option::is_none")]
-    training: Option<serde_json::Map<String, serde_json::Value>>,
+    training: Option<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     model: Option<&'a Model>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,7 +75,7 @@ struct Written<'a> {
 }
 
 #[derive(Deserialize)]
-struct Read {
+struct Stored {
     classes: Vec<String>,
     other_labels: OtherLabels,
     input: Input,
@@ -157,94 +158,76 @@ impl SavedModel {
 
     /// Reads a model file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let saved = match std::fs::read(path) {
-            Ok(bytes) => Self::from_json(&bytes),
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
-                Err(Error::new(message!(
-                    "there is no such file; save a model with train -o",
-                    "没有这个文件；请先用 train -o 保存模型"
-                )))
-            }
-            Err(error) => Err(error.into()),
-        };
-        saved.map_err(|error| error.in_file(path.display()))
+        let bytes = std::fs::read(&path).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => Error::new(message!(
+                "there is no such file; save a model with train -o",
+                "没有这个文件；请先用 train -o 保存模型"
+            )),
+            _ => error.into(),
+        });
+        let saved = bytes.and_then(|bytes| Self::from_json(&bytes));
+        saved.map_err(|error| error.in_file(path.as_ref().display()))
     }
 
     /// Reads the content of a model file.
     pub fn from_json(bytes: &[u8]) -> Result<Self> {
         // Editors and shells on Windows add a byte-order mark, or turn the text into UTF-16.
         let (text, _, garbled) = encoding_rs::UTF_8.decode(bytes);
-        let foreign = || {
-            Error::new(message!(
-                "this is not a Rosenblatt model; save one with train -o",
-                "这不是 Rosenblatt 模型；请先用 train -o 保存模型"
-            ))
-        };
+        let foreign = Error::new(message!(
+            "this is not a Rosenblatt model; save one with train -o",
+            "这不是 Rosenblatt 模型；请先用 train -o 保存模型"
+        ));
         if !text.contains(FORMAT) {
-            return Err(foreign());
+            return Err(foreign);
         }
         if garbled {
             return Err(damaged(message!("its text is not UTF-8", "文本不是 UTF-8 编码")));
         }
         let stamp: Stamp = serde_json::from_str(&text).map_err(unreadable)?;
-        if stamp.format.is_none_or(|format| format != FORMAT) {
-            return Err(foreign());
-        }
-        match stamp.version.and_then(|version| version.as_u64()) {
-            Some(1..=VERSION) => {}
-            Some(newer @ 1..) => refuse!(
+        match stamp.version.as_u64() {
+            _ if stamp.format != FORMAT => Err(foreign),
+            Some(newer) if newer > VERSION => refuse!(
                 "the model has format version {newer}, which is newer than this release reads \
                  (up to {VERSION}); upgrade Rosenblatt",
                 "这个模型的格式是第 {newer} 版，而本程序只能读到第 {VERSION} 版；请升级 Rosenblatt"
             ),
-            _ => {
-                return Err(damaged(message!(
-                    "its version is not a whole number from 1",
-                    "版本号不是正整数"
-                )));
+            Some(1..) => {
+                let stored = serde_json::from_str(&text).map_err(unreadable)?;
+                Self::from_stored(stored).map_err(|error| damaged(error.message()))
             }
+            _ => Err(damaged(message!(
+                "its version is not a whole number from 1",
+                "版本号不是正整数"
+            ))),
         }
-        let Read { classes, other_labels, input, training, model, sparse_model } =
-            serde_json::from_str(&text).map_err(unreadable)?;
+    }
+
+    fn from_stored(stored: Stored) -> Result<Self> {
+        let Stored { classes, other_labels, input, training, model, sparse_model } = stored;
         let model = match (model, sparse_model) {
             (Some(model), None) => model,
-            (None, Some(sparse)) => sparse.in_full().map_err(|error| damaged(error.message()))?,
-            _ => {
-                return Err(damaged(message!(
-                    "it needs one of `model` and `sparse_model`",
-                    "`model` 和 `sparse_model` 必须恰有一个"
-                )));
-            }
+            (None, Some(sparse)) => sparse.in_full()?,
+            _ => refuse!(
+                "it needs one of `model` and `sparse_model`",
+                "`model` 和 `sparse_model` 必须恰有一个"
+            ),
         };
-        let saved = Self::new(Schema { classes, other_labels, input }, model);
-        Ok(Self { training, ..saved.map_err(|error| damaged(error.message()))? })
+        Ok(Self { training, ..Self::new(Schema { classes, other_labels, input }, model)? })
     }
 
     /// Writes the content of a model file. Every weight reads back as the same double.
-    pub fn write_json(&self, out: &mut dyn Write) -> std::io::Result<()> {
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut training = self.training.as_ref().map(taken_options);
         for of_one_run in ["max_updates", "max_passes", "all_passes"] {
             training.as_mut().map(|training| training.remove(of_one_run));
         }
         let sparse_model = SparseModel::of(&self.model);
-        let is_plain =
-            sparse_model.is_none() && self.schema.fill().is_none() && self.model.kernel().is_none();
-        let is_later = training.as_ref().is_some_and(|it| it.contains_key(LATER_OPTIONS[0]));
-        let file = Written {
-            format: FORMAT,
-            version: if is_later {
-                3
-            } else if is_plain {
-                1
-            } else {
-                2
-            },
-            schema: &self.schema,
-            training,
-            model: sparse_model.is_none().then_some(&self.model),
-            sparse_model,
-        };
+        let needs_2 =
+            sparse_model.is_some() || self.schema.fill().is_some() || self.model.kernel().is_some();
+        let needs_3 = training.as_ref().is_some_and(|it| it.contains_key(VERSION_3_OPTIONS[0]));
+        let version = if needs_3 { 3 } else { 1 + u64::from(needs_2) };
+        let (schema, model) = (&self.schema, sparse_model.is_none().then_some(&self.model));
+        let file = Written { format: FORMAT, version, schema, training, model, sparse_model };
         serde_json::to_writer_pretty(&mut *out, &file)?;
         writeln!(out)
     }

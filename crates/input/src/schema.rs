@@ -1,6 +1,6 @@
 //! How a file's columns became features and classes, so that other files can be read alike.
 
-use foldhash::HashSet;
+use itertools::Itertools;
 use rosenblatt_text::refuse;
 use serde::{Deserialize, Serialize};
 
@@ -83,11 +83,43 @@ impl Table {
     fn columns(&self) -> impl Iterator<Item = &Column> {
         self.features.iter().chain([&self.label])
     }
+
+    fn validate(&self) -> Result<()> {
+        let places = || self.columns().map(|column| column.column);
+        let inside = places().all(|place| (1..=self.width).contains(&place));
+        if self.features.is_empty() || self.width > COLUMNS || !inside || !places().all_unique() {
+            refuse!(
+                "its columns need different numbers from 1 to its width",
+                "各列的列号必须互不相同，且在 1 到总列数之间"
+            );
+        }
+        let numeric = self.features.iter().filter(|it| it.categories.is_empty()).count();
+        if self.fill.as_ref().is_some_and(|fill| fill.medians.len() != numeric) {
+            refuse!("it needs one median for each column of numbers", "每个数值列都需要一个中位数");
+        }
+        if !self.features.iter().all(|column| column.categories.iter().all_unique()) {
+            refuse!("a column's categories repeat", "有一列的离散取值重复");
+        }
+        Ok(())
+    }
 }
 
 impl Indices {
     pub fn count(&self) -> usize {
         self.only.as_ref().map_or((self.last - self.first) as usize + 1, Vec::len)
+    }
+
+    fn validate(&self) -> Result<()> {
+        let only = self.only.as_deref().unwrap_or(std::slice::from_ref(&self.last));
+        let inside = only.iter().all(|index| (self.first..=self.last).contains(index));
+        let rising = !only.is_empty() && only.is_sorted_by(|a, b| a < b);
+        if self.first > 1 || self.last > LIBSVM_INDEX || !inside || !rising {
+            refuse!(
+                "its indices must rise from 0 or 1 to at most {LIBSVM_INDEX}",
+                "下标必须从 0 或 1 开始递增，且不超过 {LIBSVM_INDEX}"
+            );
+        }
+        Ok(())
     }
 }
 
@@ -111,13 +143,11 @@ impl Schema {
             [] => vec![name.clone()],
             _ => categories.iter().map(|category| format!("{name}={category}")).collect(),
         };
-        let name = |index| format!("x{index}");
+        let name = |index: &u32| format!("x{index}");
         match &self.input {
             Input::Table(table) => table.features.iter().flat_map(names).collect(),
-            Input::Libsvm(Indices { only: Some(only), .. }) => {
-                only.iter().copied().map(name).collect()
-            }
-            Input::Libsvm(indices) => (indices.first..=indices.last).map(name).collect(),
+            Input::Libsvm(Indices { only: Some(only), .. }) => only.iter().map(name).collect(),
+            Input::Libsvm(all) => (all.first..=all.last).map(|index| name(&index)).collect(),
         }
     }
 
@@ -126,7 +156,7 @@ impl Schema {
         let columns = if let Input::Table(table) = &self.input { &table.features[..] } else { &[] };
         let counts = columns.iter().map(|column| column.categories.len());
         let is_category = counts.flat_map(|count| std::iter::repeat_n(count > 0, count.max(1)));
-        is_category.enumerate().filter_map(|(feature, is)| is.then_some(feature))
+        is_category.positions(|is| is)
     }
 
     /// The LIBSVM index of the first feature, if the features are all the indices from there on.
@@ -155,57 +185,16 @@ impl Schema {
 
     /// Refuses a schema that no file could have given.
     pub(crate) fn validate(&self) -> Result<()> {
-        let classes = self.classes.len();
-        if !all_differ(&self.classes)
-            || (self.other_labels == OtherLabels::Negative && classes != 2)
-        {
+        let needs_two = self.other_labels == OtherLabels::Negative;
+        if !self.classes.iter().all_unique() || (needs_two && self.classes.len() != 2) {
             refuse!(
                 "its classes repeat or do not suit \"other_labels\"",
                 "类别有重复，或与 `other_labels` 不符"
             );
         }
         match &self.input {
-            Input::Table(table) => {
-                let places = || table.columns().map(|column| column.column);
-                let inside = places().all(|place| (1..=table.width).contains(&place));
-                if table.features.is_empty()
-                    || table.width > COLUMNS
-                    || !inside
-                    || !all_differ(places())
-                {
-                    refuse!(
-                        "its columns need different numbers from 1 to its width",
-                        "各列的列号必须互不相同，且在 1 到总列数之间"
-                    );
-                }
-                let numeric = table.features.iter().filter(|it| it.categories.is_empty()).count();
-                if table.fill.as_ref().is_some_and(|fill| fill.medians.len() != numeric) {
-                    refuse!(
-                        "it needs one median for each column of numbers",
-                        "每个数值列都需要一个中位数"
-                    );
-                }
-                if !table.features.iter().all(|column| all_differ(&column.categories)) {
-                    refuse!("a column's categories repeat", "有一列的离散取值重复");
-                }
-            }
-            Input::Libsvm(Indices { first, last, only }) => {
-                let only = only.as_deref().unwrap_or(std::slice::from_ref(last));
-                let inside = only.iter().all(|index| (first..=last).contains(&index));
-                let rising = !only.is_empty() && only.is_sorted_by(|a, b| a < b);
-                if *first > 1 || *last > LIBSVM_INDEX || !inside || !rising {
-                    refuse!(
-                        "its indices must rise from 0 or 1 to at most {LIBSVM_INDEX}",
-                        "下标必须从 0 或 1 开始递增，且不超过 {LIBSVM_INDEX}"
-                    );
-                }
-            }
+            Input::Table(table) => table.validate(),
+            Input::Libsvm(indices) => indices.validate(),
         }
-        Ok(())
     }
-}
-
-fn all_differ<T: Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> bool {
-    let mut seen = HashSet::default();
-    items.into_iter().all(|item| seen.insert(item))
 }

@@ -1,6 +1,7 @@
 //! Names that stay the same name in another case, spacing or Unicode form.
 
 use foldhash::HashMap;
+use itertools::Itertools;
 use rosenblatt_text::refuse;
 use unicode_normalization::UnicodeNormalization;
 
@@ -22,7 +23,12 @@ pub(crate) fn is_sheet_error(text: &str) -> bool {
 }
 
 /// What all spellings of a name share. `1`, `+1` and `1.0` are one name, as are `yes` and `Yes.`.
-pub(crate) fn key(text: &str, keep_case: bool) -> String {
+pub(crate) fn key(text: &str) -> String {
+    cased_key(text).to_lowercase()
+}
+
+/// The same, where case counts.
+fn cased_key(text: &str) -> String {
     // A name is stored in its printable form, which must have the same key.
     let text = printable(text);
     let text = text.strip_prefix('\'').and_then(|it| it.strip_suffix('\'')).unwrap_or(&text);
@@ -33,13 +39,13 @@ pub(crate) fn key(text: &str, keep_case: bool) -> String {
     if key.chars().any(char::is_alphanumeric) {
         key.truncate(key.trim_end_matches(['.', '。']).len());
     }
-    if keep_case { key } else { key.to_lowercase() }
+    key
 }
 
 /// A name on one line, with nothing in it that a terminal would obey.
 pub(crate) fn printable(text: &str) -> String {
     let parts = text.split(|c: char| c.is_whitespace() || c.is_control());
-    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ").nfc().collect()
+    parts.filter(|part| !part.is_empty()).join(" ").nfc().collect()
 }
 
 /// A numbered list of names: classes, categories, headings or sheets.
@@ -50,8 +56,8 @@ pub(crate) struct Vocabulary {
     spellings: indexmap::IndexMap<String, (usize, usize), foldhash::fast::RandomState>,
     keys: HashMap<String, usize>,
     keep_case: bool,
-    /// How many of the names were given beforehand.
-    settled: usize,
+    /// Whether names were given beforehand.
+    is_settled: bool,
 }
 
 impl Vocabulary {
@@ -60,15 +66,15 @@ impl Vocabulary {
     }
 
     /// Names that are settled. Each keeps its own number, however alike two are.
-    pub fn of(names: impl IntoIterator<Item = String>) -> Self {
-        let mut vocabulary = Self { names: names.into_iter().collect(), ..Self::default() };
-        vocabulary.settled = vocabulary.names.len();
+    pub fn of(names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let names = names.into_iter().map_into().collect_vec();
+        let mut vocabulary = Self { is_settled: !names.is_empty(), names, ..Self::default() };
         for (at, name) in vocabulary.names.iter().enumerate() {
             vocabulary.spellings.entry(name.clone()).or_insert((at, usize::MAX));
-            vocabulary.keys.entry(key(name, true)).or_insert(at);
+            vocabulary.keys.entry(cased_key(name)).or_insert(at);
         }
         for (at, name) in vocabulary.names.iter().enumerate() {
-            vocabulary.keys.entry(key(name, false)).or_insert(at);
+            vocabulary.keys.entry(key(name)).or_insert(at);
         }
         vocabulary
     }
@@ -77,7 +83,7 @@ impl Vocabulary {
         &self.names
     }
 
-    /// Whether a name would turn into another if it were read as a value.
+    /// Whether a name would change if it were read as a number, as `1.10` would.
     pub fn needs_text(&self) -> bool {
         let changes =
             |name: &str| DecimalStyle::Usual.read(name).is_some_and(|it| it.to_string() != name);
@@ -92,19 +98,23 @@ impl Vocabulary {
     /// The number of the name that is spelled most like `text`.
     pub fn find(&self, text: &str) -> Option<usize> {
         let exact = self.spellings.get(text).map(|spelling| spelling.0);
-        let by_key = |keep_case| self.keys.get(&key(text, keep_case)).copied();
-        exact.or_else(|| by_key(true)).or_else(|| by_key(self.keep_case))
+        let by_key = |key: String| self.keys.get(&key).copied();
+        exact.or_else(|| by_key(cased_key(text))).or_else(|| by_key(self.key(text)))
+    }
+
+    fn key(&self, text: &str) -> String {
+        if self.keep_case { cased_key(text) } else { key(text) }
     }
 
     /// Numbers a spelling that is written `count` times. A name takes its commonest spelling.
     pub fn add(&mut self, text: &str, count: usize) -> usize {
-        if self.settled > 0
+        if self.is_settled
             && let Some(at) = self.find(text)
         {
             return at;
         }
         let spelling = printable(text);
-        let at = *self.keys.entry(key(text, self.keep_case)).or_insert(self.names.len());
+        let at = *self.keys.entry(self.key(text)).or_insert(self.names.len());
         if at == self.names.len() {
             self.names.push(spelling.clone());
         }
@@ -124,7 +134,7 @@ impl Vocabulary {
         }
         let merged: Vec<_> = self.names.iter().zip(others).filter(|m| !m.1.is_empty()).collect();
         let by_case = |(kept, others): &&(&String, Vec<String>)| {
-            others.iter().any(|other| key(other, true) != key(kept, true))
+            others.iter().any(|other| cased_key(other) != cased_key(kept))
         };
         let letters = merged.iter().filter(by_case).filter(|m| m.0.chars().count() == 1).count();
         if let Some((kept, others)) = merged.iter().find(by_case)

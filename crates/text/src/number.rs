@@ -43,11 +43,6 @@ pub fn count(value: u64) -> String {
     }
 }
 
-/// A list of [`short`] numbers: `(0.2, -2, 0.4)`.
-pub fn vector(values: &[f64]) -> String {
-    format!("({})", values.iter().map(|&value| short(value)).collect::<Vec<_>>().join(", "))
-}
-
 /// Numbers with true minus signs, for figures and pages.
 pub fn typeset(numbers: &str) -> String {
     numbers.replace('-', "−")
@@ -84,4 +79,25 @@ pub fn superscript(value: usize) -> String {
 
 fn in_digits(value: usize, digits: [char; 10]) -> String {
     value.to_string().bytes().map(|digit| digits[usize::from(digit - b'0')]).collect()
+}
+
+pub(crate) fn push_list(
+    line: &mut String,
+    values: &[f64],
+    between: &str,
+    write: fn(f64) -> String,
+) {
+    for (index, &value) in values.iter().enumerate() {
+        line.push_str(if index == 0 { "" } else { between });
+        push_number(line, value, write);
+    }
+}
+
+/// A long trace is mostly whole numbers, which print several times faster as integers.
+pub(crate) fn push_number(line: &mut String, value: f64, write: fn(f64) -> String) {
+    if f64::from(value as i32) == value {
+        line.push_str(itoa::Buffer::new().format(value as i32));
+    } else {
+        line.push_str(&write(value));
+    }
 }

@@ -1,12 +1,12 @@
 //! Pieces of sentences: counts with their units, shares and lists. Minus signs are typeset.
 
 use crate::Lang;
-use crate::number::{count, round, short, typeset};
+use crate::number::{count, push_list, round, short, typeset};
 
 /// A longer list of rows, names or numbers is cut short.
 pub const LONGEST_LIST: usize = 12;
 /// How many numbers stand for a vector that is cut short.
-pub const SHOWN_OF_LONGER: usize = 4;
+const SHOWN_OF_LONGER: usize = 4;
 
 /// Something counted: the English singular and plural, and the Chinese with its measure word.
 pub type Unit = [&'static str; 3];
@@ -37,9 +37,20 @@ pub fn measure(value: f64) -> String {
 
 /// "(1, −2, 0)", cut short if long.
 pub fn vector(values: &[f64]) -> String {
-    let shown = if values.len() > LONGEST_LIST { &values[..SHOWN_OF_LONGER] } else { values };
-    let numbers: Vec<_> = shown.iter().map(|&value| number(value)).collect();
-    format!("({}{})", numbers.join(", "), if shown.len() < values.len() { ", …" } else { "" })
+    let mut text = String::new();
+    push_vector(&mut text, values, short);
+    typeset(&text)
+}
+
+pub(crate) fn push_vector(line: &mut String, values: &[f64], write: fn(f64) -> String) {
+    line.push('(');
+    if values.len() <= LONGEST_LIST {
+        push_list(line, values, ", ", write);
+    } else {
+        push_list(line, &values[..SHOWN_OF_LONGER], ", ", short);
+        line.push_str(", …");
+    }
+    line.push(')');
 }
 
 /// "a, b, c", cut short if long.

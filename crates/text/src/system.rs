@@ -1,23 +1,13 @@
 //! The operating system's errors as messages.
 
-use std::fmt;
 use std::io::{self, ErrorKind};
-
-use rosenblatt::Wording;
 
 use crate::{Lang, Message, Part};
 
 /// A message on its way through code that deals in [`io::Error`].
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.text(Lang::En))]
 struct Carried(Message);
-
-impl fmt::Display for Carried {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.0.text(Lang::En))
-    }
-}
-
-impl std::error::Error for Carried {}
 
 impl Message {
     /// An [`io::Error`] from which the message can be had again.
@@ -36,7 +26,7 @@ impl From<&io::Error> for Message {
             Some(code) => format!("{cause}（系统错误 {code}）"),
             None => cause.into(),
         };
-        Wording::new(error.to_string(), chinese).into()
+        [&*error.to_string(), &chinese].into()
     }
 }
 

@@ -5,13 +5,11 @@ mod rows;
 use rosenblatt_text::{Message, message, refuse};
 
 pub(crate) use self::rows::{SparseRows, recognise};
-use crate::classes::Labels;
+use crate::columns::{Labels, label, slips};
 use crate::error::quoted;
-use crate::grid::{Grid, ONE_COLUMN};
-use crate::kept::{KeptRows, Tally};
+use crate::grid::{Grid, KeptRows, ONE_COLUMN};
 use crate::schema::{Indices, Input};
-use crate::table::layout::range;
-use crate::table::{contents, label};
+use crate::table::range;
 use crate::text::TextStream;
 use crate::text::records::Records;
 use crate::vocabulary::Vocabulary;
@@ -54,10 +52,8 @@ impl<'a> LibsvmReader<'a> {
     }
 
     pub fn into_dataset(mut self, options: &ReadOptions) -> Result<Dataset> {
-        if options.label.as_ref().is_some_and(|label| range(label) != Some(1..=1))
-            || options.weight.is_some()
-            || options.categorical.iter().any(|column| range(column) != Some(1..=1))
-        {
+        let mut named = options.label.iter().chain(&options.categorical);
+        if options.weight.is_some() || named.any(|column| range(column) != Some(1..=1)) {
             refuse!(
                 "a LIBSVM file has its label first and then only numbers; leave out --label, \
                  --weight and --categorical",
@@ -73,16 +69,19 @@ impl<'a> LibsvmReader<'a> {
         }
         if options.categorical.is_empty() {
             label::confirm(&grid, 0, false)?;
-            contents::require_tidy_labels(&grid, 0).map_err(|problem| problem.error)?;
+            slips::require_tidy_labels(&grid, 0).map_err(|problem| problem.error)?;
         }
-        let (mut kept, mut notes) = (KeptRows::new(grid.rows(), Tally::default()), self.notes());
+        let (mut kept, mut notes) = (KeptRows::all(grid.rows()), self.notes());
         let vocabulary = Vocabulary::new(options.keep_case);
         let labels = Labels::read(&grid, 0, vocabulary, options, &mut kept, &mut notes)?;
-        let remedy = message!(
-            "give the row a label, or leave out such rows with --missing drop",
-            "请给这一行加上标签，或用 --missing drop 略去这样的行"
-        );
-        kept.drop_missing(&grid, &[0], (options.missing == Missing::Refuse).then_some(remedy))?;
+        if options.missing == Missing::Refuse {
+            let remedy = message!(
+                "give the row a label, or leave out such rows with --missing drop",
+                "请给这一行加上标签，或用 --missing drop 略去这样的行"
+            );
+            kept.require_complete(&grid, &[0], remedy)?;
+        }
+        kept.drop_missing(&grid, &[0]);
         let classes = labels.classes(&kept, options)?;
         let (has_zero, highest) = rows.extremes();
         let first = self.first.unwrap_or(u32::from(!has_zero));
@@ -90,13 +89,13 @@ impl<'a> LibsvmReader<'a> {
             rows.require_within(first, u32::MAX, &grid)?;
         }
         let features = chosen(first, highest, options)?;
-        let matrix = rows.matrix(&features, &grid, &mut kept, true)?;
+        let encoded = rows.encode(&features, &grid, &mut kept, true)?;
         Dataset::assemble(
-            matrix,
-            (Input::Libsvm(features), Self::label_place()),
+            encoded,
             classes,
-            None,
-            &kept,
+            Input::Libsvm(features),
+            Self::label_place(),
+            kept,
             notes,
         )
     }
@@ -110,7 +109,7 @@ impl<'a> LibsvmReader<'a> {
         labels: &Grid,
     ) -> Result<Indices> {
         let (has_zero, highest) = rows.extremes();
-        let (model, shown) = match input {
+        let (model, evident_first) = match input {
             // The same numbering is likeliest, unless the file looks like the model's moved by one.
             Input::Libsvm(model) => {
                 let is_moved = model.first == 0 && !has_zero && highest == model.last + 1;
@@ -122,14 +121,12 @@ impl<'a> LibsvmReader<'a> {
                     if has_zero { Some(0) } else { (highest >= last || highest == 0).then_some(1) };
                 (Indices { first: 1, last, only: None }, shown)
             }
-            Input::Table(_) => {
-                refuse!(
-                    "this is LIBSVM, but the model has columns of categories; give a table",
-                    "这是 LIBSVM 文件，而模型含有离散取值的列；请提供表格"
-                )
-            }
+            Input::Table(_) => refuse!(
+                "this is LIBSVM, but the model has columns of categories; give a table",
+                "这是 LIBSVM 文件，而模型含有离散取值的列；请提供表格"
+            ),
         };
-        let Some(first) = self.first.or(shown) else {
+        let Some(first) = self.first.or(evident_first) else {
             refuse!(
                 "its indices may count from 0, as scikit-learn writes them, or from 1; say which \
                  with --first-index 0 or --first-index 1",
@@ -142,11 +139,8 @@ impl<'a> LibsvmReader<'a> {
         let only = model.only.as_ref().map(|only| only.iter().copied().map(moved).collect());
         let last = moved(model.last);
         // Sparse data may well have features that training never met; a table may not.
-        rows.require_within(
-            first,
-            if matches!(input, Input::Table(_)) { last } else { u32::MAX },
-            labels,
-        )?;
+        let highest = if matches!(input, Input::Table(_)) { last } else { u32::MAX };
+        rows.require_within(first, highest, labels)?;
         Ok(Indices { first, last, only })
     }
 }

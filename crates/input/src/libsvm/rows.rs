@@ -1,16 +1,17 @@
 //! The lines of a LIBSVM file, as sparse rows.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
+use itertools::Itertools;
 use rosenblatt::Matrix;
 use rosenblatt_text::{message, refuse};
 
+use crate::dataset::Encoded;
 use crate::error::quoted;
-use crate::grid::{Grid, ONE_COLUMN, extend};
-use crate::kept::KeptRows;
+use crate::grid::{Grid, KeptRows, ONE_COLUMN, Rounded, extend};
 use crate::limits::LIBSVM_INDEX;
-use crate::rounded::Rounded;
 use crate::schema::Indices;
 use crate::text::TextStream;
+use crate::text::cells::Wanted;
 use crate::text::digits::{leading_digits, prefix};
 use crate::text::number::DecimalStyle;
 use crate::text::records::{Comment, Records, comment, content_lines};
@@ -85,31 +86,20 @@ impl SparseRows {
         let (mut rows, mut labels) = (Self::default(), Grid::new(&ONE_COLUMN));
         rows.indices.reserve(records.text.len() / 4);
         rows.values.reserve(records.text.len() / 4);
-        while let Some(record) = records.next() {
-            let line = record.text.trim_ascii();
-            if line.is_empty() || line == b"\x1a" {
-                records.other_lines.empty += 1;
-                continue;
-            }
-            if comment(line) != Comment::No {
-                records.other_lines.comments += 1;
-                continue;
-            }
+        let is_comment = |line: &[u8]| comment(line) != Comment::No;
+        records.parse_lines(is_comment, |line, number| {
             let label = Some(token(line)).filter(|label| !label.contains(&b':')).unwrap_or(&[]);
             if label.contains(&b',') {
-                let message = message!(
+                refuse!(
                     "{} is a list of labels, but a row has one class",
                     "{} 是多个标签，而一个样本只能属于一类",
                     quoted(label)
                 );
-                return Err(Error::new(message).at_line(record.line));
             }
-            labels
-                .push(0, label, Some(DecimalStyle::Usual))
-                .and_then(|()| rows.parse_pairs(&line[label.len()..]))
-                .map_err(|error| error.at_line(record.line))?;
-            labels.lines.push(record.line);
-        }
+            labels.push(0, label, Wanted::Value, DecimalStyle::Usual)?;
+            labels.lines.push(number);
+            rows.parse_pairs(&line[label.len()..])
+        })?;
         Ok((rows, labels))
     }
 
@@ -139,8 +129,7 @@ impl SparseRows {
         }
         if !self.indices[start..].is_sorted_by(|a, b| a < b) {
             self.is_unsorted = true;
-            let mut seen = HashSet::default();
-            if let Some(twin) = self.indices[start..].iter().find(|&index| !seen.insert(index)) {
+            if let Some(twin) = self.indices[start..].iter().duplicates().next() {
                 refuse!(
                     "the index {twin} comes twice; keep one of its values",
                     "下标 {twin} 出现了两次；请只保留一个值"
@@ -166,24 +155,22 @@ impl SparseRows {
              first with --first-index",
             "下标 {} 超出了特征的范围（{}）；请检查编号，或用 --first-index 指定起始下标",
             self.indices[at],
-            if last == u32::MAX {
-                message!("start at {first}", "从 {first} 开始")
-            } else {
-                message!("are {first} to {last}", "{first} 到 {last}")
+            match last {
+                u32::MAX => message!("start at {first}", "从 {first} 开始"),
+                _ => message!("are {first} to {last}", "{first} 到 {last}"),
             }
         );
-        Err(Error::new(message)
-            .at_line(labels.lines.get(self.ends.partition_point(|&end| end <= at))))
+        Err(Error::new(message).at_line(line_of(at, &self.ends, labels)))
     }
 
     /// The matrix of the kept rows, whose `labels` know their lines.
-    pub fn matrix(
+    pub fn encode(
         self,
         features: &Indices,
         labels: &Grid,
         kept: &mut KeptRows,
-        for_verdict: bool,
-    ) -> Result<Matrix<'static>> {
+        for_training: bool,
+    ) -> Result<Encoded> {
         let Self { ends, mut indices, mut values, rounded, is_unsorted } = self;
         let only: Option<HashMap<_, _>> =
             features.only.as_ref().map(|only| only.iter().copied().zip(0..).collect());
@@ -195,9 +182,9 @@ impl SparseRows {
         let places = |row: usize| row.checked_sub(1).map_or(0, |above| ends[above])..ends[row];
         let used = kept.rows().flat_map(places).filter(|&at| feature(indices[at]).is_some());
         let used = used.map(|at| (at, indices[at] as usize, values[at]));
-        kept.tally.rounded += rounded.count(used, for_verdict).map_err(|(at, why)| {
-            let line = labels.lines.get(ends.partition_point(|&end| end <= at));
-            Error::new(why).at_line(line).in_column(message!("index {}", "下标 {}", indices[at]))
+        kept.tally.rounded += rounded.count(used, for_training).map_err(|(at, why)| {
+            let index = message!("index {}", "下标 {}", indices[at]);
+            Error::new(why).at_line(line_of(at, &ends, labels)).in_column(index)
         })?;
 
         let (mut starts, mut stored, mut unseen) = (vec![0], 0, 0);
@@ -221,8 +208,14 @@ impl SparseRows {
         kept.tally.unseen_indices += unseen;
         indices.truncate(stored);
         values.truncate(stored);
-        Ok(Matrix::sparse(starts, indices, values, features.count())?)
+        let matrix = Matrix::sparse(starts, indices, values, features.count())?;
+        Ok(Encoded { matrix, gaps: None, without_fractions: None })
     }
+}
+
+/// The line of the value that is stored `at` a place.
+fn line_of(at: usize, ends: &[usize], labels: &Grid) -> usize {
+    labels.lines.get(ends.partition_point(|&end| end <= at))
 }
 
 fn token(text: &[u8]) -> &[u8] {

@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rosenblatt_text::{message, refuse};
 
-use super::contents::require_numbers;
 use super::layout::{Holds, Layout, Origin, name_columns, too_wide};
 use crate::error::{listed, quoted};
 use crate::grid::Grid;
+use crate::grid::strays::require_numbers;
 use crate::limits::{COLUMNS, SHEET_CELLS};
 use crate::text::TextStream;
-use crate::text::cells::{Dialect, Wanted, unescaped};
+use crate::text::cells::{Wanted, unescaped};
 use crate::text::number::DecimalStyle;
 use crate::text::records::{Comment, Records, comment, content_lines};
 use crate::vocabulary::{Vocabulary, printable};
@@ -28,8 +28,7 @@ pub(crate) fn recognise(head: &[u8]) -> bool {
 
 /// Consumes the declarations.
 pub(crate) fn layout(text: &mut TextStream, options: &ReadOptions) -> Result<Layout> {
-    let (mut names, mut holds) = (Vec::new(), Vec::new());
-    let mut at_data = false;
+    let (mut declared, mut at_data) = (Vec::new(), false);
     while !at_data {
         if text.is_finished() {
             refuse!(
@@ -46,27 +45,25 @@ pub(crate) fn layout(text: &mut TextStream, options: &ReadOptions) -> Result<Lay
                 break;
             }
             let column = declaration(content).map_err(|error| error.at_line(lines + line.line))?;
-            if let Some((name, kind)) = column {
-                names.push(name);
-                holds.push(kind);
-            }
-            if names.len() > COLUMNS {
+            declared.extend(column);
+            if declared.len() > COLUMNS {
                 return Err(too_wide().at_line(lines + line.line));
             }
         }
         text.consume(end);
     }
-    if names.is_empty() {
+    if declared.is_empty() {
         refuse!(
             "the ARFF file declares no column; add an @attribute line for each",
             "ARFF 文件没有声明任何列；请为每一列添加 @attribute 行"
         );
     }
+    let (names, holds): (Vec<_>, _) = declared.into_iter().unzip();
     let head = text.head()?;
     let has_commas = content_lines(head).next().is_none_or(|line| line.contains(&b','));
     let mut layout = Layout {
         origin: Origin::Arff,
-        dialect: Dialect::new(if has_commas { Delimiter::Byte(b',') } else { Delimiter::Spaces }),
+        delimiter: if has_commas { Delimiter::Byte(b',') } else { Delimiter::Spaces },
         style: DecimalStyle::Usual,
         columns: name_columns(names),
         has_header: true,
@@ -112,8 +109,8 @@ fn declaration(line: &[u8]) -> Result<Option<(String, Holds)>> {
     let is_list = rest.take(b'{');
     let is_any = |kinds: &[&str]| kinds.iter().any(|word| after(rest.0, word).is_some());
     let holds = if is_list {
-        let (mut names, spaces_part) = (Vec::new(), !rest.has_commas());
-        while let Some(name) = rest.value(spaces_part)? {
+        let (mut names, ends_at_space) = (Vec::new(), !rest.has_commas());
+        while let Some(name) = rest.value(ends_at_space)? {
             names.push(printable(&String::from_utf8_lossy(&name)));
         }
         rest.take(b'}').then(|| Holds::OneOf(Box::new(Vocabulary::of(names))))
@@ -154,9 +151,9 @@ impl<'a> Tokens<'a> {
         Ok(self.value(true)?.and_then(|text| str::from_utf8(&text).ok()?.parse().ok()))
     }
 
-    /// The next value. Weka wants quotes around one with spaces, but where commas part the values
+    /// The next value. Weka wants quotes around one with spaces, but where commas divide values
     /// files often have none.
-    fn value(&mut self, spaces_part: bool) -> Result<Option<Cow<'a, [u8]>>> {
+    fn value(&mut self, ends_at_space: bool) -> Result<Option<Cow<'a, [u8]>>> {
         self.skip_gap();
         if let [quote @ (b'\'' | b'"'), inside @ ..] = self.0 {
             let Some((value, rest)) = unescaped(inside, *quote) else {
@@ -169,8 +166,9 @@ impl<'a> Tokens<'a> {
             self.0 = rest;
             return Ok(Some(value));
         }
-        let ends =
-            |byte: &u8| matches!(byte, b',' | b'%' | b'{' | b'}') || (spaces_part && *byte <= b' ');
+        let ends = |byte: &u8| {
+            matches!(byte, b',' | b'%' | b'{' | b'}') || (ends_at_space && *byte <= b' ')
+        };
         let value;
         (value, self.0) = self.0.split_at(self.0.iter().position(ends).unwrap_or(self.0.len()));
         Ok((!value.is_empty()).then(|| value.trim_ascii_end().into()))
@@ -180,21 +178,16 @@ impl<'a> Tokens<'a> {
 fn parse_row(layout: &Layout, line: &[u8], wanted: &[Wanted], grid: &mut Grid) -> Result<()> {
     let (mut tokens, start, width) = (Tokens(line), grid.cells.len(), wanted.len());
     let has_commas = tokens.has_commas();
-    let spaces_part = |column: usize| !has_commas || layout.holds_numbers(column);
-    let store = |grid: &mut Grid, column: usize, value: &[u8]| match wanted[column] {
-        Wanted::No => Ok(()),
-        wanted => grid.push(
-            grid.cells.len() - start,
-            value,
-            (wanted == Wanted::Value).then_some(layout.style),
-        ),
+    let ends_at_space = |column: usize| !has_commas || layout.holds_numbers(column);
+    let store = |grid: &mut Grid, column: usize, value: &[u8]| {
+        grid.push(grid.cells.len() - start, value, wanted[column], layout.style)
     };
     if tokens.take(b'{') {
         let mut next = tokens.number()?;
         for (column, holds) in layout.holds.iter().enumerate() {
             match holds {
                 _ if next == Some(column as f64) => {
-                    store(grid, column, &tokens.value(spaces_part(column))?.unwrap_or_default())?;
+                    store(grid, column, &tokens.value(ends_at_space(column))?.unwrap_or_default())?;
                     next = tokens.number()?;
                 }
                 // What a sparse row leaves out is 0, or the first of the declared values.
@@ -216,11 +209,11 @@ fn parse_row(layout: &Layout, line: &[u8], wanted: &[Wanted], grid: &mut Grid) -
         let mut column = 0;
         while column < width {
             tokens.skip_gap();
-            let mut cells = layout.dialect.cells(tokens.0);
+            let mut cells = layout.delimiter.cells(tokens.0);
             column += cells.plain_numbers(b'.', &wanted[column..], &mut grid.cells);
             tokens.0 = cells.rest();
             if column < width {
-                let Some(value) = tokens.value(spaces_part(column))? else {
+                let Some(value) = tokens.value(ends_at_space(column))? else {
                     refuse!(
                         "the row has {column} values, but {width} are declared; write ? for a \
                          missing one",
@@ -265,31 +258,18 @@ pub(super) fn parse_block(
         Holds::OneOf(values) => values.names().iter().any(|it| it.as_bytes().starts_with(&[mark])),
         holds => matches!(holds, Holds::Anything),
     };
-    while let Some(record) = records.next() {
-        let line = record.text.trim_ascii();
-        match line {
-            [] | b"\x1a" => records.other_lines.empty += 1,
-            &[mark, ..]
-                if mark == b'%' || (comment(line) != Comment::No && !starts_value(mark)) =>
-            {
-                records.other_lines.comments += 1;
-            }
-            [b'{', ..]
-                if sparse_cells.fetch_add(wanted.len(), Ordering::Relaxed) as u64 > SHEET_CELLS =>
-            {
-                refuse!(
-                    "the sparse rows are past the limit of {SHEET_CELLS} cells; save them as \
-                     LIBSVM",
-                    "稀疏行超过了 {SHEET_CELLS} 个单元格的上限；请另存为 LIBSVM 格式"
-                );
-            }
-            _ => {
-                parse_row(layout, line, wanted, grid).map_err(|it| it.at_line(record.line))?;
-                grid.lines.push(record.line);
-            }
+    let is_comment =
+        |line: &[u8]| line[0] == b'%' || (comment(line) != Comment::No && !starts_value(line[0]));
+    records.parse_lines(is_comment, |line, number| {
+        let spread = || sparse_cells.fetch_add(wanted.len(), Ordering::Relaxed) as u64;
+        if line[0] == b'{' && spread() > SHEET_CELLS {
+            refuse!(
+                "the sparse rows are past the limit of {SHEET_CELLS} cells; save them as LIBSVM",
+                "稀疏行超过了 {SHEET_CELLS} 个单元格的上限；请另存为 LIBSVM 格式"
+            );
         }
-    }
-    Ok(())
+        parse_row(layout, line, wanted, grid).map(|()| grid.lines.push(number))
+    })
 }
 
 /// Refuses a value that its column's declaration rules out.
@@ -301,7 +281,7 @@ pub(super) fn require_declared(grid: &Grid, layout: &Layout) -> Result<()> {
         let Some(values) = layout.declared(column.number - 1) else { continue };
         grid.codes(slot, 0..grid.rows(), |row| {
             let text = grid.text(row, slot);
-            if grid.is_missing(grid.cell(row, slot)) || values.find(&text).is_some() {
+            if grid.lacks(row, slot) || values.find(&text).is_some() {
                 return Ok(0);
             }
             let message = message!(

@@ -1,9 +1,9 @@
 //! Telling the delimiter and the decimal mark from the start of a table.
 
-use foldhash::HashMap;
+use itertools::Itertools;
 
 use crate::limits::COLUMNS;
-use crate::text::cells::{Cell, Dialect};
+use crate::text::cells::Cell;
 use crate::text::number::{DecimalStyle, any_reading, readings};
 use crate::text::records::{Comment, Record, comment};
 use crate::{DecimalMark, Delimiter};
@@ -25,8 +25,8 @@ const MOST_BYTES: usize = 1 << 20;
 const JUDGED_CELLS: usize = 32;
 
 /// The first records that hold data, a header or a title.
-pub(super) fn sample(head: &[u8], dialect: Dialect) -> Vec<Record<'_>> {
-    let records = || dialect.records(head).filter(move |record| !dialect.is_blank(record.text));
+pub(super) fn sample(head: &[u8], delimiter: Delimiter) -> Vec<Record<'_>> {
+    let records = || delimiter.records(head).filter(move |record| !delimiter.is_blank(record.text));
     let first = |kinds: &[Comment]| -> Vec<_> {
         let mut bytes = 0;
         let has_room = |(at, record): &(usize, Record)| {
@@ -42,10 +42,9 @@ pub(super) fn sample(head: &[u8], dialect: Dialect) -> Vec<Record<'_>> {
         .unwrap_or_else(|| first(&[Comment::No, Comment::Perhaps]))
 }
 
-/// The commonest of some widths, other than 1; the larger of a tie.
+/// The commonest width above 1, the larger of a tie; or 1, if at most a quarter have it.
 pub(super) fn usual_width(widths: impl Iterator<Item = usize> + Clone) -> usize {
-    let mut counts = HashMap::<_, usize>::default();
-    widths.clone().filter(|&width| width > 1).for_each(|w| *counts.entry(w).or_default() += 1);
+    let counts = widths.clone().filter(|&width| width > 1).counts();
     let commonest = counts.into_iter().map(|(width, count)| (count, width)).max();
     commonest.filter(|&(count, _)| count * 4 > widths.count()).map_or(1, |(_, width)| width)
 }
@@ -58,7 +57,7 @@ pub(super) fn guess(head: &[u8], mark: Option<DecimalMark>) -> Delimiter {
         if splits_at_commas && mark == Some(DecimalMark::Comma) && !head.contains(&b'"') {
             continue;
         }
-        let score = score(head, Dialect::new(delimiter));
+        let score = score(head, delimiter);
         if score > best.1 {
             best = (delimiter, score);
         }
@@ -69,9 +68,10 @@ pub(super) fn guess(head: &[u8], mark: Option<DecimalMark>) -> Delimiter {
     best.0
 }
 
-fn score(head: &[u8], dialect: Dialect) -> f64 {
-    let records = sample(head, dialect);
-    let width_of = |record: &Record| dialect.cells(record.text).take(COLUMNS + 1).count();
+/// From 0 to 1, for rows that all have one width and only sensible cells.
+fn score(head: &[u8], delimiter: Delimiter) -> f64 {
+    let records = sample(head, delimiter);
+    let width_of = |record: &Record| delimiter.cells(record.text).take(COLUMNS + 1).count();
     let widths: Vec<_> = records.iter().map(width_of).collect();
     let width = usual_width(widths.iter().copied());
     if width == 1 {
@@ -79,7 +79,7 @@ fn score(head: &[u8], dialect: Dialect) -> f64 {
     }
     let judged = width.min(JUDGED_CELLS);
     let rows = records.iter().zip(&widths).filter(|&(_, &found)| found == width);
-    let cells = rows.flat_map(|(record, _)| dialect.cells(record.text).take(judged));
+    let cells = rows.flat_map(|(record, _)| delimiter.cells(record.text).take(judged));
     // Even odd cells count for something, so that a table of them gets a message about them.
     let points: usize = cells.map(|cell| if is_sensible(&cell) { 8 } else { 1 }).sum();
     points as f64 / (8 * judged * records.len()) as f64
@@ -101,12 +101,12 @@ fn is_sensible(cell: &Cell) -> bool {
 }
 
 /// The mark that most numbers prove, in any column: 0,5 and 1.234,5 do, 1,234 does not.
-pub(super) fn decimal_style(head: &[u8], dialect: Dialect) -> DecimalStyle {
+pub(super) fn decimal_style(head: &[u8], delimiter: Delimiter) -> DecimalStyle {
     const ENOUGH: usize = 1000;
     let (mut points, mut commas) = (0, 0);
-    let records = dialect.records(head);
+    let records = delimiter.records(head);
     let records = records.filter(|record| comment(record.text) != Comment::Surely);
-    let cells = records.flat_map(|record| dialect.cells(record.text));
+    let cells = records.flat_map(|record| delimiter.cells(record.text));
     for cell in cells.filter(|cell| cell.bytes.iter().any(|byte| b".,".contains(byte))) {
         match readings(&cell.text()) {
             (Some(_), None) => points += 1,
@@ -119,7 +119,7 @@ pub(super) fn decimal_style(head: &[u8], dialect: Dialect) -> DecimalStyle {
     }
     match (points, commas) {
         // Semicolons are what spreadsheets write where the comma is decimal.
-        (0, 0) if dialect.delimiter == Delimiter::Byte(b';') => DecimalStyle::Unknown,
+        (0, 0) if delimiter == Delimiter::Byte(b';') => DecimalStyle::Unknown,
         (0, 0) => DecimalStyle::Usual,
         (0, _) => DecimalStyle::Known(DecimalMark::Comma),
         (_, 0) => DecimalStyle::Known(DecimalMark::Point),

@@ -1,35 +1,34 @@
 //! Labels in a file of their own, matched to the data's rows by place.
 
-use foldhash::HashSet;
+use itertools::Itertools;
 use rosenblatt_text::{Message, message, refuse};
 
-use super::label::is_label_name;
+use super::delimited;
+use super::headings::is_label_name;
 use super::layout::{Layout, Origin, StoredColumns};
-use super::{delimited, rows};
+use super::part::Part;
 use crate::error::quoted;
 use crate::grid::{Grid, ONE_COLUMN};
 use crate::text::TextStream;
 use crate::text::number::any_reading;
-use crate::text::records::{OtherLines, Records, content_lines};
+use crate::text::records::content_lines;
 use crate::vocabulary::key;
-use crate::{Delimiter, Error, Note, ReadOptions, Result};
+use crate::{Delimiter, Error, ReadOptions, Result};
 
-pub(crate) struct LabelFile {
-    path: String,
+pub(crate) struct LabelFile<'a> {
+    pub part: Part<'a>,
     /// With the heading, if there is one.
     labels: Grid<'static>,
     pub heading: Option<String>,
     /// How many rows of data have been labelled.
     used: usize,
-    pub encoding: Option<Note>,
-    pub other_lines: OtherLines,
 }
 
-impl LabelFile {
+impl<'a> LabelFile<'a> {
     /// Reads a column of labels, one beside an index as pandas writes it, or a single row of them.
     pub fn read(
-        path: String,
-        mut text: TextStream,
+        path: Message,
+        mut text: TextStream<'a>,
         origin: Origin,
         column: &Option<String>,
         data: &Layout,
@@ -50,37 +49,28 @@ impl LabelFile {
         let at = label_column(&layout, column)?;
         require_same_order(&layout, data)?;
 
-        let (stored, mut labels) =
-            (StoredColumns::new(&layout, |it| it == at, |_| None), Grid::new(&ONE_COLUMN));
-        let parse = |records: &mut Records| {
-            let mut block = Grid::new(&ONE_COLUMN);
-            rows::parse_block(&layout, records, &stored.wanted, &mut block).map(|()| block)
-        };
-        let quoting = Some(layout.dialect.delimiter);
-        text.parse(usize::MAX, quoting, parse, |mut block, lines| {
-            labels.append(&mut block, lines)
-        })?;
+        let stored = StoredColumns::new(&layout, |it| it == at, |_| None);
+        let (mut part, mut labels) = (Part { path, text, layout }, Grid::new(&ONE_COLUMN));
+        part.read(&stored, usize::MAX, &mut labels)?;
         labels.require_few_words(0)?;
         if labels.rows() == 0 {
             refuse!("there are no labels in it", "文件中没有标签");
         }
         let first = labels.text(0, 0);
-        let is_lone_word = labels.cell(0, 0).is_nan()
-            && !labels.is_missing(labels.cell(0, 0))
-            && labels.occurrences(0, 0) == 1;
+        let is_lone_word =
+            labels.word(labels.cell(0, 0)).is_some_and(|it| !it.missing && it.count == 1);
         // pandas heads an unnamed column with 0, and its index with nothing.
         let is_pandas = first == "0"
-            && (layout.cells(0).next() == Some("") || data.columns[0].name.as_deref() == Some("0"));
+            && (part.layout.cells(0).next() == Some("") || data.columns[0].title() == "0");
         let heading = (is_lone_word || is_pandas).then_some(first);
-        let (encoding, other_lines) = (text.encoding_note(), text.other_lines);
-        Ok(Self { path, labels, heading, used: 0, encoding, other_lines })
+        Ok(Self { part, labels, heading, used: 0 })
     }
 
     /// Puts the next labels in a grid's last column. `is_last` says that no rows follow.
     pub fn label(&mut self, grid: &mut Grid, is_last: bool) -> Result<()> {
         let rows = self.used + grid.rows();
         if is_last && self.used == 0 && rows == self.labels.rows() {
-            // The count shows that it is a class of one row.
+            // With no line to spare, the lone word is a class of one row.
             self.heading.take_if(|heading| !is_label_name(heading));
         }
         let first = usize::from(self.heading.is_some());
@@ -92,7 +82,7 @@ impl LabelFile {
                 "文件中有 {count} 个标签，而数据{}有 {rows} 行；每行样本应有一个标签",
                 more
             );
-            return Err(Error::new(message).in_file(&self.path));
+            return Err(Error::new(message).in_file(&self.part.path));
         }
         let slot = grid.width() - 1;
         for (row, own) in (0..grid.rows()).zip(first + self.used..) {
@@ -112,17 +102,12 @@ fn label_column(layout: &Layout, wanted: &Option<String>) -> Result<usize> {
     let width = layout.columns.len();
     let is_wanted = |&at: &usize| {
         let heading = layout.cells(at).next().filter(|it| any_reading(it).is_none());
-        heading
-            .zip(wanted.as_ref())
-            .is_some_and(|(it, wanted)| key(it, false) == key(wanted, false))
+        heading.is_some_and(|heading| wanted.iter().any(|wanted| key(heading) == key(wanted)))
     };
-    let mut seen = HashSet::default();
     match (0..width).find(is_wanted) {
         Some(at) => Ok(at),
         None if wanted.is_some() => Ok(layout.find_one("label", wanted)?.unwrap_or(0)),
-        None if width == 1 || (width == 2 && layout.cells(0).all(|it| seen.insert(it))) => {
-            Ok(width - 1)
-        }
+        None if width == 1 || (width == 2 && layout.cells(0).all_unique()) => Ok(width - 1),
         None => refuse!(
             "it has {width} columns; pick the one with the labels with --label",
             "文件有 {width} 列；请用 --label 指定标签所在的列"
@@ -135,7 +120,7 @@ fn require_same_order(labels: &Layout, data: &Layout) -> Result<()> {
     let mut ids = labels.cells(0);
     if labels.columns.len() > 1
         && data.has_header
-        && ids.next() == Some(data.columns[0].name.as_deref().unwrap_or_default())
+        && ids.next() == Some(data.columns[0].title())
         && let Some((own, other)) = ids.zip(data.cells(0)).find(|(own, other)| own != other)
     {
         refuse!(

@@ -1,20 +1,19 @@
 //! The shape of a table, and which of its columns are stored.
 
-use std::cell::OnceCell;
+use std::cell::LazyCell;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use rosenblatt_text::{Message, message, refuse};
-
 use rosenblatt_text::number::half_width;
+use rosenblatt_text::{Message, message, refuse};
 
 use crate::error::{listed, quoted};
 use crate::limits::COLUMNS;
-use crate::text::cells::{Dialect, Wanted};
+use crate::text::cells::Wanted;
 use crate::text::number::DecimalStyle;
 use crate::vocabulary::{Vocabulary, is_missing, printable};
-use crate::{ColumnName, Error, ReadOptions, Result};
+use crate::{ColumnName, Delimiter, Error, ReadOptions, Result};
 
 /// What a table's text was made from.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +29,7 @@ pub(crate) enum Origin {
 #[derive(Clone)]
 pub(crate) struct Layout {
     pub origin: Origin,
-    pub dialect: Dialect,
+    pub delimiter: Delimiter,
     pub style: DecimalStyle,
     pub columns: Vec<ColumnName>,
     pub has_header: bool,
@@ -40,7 +39,7 @@ pub(crate) struct Layout {
     pub may_open_files: bool,
     /// The first rows' cells, for guesses that must be made before the rest is read.
     pub sample: Arc<[Vec<String>]>,
-    /// What each column holds: by ARFF's word, or else by the look of the first rows.
+    /// What each column holds: as ARFF declares, or else by the look of the first rows.
     pub holds: Vec<Holds>,
     /// More spellings of a missing value.
     pub na: Vec<String>,
@@ -82,11 +81,12 @@ impl StoredColumns {
         Self { columns, wanted, names }
     }
 
+    /// Where a column that is stored is.
     pub fn slot(&self, column: usize) -> usize {
         self.columns.partition_point(|stored| stored.number <= column)
     }
 
-    /// Where a slot's words are to be numbered.
+    /// The vocabulary to number a slot's words in.
     pub fn vocabulary(&self, slot: usize, options: &ReadOptions) -> Vocabulary {
         self.names[slot].clone().unwrap_or_else(|| Vocabulary::new(options.keep_case))
     }
@@ -97,12 +97,9 @@ pub(super) fn name_columns(headings: impl IntoIterator<Item = String>) -> Vec<Co
     let mut seen = HashMap::default();
     let column = |(at, heading): (usize, String)| {
         let heading = printable(&heading);
-        let name = (!heading.is_empty()).then(|| {
-            match *seen.entry(heading.clone()).and_modify(|count| *count += 1).or_insert(1) {
-                1 => heading,
-                count => format!("{heading} ({count})"),
-            }
-        });
+        let count = *seen.entry(heading.clone()).and_modify(|count| *count += 1).or_insert(1);
+        let name = |it| if count == 1 { it } else { format!("{it} ({count})") };
+        let name = Some(heading).filter(|it| !it.is_empty()).map(name);
         ColumnName { number: at + 1, name }
     };
     headings.into_iter().enumerate().map(column).collect()
@@ -155,10 +152,9 @@ impl Layout {
 
     /// The columns, from 0, that a flag's names, numbers and ranges stand for.
     pub fn find_all(&self, setting: &str, names: &[String]) -> Result<Vec<usize>> {
-        let (headings, width) = (OnceCell::new(), self.columns.len());
+        let (headings, width) = (LazyCell::new(|| self.headings()), self.columns.len());
         let mut found = Vec::new();
         for name in names {
-            let headings = headings.get_or_init(|| self.headings());
             let numbers = headings.find(name).map(|at| at + 1..=at + 1).or_else(|| range(name));
             match numbers.filter(|numbers| *numbers.start() >= 1 && *numbers.end() <= width) {
                 Some(numbers) => found.extend(numbers.map(|number| number - 1)),

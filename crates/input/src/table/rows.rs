@@ -23,7 +23,7 @@ pub(super) fn parse_block(
             require_no_swallowed_rows(layout, record)?;
             records.other_lines.joined += record.joined;
         }
-        if layout.dialect.is_blank(record.text) {
+        if layout.delimiter.is_blank(record.text) {
             records.other_lines.empty += 1;
         } else if is_comment(layout, record.text) {
             records.other_lines.comments += 1;
@@ -42,7 +42,7 @@ pub(super) fn parse_block(
 #[inline]
 fn parse_row(layout: &Layout, record: &[u8], wanted: &[Wanted], grid: &mut Grid) -> Result<()> {
     let (mark, start) = (layout.style.byte(), grid.cells.len());
-    let mut cells = layout.dialect.cells(record);
+    let mut cells = layout.delimiter.cells(record);
     let mut column = 0;
     loop {
         column += cells.plain_numbers(mark, &wanted[column..], &mut grid.cells);
@@ -61,10 +61,7 @@ fn parse_row(layout: &Layout, record: &[u8], wanted: &[Wanted], grid: &mut Grid)
             None if layout.origin == Origin::Sheet => Default::default(),
             None => return Err(wrong_width(layout, record)),
         };
-        if wanted != Wanted::No {
-            let style = (wanted == Wanted::Value).then_some(layout.style);
-            grid.push(grid.cells.len() - start, &bytes, style)?;
-        }
+        grid.push(grid.cells.len() - start, &bytes, wanted, layout.style)?;
         column += 1;
     }
     if cells.all(|cell| cell.is_empty()) { Ok(()) } else { Err(wrong_width(layout, record)) }
@@ -79,28 +76,28 @@ fn is_comment(layout: &Layout, record: &[u8]) -> bool {
 
 #[cold]
 fn is_marked_row(layout: &Layout, record: &[u8], kind: Comment) -> bool {
-    let mut cells = layout.dialect.cells(record);
+    let mut cells = layout.delimiter.cells(record);
     let first = cells.next().map(|cell| cell.text()).unwrap_or_default();
     let is_wide_enough = cells.count() + 1 >= layout.columns.len();
     if layout.holds_numbers(0) || !is_wide_enough {
         return is_wide_enough && is_sheet_error(&first);
     }
-    // The mark may have been put before a row in order to take it out.
+    // A mark before one of the column's own words comments a row out.
     let unmarked = first.trim_start_matches(['#', '%', '/', ' ']);
-    let is_taken_out = layout.sampled(0).any(|cell| cell == unmarked);
-    !is_taken_out && (kind == Comment::Perhaps || reads_as_row(layout, record))
+    let is_commented_out = layout.sampled(0).any(|cell| cell == unmarked);
+    !is_commented_out && (kind == Comment::Perhaps || reads_as_row(layout, record))
 }
 
 /// Whether a line has the table's width, numbers where it has numbers, and some sign of being data.
 fn reads_as_row(layout: &Layout, line: &[u8]) -> bool {
-    let mut cells: Vec<_> = layout.dialect.cells(line).map(|cell| cell.text()).collect();
+    let mut cells: Vec<_> = layout.delimiter.cells(line).map(|cell| cell.text()).collect();
     let width = layout.columns.len();
     if cells.len() < width || cells.drain(width..).any(|cell| !cell.is_empty()) {
         return false;
     }
     let numeric = || (0..width).filter(|&at| layout.holds_numbers(at) && !is_missing(&cells[at]));
     // Between spaces, a sentence with a number in it is no such sign.
-    let has_number = numeric().next().is_some() && layout.dialect.delimiter != Delimiter::Spaces;
+    let has_number = numeric().next().is_some() && layout.delimiter != Delimiter::Spaces;
     let recurs = |at: usize| layout.sampled(at).any(|cell| cell == cells[at]);
     numeric().all(|at| any_reading(&cells[at]).is_some()) && (has_number || (0..width).any(recurs))
 }
@@ -110,7 +107,7 @@ fn reads_as_row(layout: &Layout, line: &[u8]) -> bool {
 pub(super) fn require_no_swallowed_rows(layout: &Layout, record: Record) -> Result<()> {
     let unquoted: Vec<_> = record.text.iter().copied().filter(|&byte| byte != b'"').collect();
     let mut lines = Records::lines(&unquoted);
-    let is_whole = |line: Record| layout.dialect.cells(line.text).count() >= layout.columns.len();
+    let is_whole = |line: Record| layout.delimiter.cells(line.text).count() >= layout.columns.len();
     if lines.next().is_some_and(is_whole) && lines.any(|line| reads_as_row(layout, line.text)) {
         let message = message!(
             "a quote opens here and runs on over {} lines, which look like rows; delete it, or \
@@ -126,7 +123,7 @@ pub(super) fn require_no_swallowed_rows(layout: &Layout, record: Record) -> Resu
 
 #[cold]
 fn wrong_width(layout: &Layout, record: &[u8]) -> Error {
-    let (found, width) = (layout.dialect.cells(record).count(), layout.columns.len());
+    let (found, width) = (layout.delimiter.cells(record).count(), layout.columns.len());
     let values = if found == 1 { "value" } else { "values" };
     Error::new(message!(
         "{} has {found} {values}, but the table has {width} columns; correct the line, start it \

@@ -2,30 +2,27 @@
 
 use rosenblatt_text::message;
 
-use crate::text::cells::{Cell, Dialect};
+use crate::text::cells::Cell;
 use crate::text::records::{Comment, OtherLines, comment};
 use crate::{Delimiter, Error, Result};
 
 /// The text with a line for each of its columns. The rows of a sheet may be `ragged`.
 pub(super) fn transposed(
     text: &[u8],
-    dialect: Dialect,
+    delimiter: Delimiter,
     ragged: bool,
     other_lines: &mut OtherLines,
 ) -> Result<Vec<u8>> {
     let mut rows = Vec::new();
-    for record in dialect.records(text) {
+    for record in delimiter.records(text) {
         other_lines.joined += record.joined;
-        if dialect.is_blank(record.text) {
+        if delimiter.is_blank(record.text) {
             other_lines.empty += 1;
         } else if comment(record.text) == Comment::Surely {
             other_lines.comments += 1;
         } else {
-            rows.push((
-                record.line,
-                dialect.cells(record.text).count(),
-                dialect.cells(record.text),
-            ));
+            let cells = || delimiter.cells(record.text);
+            rows.push((record.line, cells().count(), cells()));
         }
     }
     let width = rows.iter().map(|row| row.1).max().unwrap_or(0);
@@ -41,7 +38,7 @@ pub(super) fn transposed(
     let mut turned = Vec::with_capacity(text.len());
     for _ in 0..width {
         for (at, (line, _, cells)) in rows.iter_mut().enumerate() {
-            match dialect.delimiter {
+            match delimiter {
                 _ if at == 0 => {}
                 Delimiter::Byte(byte) => turned.push(byte),
                 Delimiter::Spaces => turned.push(b' '),
@@ -49,11 +46,9 @@ pub(super) fn transposed(
             }
             match cells.next() {
                 Some(cell) if cell.broken => {
-                    return Err(Error::new(message!(
-                        "the quotes do not pair up; close them",
-                        "引号不配对；请补全"
-                    ))
-                    .at_line(*line));
+                    let message =
+                        message!("the quotes do not pair up; close them", "引号不配对；请补全");
+                    return Err(Error::new(message).at_line(*line));
                 }
                 Some(cell) => write(&cell, &mut turned),
                 None => {}

@@ -6,39 +6,26 @@ use super::records::{Records, closing_quote};
 use super::{digits, number};
 use crate::Delimiter;
 
-/// How a record is cut into cells.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Dialect {
-    pub delimiter: Delimiter,
-}
-
-impl Dialect {
-    pub fn new(delimiter: Delimiter) -> Self {
-        Self { delimiter }
-    }
-
-    pub fn records(self, text: &[u8]) -> Records<'_> {
-        Records::new(text, Some(self.delimiter))
+impl Delimiter {
+    pub(crate) fn records(self, text: &[u8]) -> Records<'_> {
+        Records::new(text, Some(self))
     }
 
     #[inline]
-    pub fn cells(self, record: &[u8]) -> Cells<'_> {
+    pub(crate) fn cells(self, record: &[u8]) -> Cells<'_> {
         // MATLAB ends each row with a semicolon.
-        let record = record
-            .strip_suffix(b";")
-            .filter(|_| self.delimiter != Delimiter::Byte(b';'))
-            .unwrap_or(record);
-        let (record, stops) = match self.delimiter {
-            Delimiter::Byte(byte) => (record, [byte; 2]),
-            Delimiter::Spaces => (record.trim_ascii_end(), *b" \t"),
-            Delimiter::FullWidth => (record, [b','; 2]),
+        let bare = record.strip_suffix(b";").filter(|_| self != Self::Byte(b';')).unwrap_or(record);
+        let (record, stops) = match self {
+            Self::Byte(byte) => (bare, [byte; 2]),
+            Self::Spaces => (bare.trim_ascii_end(), *b" \t"),
+            Self::FullWidth => (bare, [b','; 2]),
         };
-        Cells { dialect: self, stops, rest: Some(record) }
+        Cells { delimiter: self, stops, rest: Some(record) }
     }
 
     /// Whether every cell is empty.
     #[inline(always)]
-    pub fn is_blank(self, record: &[u8]) -> bool {
+    pub(crate) fn is_blank(self, record: &[u8]) -> bool {
         !record.first().is_some_and(u8::is_ascii_alphanumeric)
             && self.cells(record).all(|cell| cell.is_empty())
     }
@@ -81,7 +68,7 @@ pub(crate) fn is_invisible(c: char) -> bool {
 }
 
 pub(crate) struct Cells<'a> {
-    dialect: Dialect,
+    delimiter: Delimiter,
     /// The single bytes that end a cell.
     stops: [u8; 2],
     rest: Option<&'a [u8]>,
@@ -127,7 +114,7 @@ impl<'a> Cells<'a> {
 
     /// Takes the text up to the next delimiter.
     fn until_delimiter(&mut self, text: &'a [u8]) -> &'a [u8] {
-        let delimiter = self.dialect.delimiter;
+        let delimiter = self.delimiter;
         let found = (0..text.len()).find_map(|at| Some((at, delimiter.at_start(&text[at..])?)));
         self.rest = found.map(|(at, length)| &text[at + length..]);
         found.map_or(text, |(at, _)| &text[..at]).trim_ascii()
@@ -138,7 +125,7 @@ impl<'a> Iterator for Cells<'a> {
     type Item = Cell<'a>;
 
     fn next(&mut self) -> Option<Cell<'a>> {
-        let delimiter = self.dialect.delimiter;
+        let delimiter = self.delimiter;
         let mut rest = self.rest?;
         rest = &rest[rest.iter().take_while(|&&byte| delimiter.pads(byte)).count()..];
         if delimiter == Delimiter::Spaces {

@@ -14,7 +14,8 @@ static FIVES: [u128; 33] = {
     powers
 };
 
-/// The finite number that `text` starts with, and the text after it, if it plainly loses no digits.
+/// The finite number that `text` starts with, and the text after it. `None` also if it may lose
+/// digits, which the caller's slow path then looks into.
 #[inline(always)]
 pub(crate) fn prefix(text: &[u8], mark: u8) -> Option<(f64, &[u8])> {
     let negative = text.first() == Some(&b'-');
@@ -62,11 +63,11 @@ fn long_prefix<'a>(
         Some(value) => (if text[0] == b'-' { -value } else { value }, after),
         None => any_prefix(text).map(|(value, length)| (value, &text[length..]))?,
     };
-    let is_kept = (count <= 15 && value.is_normal())
+    let loses_no_digits = (count <= 15 && value.is_normal())
         || prints_as(value.abs(), digits, places)
         || (value == 0.0 && digits == 0 && count < 64)
         || (places == 0 && power == 0 && value.abs() < 2_f64.powi(53));
-    is_kept.then_some((value, after))
+    loses_no_digits.then_some((value, after))
 }
 
 /// The first 19 significant digits of a number that has `count` digits, and how many follow them.
@@ -97,8 +98,7 @@ fn exponent(text: &[u8]) -> (i64, &[u8]) {
     }
 }
 
-/// A positive double times 10^places is `mantissa · 5^places / 2^shift`. These are the mantissa
-/// and the shift.
+/// The mantissa and shift for which a positive `value · 10^places = mantissa · 5^places / 2^shift`.
 #[inline(always)]
 fn scaled(value: f64, places: usize) -> (u64, usize) {
     let halvings = 1075_usize.saturating_sub((value.to_bits() >> 52) as usize);

@@ -5,9 +5,8 @@ use std::io::{Cursor, Read};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use rosenblatt_text::refuse;
-
 use rosenblatt_text::number::half_width;
+use rosenblatt_text::refuse;
 
 use crate::error::quoted;
 use crate::{Note, ReadOptions, Result};
@@ -19,10 +18,12 @@ const JUDGED: usize = 64 << 10;
 
 #[derive(Clone, Copy, Default)]
 pub(super) enum Decoding {
+    /// The user named it, or this crate wrote the text.
     #[default]
     Known,
-    /// There has been only ASCII so far.
-    Open {
+
+    /// There has been nothing to guess from yet.
+    OnlyAscii {
         prefers_chinese: bool,
     },
     Guessed(&'static Encoding),
@@ -31,7 +32,7 @@ pub(super) enum Decoding {
 impl Decoding {
     pub fn new<'a>(bytes: Bytes<'a>, options: &ReadOptions) -> Result<(Self, Bytes<'a>)> {
         let Some(name) = &options.encoding else {
-            return Ok((Self::Open { prefers_chinese: options.prefers_chinese }, bytes));
+            return Ok((Self::OnlyAscii { prefers_chinese: options.prefers_chinese }, bytes));
         };
         match Encoding::for_label_no_replacement(half_width(name).as_bytes()) {
             Some(encoding) => Ok((Self::Known, decoded(bytes, encoding))),
@@ -43,10 +44,6 @@ impl Decoding {
         }
     }
 
-    pub fn is_open(self) -> bool {
-        matches!(self, Self::Open { .. })
-    }
-
     /// Guesses from the `first` bytes that are not all ASCII, and decodes them and the `rest`.
     pub fn settle<'a>(&mut self, mut first: Vec<u8>, mut rest: Bytes<'a>) -> Result<Bytes<'a>> {
         rest.by_ref().take(JUDGED as u64).read_to_end(&mut first)?;
@@ -55,7 +52,7 @@ impl Decoding {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(&first[..end], false);
         // A few words of GBK are told from other encodings only with this hint.
-        let hint = matches!(self, Self::Open { prefers_chinese: true }).then_some(&b"cn"[..]);
+        let hint = matches!(self, Self::OnlyAscii { prefers_chinese: true }).then_some(&b"cn"[..]);
         let marked = Encoding::for_bom(&first).map(|(encoding, _)| encoding);
         let encoding = marked.unwrap_or_else(|| detector.guess(hint, Utf8Detection::Allow));
         *self = Self::Guessed(encoding);

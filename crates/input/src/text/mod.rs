@@ -86,7 +86,7 @@ impl<'a> TextStream<'a> {
             && content_lines(&self.pending[..end]).nth(HEAD_LINES).is_none()
         {
             self.read(self.pending.len())?;
-            end = self.whole(None);
+            end = self.whole_length(None);
         }
         Ok(&self.pending[..end])
     }
@@ -110,7 +110,7 @@ impl<'a> TextStream<'a> {
     /// Parses up to `most` blocks in parallel, and passes the results to `take` in file order,
     /// each with the number of lines before it. `parse` counts lines from its block's start.
     ///
-    /// While one round of blocks is parsed, this thread takes the last and reads the next.
+    /// While one round of blocks is parsed, this thread takes the round before and reads the next.
     pub fn parse<T: Send>(
         &mut self,
         most: usize,
@@ -134,9 +134,7 @@ impl<'a> TextStream<'a> {
         let mut left = most;
         let mut round = |text: &mut Self| {
             let blocks = std::iter::from_fn(|| text.block(quoting)).take(left.min(ROUND));
-            let blocks: Vec<_> = blocks.collect();
-            left -= blocks.len();
-            blocks
+            blocks.inspect(|_| left -= 1).collect::<Vec<_>>()
         };
 
         let mut blocks = round(self);
@@ -178,7 +176,7 @@ impl<'a> TextStream<'a> {
     fn fill(&mut self, quoting: Option<Delimiter>) -> Result<usize> {
         self.read(BLOCK.saturating_sub(self.pending.len()))?;
         loop {
-            let end = self.whole(quoting);
+            let end = self.whole_length(quoting);
             if end > 0 || self.source.is_none() {
                 return Ok(end);
             }
@@ -194,7 +192,8 @@ impl<'a> TextStream<'a> {
         }
     }
 
-    fn whole(&self, quoting: Option<Delimiter>) -> usize {
+    /// How much of `pending` is whole records.
+    fn whole_length(&self, quoting: Option<Delimiter>) -> usize {
         match self.source {
             Some(_) => whole_records(&self.pending, quoting),
             None => self.pending.len(),
@@ -207,7 +206,8 @@ impl<'a> TextStream<'a> {
         self.pending.reserve(bytes);
         let goes_on = source.by_ref().take(bytes as u64).read_to_end(&mut self.pending)? == bytes;
         self.source = goes_on.then_some(source);
-        if self.decoding.is_open() && !self.pending[start..].is_ascii() {
+        if matches!(self.decoding, Decoding::OnlyAscii { .. }) && !self.pending[start..].is_ascii()
+        {
             let rest = self.source.take().unwrap_or_else(|| Box::new(std::io::empty()));
             self.source = Some(self.decoding.settle(self.pending.split_off(start), rest)?);
             return self.read(bytes);

@@ -2,7 +2,7 @@
 
 use memchr::{memchr, memchr2_iter, memchr3, memrchr2};
 
-use crate::{Delimiter, Note};
+use crate::{Delimiter, Note, Result};
 
 /// A line, or several if a quoted cell spans them.
 #[derive(Clone, Copy)]
@@ -61,6 +61,23 @@ impl<'a> Records<'a> {
 
     pub fn lines(text: &'a [u8]) -> Self {
         Self::new(text, None)
+    }
+
+    /// Hands `parse` each line of data, trimmed, with its number, and counts the other lines.
+    #[inline]
+    pub fn parse_lines(
+        &mut self,
+        is_comment: impl Fn(&[u8]) -> bool,
+        mut parse: impl FnMut(&[u8], usize) -> Result<()>,
+    ) -> Result<()> {
+        while let Some(record) = self.next() {
+            match record.text.trim_ascii() {
+                [] | b"\x1a" => self.other_lines.empty += 1,
+                line if is_comment(line) => self.other_lines.comments += 1,
+                line => parse(line, record.line).map_err(|error| error.at_line(record.line))?,
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,11 +1,11 @@
 //! A sheet's cells as comma-separated text, a line for each row.
 
 use calamine::Data;
-use rosenblatt_text::message;
+use rosenblatt_text::{message, refuse};
 
 use crate::limits::{SHEET_CELLS, WORKBOOK_BYTES};
 use crate::vocabulary::is_sheet_error;
-use crate::{DecimalMark, Error, ReadOptions, Result};
+use crate::{DecimalMark, Error, Result};
 
 /// What stands for a formula that has no saved value.
 pub(super) const UNSAVED: &str = "=formula";
@@ -22,24 +22,25 @@ pub(super) fn too_large() -> Error {
 #[derive(Default)]
 pub(super) struct SheetText {
     pub text: Vec<u8>,
+    /// The mark that `--decimal` gives, which the numbers are then written with.
+    mark: Option<DecimalMark>,
     last: Option<(u32, u32)>,
     widest: u64,
 }
 
 impl SheetText {
+    pub fn new(mark: Option<DecimalMark>) -> Self {
+        Self { mark, ..Self::default() }
+    }
+
     /// Adds a cell that comes after all the others.
-    pub fn push(
-        &mut self,
-        (row, column): (u32, u32),
-        value: Data,
-        options: &ReadOptions,
-    ) -> Result<()> {
-        let Some(value) = cell_text(value, options) else { return Ok(()) };
+    pub fn push(&mut self, (row, column): (u32, u32), value: Data) -> Result<()> {
+        let Some(value) = cell_text(value, self.mark) else { return Ok(()) };
         if self.last.is_some_and(|last| last >= (row, column)) {
-            return Err(Error::new(message!(
+            refuse!(
                 "the sheet's cells are out of order; save it again",
                 "工作表的单元格顺序错乱；请重新保存"
-            )));
+            );
         }
         self.widest = self.widest.max(u64::from(column) + 1);
         let area = self.widest.saturating_mul(u64::from(row) + 1);
@@ -55,12 +56,12 @@ impl SheetText {
     }
 }
 
-fn cell_text(value: Data, options: &ReadOptions) -> Option<String> {
-    let seconds = |seconds: f64| cell_text(Data::Float((seconds * 1e3).round() / 1e3), options);
+fn cell_text(value: Data, mark: Option<DecimalMark>) -> Option<String> {
+    let seconds = |seconds: f64| cell_text(Data::Float((seconds * 1e3).round() / 1e3), mark);
     let words = match value {
         Data::Empty => return None,
         Data::Int(number) => return Some(number.to_string()),
-        Data::Float(number) if options.decimal == Some(DecimalMark::Comma) => {
+        Data::Float(number) if mark == Some(DecimalMark::Comma) => {
             as_shown(number).replace('.', ",")
         }
         Data::Float(number) => return Some(as_shown(number)),

@@ -10,35 +10,33 @@ use calamine::{
     CellType, Data, Ods, Range, Reader, SheetType, SheetVisible, Sheets, Xls, Xlsb, Xlsx,
 };
 use quick_xml::events::Event;
+use rosenblatt_text::number::half_width;
 use rosenblatt_text::{message, refuse};
 
 use self::cells::{SheetText, UNSAVED, too_large};
-use rosenblatt_text::number::half_width;
-
 use crate::error::{listed, quoted};
 use crate::grid::Grid;
 use crate::limits::WORKBOOK_BYTES;
-use crate::text::cells::Dialect;
 use crate::text::records::{Record, Records};
 use crate::vocabulary::{Vocabulary, printable};
 use crate::{Delimiter, Error, Note, ReadOptions, Result};
 
-const COMMAS: Dialect = Dialect { delimiter: Delimiter::Byte(b',') };
+const COMMAS: Delimiter = Delimiter::Byte(b',');
 const ZIP: &[u8] = b"PK\x03\x04";
 /// How an .xls file starts, and any workbook with a password.
 const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0";
 
 struct Workbook<'a> {
     sheets: Sheets<Cursor<&'a [u8]>>,
-    remarks: Remarks,
+    facts: XlsxFacts,
 }
 
 /// What an xlsx file says of itself, and calamine does not tell.
 #[derive(Default)]
-struct Remarks {
+struct XlsxFacts {
     /// The name of each table that ends in a row of totals, and that row's number.
     totals: Vec<(String, u32)>,
-    /// A program that cannot work out formulas wrote it. Some give each the value 0.
+    /// Whether it was written by a program that cannot work out formulas. Some such save each as 0.
     is_uncalculated: bool,
 }
 
@@ -58,7 +56,7 @@ pub(crate) fn sheet_as_text(
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
 
     if let Some(wanted) = &options.sheet {
-        let names = Vocabulary::of(sheets.iter().map(|sheet| sheet.name.clone()));
+        let names = Vocabulary::of(sheets.iter().map(|sheet| &sheet.name));
         let at =
             names.find(wanted).or_else(|| half_width(wanted).parse::<usize>().ok()?.checked_sub(1));
         let Some(sheet) = at.and_then(|at| sheets.get(at)) else {
@@ -95,18 +93,14 @@ pub(crate) fn sheet_as_text(
 
 /// Refuses a formula with no saved value in any column that is read.
 pub(crate) fn require_saved_values(grid: &Grid) -> Result<()> {
-    match (0..grid.width()).flat_map(|slot| grid.words(slot)).find(|word| word.text == UNSAVED) {
-        Some(word) => {
-            let message = message!(
-                "the cell holds a formula with no saved value; open the workbook in a \
-                 spreadsheet program and save it, or leave out the column with --ignore",
-                "单元格中的公式没有保存计算结果；请用电子表格软件打开并保存，或用 --ignore \
-                 去掉这一列"
-            );
-            Err(grid.fault(word.first_row, word.slot, message))
-        }
-        None => Ok(()),
-    }
+    let mut words = (0..grid.width()).flat_map(|slot| grid.words(slot));
+    let Some(word) = words.find(|word| word.text == UNSAVED) else { return Ok(()) };
+    let message = message!(
+        "the cell holds a formula with no saved value; open the workbook in a spreadsheet program \
+         and save it, or leave out the column with --ignore",
+        "单元格中的公式没有保存计算结果；请用电子表格软件打开并保存，或用 --ignore 去掉这一列"
+    );
+    Err(grid.fault(word.first_row, word.slot, message))
 }
 
 /// The libraries give their `cause` only in English.
@@ -122,9 +116,9 @@ fn damaged(cause: impl Display) -> Error {
 impl<'a> Workbook<'a> {
     fn open(bytes: &'a [u8]) -> Result<Self> {
         let mut left = WORKBOOK_BYTES.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
-        let (file, mut remarks) = (Cursor::new(bytes), Remarks::default());
+        let (file, mut facts) = (Cursor::new(bytes), XlsxFacts::default());
         if bytes.starts_with(COMPOUND) {
-            return Ok(Self { sheets: Sheets::Xls(Xls::new(file).map_err(damaged)?), remarks });
+            return Ok(Self { sheets: Sheets::Xls(Xls::new(file).map_err(damaged)?), facts });
         }
         // The unpacked size is checked before any of it is held in memory.
         let mut archive = zip::ZipArchive::new(file.clone()).map_err(damaged)?;
@@ -134,7 +128,7 @@ impl<'a> Workbook<'a> {
             left = left.checked_sub(stated).ok_or_else(too_large)?;
             let mut part = part.take(stated + 1);
             if name.starts_with(b"xl/tables/") || name == b"xl/workbook.xml" {
-                remarks.read(&mut part);
+                facts.read(&mut part);
             }
             io::copy(&mut part, &mut io::sink()).map_err(damaged)?;
             if part.limit() == 0 {
@@ -148,7 +142,7 @@ impl<'a> Workbook<'a> {
         } else {
             Sheets::Xlsx(Xlsx::new(file).map_err(damaged)?)
         };
-        Ok(Self { sheets, remarks })
+        Ok(Self { sheets, facts })
     }
 
     fn text_of(
@@ -157,32 +151,27 @@ impl<'a> Workbook<'a> {
         options: &ReadOptions,
         notes: &mut Vec<Note>,
     ) -> Result<Vec<u8>> {
-        let (mut sheet, unsaved) = (SheetText::default(), || Data::String(UNSAVED.into()));
+        let (mut sheet, unsaved) =
+            (SheetText::new(options.decimal), || Data::String(UNSAVED.into()));
         let Sheets::Xlsx(xlsx) = &mut self.sheets else {
             let values = self.sheets.worksheet_range(name).map_err(damaged)?;
             let formulas = self.sheets.worksheet_formula(name).unwrap_or_default();
-            let is_blank = |value: &Data| matches!(value, Data::Empty) || value == "";
-            let mut cells = BTreeMap::from_iter(used_cells(&formulas).map(|(at, _)| (at, None)));
-            // A formula may well give "", but not all of them.
-            let are_saved =
-                cells.keys().any(|&at| values.get_value(at).is_some_and(|it| !is_blank(it)));
-            cells.retain(|_, _| !are_saved);
-            cells.extend(
-                used_cells(&values).filter(|it| !is_blank(it.1)).map(|(at, it)| (at, Some(it))),
-            );
-            for (at, value) in cells {
-                sheet.push(at, value.cloned().unwrap_or_else(unsaved), options)?;
+            let given = used_cells(&values).filter(|&(_, value)| value != "");
+            let mut cells = BTreeMap::from_iter(given.map(|(at, value)| (at, value.clone())));
+            // A formula may well give "", but if none has a value then none was saved.
+            if !used_cells(&formulas).any(|(at, _)| cells.contains_key(&at)) {
+                cells.extend(used_cells(&formulas).map(|(at, _)| (at, unsaved())));
             }
+            cells.into_iter().try_for_each(|(at, value)| sheet.push(at, value))?;
             return Ok(sheet.text);
         };
 
         let mut totals = Vec::new();
-        if !self.remarks.totals.is_empty() {
+        if !self.facts.totals.is_empty() {
             xlsx.load_tables().map_err(damaged)?;
             let tables = xlsx.table_names_in_sheet(name);
-            totals.extend(
-                self.remarks.totals.iter().filter(|it| tables.contains(&&it.0)).map(|it| it.1),
-            );
+            let of_sheet = self.facts.totals.iter().filter(|(table, _)| tables.contains(&table));
+            totals.extend(of_sheet.map(|&(_, row)| row));
         }
         notes.extend(totals.iter().map(|&row| Note::TotalsLeftOut { row: row as usize }));
         let mut cells = xlsx.worksheet_cells_reader(name).map_err(damaged)?;
@@ -190,10 +179,10 @@ impl<'a> Workbook<'a> {
             let value = match (Data::from(cell.value), cell.formula.is_some()) {
                 _ if totals.contains(&cell.pos.0.saturating_add(1)) => continue,
                 (Data::Empty, true) => unsaved(),
-                (Data::Float(0.0), true) if self.remarks.is_uncalculated => unsaved(),
+                (Data::Float(0.0), true) if self.facts.is_uncalculated => unsaved(),
                 (value, _) => value,
             };
-            sheet.push(cell.pos, value, options)?;
+            sheet.push(cell.pos, value)?;
         }
         Ok(sheet.text)
     }
@@ -205,7 +194,7 @@ fn used_cells<T: CellType>(range: &Range<T>) -> impl Iterator<Item = ((u32, u32)
     range.used_cells().map(move |(row, column, it)| ((top + row as u32, left + column as u32), it))
 }
 
-impl Remarks {
+impl XlsxFacts {
     /// Reads one part of the file. Faulty XML is left for calamine to refuse.
     fn read(&mut self, part: impl Read) {
         let (mut xml, mut buffer) =

@@ -1,9 +1,8 @@
 //! One cell, in each format.
 
-use crate::number::{count, exact, short, typeset};
-use crate::phrase::{LONGEST_LIST, SHOWN_OF_LONGER, percent};
-
 use super::{Format, escape};
+use crate::number::{count, exact, push_list, push_number, short, typeset};
+use crate::phrase::{LONGEST_LIST, percent, push_vector};
 
 /// What a table holds. Numbers are rounded for reading, and whole in CSV.
 #[derive(Debug, Clone, PartialEq)]
@@ -101,33 +100,6 @@ impl Cell {
             Self::Vector(values) => push_vector(line, values, short),
             Self::WholeVector(values) => push_vector(line, values, exact),
         }
-    }
-}
-
-fn push_vector(line: &mut String, values: &[f64], write: fn(f64) -> String) {
-    line.push('(');
-    if Cell::fits(values.len()) {
-        push_list(line, values, ", ", write);
-    } else {
-        push_list(line, &values[..SHOWN_OF_LONGER], ", ", short);
-        line.push_str(", …");
-    }
-    line.push(')');
-}
-
-fn push_list(line: &mut String, values: &[f64], between: &str, write: fn(f64) -> String) {
-    for (index, &value) in values.iter().enumerate() {
-        line.push_str(if index == 0 { "" } else { between });
-        push_number(line, value, write);
-    }
-}
-
-/// A long trace is mostly whole numbers, which print several times faster as integers.
-fn push_number(line: &mut String, value: f64, write: fn(f64) -> String) {
-    if f64::from(value as i32) == value {
-        line.push_str(itoa::Buffer::new().format(value as i32));
-    } else {
-        line.push_str(&write(value));
     }
 }
 

@@ -69,6 +69,7 @@ fn markdown(text: &str) -> Cow<'_, str> {
     })
 }
 
+/// The text on one line, `with` a replacement for some of its characters.
 pub(super) fn substitute(
     text: &str,
     with: impl Fn(char) -> Option<Cow<'static, str>>,

@@ -22,8 +22,14 @@ const SYMBOLS: &str = r"<< >> || −{-} ·{\cdot} ×\times ÷\div ±\pm ≤\le �
 /// What pdfLaTeX has only in its second encoding.
 const IN_T1: &str = "«»‹›„‚ÐðÞþĄąĘęĮįŲųĐđŊŋ";
 
+/// Control characters stand for each `$` until neighbouring formulas have been joined.
+const OPEN: char = '\u{1}';
+const CLOSE: char = '\u{2}';
+
 fn symbol(c: char) -> Option<&'static str> {
-    (!c.is_ascii() || "<>|".contains(c)).then_some(())?;
+    if c.is_ascii() && !"<>|".contains(c) {
+        return None;
+    }
     SYMBOLS.split_ascii_whitespace().find_map(|entry| entry.strip_prefix(c))
 }
 
@@ -33,12 +39,9 @@ pub fn needs<'a>(texts: impl IntoIterator<Item = &'a str>) -> &'static str {
         let is_latin = c <= 'ž' && !"ĦħĸĿŀŉŦŧ".contains(c) || "ȘșȚț".contains(c);
         is_latin || "–—‘’“”‹›„‚…†‡•‰€℃№™".contains(c) || symbol(c).is_some()
     };
-    match texts.into_iter().flat_map(str::chars).all(is_known) {
-        true => "",
-        false => {
-            "% Needs XeLaTeX or LuaLaTeX and a font for its script; for Chinese, \\usepackage{ctex}.\n"
-        }
-    }
+    let remark =
+        "% Needs XeLaTeX or LuaLaTeX and a font for its script; for Chinese, \\usepackage{ctex}.\n";
+    if texts.into_iter().flat_map(str::chars).all(is_known) { "" } else { remark }
 }
 
 pub(super) fn words(text: &str) -> Cow<'_, str> {
@@ -55,16 +58,15 @@ pub(super) fn words(text: &str) -> Cow<'_, str> {
                 format!("{{\\ifdefined\\Umathchar\\else\\fontencoding{{T1}}\\selectfont\\fi {c}}}")
                     .into()
             }
-            _ => format!("\u{1}{}\u{2}", symbol(c)?).into(),
+            _ => format!("{OPEN}{}{CLOSE}", symbol(c)?).into(),
         })
     });
-    if !escaped.contains(['\u{1}', '-']) {
+    if !escaped.contains([OPEN, '-']) {
         return escaped;
     }
     // Neighbouring symbols share one formula, and the digits of an index one subscript.
-    let mut joined = String::new();
-    let mut script = None;
-    for piece in escaped.split("\u{2}\u{1}") {
+    let (mut joined, mut script) = (String::new(), None);
+    for piece in escaped.split(&format!("{CLOSE}{OPEN}")) {
         match piece.split_at_checked(2) {
             Some((opening, rest)) if Some(opening) == script => {
                 joined.pop();
@@ -74,8 +76,8 @@ pub(super) fn words(text: &str) -> Cow<'_, str> {
             Some(("_{" | "^{", _)) if script.is_some() => joined.extend([" {}", piece]),
             _ => joined.extend([if joined.is_empty() { "" } else { " " }, piece]),
         }
-        let last = piece.rsplit('\u{1}').next().unwrap_or_default();
+        let last = piece.rsplit(OPEN).next().unwrap_or_default();
         script = last.get(..2).filter(|opening| matches!(*opening, "_{" | "^{"));
     }
-    joined.replace(['\u{1}', '\u{2}'], "$").replace("--", "-{}-").into()
+    joined.replace([OPEN, CLOSE], "$").replace("--", "-{}-").into()
 }

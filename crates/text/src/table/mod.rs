@@ -103,6 +103,7 @@ impl Table {
     }
 }
 
+/// What `write` writes, which must be text.
 pub fn in_memory(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> String {
     let mut bytes = Vec::new();
     write(&mut bytes).expect("writing to memory succeeds");

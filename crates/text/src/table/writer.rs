@@ -22,6 +22,7 @@ pub struct TableWriter<'a> {
     /// The first rows, until the heading is written.
     held: Option<Vec<Vec<Cell>>>,
     environment: &'static str,
+    /// Room for one line and one cell, so that a long table allocates nothing.
     line: String,
     cell: String,
 }

@@ -1,10 +1,10 @@
 //! Which rows are used, and why the others are not.
 
+use itertools::Itertools;
 use rosenblatt_text::{Message, message, refuse};
 
-use crate::classes::NONE;
+use super::cells::{Grid, NONE};
 use crate::error::quoted;
-use crate::grid::Grid;
 use crate::{Error, Note, Result};
 
 /// How many rows were left out for each reason, and how many values were not used as typed.
@@ -37,28 +37,25 @@ impl Tally {
     }
 }
 
+#[derive(Default)]
 pub(crate) struct KeptRows {
     rows: usize,
     /// Empty until a row is left out.
     left_out: Vec<bool>,
     /// Those that were left out for a weight of zero.
     weightless: Vec<usize>,
+    /// Every row's weight, if they have any.
+    pub weights: Option<Vec<f64>>,
     pub tally: Tally,
 }
 
 impl KeptRows {
-    /// Goes on counting from `tally`.
-    pub fn new(rows: usize, tally: Tally) -> Self {
-        Self { rows, left_out: Vec::new(), weightless: Vec::new(), tally }
-    }
-
-    #[inline]
-    pub fn keeps(&self, row: usize) -> bool {
-        self.left_out.get(row) != Some(&true)
+    pub fn all(rows: usize) -> Self {
+        Self { rows, ..Self::default() }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = usize> + Clone + '_ {
-        (0..self.rows).filter(|&row| self.keeps(row))
+        (0..self.rows).filter(|&row| self.left_out.get(row) != Some(&true))
     }
 
     fn leave_out(&mut self, row: usize) {
@@ -77,15 +74,11 @@ impl KeptRows {
         self.tally.other_classes += self.drop(unwanted);
     }
 
-    /// Drops the rows of weight zero, and returns every row's weight if there are any.
-    pub fn drop_weightless(
-        &mut self,
-        grid: &Grid,
-        slot: Option<usize>,
-    ) -> Result<Option<Vec<f64>>> {
+    /// Reads the weights, from a column and from the rows themselves, and drops the rows of zero.
+    pub fn weigh(&mut self, grid: &Grid, slot: Option<usize>) -> Result<()> {
         let mut weights = match slot {
             Some(slot) => grid.column(slot).collect(),
-            None if grid.weights.is_empty() => return Ok(None),
+            None if grid.weights.is_empty() => return Ok(()),
             None => vec![1.0; grid.rows()],
         };
         let is_faulty = |&row: &usize| !(weights[row] >= 0.0 || grid.is_missing(weights[row]));
@@ -100,7 +93,8 @@ impl KeptRows {
         grid.weights.iter().for_each(|&(row, weight)| weights[row] *= weight);
         self.weightless = self.rows().filter(|&row| weights[row] == 0.0).collect();
         self.tally.zero_weight += self.drop(|row| weights[row] == 0.0);
-        Ok(Some(weights))
+        self.weights = Some(weights);
+        Ok(())
     }
 
     /// The label of each row of weight zero, given every row's.
@@ -110,33 +104,22 @@ impl KeptRows {
 
     /// The kept rows that lack a value in one of `slots`, each with the first such slot.
     pub fn incomplete(&self, grid: &Grid, slots: &[usize]) -> impl Iterator<Item = (usize, usize)> {
-        let mut slots: Vec<_> =
-            slots.iter().copied().filter(|&slot| grid.has_missing(slot)).collect();
-        slots.sort_unstable();
-        self.rows().take(if slots.is_empty() { 0 } else { usize::MAX }).filter_map(move |row| {
-            slots
-                .iter()
-                .find(|&&slot| grid.is_missing(grid.cell(row, slot)))
-                .map(|&slot| (row, slot))
-        })
+        let slots = slots.iter().copied().filter(|&it| grid.has_missing(it)).sorted().collect_vec();
+        let rows = self.rows().take(if slots.is_empty() { 0 } else { usize::MAX });
+        rows.filter_map(move |row| Some((row, *slots.iter().find(|&&it| grid.lacks(row, it))?)))
     }
 
-    /// Leaves out the rows that lack a value in one of `slots`, or refuses the first with a `remedy`.
-    pub fn drop_missing(
-        &mut self,
-        grid: &Grid,
-        slots: &[usize],
-        remedy: Option<Message>,
-    ) -> Result<()> {
-        let incomplete: Vec<_> = self.incomplete(grid, slots).collect();
-        if let (Some(&(row, slot)), Some(remedy)) = (incomplete.first(), remedy) {
-            return Err(
-                missing_value(grid, row, slot).followed_by(message!("; {}", "；{}", remedy))
-            );
-        }
+    /// Leaves out the rows that lack a value in one of `slots`.
+    pub fn drop_missing(&mut self, grid: &Grid, slots: &[usize]) {
+        let incomplete = self.incomplete(grid, slots).collect_vec();
         self.tally.missing += incomplete.len();
         incomplete.into_iter().for_each(|(row, _)| self.leave_out(row));
-        Ok(())
+    }
+
+    /// Refuses the first such row instead.
+    pub fn require_complete(&self, grid: &Grid, slots: &[usize], remedy: Message) -> Result<()> {
+        let Some((row, slot)) = self.incomplete(grid, slots).next() else { return Ok(()) };
+        Err(missing_value(grid, row, slot).followed_by(message!("; {}", "；{}", remedy)))
     }
 
     pub fn require_rows(&self) -> Result<()> {

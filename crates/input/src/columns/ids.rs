@@ -1,16 +1,17 @@
 //! Columns that only identify rows. Kept as features, they fake separability.
 
 use foldhash::HashSet;
+use itertools::Itertools;
 use rosenblatt_text::{Message, message};
 
 use super::contents::holds_amounts;
-use super::label::is_label_name;
-use super::layout::Layout;
-use super::problems::{Problems, Remedy};
+use super::findings::{Findings, Remedy};
 use crate::grid::Grid;
+use crate::table::Layout;
+use crate::table::headings::is_label_name;
 use crate::text::number::any_reading;
 use crate::vocabulary::key;
-use crate::{ColumnName, Error, Note};
+use crate::{ColumnName, Note};
 
 #[rustfmt::skip]
 const ID_NAMES: [&str; 14] = [
@@ -35,16 +36,15 @@ pub(super) fn is_named_id(layout: &Layout, column: usize) -> bool {
     if !layout.has_header {
         return false;
     }
-    let heading = layout.columns[column].name.as_deref().unwrap_or_default();
-    let name = key(heading, false).replace(['_', '-', '.'], "");
+    let heading = layout.columns[column].title();
+    let name = key(heading).replace(['_', '-', '.'], "");
     let never_repeats = || {
-        let (cells, mut seen) = (layout.sampled(column), HashSet::default());
+        let cells = || layout.sampled(column);
         let is_whole = |cell| any_reading(cell).is_none_or(|number| number.fract() == 0.0);
-        cells.clone().next().is_some() && cells.into_iter().all(|c| is_whole(c) && seen.insert(c))
+        cells().next().is_some() && cells().all(is_whole) && cells().all_unique()
     };
     if let Some(owner) = owner(heading) {
-        let names_class =
-            is_label_name(owner) || ["category", "cluster"].contains(&&*key(owner, false));
+        let names_class = is_label_name(owner) || ["category", "cluster"].contains(&&*key(owner));
         // A last column such as `group_id` may be the label.
         return !names_class && (column + 1 < layout.columns.len() || never_repeats());
     }
@@ -54,6 +54,7 @@ pub(super) fn is_named_id(layout: &Layout, column: usize) -> bool {
     let is_index = column < INDEX_LEVELS
         && layout.columns[..=column].iter().rev().all(is_unnamed)
         && layout.sampled(column).next().is_some();
+    // `NO` in capitals is nitric oxide.
     let is_likely = LIKELY_NAMES.contains(&name.as_str()) && heading != "NO";
     is_index || ID_NAMES.contains(&name.as_str()) || (is_likely && never_repeats())
 }
@@ -76,36 +77,31 @@ fn owner(heading: &str) -> Option<&str> {
 /// One that may be an id is a problem.
 pub(super) fn real_features(
     grid: &Grid,
+    layout: &Layout,
     mut slots: Vec<usize>,
-    is_categorical: impl Fn(usize) -> bool,
-    is_declared: impl Fn(usize) -> bool,
-    notes: &mut Vec<Note>,
-    problems: &mut Problems,
+    categorical: &[bool],
+    findings: &mut Findings,
 ) -> Vec<usize> {
     slots.retain(|&slot| {
         let (column, is_empty) = (&grid.columns[slot], grid.is_empty(slot));
         if is_empty && column.name.is_some() {
-            notes.push(Note::EmptyLeftOut { column: column.clone() });
+            findings.notes.push(Note::EmptyLeftOut { column: column.clone() });
         }
         !is_empty
     });
     let mut features = Vec::new();
     for (at, &slot) in slots.iter().enumerate() {
         let column = &grid.columns[slot];
-        // A declaration makes categories even of names, which a user would not.
-        let is_declared_id = || {
-            is_declared(slot)
-                && grid.words(slot).count() == grid.rows()
-                && grid.rows() >= HEADED_COUNTER_ROWS
-        };
-        if (is_categorical(slot) && !is_declared_id())
-            || (slots.len() == 1 && grid.numbers(slot) > 0)
-        {
+        // ARFF declares even a column of the rows' names as categories.
+        let is_declared_id = layout.declared(column.number - 1).is_some()
+            && grid.words(slot).count() == grid.rows()
+            && grid.rows() >= HEADED_COUNTER_ROWS;
+        if (categorical[slot] && !is_declared_id) || (slots.len() == 1 && grid.numbers(slot) > 0) {
             features.push(slot);
         } else if grid.words(slot).next().is_some_and(|word| word.count == grid.rows()) {
-            notes.push(Note::ConstantLeftOut { column: column.clone() });
+            findings.notes.push(Note::ConstantLeftOut { column: column.clone() });
         } else if counts_rows(grid, slot) {
-            notes.push(Note::IdLeftOut { column: column.clone() });
+            findings.notes.push(Note::IdLeftOut { column: column.clone() });
         } else if let Some(reason) = suspicion(grid, slot, (at == 0).then(|| &slots[1..])) {
             let message = message!(
                 "{} looks like an id ({}), which would fake separability; leave it out with \
@@ -115,7 +111,7 @@ pub(super) fn real_features(
                 column,
                 reason
             );
-            problems.0.push(Remedy::Ignore(slot).of(Error::new(message)));
+            findings.add(Remedy::Ignore(slot), message);
         } else {
             features.push(slot);
         }
@@ -136,13 +132,12 @@ fn counts_rows(grid: &Grid, slot: usize) -> bool {
     grid.column(slot).all(is_new) && !(seen[0] && seen[rows])
 }
 
-/// Why a column may be an id. The first column comes with the `others`.
+/// Why a column may be an id. One of numbers is suspected only if first, before the `others`.
 fn suspicion(grid: &Grid, slot: usize, others: Option<&[usize]>) -> Option<Message> {
     let rows = grid.rows();
     if grid.numbers(slot) == 0 {
-        let keys = grid.words(slot).map(|word| key(&word.text, false));
-        let words = keys.collect::<HashSet<_>>().len();
-        let given: usize = grid.words(slot).map(|word| word.count).sum();
+        let words = grid.words(slot).unique_by(|word| key(&word.text)).count();
+        let given = grid.word_count(slot);
         let rarely_repeats = (words == given && given > 3) || (words > 20 && words * 2 > given);
         let is_id = rarely_repeats && !holds_amounts(grid, slot);
         return is_id.then_some(message!("its words hardly ever repeat", "其中的词几乎不重复"));
@@ -152,7 +147,7 @@ fn suspicion(grid: &Grid, slot: usize, others: Option<&[usize]>) -> Option<Messa
     if high - low < 2.0 * rows as f64 {
         return Some(message!("its numbers nearly count the rows", "其中的数接近行号"));
     }
-    // A heading that does not say id speaks for the column, as do other columns like it.
+    // It is a feature if it has a heading, or if all the other columns are like it.
     let is_long = |slot| distinct_whole_numbers(grid, slot).is_some_and(|(_, high)| high >= 1e4);
     let is_id = grid.columns[slot].name.is_none()
         && is_long(slot)

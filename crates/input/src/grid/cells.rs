@@ -5,13 +5,14 @@
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
-use rosenblatt_text::{Message, message};
+use itertools::Itertools;
+use rosenblatt_text::{Message, message, refuse};
 
+use super::numbering::Numbering;
+use super::rounded::Rounded;
 use crate::error::quoted;
 use crate::limits::CATEGORIES;
-use crate::numbering::Numbering;
-use crate::rounded::Rounded;
-use crate::text::cells::trimmed;
+use crate::text::cells::{Wanted, trimmed};
 use crate::text::digits::prefix;
 use crate::text::fraction::Fraction;
 use crate::text::number::{DecimalStyle, any_reading};
@@ -19,6 +20,8 @@ use crate::vocabulary::is_missing;
 use crate::{ColumnName, Error, Result};
 
 const NAN: u64 = 0x7ff8 << 48;
+/// The code of a missing label or an unseen category.
+pub(crate) const NONE: u32 = u32::MAX;
 
 /// The columns of a grid that holds nothing but labels.
 pub(crate) static ONE_COLUMN: [ColumnName; 1] = [ColumnName { number: 1, name: None }];
@@ -33,6 +36,7 @@ pub(crate) struct Word {
 }
 
 /// A *slot* is a place among the columns that are stored, which may be fewer than the file's.
+#[derive(Default)]
 pub(crate) struct Grid<'a> {
     pub columns: &'a [ColumnName],
     /// In row order.
@@ -44,17 +48,17 @@ pub(crate) struct Grid<'a> {
     /// The rows that state a weight, as ARFF's may.
     pub weights: Vec<(usize, f64)>,
     pub rounded: Rounded,
-    /// By the slot's bytes followed by the cell's, in order of appearance.
+    /// In order of appearance. A key is the slot's bytes followed by the cell's.
     words: IndexMap<Vec<u8>, Word, foldhash::fast::RandomState>,
     /// The numbers of each slot's words.
     by_slot: HashMap<usize, Vec<usize>>,
+    /// Room to build a key in.
     key: Vec<u8>,
 }
 
 impl<'a> Grid<'a> {
     pub fn new(columns: &'a [ColumnName]) -> Self {
-        let (cells, lines, files, weights, rounded, words, by_slot, key) = Default::default();
-        Self { columns, cells, lines, files, weights, rounded, words, by_slot, key }
+        Self { columns, ..Self::default() }
     }
 
     pub fn rows(&self) -> usize {
@@ -66,11 +70,21 @@ impl<'a> Grid<'a> {
     }
 
     /// Adds a cell of any content to the row being built, which `lines` does not yet count.
-    /// With no `style` it is text, whatever it looks like.
-    pub fn push(&mut self, slot: usize, bytes: &[u8], style: Option<DecimalStyle>) -> Result<()> {
+    pub fn push(
+        &mut self,
+        slot: usize,
+        bytes: &[u8],
+        wanted: Wanted,
+        style: DecimalStyle,
+    ) -> Result<()> {
+        let style = match wanted {
+            Wanted::No => return Ok(()),
+            Wanted::Value => Some(style),
+            Wanted::Name => None,
+        };
         let cell = match style.and_then(|style| prefix(bytes, style.byte())) {
             Some((number, [])) => number,
-            _ => self.unusual(self.rows(), slot, bytes, style)?,
+            _ => self.read_cell(self.rows(), slot, bytes, style)?,
         };
         self.cells.push(cell);
         Ok(())
@@ -79,11 +93,13 @@ impl<'a> Grid<'a> {
     /// Replaces a number with a word.
     pub fn put_word(&mut self, row: usize, slot: usize, text: &str) -> Result<()> {
         let at = row * self.width() + slot;
-        self.cells[at] = self.unusual(row, slot, text.as_bytes(), None)?;
+        self.cells[at] = self.read_cell(row, slot, text.as_bytes(), None)?;
         Ok(())
     }
 
-    fn unusual(
+    /// The slow path, for words and for numbers that are not plainly written. With no `style` the
+    /// cell is a word, whatever it looks like.
+    fn read_cell(
         &mut self,
         row: usize,
         slot: usize,
@@ -95,7 +111,7 @@ impl<'a> Grid<'a> {
         self.key.extend(bytes);
         if let Some((id, _, word)) = self.words.get_full_mut(&self.key) {
             word.count += 1;
-            return Ok(boxed(id));
+            return Ok(word_cell(id));
         }
         let Some(text) = str::from_utf8(bytes).ok().filter(|text| !text.contains('\u{fffd}'))
         else {
@@ -117,7 +133,7 @@ impl<'a> Grid<'a> {
         }
         let word =
             Word { text: text.into(), slot, first_row: row, count: 1, missing: is_missing(text) };
-        Ok(boxed(self.count_word(self.key.clone(), word)))
+        Ok(word_cell(self.count_word(self.key.clone(), word)))
     }
 
     /// Past the limit, a column's new words all count as its last, so that memory stays bounded.
@@ -153,13 +169,14 @@ impl<'a> Grid<'a> {
             block.words.drain(..).map(|(key, word)| self.count_word(key, moved(word))).collect();
         if !ids.iter().copied().eq(0..ids.len()) {
             for cell in block.cells.iter_mut().filter(|cell| cell.is_nan()) {
-                *cell = boxed(ids[unboxed(*cell)]);
+                *cell = word_cell(ids[word_id(*cell)]);
             }
         }
         extend(&mut self.cells, &block.cells)
     }
 
-    /// Makes the spellings in `na` missing values too, and the words that are `named` none.
+    /// Makes the spellings in `na` missing values. A word such as `NA` is none if it `is_named` as
+    /// a class or category.
     pub fn settle_missing(
         &mut self,
         na: &[String],
@@ -187,12 +204,17 @@ impl<'a> Grid<'a> {
     /// The word that a cell stands for, unless it is a number.
     #[inline]
     pub fn word(&self, cell: f64) -> Option<&Word> {
-        cell.is_nan().then(|| &self.words[unboxed(cell)])
+        cell.is_nan().then(|| &self.words[word_id(cell)])
     }
 
     #[inline]
     pub fn is_missing(&self, cell: f64) -> bool {
         self.word(cell).is_some_and(|word| word.missing)
+    }
+
+    #[inline]
+    pub fn lacks(&self, row: usize, slot: usize) -> bool {
+        self.is_missing(self.cell(row, slot))
     }
 
     /// A cell as a name, with all of its digits.
@@ -220,15 +242,29 @@ impl<'a> Grid<'a> {
         self.spellings(slot).filter(|word| !word.missing)
     }
 
-    /// How many of a column's cells are numbers.
+    /// How many of a column's cells are words.
+    pub fn word_count(&self, slot: usize) -> usize {
+        self.words(slot).map(|word| word.count).sum()
+    }
+
+    /// How many of them are numbers.
     pub fn numbers(&self, slot: usize) -> usize {
         self.rows() - self.spellings(slot).map(|word| word.count).sum::<usize>()
     }
 
     /// Whether a column has the same value wherever it has one.
     pub fn is_constant(&self, slot: usize) -> bool {
-        let mut values = self.column(slot).filter(|&cell| !self.is_missing(cell)).map(f64::to_bits);
-        values.next().is_none_or(|first| values.all(|value| value == first))
+        self.column(slot).filter(|&cell| !self.is_missing(cell)).map(f64::to_bits).all_equal()
+    }
+
+    /// Whether a column has more than `most` different values.
+    pub fn has_more_values(&self, slot: usize, most: usize) -> bool {
+        self.column(slot).map(f64::to_bits).unique().nth(most).is_some()
+    }
+
+    /// Whether any number in a column is not whole.
+    pub fn has_fractions(&self, slot: usize) -> bool {
+        self.column(slot).any(|cell| cell.fract().abs() > 0.0)
     }
 
     pub fn has_missing(&self, slot: usize) -> bool {
@@ -260,11 +296,6 @@ impl<'a> Grid<'a> {
         Ok(codes)
     }
 
-    pub fn overwrite(&mut self, slot: usize, rows: impl Iterator<Item = usize>, codes: &[u32]) {
-        let width = self.width();
-        rows.zip(codes).for_each(|(row, &code)| self.cells[row * width + slot] = code.into());
-    }
-
     /// An error about one cell.
     pub fn fault(&self, row: usize, slot: usize, message: Message) -> Error {
         let error = Error::new(message).at_line(self.lines.get(row)).in_column(&self.columns[slot]);
@@ -275,25 +306,25 @@ impl<'a> Grid<'a> {
     }
 }
 
-fn boxed(id: usize) -> f64 {
+fn word_cell(id: usize) -> f64 {
     f64::from_bits(NAN | id as u64)
 }
 
-fn unboxed(cell: f64) -> usize {
+fn word_id(cell: f64) -> usize {
     (cell.to_bits() & !NAN) as usize
 }
 
 /// Appends, with an error rather than an abort when memory runs out.
 pub(crate) fn extend<T: Copy>(list: &mut Vec<T>, more: &[T]) -> Result<()> {
     // Doubling can ask for more than the machine has when the data itself would fit.
-    list.try_reserve(more.len())
-        .or_else(|_| list.try_reserve_exact(more.len() + list.len() / 16))
-        .map_err(|_| {
-            Error::new(message!(
-                "the data does not fit in memory; use fewer rows or --features",
-                "内存装不下这些数据；请减少行数，或用 --features 少选几列"
-            ))
-        })?;
+    if list.try_reserve(more.len()).is_err()
+        && list.try_reserve_exact(more.len() + list.len() / 16).is_err()
+    {
+        refuse!(
+            "the data does not fit in memory; use fewer rows or --features",
+            "内存装不下这些数据；请减少行数，或用 --features 少选几列"
+        );
+    }
     list.extend_from_slice(more);
     Ok(())
 }

@@ -1,20 +1,21 @@
 //! Finding a model's columns in another table: by name if both have names, else by place.
 
 use foldhash::HashMap;
+use itertools::Itertools;
 use rosenblatt_text::{message, refuse};
 
-use super::contents::require_numbers;
-use super::encode::{self, Encoded, Feature};
+use super::encode::{self, Feature};
 use super::ids;
-use super::label::is_label_name;
-use super::layout::{Layout, StoredColumns};
+use crate::dataset::Encoded;
 use crate::error::{listed, quoted};
-use crate::grid::Grid;
-use crate::kept::KeptRows;
-use crate::schema::{Column, Input, Table};
+use crate::grid::strays::require_numbers;
+use crate::grid::{Grid, KeptRows};
+use crate::schema::{Column, Input, OtherLabels, Table};
+use crate::table::headings::is_label_name;
+use crate::table::{Layout, StoredColumns};
 use crate::text::number::any_reading;
 use crate::vocabulary::Vocabulary;
-use crate::{Note, OtherLabels, ReadOptions, Result, Schema};
+use crate::{ColumnName, Error, Note, ReadOptions, Result, Schema};
 
 /// Where a schema's features, the label and the weights are in a table.
 pub(crate) struct MatchedColumns {
@@ -50,29 +51,25 @@ impl MatchedColumns {
         let mut wanted = vec![false; layout.columns.len()];
         for &column in columns.iter().chain(&label).chain(&weight) {
             if std::mem::replace(&mut wanted[column], true) {
-                let column = &layout.columns[column];
                 refuse!(
                     "{} would serve twice; check --label, --weight and --features",
                     "{}被指定了两种用途；请检查 --label、--weight 和 --features",
-                    column
+                    layout.columns[column]
                 );
             }
         }
         let mut known: HashMap<_, _> =
             columns.iter().zip(table.features.iter().map(|it| &it.categories)).collect();
         known.extend(label.iter().zip([&schema.classes]));
-        let known = |column| {
-            known.get(&column).filter(|it| !it.is_empty()).map(|it| Vocabulary::of(it.to_vec()))
-        };
+        let known = |at| known.get(&at).copied().filter(|it| !it.is_empty()).map(Vocabulary::of);
         let stored = StoredColumns::new(layout, |column| wanted[column], known);
         let feature = |(&column, known): (_, &Column)| Feature {
             slot: stored.slot(column),
             categories: known.categories.len(),
         };
-        let known = |column: &Column| Vocabulary::of(column.categories.clone());
         let [label, weight] = [label, weight].map(|column| column.map(|it| stored.slot(it)));
         let features = columns.iter().zip(&table.features).map(feature).collect();
-        let categories = table.features.iter().map(known).collect();
+        let categories = table.features.iter().map(|it| Vocabulary::of(&it.categories)).collect();
         let medians = schema.fill().map(|fill| fill.medians.clone()).unwrap_or_default();
         Ok(Self { stored, features, label, weight, categories, medians })
     }
@@ -82,7 +79,7 @@ impl MatchedColumns {
         &self,
         mut grid: Grid,
         kept: &mut KeptRows,
-        for_verdict: bool,
+        for_training: bool,
         notes: &mut Vec<Note>,
     ) -> Result<Encoded> {
         (0..grid.width()).try_for_each(|slot| grid.require_few_words(slot))?;
@@ -92,15 +89,23 @@ impl MatchedColumns {
             } else if let Some((example, rows)) =
                 encode::apply(&mut grid, feature.slot, kept, categories)?
             {
-                let this = grid.columns[feature.slot].clone();
-                let is_this = |note: &&mut Note| matches!(note, Note::UnseenCategory { column, .. } if *column == this);
-                match notes.iter_mut().find(is_this) {
-                    Some(Note::UnseenCategory { rows: counted, .. }) => *counted += rows,
-                    _ => notes.push(Note::UnseenCategory { column: this, example, rows }),
-                }
+                count_unseen(notes, grid.columns[feature.slot].clone(), example, rows);
             }
         }
-        encode::finish(grid, &self.features, &self.medians, kept, for_verdict)
+        // The fills are the model's, so they are not learnt again.
+        let encoded = encode::finish(grid, &self.features, &self.medians, kept, for_training)?;
+        Ok(Encoded { gaps: None, ..encoded })
+    }
+}
+
+fn count_unseen(notes: &mut Vec<Note>, column: ColumnName, example: String, more: usize) {
+    let counted = notes.iter_mut().find_map(|note| match note {
+        Note::UnseenCategory { column: noted, rows, .. } if *noted == column => Some(rows),
+        _ => None,
+    });
+    match counted {
+        Some(rows) => *rows += more,
+        None => notes.push(Note::UnseenCategory { column, example, rows: more }),
     }
 }
 
@@ -114,8 +119,8 @@ fn as_table(features: usize, layout: &Layout) -> Result<Table> {
     Ok(Table { header: false, width, label: column(width), features, fill: None })
 }
 
-fn wrong_width(found: usize, features: usize) -> crate::Error {
-    crate::Error::new(message!(
+fn wrong_width(found: usize, features: usize) -> Error {
+    Error::new(message!(
         "the table has {found} columns, but the model needs {features}, or {} with a label; list \
          the features' columns with --features, or leave some out with --ignore",
         "表格有 {found} 列，而模型需要 {features} 列（带标签时为 {} 列）；请用 --features \
@@ -162,12 +167,9 @@ fn listed_features(layout: &Layout, table: &Table, options: &ReadOptions) -> Res
 
 /// The one column, outside `taken`, whose heading means the label.
 fn named_label(layout: &Layout, taken: &[usize]) -> Option<usize> {
-    let is_named = |&at: &usize| {
-        let name = layout.columns[at].name.as_deref();
-        name.is_some_and(|name| name.len() > 1 && is_label_name(name)) && !taken.contains(&at)
-    };
-    let mut named = (0..layout.columns.len()).filter(is_named);
-    named.next().filter(|_| named.next().is_none())
+    let is_named = |name: &str| name.len() > 1 && is_label_name(name);
+    let named = layout.columns.iter().positions(|column| is_named(column.title()));
+    named.filter(|at| !taken.contains(at)).exactly_one().ok()
 }
 
 fn by_place(
@@ -192,7 +194,7 @@ fn by_place(
         is_open[column] = false;
     }
     let is_usable = |at: usize| is_open[at] && !ids::is_named_id(layout, at);
-    let label = label.or_else(|| named_label(layout, &[]));
+    let mut label = label.or_else(|| named_label(layout, &[]));
     if width == table.width
         && label.is_none_or(|label| label == label_place)
         && places.clone().chain([label_place]).all(is_usable)
@@ -203,7 +205,6 @@ fn by_place(
     let is_blank = |at| !layout.sample.is_empty() && layout.cells(at).all(str::is_empty);
     let mut open: Vec<_> =
         (0..width).filter(|&at| is_usable(at) && !is_blank(at) && Some(at) != label).collect();
-    let mut label = label;
     if label.is_none() && open.len() == needed + 1 {
         let at = if places.clone().all(|place| place > label_place) { 0 } else { needed };
         // An id and the features are just as wide as the features and a label.
@@ -212,8 +213,7 @@ fn by_place(
         }
     }
     if open.len() == needed {
-        let mut sorted: Vec<_> = places.clone().collect();
-        sorted.sort_unstable();
+        let sorted = places.clone().sorted().collect_vec();
         let columns = places.map(|place| open[sorted.partition_point(|&other| other < place)]);
         return Ok((columns.collect(), label));
     }
@@ -231,7 +231,7 @@ fn require_plausible_label(
     table: &Table,
     schema: &Schema,
 ) -> Result<()> {
-    let (column, classes) = (&layout.columns[at], Vocabulary::of(schema.classes.iter().cloned()));
+    let (column, classes) = (&layout.columns[at], Vocabulary::of(&schema.classes));
     let is_named = |name: &str| is_label_name(name) || (table.header && layout.has_header);
     let is_fraction = |cell: &&str| any_reading(cell).is_some_and(|number| number.fract() != 0.0);
     let odd = layout
@@ -256,7 +256,7 @@ fn require_plausible_label(
 
 /// Whether a column's first cells look like a schema's labels.
 fn holds_classes(layout: &Layout, column: usize, schema: &Schema) -> bool {
-    let classes = Vocabulary::of(schema.classes.iter().cloned());
+    let classes = Vocabulary::of(&schema.classes);
     let is_class = |cell| classes.find(cell).is_some();
     match schema.other_labels {
         OtherLabels::Unseen => layout.sampled(column).all(is_class),

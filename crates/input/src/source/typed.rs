@@ -57,7 +57,7 @@ pub(crate) fn as_table(argument: &str) -> Result<String> {
 
 /// The content of each pair of brackets that holds no other.
 fn innermost_groups(text: &str) -> Result<Vec<&str>> {
-    let (mut groups, mut depth, mut previous) = (Vec::new(), 0_usize, ' ');
+    let (mut groups, mut depth, mut previous) = (Vec::new(), 0_isize, ' ');
     for piece in text.split_inclusive(|c| OPENING.contains(&c) || CLOSING.contains(&c)) {
         let content = piece.trim_end_matches(OPENING).trim_end_matches(CLOSING);
         let bracket = piece[content.len()..].chars().next().unwrap_or(' ');
@@ -74,10 +74,9 @@ fn innermost_groups(text: &str) -> Result<Vec<&str>> {
                 quoted(content.trim())
             );
         }
-        depth += usize::from(OPENING.contains(&bracket));
-        depth = depth.wrapping_sub(usize::from(CLOSING.contains(&bracket)));
+        depth += isize::from(OPENING.contains(&bracket)) - isize::from(CLOSING.contains(&bracket));
         previous = bracket;
-        if depth == usize::MAX {
+        if depth < 0 {
             break;
         }
     }

@@ -1,13 +1,13 @@
 //! Fractions that no decimal equals, such as 1/3. Training sees the nearest doubles, so a verdict
 //! is confirmed on a copy of the data that has none.
 
+use num_integer::gcd;
 use rosenblatt::Decimal;
 use rosenblatt_text::message;
 
 use crate::Result;
 use crate::error::quoted;
-use crate::grid::Grid;
-use crate::kept::KeptRows;
+use crate::grid::{Grid, KeptRows};
 use crate::text::fraction::Fraction;
 
 fn fraction_at(grid: &Grid, row: usize, slot: usize) -> Option<Fraction> {
@@ -66,9 +66,5 @@ pub(super) fn cleared(
 
 /// `None` if a double cannot hold it.
 fn least_common_multiple(a: u64, b: u64) -> Option<u64> {
-    let (mut divisor, mut rest) = (a, b);
-    while rest > 0 {
-        (divisor, rest) = (rest, divisor % rest);
-    }
-    (a / divisor).checked_mul(b).filter(|&multiple| multiple <= 1 << 53)
+    (a / gcd(a, b)).checked_mul(b).filter(|&multiple| multiple <= 1 << 53)
 }

@@ -30,11 +30,11 @@ impl Rounded {
     }
 
     /// Counts the ones that lost digits among features, each given as its place, column and value.
-    /// `for_verdict`, it gives instead the place of one that must not be rounded, and the reason.
+    /// `for_training`, one whose rounding could change a verdict is an error, with its place.
     pub fn count(
         &self,
         features: impl Iterator<Item = (usize, usize, f64)> + Clone,
-        for_verdict: bool,
+        for_training: bool,
     ) -> Result<usize, (usize, Message)> {
         if self.is_empty() {
             return Ok(0);
@@ -55,22 +55,18 @@ impl Rounded {
             let Some(typed) = self.typed(at).filter(|it| !it.contains('/')) else { continue };
             // Past 2^53 even units are lost, unless the text is a double written in full.
             let loses_units = value.abs() >= 2_f64.powi(53) && typed != format!("{value:.0}");
-            if for_verdict && (loses_units || !value.is_normal()) {
+            if for_training && (loses_units || !value.is_normal()) {
                 return refusal(at, typed, value, Message::default());
             }
             firsts.entry((column, value.to_bits())).or_insert((at, typed));
             count += 1;
         }
-        for (at, column, value) in features.take_while(|_| for_verdict && count > 0) {
+        for (at, column, value) in features.take_while(|_| for_training && count > 0) {
             if let Some(&(first, typed)) = firsts.get(&(column, value.to_bits()))
                 && self.typed(at) != Some(typed)
             {
-                return refusal(
-                    first,
-                    typed,
-                    value,
-                    message!(", the same as another row's value", "，与另一行的值相同"),
-                );
+                let harm = message!(", the same as another row's value", "，与另一行的值相同");
+                return refusal(first, typed, value, harm);
             }
         }
         Ok(count)

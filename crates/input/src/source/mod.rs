@@ -1,18 +1,24 @@
 //! All the files that one reading takes: the data, its other classes, or its labels.
 
+mod builtin;
+mod file;
+mod foreign;
+mod typed;
+
 use std::path::Path;
 
+use itertools::Itertools;
 use rosenblatt_text::{Message, message, refuse};
 
+pub use self::builtin::BUILT_IN;
+use self::file::Format;
+pub(crate) use self::file::RawFile;
+pub use self::typed::is_typed;
 use crate::error::quoted;
-use crate::file::{Format, RawFile};
 use crate::libsvm::LibsvmReader;
-use crate::table::label_file::LabelFile;
-use crate::table::layout::Origin;
-use crate::table::reader::{GivenLabels, Part, TableReader};
-use crate::table::{arff, delimited};
+use crate::table::{GivenLabels, LabelFile, Origin, Part, TableReader, arff, delimited};
 use crate::vocabulary::printable;
-use crate::{Error, LabelPlace, ReadOptions, Result, Schema};
+use crate::{LabelPlace, ReadOptions, Result, Schema};
 
 pub(crate) struct Arguments<'a> {
     /// One file, or one for each class.
@@ -21,7 +27,7 @@ pub(crate) struct Arguments<'a> {
     may_open_files: bool,
 }
 
-/// Text that stands at its first row of data.
+/// Text whose layout is known, ready for its rows to be read.
 pub(crate) enum Reader<'a> {
     Table(Box<TableReader<'a>>),
     Libsvm(LibsvmReader<'a>),
@@ -31,9 +37,8 @@ impl<'a> Arguments<'a> {
     /// Opens `first`, and the files that the options name.
     pub fn at(first: &Path, options: &ReadOptions) -> Result<Self> {
         let paths = || [first].into_iter().chain(options.more_classes.iter().map(AsRef::as_ref));
-        if paths().chain(options.labels.as_deref()).filter(|&path| path == Path::new("-")).count()
-            > 1
-        {
+        let all = paths().chain(options.labels.as_deref());
+        if all.filter(|&path| path == Path::new("-")).count() > 1 {
             refuse!(
                 "standard input can be read only once; name the other file",
                 "标准输入只能读取一次；另一个文件请给出文件名"
@@ -60,12 +65,12 @@ impl<'a> Arguments<'a> {
         if self.data.iter().all(|file| file.is_typed) {
             return "points".into();
         }
-        self.data.iter().map(RawFile::name).collect::<Vec<_>>().join(" + ")
+        self.data.iter().map(RawFile::name).join(" + ")
     }
 
     /// What messages call it.
     pub fn path(&self) -> String {
-        self.data.iter().map(|file| &*file.path).collect::<Vec<_>>().join(" + ")
+        self.data.iter().map(|file| &*file.path).join(" + ")
     }
 
     /// Works out the formats and layouts. A model's `schema` helps to tell a header from data.
@@ -83,18 +88,15 @@ impl<'a> Arguments<'a> {
             let path = file.path.clone();
             let (mut text, format) =
                 file.open(options, &mut notes).map_err(|it| it.in_file(&path))?;
+            let is_rearranged = !has_own_labels || options.transpose;
             let layout = match format {
-                Format::Libsvm | Format::Table(Origin::Arff)
-                    if !has_own_labels || options.transpose =>
-                {
-                    let message = message!(
-                        "ARFF and LIBSVM have a sample and its label on each line; give the file \
-                         alone, without --labels or --transpose",
-                        "ARFF 和 LIBSVM 文件的每一行都是一个样本及其标签；请单独给出这个文件，\
-                         不要用 --labels 或 --transpose"
-                    );
-                    Err(Error::new(message))
-                }
+                Format::Libsvm | Format::Table(Origin::Arff) if is_rearranged => Err(message!(
+                    "ARFF and LIBSVM have a sample and its label on each line; give the file \
+                     alone, without --labels or --transpose",
+                    "ARFF 和 LIBSVM 文件的每一行都是一个样本及其标签；请单独给出这个文件，\
+                     不要用 --labels 或 --transpose"
+                )
+                .into()),
                 Format::Libsvm => return Ok(Reader::Libsvm(LibsvmReader::new(text, options)?)),
                 Format::Table(Origin::Arff) => arff::layout(&mut text, options),
                 Format::Table(origin) => {
@@ -126,22 +128,16 @@ impl<'a> Arguments<'a> {
         if self.data.len() == 1 {
             return Ok(None);
         }
-        let stem = |file: &RawFile| {
-            let stem = Path::new(file.path.trim_end_matches(".gz")).file_stem();
-            stem.unwrap_or_default().to_string_lossy().into_owned()
-        };
-        let mut repeated = String::new();
-        for name_of in [stem, |file: &RawFile| file.path.clone()] {
+        let names = |of_path: fn(&str) -> Option<&str>| {
             let name = |(file, number): (&RawFile, usize)| match file.is_typed {
                 true => number.to_string(),
-                false => printable(&name_of(file)),
+                false => printable(of_path(&file.path).unwrap_or_default()),
             };
-            let names: Vec<_> = self.data.iter().zip(1..).map(name).collect();
-            match names.iter().enumerate().find(|&(at, name)| names[..at].contains(name)) {
-                Some((_, name)) => repeated.clone_from(name),
-                None => return Ok(Some(names)),
-            }
-        }
+            self.data.iter().zip(1..).map(name).collect_vec()
+        };
+        let stems = names(|path| Path::new(path.trim_end_matches(".gz")).file_stem()?.to_str());
+        let names = if stems.iter().all_unique() { stems } else { names(|path| Some(path)) };
+        let Some(repeated) = names.iter().duplicates().next() else { return Ok(Some(names)) };
         refuse!(
             "{} is given twice, but each DATA argument is one class",
             "{} 出现了两次，但每个数据参数应是不同的一类",
@@ -150,10 +146,10 @@ impl<'a> Arguments<'a> {
     }
 }
 
-fn read_labels(file: RawFile, data: &Part, options: &ReadOptions) -> Result<LabelFile> {
-    let (path, ReadOptions { encoding, prefers_chinese, .. }) =
-        (file.path.clone(), options.clone());
+fn read_labels<'a>(file: RawFile<'a>, data: &Part, options: &ReadOptions) -> Result<LabelFile<'a>> {
+    let ReadOptions { encoding, prefers_chinese, .. } = options.clone();
     let plain = ReadOptions { encoding, prefers_chinese, ..ReadOptions::default() };
+    let path = Message::verbatim(&file.path);
     match file.open(&plain, &mut Vec::new())? {
         (text, Format::Table(origin)) if origin != Origin::Arff => {
             LabelFile::read(path, text, origin, &options.label, &data.layout)

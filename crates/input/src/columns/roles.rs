@@ -2,8 +2,9 @@
 
 use rosenblatt_text::{Message, refuse};
 
-use super::layout::Layout;
-use super::{ids, label};
+use super::ids;
+use crate::table::Layout;
+use crate::table::headings::{is_label_name, is_sure_name};
 use crate::{Note, ReadOptions, Result};
 
 /// The part that the user gives a column.
@@ -67,12 +68,12 @@ impl Roles {
         }
         if !options.features.is_empty() {
             // The other columns are needed only to find the label among them.
-            let heading = |at: usize| layout.columns[at].name.as_deref().unwrap_or_default();
+            let heading = |at: usize| layout.columns[at].title();
             let has_label = of.contains(&Role::Label);
             let is_named =
-                (0..of.len()).any(|at| of[at] == Role::Open && label::is_sure_name(heading(at)));
+                (0..of.len()).any(|at| of[at] == Role::Open && is_sure_name(heading(at)));
             for (at, role) in of.iter_mut().enumerate().filter(|(_, role)| **role == Role::Open) {
-                if has_label || (is_named && !label::is_label_name(heading(at))) {
+                if has_label || (is_named && !is_label_name(heading(at))) {
                     *role = Role::Ignored;
                 }
             }

@@ -7,14 +7,12 @@ use std::path::Path;
 use flate2::read::MultiGzDecoder;
 use rosenblatt_text::{Message, message, refuse};
 
+use super::{builtin, foreign, typed};
 use crate::error::quoted;
 use crate::limits::{UNPACKED_BYTES, UNPACKED_RATIO};
-use crate::table::arff;
-use crate::table::layout::Origin;
+use crate::table::{Origin, arff};
 use crate::text::{Bytes, TextStream};
-use crate::{
-    BUILT_IN, Error, Note, ReadOptions, Result, builtin, foreign, libsvm, typed, workbook,
-};
+use crate::{Error, Note, ReadOptions, Result, libsvm, workbook};
 
 /// Enough bytes to tell a binary format by.
 const PEEK: u64 = 32;
@@ -63,7 +61,7 @@ impl<'a> RawFile<'a> {
                  (0,1)', or one of {}",
                 "没有这个文件；请给出文件路径、-（标准输入）、'(0,0) (0,1)' 这样的样本，\
                  或内置数据 {} 之一",
-                Message::list(BUILT_IN)
+                Message::list(builtin::BUILT_IN)
             )),
             Err(error) => error.into(),
         };
@@ -88,19 +86,18 @@ impl<'a> RawFile<'a> {
         }
         let (mut start, mut bytes) = peek(self.bytes)?;
         if start.starts_with(b"\x1f\x8b") {
-            (start, bytes) = peek(Box::new(Gunzip(MultiGzDecoder::new(bytes.take(u64::MAX)), 0)))?;
+            let decoder = MultiGzDecoder::new(bytes.take(u64::MAX));
+            (start, bytes) = peek(Box::new(Gunzip { decoder, unpacked: 0 }))?;
         }
         foreign::refuse_binary(&start)?;
         let is_sheet = workbook::recognise(&start);
         let mut text = match &options.sheet {
             _ if is_sheet => TextStream::of(workbook::sheet_as_text(bytes, options, notes)?),
-            Some(sheet) => {
-                refuse!(
-                    "--sheet {} is for workbooks, and this is not one",
-                    "--sheet {} 只适用于 Excel 等工作簿，而这个文件不是",
-                    quoted(sheet)
-                )
-            }
+            Some(sheet) => refuse!(
+                "--sheet {} is for workbooks, and this is not one",
+                "--sheet {} 只适用于 Excel 等工作簿，而这个文件不是",
+                quoted(sheet)
+            ),
             None => TextStream::decode(bytes, options)?,
         };
         text.skip_lines(options.skip)?;
@@ -134,21 +131,24 @@ fn peek(mut bytes: Bytes) -> Result<(Vec<u8>, Bytes)> {
 }
 
 /// Unpacks gzip, counting the bytes that come out against those that go in.
-struct Gunzip<R>(MultiGzDecoder<io::Take<R>>, u64);
+struct Gunzip<R> {
+    /// `Take` is there only to count.
+    decoder: MultiGzDecoder<io::Take<R>>,
+    unpacked: u64,
+}
 
 impl<R: Read> Read for Gunzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let refusal = |message| io::Error::other(Error::new(message));
-        let Self(decoder, unpacked) = self;
-        let read = decoder.read(buffer).map_err(|error| {
+        let read = self.decoder.read(buffer).map_err(|error| {
             refusal(message!(
                 "the gzip data is damaged or cut short ({error}); fetch it again",
                 "gzip 数据已损坏或不完整；请重新获取"
             ))
         })?;
-        *unpacked += read as u64;
-        let packed = u64::MAX - decoder.get_ref().limit();
-        if *unpacked > UNPACKED_BYTES + UNPACKED_RATIO * packed {
+        self.unpacked += read as u64;
+        let packed = u64::MAX - self.decoder.get_ref().limit();
+        if self.unpacked > UNPACKED_BYTES + UNPACKED_RATIO * packed {
             return Err(refusal(message!(
                 "it unpacks to more than the limit of {UNPACKED_RATIO} times its size; if that \
                  is intended, unpack it first",

@@ -1,11 +1,11 @@
-//! All that stops a table from being read, told at once with the options that get past it.
+//! What judging the columns finds. Problems are told at once, with the options that get past them.
 
+use itertools::Itertools;
 use rosenblatt_text::{Message, message};
 
-use super::layout::Layout;
-use crate::grid::Grid;
-use crate::kept::{KeptRows, missing_value};
-use crate::{Error, Missing, ReadOptions, Result};
+use crate::grid::{Grid, KeptRows, missing_value};
+use crate::table::Layout;
+use crate::{Error, Missing, Note, Result};
 
 /// A longer list would hide the advice at its end.
 const MOST_TOLD: usize = 12;
@@ -35,18 +35,21 @@ impl Remedy {
 }
 
 #[derive(Default)]
-pub(super) struct Problems(pub Vec<Problem>);
+pub(super) struct Findings {
+    pub notes: Vec<Note>,
+    pub problems: Vec<Problem>,
+    /// The label's slot, if only its place chose it. Other remedies may move it, so advice names it.
+    pub guessed_label: Option<usize>,
+}
 
-impl Problems {
+impl Findings {
+    pub fn add(&mut self, remedy: Remedy, message: Message) {
+        self.problems.push(remedy.of(message.into()));
+    }
+
     /// Adds the missing values that would be left once the other remedies are followed.
     /// `needed` are the slots that cannot be filled.
-    pub fn add_missing(
-        &mut self,
-        grid: &Grid,
-        kept: &KeptRows,
-        features: &[usize],
-        needed: &[usize],
-    ) {
+    pub fn add_gaps(&mut self, grid: &Grid, kept: &KeptRows, features: &[usize], needed: &[usize]) {
         let used = [features, needed].concat();
         let mut incomplete = kept.incomplete(grid, &used);
         let Some((row, slot)) = incomplete.next() else { return };
@@ -73,48 +76,28 @@ impl Problems {
             ),
         };
         let error = missing_value(grid, row, slot).followed_by(others + choice);
-        self.0.push(Remedy::Missing(policy).of(error));
+        self.problems.push(Remedy::Missing(policy).of(error));
     }
 
-    /// Refuses the table if there are any. A `label` that was found by place is named in the
-    /// advice if that would move it.
-    pub fn require_none(
-        self,
-        grid: &Grid,
-        layout: &Layout,
-        label: Option<usize>,
-        options: &ReadOptions,
-    ) -> Result<()> {
-        let advice = self.advice(grid, layout, label, options);
-        let advice = advice
-            .map(|words| message!("\nTo read it, add: {}", "\n要读取这份数据，请加上：{}", words));
-        let mut errors: Vec<_> = self.0.into_iter().map(|problem| problem.error).collect();
-        let error = match errors.len() {
-            0 => return Ok(()),
-            1 => errors.remove(0),
-            count => {
-                let is_one_file = grid.files.len() == 1;
-                let line =
-                    |error: Error| if is_one_file { error.in_no_file() } else { error }.message();
+    /// Refuses the table if there are problems, and otherwise gives the notes.
+    pub fn into_notes(self, grid: &Grid, layout: &Layout, missing: Missing) -> Result<Vec<Note>> {
+        let error = match &self.problems[..] {
+            [] => return Ok(self.notes),
+            [only] => only.error.clone(),
+            several => {
+                let (count, is_one_file) = (several.len(), grid.files.len() == 1);
+                let errors = several.iter().take(MOST_TOLD).map(|it| it.error.clone());
+                let lines =
+                    errors.map(|it| if is_one_file { it.in_no_file() } else { it }.message());
                 let more = (count > MOST_TOLD).then(|| Message::verbatim("…"));
-                let told = errors.into_iter().take(MOST_TOLD).map(line).chain(more);
                 let heading = message!("there are {count} problems", "有 {count} 处问题");
-                Error::new(Message::joined([heading].into_iter().chain(told), "\n- "))
+                Error::new(Message::joined([heading].into_iter().chain(lines).chain(more), "\n- "))
             }
         };
-        Err(error.followed_by(advice.unwrap_or_default()))
+        Err(error.followed_by(self.advice(grid, layout, missing).unwrap_or_default()))
     }
 
-    fn advice(
-        &self,
-        grid: &Grid,
-        layout: &Layout,
-        mut label: Option<usize>,
-        options: &ReadOptions,
-    ) -> Option<Message> {
-        if self.0.is_empty() {
-            return None;
-        }
+    fn advice(&self, grid: &Grid, layout: &Layout, given: Missing) -> Option<Message> {
         let headings = layout.headings();
         // Where a heading is itself a number, the heading wins.
         let argument = |slot: usize| {
@@ -123,11 +106,11 @@ impl Problems {
             if headings.find(&number).is_some() { column.heading() } else { number }
         };
         let (mut ignore, mut categorical, mut na) = (Vec::new(), Vec::new(), Vec::<String>::new());
-        let (mut missing, mut is_doubted) = (None, false);
-        for problem in &self.0 {
+        let (mut label, mut missing) = (None, None);
+        for problem in &self.problems {
             match problem.remedy {
                 Remedy::Edit => return None,
-                Remedy::Label(slot) => (label, is_doubted) = (Some(slot), true),
+                Remedy::Label(slot) => label = Some(slot),
                 Remedy::Ignore(slot) => ignore.push(argument(slot)),
                 Remedy::Categorical(slot) => categorical.push(argument(slot)),
                 Remedy::Na(slot) => na.extend(grid.words(slot).map(|word| word.text.clone())),
@@ -135,25 +118,20 @@ impl Problems {
             }
         }
         ignore.sort_by_key(|it| (it.len(), it.clone()));
-        na.sort();
-        na.dedup();
-        if !na.is_empty() && options.missing == Missing::Refuse {
+        if !na.is_empty() && given == Missing::Refuse {
             missing.get_or_insert("drop");
         }
-        let label = label.filter(|_| is_doubted || !ignore.is_empty() || !categorical.is_empty());
+        let label = label.or(self.guessed_label.filter(|_| ignore.len() + categorical.len() > 0));
         let flags = [
             ("label", label.map(argument).into_iter().collect()),
             ("ignore", ignore),
             ("categorical", categorical),
-            ("na", na),
+            ("na", na.into_iter().sorted().dedup().collect()),
             ("missing", missing.map(String::from).into_iter().collect()),
         ];
         let mut words = Vec::new();
         for (setting, items) in flags.into_iter().filter(|(_, items)| !items.is_empty()) {
-            if items
-                .iter()
-                .any(|item| item.contains([',', '，']) || item.contains(char::is_control))
-            {
+            if items.iter().any(|it| it.contains([',', '，']) || it.contains(char::is_control)) {
                 return None;
             }
             let items = items.join(",");
@@ -162,6 +140,7 @@ impl Problems {
             let items = if is_plain { items } else { shlex::try_quote(&items).ok()?.into() };
             words.push(Message::flag(setting) + Message::verbatim(format!("{gap}{items}")));
         }
-        Some(Message::joined(words, " "))
+        let words = Message::joined(words, " ");
+        Some(message!("\nTo read it, add: {}", "\n要读取这份数据，请加上：{}", words))
     }
 }

@@ -1,35 +1,22 @@
 //! From a column of labels to numbered classes.
 
+use itertools::Itertools;
 use rosenblatt_text::{Message, message, refuse};
 
+use crate::dataset::Classes;
 use crate::error::{listed, quoted};
-use crate::grid::Grid;
-use crate::kept::KeptRows;
+use crate::grid::{Grid, KeptRows, NONE};
 use crate::limits::CLASSES;
+use crate::schema::OtherLabels;
 use crate::vocabulary::{Vocabulary, key};
-use crate::{ColumnName, Note, OtherLabels, ReadOptions, Result};
-
-/// The code of a missing label or an unseen category.
-pub(crate) const NONE: u32 = u32::MAX;
+use crate::{ColumnName, Note, ReadOptions, Result};
 
 /// Pairs in which the positive class is evident, and first.
+#[rustfmt::skip]
 const EVIDENT: [(&str, &str); 16] = [
-    ("1", "-1"),
-    ("1", "0"),
-    ("+", "-"),
-    ("+", "−"),
-    ("true", "false"),
-    ("t", "f"),
-    ("yes", "no"),
-    ("y", "n"),
-    ("positive", "negative"),
-    ("pos", "neg"),
-    ("是", "否"),
-    ("真", "假"),
-    ("正", "负"),
-    ("正类", "负类"),
-    ("正例", "反例"),
-    ("正例", "负例"),
+    ("1", "-1"), ("1", "0"), ("+", "-"), ("+", "−"), ("true", "false"), ("t", "f"),
+    ("yes", "no"), ("y", "n"), ("positive", "negative"), ("pos", "neg"),
+    ("是", "否"), ("真", "假"), ("正", "负"), ("正类", "负类"), ("正例", "反例"), ("正例", "负例"),
 ];
 
 /// Every row's label, before it is known which rows are used.
@@ -40,15 +27,6 @@ pub(crate) struct Labels {
     picked: Vec<u32>,
     /// What messages call the column.
     column: ColumnName,
-}
-
-/// The classes of the rows in use.
-pub(crate) struct Classes {
-    pub names: Vec<String>,
-    pub labels: Vec<u32>,
-    /// The class of each row of weight zero that has one.
-    pub weightless: Vec<u32>,
-    pub other_labels: OtherLabels,
 }
 
 impl Labels {
@@ -93,11 +71,11 @@ impl Labels {
     /// Numbers the classes of the rows that are left.
     pub fn classes(mut self, kept: &KeptRows, options: &ReadOptions) -> Result<Classes> {
         kept.require_rows()?;
-        let mut given = self.codes.iter().filter(|&&code| code != NONE);
-        let had_several = given.next().is_some_and(|first| given.any(|code| code != first));
+        let had_several = !self.codes.iter().filter(|&&code| code != NONE).all_equal();
         let mut weightless = kept.weightless(&self.codes);
         let mut labels = kept.retain(std::mem::take(&mut self.codes));
         let mut class_of = vec![NONE; self.vocabulary.names().len()];
+        // The codes in use, in order of appearance.
         let mut order = Vec::new();
         for &code in &labels {
             if std::mem::replace(&mut class_of[code as usize], 0) == NONE {
@@ -116,45 +94,18 @@ impl Labels {
                  --positive"
             );
         }
-        if let [only] = order[..]
-            && had_several
-        {
-            let only = quoted(name(only));
-            if kept.tally.missing == 0 {
-                refuse!(
-                    "dropping the rows of weight zero leaves only the class {only}; check the \
-                     weights",
-                    "略去权重为 0 的行之后，只剩下类别 {only}；请检查样本权重"
-                );
-            }
-            refuse!(
-                "dropping the rows with a missing value leaves only the class {only}; keep them \
-                 with --missing fill, or --ignore the columns that have the gaps",
-                "略去含缺失值的行之后，只剩下类别 {only}；可用 --missing fill 保留这些行，或用 \
-                 --ignore 去掉有缺失值的列"
-            );
-        }
         if let [only] = order[..] {
-            refuse!(
-                "every row has the class {} in {}, and two classes are needed; add rows of \
-                 another, or pick the column of classes with --label",
-                "{1}中每一行的类别都是 {0}，而训练需要两类样本；请添加另一类样本，或用 --label \
-                 指定类别所在的列",
-                quoted(name(only)),
-                self.column
-            );
+            return Err(self.only_one_class(quoted(name(only)), had_several, kept).into());
         }
         if !self.picked.is_empty() {
             order.clone_from(&self.picked);
         }
-        let evident = |&first: &u32| {
-            let &[a, b] = &order[..] else { return false };
-            let second = if first == a { b } else { a };
-            EVIDENT.contains(&(&key(name(first), false), &key(name(second), false)))
+        let is_evident = |&&[a, b]: &&[u32; 2]| EVIDENT.contains(&(&key(name(a)), &key(name(b))));
+        let evident = match order[..] {
+            [a, b] => [[a, b], [b, a]].iter().find(is_evident).map(|pair| pair[0]),
+            _ => None,
         };
-        if let Some(positive) = positive.or_else(|| order.iter().copied().find(evident)) {
-            order.sort_by_key(|&code| code != positive);
-        }
+        order.sort_by_key(|&code| Some(code) != positive.or(evident));
 
         let mut names: Vec<_> = order.iter().map(|&code| name(code).clone()).collect();
         let mut other_labels =
@@ -179,6 +130,28 @@ impl Labels {
         Ok(Classes { names, labels, weightless, other_labels })
     }
 
+    fn only_one_class(&self, only: String, had_several: bool, kept: &KeptRows) -> Message {
+        match (had_several, kept.tally.missing) {
+            (true, 0) => message!(
+                "dropping the rows of weight zero leaves only the class {only}; check the weights",
+                "略去权重为 0 的行之后，只剩下类别 {only}；请检查样本权重"
+            ),
+            (true, _) => message!(
+                "dropping the rows with a missing value leaves only the class {only}; keep them \
+                 with --missing fill, or --ignore the columns that have the gaps",
+                "略去含缺失值的行之后，只剩下类别 {only}；可用 --missing fill 保留这些行，或用 \
+                 --ignore 去掉有缺失值的列"
+            ),
+            (false, _) => message!(
+                "every row has the class {only} in {}, and two classes are needed; add rows of \
+                 another, or pick the column of classes with --label",
+                "{}中每一行的类别都是 {only}，而训练需要两类样本；请添加另一类样本，或用 --label \
+                 指定类别所在的列",
+                self.column
+            ),
+        }
+    }
+
     fn find(&self, setting: &str, name: &str) -> Result<u32> {
         match self.vocabulary.find(name) {
             Some(code) => Ok(code as u32),
@@ -196,16 +169,16 @@ impl Labels {
 
 /// Numbers the label in one cell.
 pub(crate) fn add_label(
-    labels: &mut Vocabulary,
+    known: &mut Vocabulary,
     grid: &Grid,
     row: usize,
     slot: usize,
 ) -> Result<u32> {
-    if grid.is_missing(grid.cell(row, slot)) {
+    if grid.lacks(row, slot) {
         return Ok(NONE);
     }
     let text = grid.text(row, slot);
-    let code = labels.add(&text, grid.occurrences(row, slot));
+    let code = known.add(&text, grid.occurrences(row, slot));
     if code >= CLASSES {
         let message = message!(
             "with {} the labels pass the limit of {CLASSES} classes, so they look continuous; \

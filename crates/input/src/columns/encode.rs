@@ -5,14 +5,13 @@ use rosenblatt::Matrix;
 use rosenblatt_text::refuse;
 
 use super::fractions;
-use crate::classes::NONE;
+use crate::dataset::Encoded;
 use crate::error::quoted;
 use crate::fill::MISSING_CATEGORY;
-use crate::grid::Grid;
-use crate::kept::KeptRows;
+use crate::grid::{Grid, KeptRows, NONE};
 use crate::limits::CATEGORIES;
 use crate::vocabulary::Vocabulary;
-use crate::{Note, Result};
+use crate::{Gaps, Note, Result};
 
 /// One-hot features are stored sparse if they would widen a large table more than this.
 const DENSE_GROWTH: usize = 4;
@@ -24,15 +23,6 @@ pub(crate) struct Feature {
     pub categories: usize,
 }
 
-/// The kept rows of a grid, as the rule takes them.
-pub(crate) struct Encoded {
-    pub matrix: Matrix<'static>,
-    /// The sample and the feature of each number that was filled in, in order.
-    pub gaps: Vec<(usize, usize)>,
-    /// See [`Dataset::without_fractions`](crate::Dataset::without_fractions).
-    pub without_fractions: Option<Matrix<'static>>,
-}
-
 /// Replaces a column's kept cells with the `code` of each one's category.
 fn recode(
     grid: &mut Grid,
@@ -41,12 +31,12 @@ fn recode(
     mut code: impl FnMut(&str, usize) -> Result<u32>,
 ) -> Result<Vec<u32>> {
     kept.tally.filled += kept.incomplete(grid, &[slot]).count();
-    let codes =
-        grid.codes(slot, kept.rows(), |row| match grid.is_missing(grid.cell(row, slot)) {
-            true => code(MISSING_CATEGORY, 1),
-            false => code(&grid.text(row, slot), grid.occurrences(row, slot)),
-        })?;
-    grid.overwrite(slot, kept.rows(), &codes);
+    let codes = grid.codes(slot, kept.rows(), |row| match grid.lacks(row, slot) {
+        true => code(MISSING_CATEGORY, 1),
+        false => code(&grid.text(row, slot), grid.occurrences(row, slot)),
+    })?;
+    let width = grid.width();
+    kept.rows().zip(&codes).for_each(|(row, &code)| grid.cells[row * width + slot] = code.into());
     Ok(codes)
 }
 
@@ -99,14 +89,12 @@ pub(super) fn finish(
     features: &[Feature],
     medians: &[f64],
     kept: &mut KeptRows,
-    for_verdict: bool,
+    for_training: bool,
 ) -> Result<Encoded> {
     let (width, mut numeric, mut gaps, mut next) = (grid.width(), Vec::new(), Vec::new(), 0);
     for &Feature { slot, categories } in features {
         if categories == 0 {
-            if let Some(&median) = medians.get(numeric.len())
-                && grid.has_missing(slot)
-            {
+            if let Some(&median) = medians.get(numeric.len()).filter(|_| grid.has_missing(slot)) {
                 for (sample, at) in kept.rows().map(|row| row * width + slot).enumerate() {
                     if grid.cells[at].is_nan() {
                         grid.cells[at] = median;
@@ -125,21 +113,23 @@ pub(super) fn finish(
     if !grid.rounded.is_empty() {
         let places = kept.rows().flat_map(|row| numeric.iter().map(move |slot| row * width + slot));
         let count =
-            grid.rounded.count(places.map(|at| (at, at % width, grid.cells[at])), for_verdict);
+            grid.rounded.count(places.map(|at| (at, at % width, grid.cells[at])), for_training);
         kept.tally.rounded += count.map_err(|(at, why)| grid.fault(at / width, at % width, why))?;
         fractions::count(&grid, &numeric, kept);
-        if for_verdict && kept.tally.fractions_rounded {
+        if for_training && kept.tally.fractions_rounded {
             let cells = fractions::cleared(&grid, &numeric, medians, kept)?;
             without_fractions = Some(matrix(cells, width, features, kept)?);
         }
     }
-    Ok(Encoded { matrix: matrix(grid.cells, width, features, kept)?, gaps, without_fractions })
+    let matrix = matrix(grid.cells, width, features, kept)?;
+    Ok(Encoded { matrix, gaps: Some(Gaps(gaps)), without_fractions })
 }
 
-/// The matrix of the kept rows among `cells`, which has rows of the `old` width.
+/// The matrix of the kept rows among `cells`. They narrow to one cell a feature, and then widen to
+/// one a category.
 fn matrix(
     mut cells: Vec<f64>,
-    old: usize,
+    width: usize,
     features: &[Feature],
     kept: &KeptRows,
 ) -> Result<Matrix<'static>> {
@@ -148,7 +138,7 @@ fn matrix(
     let adjacent = features.iter().zip(first..).all(|(feature, slot)| feature.slot == slot);
     let narrow = features.len();
     let mut scratch = Vec::new();
-    for start in kept.rows().map(|row| row * old) {
+    for start in kept.rows().map(|row| row * width) {
         if !adjacent {
             scratch.clear();
             scratch.extend(features.iter().map(|feature| cells[start + feature.slot]));
