@@ -1,6 +1,9 @@
 //! A sheet's cells as comma-separated text, a line for each row.
 
-use calamine::Data;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use calamine::{Data, Dimensions};
 use rosenblatt_text::{message, refuse};
 
 use crate::limits::{SHEET_CELLS, WORKBOOK_BYTES};
@@ -21,27 +24,68 @@ pub(super) fn too_large() -> Error {
 
 #[derive(Default)]
 pub(super) struct SheetText {
-    pub text: Vec<u8>,
+    text: Vec<u8>,
     /// The mark that `--decimal` gives, which the numbers are then written with.
     mark: Option<DecimalMark>,
     last: Option<(u32, u32)>,
     widest: u64,
+    /// The cells that are merged with some below them, and the last row of each.
+    merges: BTreeMap<(u32, u32), u32>,
+    /// By column, the first row, last row and text of the latest such cell.
+    merged: BTreeMap<u32, (u32, u32, String)>,
+    /// Cells are repeated only from the first row with a number on, so never in the header.
+    first_number: Option<u32>,
 }
 
 impl SheetText {
-    pub fn new(mark: Option<DecimalMark>) -> Self {
-        Self { mark, ..Self::default() }
+    pub fn new(mark: Option<DecimalMark>, merges: &[Dimensions]) -> Self {
+        let in_one_column = merges.iter().filter(|it| it.start.1 == it.end.1);
+        Self {
+            mark,
+            merges: in_one_column.map(|it| (it.start, it.end.0)).collect(),
+            ..Self::default()
+        }
     }
 
     /// Adds a cell that comes after all the others.
-    pub fn push(&mut self, (row, column): (u32, u32), value: Data) -> Result<()> {
-        let Some(value) = cell_text(value, self.mark) else { return Ok(()) };
-        if self.last.is_some_and(|last| last >= (row, column)) {
-            refuse!(
+    pub fn push(&mut self, at @ (row, column): (u32, u32), value: Data) -> Result<()> {
+        if matches!(value, Data::Int(_) | Data::Float(_)) {
+            self.first_number.get_or_insert(row);
+        }
+        let Some(text) = cell_text(value, self.mark) else { return Ok(()) };
+        match self.last {
+            Some(last) if last >= at => refuse!(
                 "the sheet's cells are out of order; save it again",
                 "工作表的单元格顺序错乱；请重新保存"
-            );
+            ),
+            Some(last) if last.0 == row => self.repeat_merged(row, last.1 + 1..column)?,
+            _ => self.end_row().and_then(|()| self.repeat_merged(row, 0..column))?,
         }
+        self.write(at, &text)?;
+        self.merged.extend(self.merges.get(&at).map(|&end| (column, (row, end, text))));
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Vec<u8>> {
+        self.end_row().map(|()| self.text)
+    }
+
+    fn end_row(&mut self) -> Result<()> {
+        self.last.map_or(Ok(()), |(row, column)| self.repeat_merged(row, column + 1..u32::MAX))
+    }
+
+    /// Writes the merged cells that reach down into these empty columns of a row.
+    fn repeat_merged(&mut self, row: u32, columns: Range<u32>) -> Result<()> {
+        let Some(first) = self.first_number.filter(|_| !self.merged.is_empty()) else {
+            return Ok(());
+        };
+        let reaching =
+            self.merged.range(columns).filter(|(_, (top, end, _))| first <= *top && row <= *end);
+        let cells: Vec<_> = reaching.map(|(&column, (.., text))| (column, text.clone())).collect();
+        cells.into_iter().try_for_each(|(column, text)| self.write((row, column), &text))
+    }
+
+    fn write(&mut self, (row, column): (u32, u32), text: &str) -> Result<()> {
         self.widest = self.widest.max(u64::from(column) + 1);
         let area = self.widest.saturating_mul(u64::from(row) + 1);
         if area > SHEET_CELLS || self.text.len() as u64 > WORKBOOK_BYTES {
@@ -51,7 +95,7 @@ impl SheetText {
         let gap = if row == last_row { column - last_column } else { column };
         self.text.extend(std::iter::repeat_n(b'\n', (row - last_row) as usize));
         self.text.extend(std::iter::repeat_n(b',', gap as usize));
-        self.text.extend(value.as_bytes());
+        self.text.extend(text.as_bytes());
         Ok(())
     }
 }

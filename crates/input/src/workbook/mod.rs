@@ -38,6 +38,8 @@ struct XlsxFacts {
     totals: Vec<(String, u32)>,
     /// Whether it was written by a program that cannot work out formulas. Some such save each as 0.
     is_uncalculated: bool,
+    /// calamine finds merged cells only by parsing a sheet twice, so it is asked only if need be.
+    has_merges: bool,
 }
 
 pub(crate) fn recognise(start: &[u8]) -> bool {
@@ -130,7 +132,7 @@ impl<'a> Workbook<'a> {
             if name.starts_with(b"xl/tables/") || name == b"xl/workbook.xml" {
                 facts.read(&mut part);
             }
-            io::copy(&mut part, &mut io::sink()).map_err(damaged)?;
+            facts.has_merges |= holds(&mut part, b"mergeCell").map_err(damaged)?;
             if part.limit() == 0 {
                 return Err(damaged("a part is longer than it claims"));
             }
@@ -151,8 +153,13 @@ impl<'a> Workbook<'a> {
         options: &ReadOptions,
         notes: &mut Vec<Note>,
     ) -> Result<Vec<u8>> {
-        let (mut sheet, unsaved) =
-            (SheetText::new(options.decimal), || Data::String(UNSAVED.into()));
+        let merges = match &mut self.sheets {
+            Sheets::Xlsx(it) if self.facts.has_merges => it.merge_cells_by_sheet_name(name).ok(),
+            Sheets::Xls(it) => it.merge_cells_by_sheet_name(name).ok(),
+            _ => None,
+        };
+        let mut sheet = SheetText::new(options.decimal, &merges.unwrap_or_default());
+        let unsaved = || Data::String(UNSAVED.into());
         let Sheets::Xlsx(xlsx) = &mut self.sheets else {
             let values = self.sheets.worksheet_range(name).map_err(damaged)?;
             let formulas = self.sheets.worksheet_formula(name).unwrap_or_default();
@@ -163,7 +170,7 @@ impl<'a> Workbook<'a> {
                 cells.extend(used_cells(&formulas).map(|(at, _)| (at, unsaved())));
             }
             cells.into_iter().try_for_each(|(at, value)| sheet.push(at, value))?;
-            return Ok(sheet.text);
+            return sheet.finish();
         };
 
         let mut totals = Vec::new();
@@ -184,8 +191,18 @@ impl<'a> Workbook<'a> {
             };
             sheet.push(cell.pos, value)?;
         }
-        Ok(sheet.text)
+        sheet.finish()
     }
+}
+
+/// Reads a part to its end, in little memory, and tells whether the word is in it.
+fn holds(mut part: impl Read, word: &[u8]) -> io::Result<bool> {
+    let (mut piece, mut found) = (Vec::new(), false);
+    while part.by_ref().take(64 << 10).read_to_end(&mut piece)? > 0 {
+        found |= memchr::memmem::find(&piece, word).is_some();
+        piece.drain(..piece.len().saturating_sub(word.len()));
+    }
+    Ok(found)
 }
 
 /// The cells that are not empty, each with its row and column in the sheet.

@@ -7,7 +7,8 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{assert_refused, read, shown};
 
-/// A workbook of named sheets, each a list of cells such as `B2=1.5`, `C2='text` or `D2==B2`.
+/// A workbook of named sheets, each a list of cells such as `B2=1.5`, `C2='text` or `D2==B2`,
+/// and of merged ranges such as `A2:A4`.
 fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     const KIND: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -32,8 +33,12 @@ fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     for (id, (name, cells)) in sheets.iter().enumerate() {
         list += &format!("<sheet name='{name}' sheetId='{id}' r:id='r{id}'/>");
         links += &link(id, "worksheet", &format!("worksheets/s{id}.xml"));
-        let cells: String = cells.split_whitespace().map(cell).collect();
-        let xml = format!("<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>");
+        let (cells, ranges): (Vec<_>, Vec<_>) =
+            cells.split_whitespace().partition(|it| it.contains('='));
+        let cells: String = cells.into_iter().map(cell).collect();
+        let merges: String = ranges.iter().map(|it| format!("<mergeCell ref='{it}'/>")).collect();
+        let data = format!("<sheetData><row>{cells}</row></sheetData>");
+        let xml = format!("<worksheet>{data}<mergeCells>{merges}</mergeCells></worksheet>");
         add(&format!("xl/worksheets/s{id}.xml"), xml);
     }
     let root = link(0, "officeDocument", "xl/workbook.xml");
@@ -73,6 +78,19 @@ fn a_formula_needs_its_value_and_an_error_is_missing() {
     let failed = xlsx(&[("S", "A1=1 B1='a A2=2 B2=#VALUE! A3=3 B3='b")]);
     assert_refused(&failed, "", &["line 2", "#VALUE!", "--missing drop"]);
     assert_eq!(shown(&read(&failed, "'missing':'drop'")), "1 a; 3 b");
+}
+
+#[test]
+fn a_merged_cell_counts_in_each_of_its_rows_but_for_the_header() {
+    let header = "A1='team B1='p C1='class B2='(cm) A1:A2 C1:C2";
+    let rows = "A3=7 B3=1 C3='a B4=2 B5=3 C5='b A6=8 B6=4 A3:A5 C3:C4 C5:C1048576";
+    let data = read(xlsx(&[("S", &format!("{header} {rows}"))]), "");
+    assert_eq!(shown(&data), "7 1 a; 7 2 a; 7 3 b; 8 4 b");
+    assert_eq!(data.features(), ["team", "p"]);
+    let tall = "A1=1 B1='a A3=2 B3='b A1:A2 B1:B2 A3:A4 B3:B4";
+    assert_eq!(shown(&read(xlsx(&[("S", tall)]), "")), "1 a; 2 b");
+    let past_its_end = "A1=1 B1='a A2=2 A3=3 A4=4 B4='b B1:B2";
+    assert_refused(xlsx(&[("S", past_its_end)]), "", &["line 3", "empty"]);
 }
 
 /// The fixtures hold one table, written by openpyxl (with a totals row), xlwt and odfpy.
