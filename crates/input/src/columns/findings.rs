@@ -54,7 +54,7 @@ impl Findings {
         let mut incomplete = kept.incomplete(grid, &used);
         let Some((row, slot)) = incomplete.next() else { return };
         let count = 1 + incomplete.count();
-        let fillable = kept.incomplete(grid, features).count();
+        let fillable = count - kept.incomplete(grid, needed).count();
         // Dropping makes nothing up, so it is the advice while it costs few rows.
         let policy = if fillable <= (grid.rows() / 20).max(1) { "drop" } else { "fill" };
         let others = match count {

@@ -177,7 +177,13 @@ fn choice(grid: &Grid, layout: &Layout, open: &[usize], categorical: &[bool]) ->
     };
     let reason =
         message!("{} {}, so it holds no classes", "{}{}，不会是类别", grid.columns[supposed], what);
-    let candidates = filled.iter().copied().filter(can_be_class).collect_vec();
+    let mut candidates = filled.iter().copied().filter(can_be_class).collect_vec();
+    // Text that ends a row is a remark, so the column before it is the likeliest.
+    if grid.numbers(supposed) == 0
+        && matches!(filled[..], [.., it, _] if candidates.last() == Some(&it))
+    {
+        candidates.rotate_right(1);
+    }
     let has_feature = |label| filled.iter().any(|&slot| slot != label && !grid.is_constant(slot));
     match candidates[..] {
         // A later error then says that there is only one class.
@@ -239,6 +245,11 @@ fn rival(
     candidate: &impl Fn(usize) -> Option<Candidate>,
 ) -> Option<usize> {
     let &[first, .., before, end] = slots else { return None };
+    // A last column that is mostly empty may well hold remarks.
+    let given = |slot| grid.numbers(slot) + grid.word_count(slot);
+    if given(end) * 2 < given(before) && candidate(before).is_some() {
+        return Some(before);
+    }
     if !last.are_words && last.values.len() != 2 {
         let worded = slots.iter().copied().filter(|&slot| grid.numbers(slot) == 0).exactly_one();
         if let Some(only) = worded.ok().filter(|&slot| candidate(slot).is_some()) {

@@ -83,3 +83,20 @@ fn advice_names_the_right_column_under_headings_that_are_numbers() {
 fn dropping_is_blamed_for_a_lost_class() {
     assert_refused("1,1,a\n2,2,a\n?,3,b", "'missing':'drop'", &["dropping", "--missing fill"]);
 }
+
+#[test]
+fn remarks_after_the_label_do_not_take_its_place() {
+    for remarks in [["late", "ill"], ["late", "late"]] {
+        let file = lines("sex,mark,result,remark\n", 12, |at| {
+            let (sex, result) = (["f", "m"][at % 2], ["pass", "fail"][at / 6]);
+            format!("{sex},{at}.5,{result},{}", remarks.get(at).unwrap_or(&""))
+        });
+        let (advice, data) = followed(&file);
+        assert_eq!((advice.as_str(), data.samples.rows()), ("--label 3 --missing fill", 12));
+    }
+}
+
+#[test]
+fn rows_that_lack_a_label_are_no_reason_to_fill() {
+    assert_eq!(followed("p,q,class\n1,2,a\n3,4,b\n5,6,a\n,4,\n7,,").0, "--missing drop");
+}
