@@ -46,7 +46,7 @@ pub use saved::{SavedModel, taken_options};
 pub use schema::Schema;
 use source::{Arguments, RawFile, Reader};
 pub use source::{BUILT_IN, is_typed};
-pub use text::fraction::Fraction;
+pub use text::Fraction;
 
 /// Reads a path, `-` for standard input, a [built-in name](BUILT_IN) or [typed points](is_typed).
 pub fn read(source: impl AsRef<Path>, options: &ReadOptions) -> Result<Dataset> {

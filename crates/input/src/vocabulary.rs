@@ -6,8 +6,7 @@ use rosenblatt_text::refuse;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::quoted;
-use crate::text::cells::is_invisible;
-use crate::text::number::{DecimalStyle, loses_digits};
+use crate::text::{DecimalStyle, is_invisible, loses_digits};
 use crate::{ColumnName, Note, Result};
 
 /// Whether a trimmed cell stands for no value.

@@ -3,9 +3,8 @@
 use rosenblatt_text::message;
 
 use super::findings::{Problem, Remedy};
-use crate::grid::strays::{is_miswritten, not_a_number, stray_number, stray_word};
-use crate::grid::{Grid, Word};
-use crate::text::number::decorated;
+use crate::grid::{Grid, Word, is_miswritten, not_a_number, stray_number, stray_word};
+use crate::text::decorated;
 
 /// More different values than this are no categories, unless the user says so.
 const FEW_CATEGORIES: usize = 20;

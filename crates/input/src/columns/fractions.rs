@@ -8,7 +8,7 @@ use rosenblatt_text::message;
 use crate::Result;
 use crate::error::quoted;
 use crate::grid::{Grid, KeptRows};
-use crate::text::fraction::Fraction;
+use crate::text::Fraction;
 
 fn fraction_at(grid: &Grid, row: usize, slot: usize) -> Option<Fraction> {
     grid.rounded.typed(row * grid.width() + slot).and_then(Fraction::parse)

@@ -7,9 +7,8 @@ use rosenblatt_text::{Message, message};
 use super::contents::holds_amounts;
 use super::findings::{Findings, Remedy};
 use crate::grid::Grid;
-use crate::table::Layout;
-use crate::table::headings::is_label_name;
-use crate::text::number::any_reading;
+use crate::table::{Layout, is_label_name};
+use crate::text::any_reading;
 use crate::vocabulary::key;
 use crate::{ColumnName, Note};
 

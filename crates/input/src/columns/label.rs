@@ -9,8 +9,7 @@ use super::findings::{Findings, Remedy};
 use crate::error::listed;
 use crate::grid::Grid;
 use crate::limits::{CATEGORIES, CLASSES};
-use crate::table::Layout;
-use crate::table::headings::{is_label_name, is_sure_name};
+use crate::table::{Layout, is_label_name, is_sure_name};
 use crate::{Note, Result};
 
 /// More different numbers than this are classes only if they count up from 0 or 1.
@@ -161,11 +160,8 @@ fn choice(grid: &Grid, layout: &Layout, open: &[usize], categorical: &[bool]) ->
     }
     // An image's corners are blank, so a label that stands beside them is first.
     let has_corners = || is_constant && is_blank(grid, supposed) && is_blank(grid, filled[1]);
-    if filled.len() > FEWEST_PIXELS
-        && has_corners()
-        && !is_blank(grid, first)
-        && can_be_class(&first)
-    {
+    let is_image = filled.len() > FEWEST_PIXELS && has_corners();
+    if is_image && !is_blank(grid, first) && can_be_class(&first) {
         return Ok(Choice::Guessed(first));
     }
 
@@ -179,11 +175,8 @@ fn choice(grid: &Grid, layout: &Layout, open: &[usize], categorical: &[bool]) ->
         message!("{} {}, so it holds no classes", "{}{}，不会是类别", grid.columns[supposed], what);
     let mut candidates = filled.iter().copied().filter(can_be_class).collect_vec();
     // Text that ends a row is a remark, so the column before it is the likeliest.
-    if grid.numbers(supposed) == 0
-        && matches!(filled[..], [.., it, _] if candidates.last() == Some(&it))
-    {
-        candidates.rotate_right(1);
-    }
+    let before_text = filled.iter().nth_back(1).filter(|_| grid.numbers(supposed) == 0);
+    candidates.sort_by_key(|slot| Some(slot) != before_text);
     let has_feature = |label| filled.iter().any(|&slot| slot != label && !grid.is_constant(slot));
     match candidates[..] {
         // A later error then says that there is only one class.
@@ -266,19 +259,17 @@ fn rival(
     if stem(first) != stem(end) && (stem(end) == stem(before) || stem(first) == stem(slots[1])) {
         return (stem(end) == stem(before)).then_some(first);
     }
-    let (first_count, last_count, is_long) =
-        (head.values.len(), last.values.len(), grid.rows() >= ENOUGH_ROWS);
-    let shares_values = |slot| {
-        candidate(slot).is_some_and(|it| {
-            last.values.is_subset(&it.values) && !head.values.is_subset(&it.values)
-        })
-    };
-    let is_series = || is_long && shares_values(slots[slots.len() - 3]);
-    let is_alike =
+    let (ours, theirs) = (head.values.len(), last.values.len());
+    let is_long = grid.rows() >= ENOUGH_ROWS;
+    let is_like_last =
+        |it: Candidate| last.values.is_subset(&it.values) && !head.values.is_subset(&it.values);
+    let shares_values = |back| candidate(slots[slots.len() - back]).is_some_and(is_like_last);
+    let by_values =
+        shares_values(2) && (head.are_words || ours <= theirs || (is_long && shares_values(3)));
+    // A series of one kind, beside which the first has fewer values, or is no blank pixel.
+    let is_one_kind =
         is_long && (grid.numbers(before) == 0) == last.are_words && !grid.has_fractions(before);
-    let stands_apart = (shares_values(before)
-        && (head.are_words || first_count <= last_count || is_series()))
-        || (is_alike && first_count < last_count && (first_count == 2 || !last.are_words))
-        || (is_alike && is_blank(grid, before) && is_blank(grid, end) && !is_blank(grid, first));
-    stands_apart.then_some(first)
+    let has_fewer = ours < theirs && (ours == 2 || !last.are_words);
+    let heads_image = || is_blank(grid, before) && is_blank(grid, end) && !is_blank(grid, first);
+    (by_values || (is_one_kind && (has_fewer || heads_image()))).then_some(first)
 }

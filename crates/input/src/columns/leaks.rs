@@ -8,7 +8,7 @@ use super::label::ends_measurements;
 use crate::Note;
 use crate::error::listed;
 use crate::grid::Grid;
-use crate::table::headings::is_sure_name;
+use crate::table::is_sure_name;
 
 /// The other columns of a one-hot target. Unless the user picked the label, they are a problem.
 pub(super) fn one_hot_siblings(

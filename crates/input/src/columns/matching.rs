@@ -8,12 +8,10 @@ use super::encode::{self, Feature};
 use super::ids;
 use crate::dataset::Encoded;
 use crate::error::{listed, quoted};
-use crate::grid::strays::require_numbers;
-use crate::grid::{Grid, KeptRows};
+use crate::grid::{Grid, KeptRows, require_numbers};
 use crate::schema::{Column, Input, OtherLabels, Table};
-use crate::table::headings::is_label_name;
-use crate::table::{Layout, StoredColumns};
-use crate::text::number::any_reading;
+use crate::table::{Layout, StoredColumns, is_label_name};
+use crate::text::any_reading;
 use crate::vocabulary::Vocabulary;
 use crate::{ColumnName, Error, Note, ReadOptions, Result, Schema};
 

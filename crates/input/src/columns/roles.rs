@@ -3,8 +3,7 @@
 use rosenblatt_text::{Message, refuse};
 
 use super::ids;
-use crate::table::Layout;
-use crate::table::headings::{is_label_name, is_sure_name};
+use crate::table::{Layout, is_label_name, is_sure_name};
 use crate::{Note, ReadOptions, Result};
 
 /// The part that the user gives a column.

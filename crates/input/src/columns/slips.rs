@@ -7,8 +7,7 @@ use super::contents::word_among_numbers;
 use super::findings::{Problem, Remedy};
 use crate::Result;
 use crate::error::quoted;
-use crate::grid::strays::stray_number;
-use crate::grid::{Grid, Word};
+use crate::grid::{Grid, Word, stray_number};
 use crate::table::ROWS_TO_ASK;
 use crate::vocabulary::key;
 

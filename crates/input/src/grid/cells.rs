@@ -12,10 +12,7 @@ use super::numbering::Numbering;
 use super::rounded::Rounded;
 use crate::error::quoted;
 use crate::limits::CATEGORIES;
-use crate::text::cells::{Wanted, trimmed};
-use crate::text::digits::prefix;
-use crate::text::fraction::Fraction;
-use crate::text::number::{DecimalStyle, any_reading};
+use crate::text::{DecimalStyle, Fraction, Wanted, any_reading, prefix, trimmed};
 use crate::vocabulary::is_missing;
 use crate::{ColumnName, Error, Result};
 

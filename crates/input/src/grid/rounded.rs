@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use rosenblatt_text::{Message, message};
 
 use crate::error::quoted;
-use crate::text::number::loses_digits;
+use crate::text::loses_digits;
 
 /// What was typed, by its place in a list of values.
 #[derive(Default)]

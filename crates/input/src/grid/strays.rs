@@ -4,7 +4,7 @@ use rosenblatt_text::message;
 
 use super::cells::{Grid, Word};
 use crate::error::quoted;
-use crate::text::number::{decorated, readings};
+use crate::text::{decorated, readings};
 use crate::{Error, Result};
 
 /// Refuses any word in a column that must hold numbers.

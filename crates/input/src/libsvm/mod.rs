@@ -10,8 +10,7 @@ use crate::error::quoted;
 use crate::grid::{Grid, KeptRows, ONE_COLUMN};
 use crate::schema::{Indices, Input};
 use crate::table::range;
-use crate::text::TextStream;
-use crate::text::records::Records;
+use crate::text::{Records, TextStream};
 use crate::vocabulary::Vocabulary;
 use crate::{Dataset, LabelPlace, Missing, Note, ReadOptions, Result};
 

@@ -10,11 +10,10 @@ use crate::error::quoted;
 use crate::grid::{Grid, KeptRows, ONE_COLUMN, Rounded, extend};
 use crate::limits::LIBSVM_INDEX;
 use crate::schema::Indices;
-use crate::text::TextStream;
-use crate::text::cells::Wanted;
-use crate::text::digits::{leading_digits, prefix};
-use crate::text::number::DecimalStyle;
-use crate::text::records::{Comment, Records, comment, content_lines};
+use crate::text::{
+    Comment, DecimalStyle, Records, TextStream, Wanted, comment, content_lines, leading_digits,
+    prefix,
+};
 use crate::{Error, Result};
 
 pub(crate) fn recognise(head: &[u8]) -> bool {

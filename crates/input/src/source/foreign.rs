@@ -3,7 +3,7 @@
 use rosenblatt_text::{Message, refuse};
 
 use crate::Result;
-use crate::text::records::content_lines;
+use crate::text::content_lines;
 
 /// The English and the Chinese.
 type Words = [&'static str; 2];

@@ -5,7 +5,7 @@ use rosenblatt_text::refuse;
 
 use crate::Result;
 use crate::error::quoted;
-use crate::text::number::any_reading;
+use crate::text::any_reading;
 
 const OPENING: [char; 6] = ['(', '[', '{', '（', '［', '【'];
 const CLOSING: [char; 6] = [')', ']', '}', '）', '］', '】'];

@@ -7,13 +7,11 @@ use rosenblatt_text::{message, refuse};
 
 use super::layout::{Holds, Layout, Origin, name_columns, too_wide};
 use crate::error::{listed, quoted};
-use crate::grid::Grid;
-use crate::grid::strays::require_numbers;
+use crate::grid::{Grid, require_numbers};
 use crate::limits::{COLUMNS, SHEET_CELLS};
-use crate::text::TextStream;
-use crate::text::cells::{Wanted, unescaped};
-use crate::text::number::DecimalStyle;
-use crate::text::records::{Comment, Records, comment, content_lines};
+use crate::text::{
+    Comment, DecimalStyle, Records, TextStream, Wanted, comment, content_lines, unescaped,
+};
 use crate::vocabulary::{Vocabulary, printable};
 use crate::{Delimiter, ReadOptions, Result};
 

@@ -9,9 +9,7 @@ use super::transpose::transposed;
 use super::{delimiter, header};
 use crate::error::quoted;
 use crate::limits::COLUMNS;
-use crate::text::TextStream;
-use crate::text::number::{DecimalStyle, any_reading};
-use crate::text::records::{Comment, OtherLines, Records, comment};
+use crate::text::{Comment, DecimalStyle, OtherLines, Records, TextStream, any_reading, comment};
 use crate::{DecimalMark, Delimiter, Note, ReadOptions, Result, Schema};
 
 /// Works out the layout, and consumes what stands above the data.

@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use crate::limits::COLUMNS;
-use crate::text::cells::Cell;
-use crate::text::number::{DecimalStyle, any_reading, readings};
-use crate::text::records::{Comment, Record, comment};
+use crate::text::{Cell, Comment, DecimalStyle, Record, any_reading, comment, readings};
 use crate::{DecimalMark, Delimiter};
 
 /// In order of preference, where two read a table equally well.

@@ -5,8 +5,7 @@ use itertools::Itertools;
 
 use super::delimiter::usual_width;
 use super::headings::is_label_name;
-use crate::text::number::any_reading;
-use crate::text::records::Record;
+use crate::text::{Record, any_reading};
 use crate::vocabulary::{is_missing, key};
 use crate::{Delimiter, ReadOptions, Schema};
 

@@ -4,8 +4,7 @@ use itertools::Itertools;
 use rosenblatt_text::refuse;
 
 use super::first_rows::{FirstRows, Row};
-use crate::text::number::any_reading;
-use crate::text::records::{Comment, Record, Records, comment};
+use crate::text::{Comment, Record, Records, any_reading, comment};
 use crate::vocabulary::is_missing;
 use crate::{Delimiter, Result};
 

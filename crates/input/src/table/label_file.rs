@@ -9,9 +9,7 @@ use super::layout::{Layout, Origin, StoredColumns};
 use super::part::Part;
 use crate::error::quoted;
 use crate::grid::{Grid, ONE_COLUMN};
-use crate::text::TextStream;
-use crate::text::number::any_reading;
-use crate::text::records::content_lines;
+use crate::text::{TextStream, any_reading, content_lines};
 use crate::vocabulary::key;
 use crate::{Delimiter, Error, ReadOptions, Result};
 

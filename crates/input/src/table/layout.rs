@@ -10,8 +10,7 @@ use rosenblatt_text::{Message, message, refuse};
 
 use crate::error::{listed, quoted};
 use crate::limits::COLUMNS;
-use crate::text::cells::Wanted;
-use crate::text::number::DecimalStyle;
+use crate::text::{DecimalStyle, Wanted};
 use crate::vocabulary::{Vocabulary, is_missing, printable};
 use crate::{ColumnName, Delimiter, Error, ReadOptions, Result};
 

@@ -5,7 +5,7 @@ pub(crate) mod delimited;
 mod delimiter;
 mod first_rows;
 mod header;
-pub(crate) mod headings;
+mod headings;
 mod label_file;
 mod layout;
 mod part;
@@ -14,6 +14,7 @@ mod rows;
 mod transpose;
 
 pub(crate) use header::ROWS_TO_ASK;
+pub(crate) use headings::{is_label_name, is_sure_name};
 pub(crate) use label_file::LabelFile;
 pub(crate) use layout::{Layout, Origin, StoredColumns, range};
 pub(crate) use part::Part;

@@ -9,8 +9,7 @@ use super::layout::{Layout, Origin, StoredColumns};
 use super::{arff, rows};
 use crate::error::{listed, quoted};
 use crate::grid::Grid;
-use crate::text::TextStream;
-use crate::text::records::Records;
+use crate::text::{Records, TextStream};
 use crate::vocabulary::key;
 use crate::{Error, Result};
 

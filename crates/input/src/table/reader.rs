@@ -5,7 +5,7 @@ use super::label_file::LabelFile;
 use super::layout::{Holds, Layout, Origin, StoredColumns};
 use super::part::Part;
 use crate::grid::Grid;
-use crate::text::records::OtherLines;
+use crate::text::OtherLines;
 use crate::vocabulary::Vocabulary;
 use crate::{ColumnName, LabelPlace, Note, Result, fill, workbook};
 

@@ -5,9 +5,7 @@ use rosenblatt_text::message;
 use super::layout::{Layout, Origin};
 use crate::error::quoted;
 use crate::grid::Grid;
-use crate::text::cells::Wanted;
-use crate::text::number::any_reading;
-use crate::text::records::{Comment, Record, Records, comment};
+use crate::text::{Comment, Record, Records, Wanted, any_reading, comment};
 use crate::vocabulary::{is_missing, is_sheet_error};
 use crate::{Delimiter, Error, Result};
 

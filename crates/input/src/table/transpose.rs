@@ -2,8 +2,7 @@
 
 use rosenblatt_text::message;
 
-use crate::text::cells::Cell;
-use crate::text::records::{Comment, OtherLines, comment};
+use crate::text::{Cell, Comment, OtherLines, comment};
 use crate::{Delimiter, Error, Result};
 
 /// The text with a line for each of its columns. The rows of a sheet may be `ragged`.

@@ -17,7 +17,7 @@ use self::cells::{SheetText, UNSAVED, too_large};
 use crate::error::{listed, quoted};
 use crate::grid::Grid;
 use crate::limits::WORKBOOK_BYTES;
-use crate::text::records::{Record, Records};
+use crate::text::{Record, Records};
 use crate::vocabulary::{Vocabulary, printable};
 use crate::{Delimiter, Error, Note, ReadOptions, Result};
 
