@@ -1,36 +1,17 @@
-"""Cutting Dask collections into blocks of whole rows, each with its own labels and weights.
-
-Dask optimises each collection by itself, so two that come from one frame would each get a shuffle
-of their own, and a shuffle gives its rows in whatever order they arrive. So graphs are taken here
-as they were written, which keeps what they share, and shuffles are planned in the repeatable way.
-"""
+"""Cutting Dask collections into blocks of whole rows, each with its own labels and weights."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import dask
 import dask.array as da
 import numpy as np
 
 from . import _labels
+from ._pairing import Blocks, is_frame, partitions, require_same_shuffles
 from ._rows import is_dask
 from ._types import ColumnLike, MatrixLike
-
-#: How the names begin of the tasks whose order of rows differs from one computation to the next.
-_UNREPEATABLE = ("diskshuffle", "shuffle-transfer", "hash-join-transfer")
-_REMEDY = (
-    "Take X, y and sample_weight from one Dask frame, as in fit(d[columns], d.y); or call "
-    "d = d.persist() on that frame before you take them from it."
-)
-
-
-#: The numbers of each block's rows, and the arguments that a task gets for it, not yet computed.
-Blocks: TypeAlias = list[tuple[range, tuple[Any, ...]]]
-
-
-def is_frame(collection: Any) -> bool:
-    return hasattr(collection, "map_partitions")
 
 
 def cut(X: MatrixLike) -> Blocks:
@@ -61,17 +42,12 @@ def _pieces(collection: Any) -> tuple[list[Any], list[Any]]:
     if not is_dask(collection):
         return [], []
     if is_frame(collection):
-        pieces, sizes = _partitions(collection, "tasks"), [np.nan]
+        pieces, sizes = partitions(collection, "tasks"), [np.nan]
     else:
         array = da.asarray(collection)
         array = array.rechunk({1: -1}) if array.ndim == 2 else array
         pieces, sizes = list(array.to_delayed(optimize_graph=False).ravel()), list(array.chunks[0])
     return pieces, [piece.shape[0] for piece in pieces] if np.isnan(sizes).any() else sizes
-
-
-def _partitions(frame: Any, shuffle_method: str) -> list[Any]:
-    with dask.config.set({"dataframe.shuffle.method": shuffle_method}):
-        return list(frame.to_delayed(optimize_graph=False))
 
 
 def _spans(sizes: Sequence[int]) -> list[range]:
@@ -100,34 +76,3 @@ def _beside(
         )
         for rows in wanted
     ]
-
-
-def shuffles(collection: Any) -> set[tuple[bool, str]]:
-    """Return the shuffles that would give its rows in another order if it were computed again."""
-    if not is_dask(collection):
-        return set()
-    # A frame's shuffles are still to be planned and an array's are fixed, so they are never shared.
-    frame = is_frame(collection)
-    graph = (_partitions(collection, "disk")[0] if frame else collection).__dask_graph__()
-    names = {key[0] for key in graph if isinstance(key, tuple)}
-    return {(frame, name) for name in names if str(name).startswith(_UNREPEATABLE)}
-
-
-def require_same_shuffles(X: MatrixLike, *columns: ColumnLike) -> None:
-    own = shuffles(X)
-    if any(
-        shuffles(column) != own
-        for column in columns
-        if column is not None and not np.isscalar(column)
-    ):
-        raise ValueError(
-            "The rows of X cannot be paired with their labels or weights: a Dask shuffle (as in "
-            f"sort_values, set_index or merge) orders them apart. {_REMEDY}"
-        )
-
-
-def require_same_order(X: MatrixLike, *columns: ColumnLike) -> None:
-    """Catch, by their index, pieces of one frame that were shuffled and then persisted apart."""
-    indexes = [part.index for part in (X, *columns) if hasattr(part, "iloc")]
-    if any(not other.equals(indexes[0]) and set(other) == set(indexes[0]) for other in indexes):
-        raise ValueError(f"X and its labels or weights have their rows in other orders. {_REMEDY}")

@@ -14,7 +14,8 @@ import numpy as np
 from dask.base import get_scheduler
 
 from . import _labels, _local, _native
-from ._blocks import Blocks, cut, cut_labelled, is_frame, require_same_order, shuffles
+from ._blocks import cut, cut_labelled
+from ._pairing import Blocks, is_frame, require_same_order, shuffles, together
 from ._rows import as_rows
 from ._types import Array, ColumnLike, Data, Fitted, Floats, MatrixLike, Settings, Weights
 
@@ -41,7 +42,7 @@ class Job:
         self.classes, self.n_features = classes, X.shape[1]
         self.n_rows = sum(len(rows) for rows, _ in blocks)
 
-        prepared = _each(_prepare, blocks, classes, _for_workers(settings))
+        prepared = _each(_prepare, together(blocks), classes, _for_workers(settings))
         # Without a cluster this would gather an array that may not fit in memory.
         if hasattr(getattr(get_scheduler(), "__self__", None), "scheduler_info"):
             prepared = dask.persist(*prepared)
@@ -99,7 +100,8 @@ def labels(X: MatrixLike, weights: Weights, classes: Array) -> Any:
 def tally(estimator: Any, X: MatrixLike, y: ColumnLike, sample_weight: ColumnLike) -> Floats:
     _, X, weights = estimator._ready(X)
     weights = weights._replace(settings=_for_workers(weights.settings))
-    tallies = _each(_tally, cut_labelled(X, y, sample_weight), weights, estimator.classes_)
+    blocks = together(cut_labelled(X, y, sample_weight))
+    tallies = _each(_tally, blocks, weights, estimator.classes_)
     return np.asarray(sum(dask.compute(*tallies), np.zeros(2)))
 
 

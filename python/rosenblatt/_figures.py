@@ -3,7 +3,6 @@
 import html
 import locale
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
@@ -23,12 +22,12 @@ new ResizeObserver(() => {
 class Figure:
     """One picture of a run, with its caption underneath."""
 
-    def __init__(self, recorded: _native.Recorded, kind: Kind, lang: str) -> None:
+    def __init__(self, recorded: _native.Recorded, kind: Kind, lang: Language | None) -> None:
         self._recorded = recorded
-        self._lang = lang
+        self._lang = _or_locale(lang)
         self.kind = kind
         #: The picture as a standalone SVG file.
-        self.svg = recorded.render(kind, "svg", lang).decode()
+        self.svg = recorded.render(kind, "svg", self._lang).decode()
 
     @property
     def caption(self) -> str:
@@ -80,24 +79,23 @@ class Recording:
 
     def boundary(self, *, lang: Language | None = None) -> Figure:
         """Draw the samples, the line after each update, and the final line or the witness."""
-        return Figure(self._recorded, "boundary", _or_locale(lang))
+        return Figure(self._recorded, "boundary", lang)
 
     def weight_space(self, *, lang: Language | None = None) -> Figure:
         """Draw each sample's plane, the solution cone and the path of the weights."""
-        return Figure(self._recorded, "weight-space", _or_locale(lang))
+        return Figure(self._recorded, "weight-space", lang)
 
     def history(self, *, lang: Language | None = None) -> Figure:
         """Draw the weights, the criterion and the errors against the update number."""
-        return Figure(self._recorded, "history", _or_locale(lang))
+        return Figure(self._recorded, "history", lang)
 
     def passes(self, *, lang: Language | None = None) -> Figure:
         """Draw the number of updates in each pass."""
-        return Figure(self._recorded, "passes", _or_locale(lang))
+        return Figure(self._recorded, "passes", lang)
 
     def replay(self, *kinds: Kind, lang: Language | None = None) -> Replay:
         """Play the run in the figures named, or in all of them."""
-        chosen: Sequence[Kind] = kinds or get_args(Kind)
-        return Replay(self._recorded.page(chosen, _or_locale(lang)))
+        return Replay(self._recorded.page(kinds or get_args(Kind), _or_locale(lang)))
 
     def _repr_html_(self) -> str:
         return self.replay()._repr_html_()

@@ -80,15 +80,13 @@ class KernelPerceptron(KernelPerceptronParameters):
         # A model that was never corrected still needs a row.
         support = np.flatnonzero(alpha.any(axis=0)) if alpha.any() else np.array([0])
         own_class = np.arange(len(job.classes))[-len(alpha) :, None]
-        scales = np.array([[part.scale] for part in fitted["parts_"]])
         if isinstance(rows, Csr):
             rows = sparse.csr_array((rows.values, rows.indices, rows.starts), rows.shape)
         return results | {
             "alpha_": alpha[0] if len(alpha) == 1 else alpha,
             "support_": support,
             "support_vectors_": rows[support].astype(np.float64, copy=False),
-            "dual_coef_": np.where(codes[support] == own_class, scales, -scales)
-            * alpha[:, support],
+            "dual_coef_": np.where(codes[support] == own_class, 1, -1) * alpha[:, support],
         }
 
     def _weights(self) -> Weights:

@@ -23,14 +23,13 @@ class Job:
     ) -> None:
         _require_paired(X, y, sample_weight)
         rows = rows_of(X)
-        n_rows, self.n_features = rows.shape
-        self.n_rows = n_rows
+        self.n_rows, self.n_features = rows.shape
         self.classes, codes = _labels.encode(_labels.as_labels(y), classes)
-        _labels.require_length("y", len(codes), n_rows)
+        _labels.require_length("y", len(codes), self.n_rows)
         if (n_targets := np.size(settings.get("targets", 1))) > 1:
-            _labels.require_length("targets", n_targets, n_rows)
+            _labels.require_length("targets", n_targets, self.n_rows)
         _labels.require_two(self.classes)
-        weights = _labels.as_sample_weights(sample_weight, n_rows)
+        weights = _labels.as_sample_weights(sample_weight, self.n_rows)
         rows = rows.in_row_order(settings["n_jobs"]) if isinstance(rows, Frame) else rows
         rows = _native.in_row_order(rows, settings["n_jobs"])
         self.data = Data(rows, codes, len(self.classes), weights)
@@ -69,6 +68,6 @@ def tally(estimator: Any, X: MatrixLike, y: ColumnLike, sample_weight: ColumnLik
 
 def _require_paired(X: MatrixLike, *columns: ColumnLike) -> None:
     if any(map(is_dask, columns)):
-        from ._blocks import require_same_shuffles
+        from ._pairing import require_same_shuffles
 
         require_same_shuffles(X, *columns)

@@ -1,4 +1,4 @@
-"""The perceptron's relatives that go by squared errors."""
+"""The perceptron's relatives, which all minimise a squared error of some kind."""
 
 from typing import Any
 

@@ -126,16 +126,14 @@ class Resumable(Estimator):
 
     def _resume(self, job: Any) -> tuple[Columns, Settings]:
         """Return the columns to train on, and their weights."""
-        goes_on = self.keep == "average" and self._is_mean_as_left()
-        if not goes_on:
-            start = self._start(self.coef_, self.intercept_, len(job.classes), job.n_features)
+        if self.keep == "average" and self._is_mean_as_left():
+            columns, running = self._narrow(job), RunningMean(self._running)
+            last, mean = running.at(columns)
+            return columns, {"start": last, "mean": (mean, running.visits)}
+        start = self._start(self.coef_, self.intercept_, len(job.classes), job.n_features)
         # A new mean needs every column.
-        columns = self._narrow(job) if goes_on or self.keep != "average" else None
-        if not goes_on:
-            return columns, {"start": picked(start, columns)}
-        running = RunningMean(self._running)
-        last, mean = running.at(columns)
-        return columns, {"start": last, "mean": (mean, running.visits)}
+        columns = None if self.keep == "average" else self._narrow(job)
+        return columns, {"start": picked(start, columns)}
 
     def _is_mean_as_left(self) -> bool:
         """Whether there is a running mean, which the user has not replaced or written to."""
@@ -215,10 +213,8 @@ class Resumable(Estimator):
         coef = coef.toarray() if hasattr(coef, "toarray") else coef
         coef = np.zeros((lines, width)) if coef is None else np.atleast_2d(coef)
         intercept = np.zeros(lines) if intercept is None else np.atleast_1d(intercept)
-        for name, given, shape in (
-            ("coef", coef, (lines, width)),
-            ("intercept", intercept, (lines,)),
-        ):
+        needed = ("coef", coef, (lines, width)), ("intercept", intercept, (lines,))
+        for name, given, shape in needed:
             if given.shape != shape:
                 raise ValueError(
                     f"The starting {name} ({name}_init, or {name}_ when training continues) has "

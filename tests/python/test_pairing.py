@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from dask.core import get_dependencies
 
 from rosenblatt import Perceptron, check_separable
 
@@ -135,3 +136,33 @@ def test_xarray(grid, assert_same_weights):
         assert model.score(*given) == plain.score(X, y)
         assert dask.is_dask_collection(model.predict(given[0])) == bool(given[0].chunks)
     assert check_separable(table, labels).separable == check_separable(X, y).separable
+
+
+def forgetful(graph, keys, **_):
+    """A scheduler at its unluckiest: every result is lost once one task has used it."""
+    tasks = dict(graph.__dask_graph__())
+
+    def compute(key):
+        if isinstance(key, list):
+            return list(map(compute, key))
+        inputs = {need: compute(need) for need in get_dependencies(tasks, key)}
+        return dask.core.get({key: tasks[key]}, [key], inputs)[0]
+
+    return compute(keys)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        lambda d: (d[["a"]], d.y),
+        lambda d: (d[["a"]], d.noisy, d.w),
+        lambda d: (d.assign(b=d.a * 2)[["b"]], d.y, np.ones(ROWS)),
+        lambda d: ((t := d[["a", "y"]].to_dask_array(lengths=True))[:, :1], t[:, 1]),
+        lambda d: ((X := d[["a"]]) / X.abs().max().max(), d.y),
+    ],
+)
+def test_rows_that_are_computed_again_in_another_order_keep_their_labels(columns, frame):
+    X, y, *weights = columns(frame.map_partitions(lambda it: it.sample(frac=1, ignore_index=True)))
+    with dask.config.set(scheduler=forgetful):
+        fitted = Perceptron().fit(X, y, None, None, *weights)
+        assert (fitted.outcome_, fitted.score(X, y, *weights)) == ("separated", 1)
