@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use rosenblatt::{Arithmetic, Inspector, Method, Model, Options, Run, Samples, Witness};
 use rosenblatt_runner::record::working::in_written_order;
 use rosenblatt_runner::record::{KeptUpdate, Recording, Scheme, UsedColumns};
@@ -9,7 +10,7 @@ use rosenblatt_runner::{ends_at_once, weighs_rows};
 use rosenblatt_text::{Lang, Names};
 
 use crate::Error;
-use crate::draw::svg::shorten_apart;
+use crate::draw::shorten_apart;
 
 /// The figures of one run, in one language.
 #[derive(Debug)]
@@ -25,8 +26,8 @@ pub struct Figures<'a> {
     /// The samples and the returned model, in the columns that were recorded.
     pub(crate) samples: Samples<'a>,
     pub(crate) model: Cow<'a, Model>,
-    /// A model that takes the weights of any update; under a kernel, the returned one does not.
-    pub(crate) moments: Model,
+    /// Scores rows under any update's weights. Under a kernel, `model` has only the rows it uses.
+    pub(crate) scorer: Model,
     /// How many features there are, recorded or not.
     pub(crate) features: usize,
     pub(crate) inspector: Inspector<'a>,
@@ -81,15 +82,12 @@ impl<'a> Figures<'a> {
             None => (samples.clone(), Cow::Borrowed(&run.model)),
         };
         let inspector = Inspector::new(&samples, options)?;
+        let is_exact = run.arithmetic == Arithmetic::Exact;
         let classes = Vec::from_iter((0..samples.classes()).map(|class| names.class(class)));
         Ok(Self {
             class_labels: shorten_apart(&classes, 260.0),
-            moments: inspector.model(&vec![0.0; inspector.lists() * inspector.width()])?,
-            inspector: if run.arithmetic == Arithmetic::Exact {
-                inspector
-            } else {
-                inspector.in_doubles()
-            },
+            scorer: inspector.model(&vec![0.0; inspector.lists() * inspector.width()])?,
+            inspector: if is_exact { inspector } else { inspector.in_doubles() },
             witness: run.parts[0].witness.clone().filter(|_| scheme != Scheme::Scores),
             recording,
             run,
@@ -132,12 +130,16 @@ impl<'a> Figures<'a> {
         Self { witness: self.witness.or(witness.filter(|_| self.scheme == Scheme::Two)), ..self }
     }
 
-    /// Whether the rows that an update answers are those that fail a test.
+    pub(crate) fn rows_of(&self, class: usize) -> impl Iterator<Item = usize> + Clone {
+        self.samples.labels().iter().positions(move |&label| label as usize == class)
+    }
+
+    /// Whether the method corrects only for the rows that fail its test.
     pub(crate) fn corrects_mistakes(&self) -> bool {
         matches!(self.options.method, Method::Perceptron | Method::Absolute | Method::Relaxation)
     }
 
-    /// Whether an update is about some of the rows, and not them all.
+    /// Whether an update is about particular rows, which a replay can point at.
     pub(crate) fn singles_out(&self) -> bool {
         self.corrects_mistakes() || self.options.supports().row_order
     }

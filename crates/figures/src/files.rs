@@ -5,12 +5,11 @@ use std::path::Path;
 use rosenblatt_runner::record::Kind;
 use rosenblatt_runner::{ends_at_once, method_name};
 use rosenblatt_text::phrase::capitalized;
+use rosenblatt_text::say;
 use rosenblatt_text::table::escape;
-use rosenblatt_text::{Lang, say};
 
-use crate::draw::style::{CAPTION, INK, SOFT, TEXT};
-use crate::draw::svg::{Anchor, Svg, wrap};
-use crate::draw::{Drawing, WIDTH};
+use crate::draw::style::{CAPTION, INK, LARGEST, SOFT, TEXT};
+use crate::draw::{Anchor, Drawing, Svg, WIDTH, wrap};
 #[cfg(feature = "export")]
 use crate::export;
 use crate::figures::{Detail, Step};
@@ -59,10 +58,10 @@ pub struct Figure {
 }
 
 impl Figure {
-    pub(crate) fn new(drawing: &Drawing, run: &Svg, title: &'static str, lang: Lang) -> Self {
-        let (body, height) = drawing.compose(run);
-        let (svg, caption) = (element(title, height, &body), lang.paragraph(&drawing.caption));
-        Self { svg, caption, title, body, height }
+    pub(crate) fn new(drawing: &Drawing, title: &'static str) -> Self {
+        let (body, height) = drawing.compose();
+        let caption = drawing.lang.paragraph(&drawing.caption);
+        Self { svg: element(title, height, &on_paper(height, &body)), caption, title, body, height }
     }
 
     /// A standalone SVG file, with the caption underneath and the Chinese glyphs that it uses.
@@ -70,11 +69,6 @@ impl Figure {
         let font = font_face(&(self.body.0.clone() + &self.caption));
         let style = if font.is_empty() { font } else { format!("<style>{font}</style>") };
         self.captioned(&style) + "\n"
-    }
-
-    /// A PNG file of the picture and its caption.
-    pub fn png(&self) -> Result<Vec<u8>, Error> {
-        self.render(Format::Png)
     }
 
     /// The picture and its caption as a file of any still format.
@@ -99,17 +93,21 @@ impl Figure {
         let mut body = self.body.clone();
         body.styled(&format!(r#"font-size="{CAPTION}" fill="{SOFT}""#), &lines);
         body.0 += more;
-        element(self.title, height + 10.0, &body)
+        element(self.title, height + 10.0, &on_paper(height + 10.0, &body))
     }
 }
 
-fn element(title: &str, height: f64, body: &Svg) -> String {
-    let (title, body) = (escape::html(title), &body.0);
+fn on_paper(height: f64, body: &Svg) -> String {
+    format!(r##"<rect width="{WIDTH}" height="{height}" fill="#fff"/>{}"##, body.0)
+}
+
+pub fn element(title: &str, height: f64, body: &str) -> String {
+    let title = escape::html(title);
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" \
          viewBox=\"0 0 {WIDTH} {height}\" role=\"img\" aria-label=\"{title}\" \
          font-family=\"{FONT_FAMILY}\" font-size=\"{TEXT}\" fill=\"{INK}\" stroke-linecap=\"round\" \
-         stroke-linejoin=\"round\"><rect width=\"{WIDTH}\" height=\"{height}\" fill=\"#fff\"/>{body}</svg>"
+         stroke-linejoin=\"round\">{body}</svg>"
     )
 }
 
@@ -130,22 +128,24 @@ impl Figures<'_> {
     }
 
     fn no_updates(&self) -> Drawing {
-        let (lang, mut drawing) = (self.lang, Drawing::new(72.0));
+        let (lang, mut drawing) = (self.lang, Drawing::new(72.0, self.lang));
         let who = capitalized(&method_name(self.options, lang));
         let why = say!(
             lang,
             "{who} finds its weights at once, so there are no updates to draw.",
             "{who}一步求出权向量，没有修正过程可画。"
         );
-        drawing.ground.text([WIDTH / 2.0, 36.0], &why, Anchor::Middle, "");
-        Drawing { caption: vec![self.run_ending()], ..drawing }
+        for (line, y) in wrap(&why, LARGEST, WIDTH - 28.0).iter().zip([26.0, 48.0]) {
+            drawing.ground.text([WIDTH / 2.0, y], line, Anchor::Middle, "");
+        }
+        drawing.caption.extend(self.ending());
+        drawing
     }
 
     /// One figure of the run. Every kind can be drawn of every run.
     pub fn figure(&self, kind: Kind) -> Figure {
-        let lang = self.lang;
         let drawing = self.drawing(kind, &self.steps(Detail::FIGURE), Detail::FIGURE);
-        Figure::new(&drawing, &drawing.result, kind.title(lang), lang)
+        Figure::new(&drawing, kind.title(self.lang))
     }
 
     /// The contents of a file that holds one figure.

@@ -6,13 +6,11 @@ use rosenblatt_text::phrase::{capitalized, counted};
 use rosenblatt_text::{Lang, say};
 
 use crate::Figure;
-use crate::draw::Drawing;
-use crate::draw::axes::{Axes, Scale, Ticks};
 use crate::draw::style::{self, BLUE, RED};
-use crate::draw::svg::{Anchor, Path, shorten};
+use crate::draw::{Anchor, Axes, Drawing, Path, Scale, Ticks, shorten};
 use crate::geometry::Rect;
 
-/// The panels share this height, until each is down to the least.
+/// The panels share this height, unless that leaves each less than the least.
 const PANELS_HEIGHT: f64 = 320.0;
 const LEAST_HEIGHT: f64 = 120.0;
 /// The room above a panel for its setting, and under the last for the scale.
@@ -39,7 +37,7 @@ impl Figure {
         let y = Scale { low: 0.0, high, ticks: Ticks::Counts };
         let whole = Axes::filling(x, y).frame;
 
-        let mut drawing = Drawing::new(panels as f64 * height + FOOT);
+        let mut drawing = Drawing::new(panels as f64 * height + FOOT, lang);
         let (bar, mean_line) = (style::patch(BLUE, 0.35, BLUE, 1.0), style::dashed(RED, 2.0));
         for (place, name) in statistics.names(lang).iter().enumerate().take(panels) {
             let (group, top) = (&statistics.groups[place], place as f64 * height);
@@ -49,7 +47,7 @@ impl Figure {
             if is_last {
                 axes.title_below(&mut drawing.ground, &title);
             }
-            let heading = shorten(&capitalized(name), frame.right - frame.left);
+            let heading = shorten(&capitalized(name), frame.width());
             drawing.top.text([frame.left, frame.top - 10.0], &heading, Anchor::Start, "");
             let outline = |((&low, &high), &runs): ((&f64, &f64), &u64)| {
                 let corners = [[low, 0.0], [low, runs as f64], [high, runs as f64], [high, 0.0]];
@@ -60,7 +58,7 @@ impl Figure {
 
             let Some(spread) = group.spread(*measure) else { continue };
             let at = axes.across(x.share(spread.mean * factor));
-            drawing.result.path(&Path::line([[at, frame.top], [at, frame.bottom]]), &mean_line);
+            drawing.result.path(&axes.upright(spread.mean * factor), &mean_line);
             let (mean, sd) = (measure.text(spread.mean), measure.text(spread.sd));
             let numbers = say!(lang, "mean {mean}, SD {sd}", "平均 {mean}，标准差 {sd}");
             let (beside, anchor) = match at < frame.centre()[0] {
@@ -79,6 +77,6 @@ impl Figure {
             "{runs}的{label}；每组设置以不同的随机种子重复训练。"
         ));
         drawing.caption.extend(histogram.left_out(lang));
-        Self::new(&drawing, &drawing.result, lang.pick("Histogram", "直方图"), lang)
+        Self::new(&drawing, lang.pick("Histogram", "直方图"))
     }
 }

@@ -5,12 +5,9 @@ use rosenblatt_runner::record::{Scheme, Tally};
 use rosenblatt_text::say;
 
 use crate::Figures;
-use crate::draw::axes::{Axes, Scale, Ticks};
-use crate::draw::style::{self, BLUE, class_colour, class_dashes};
-use crate::draw::svg::Path;
-use crate::draw::{Drawing, Layer, Span};
+use crate::draw::style::{self, BLUE, PINNED_LOOK, class_look};
+use crate::draw::{Axes, Drawing, Layer, Path, Scale, Span, Stretch, Ticks};
 use crate::figures::Step;
-use crate::geometry::simplify;
 
 const DOTS_UP_TO: u64 = 60;
 
@@ -40,10 +37,10 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
         ),
     };
     let look = |part: usize| match figures.scheme {
-        Scheme::Rest => (class_colour(part), class_dashes(part)),
+        Scheme::Rest => class_look(part),
         Scheme::Two | Scheme::Scores => (BLUE, ""),
     };
-    let pinned = figures.pinned.iter().map(|it| ((style::GREY, class_dashes(2)), tallies(it, 0)));
+    let pinned = figures.pinned.iter().map(|it| (PINNED_LOOK, tallies(it, 0)));
     let own = (0..figures.recording.tapes.len()).map(|part| (look(part), tallies(figures, part)));
     let series: Vec<(_, Vec<Tally>)> = pinned.chain(own).collect();
     let all = || series.iter().flat_map(|(_, tallies)| tallies);
@@ -51,53 +48,48 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
     let most = all().map(|tally| tally.high).fold(1, u64::max);
     let scale = |low: f64, high: u64| Scale::around([low, high as f64], 0.04).with(Ticks::Counts);
     let axes = Axes::filling(scale(1.0, passes), scale(0.0, most));
+    let is_thinned = |tally: &Tally| tally.first < tally.last;
 
-    let mut drawing = Drawing::new(Axes::HEIGHT);
+    let mut drawing = Drawing::new(Axes::HEIGHT, lang);
     axes.draw_titled(&mut drawing.ground, &[say!(lang, "Pass", "轮"), lang.of(what).into()]);
-    let place = |pass: u64, count: u64| axes.place([pass as f64, count as f64]);
     for ((colour, dashes), tallies) in &series {
-        let edge = |count: fn(&Tally) -> u64| {
-            let corners =
-                tallies.iter().flat_map(|it| [it.first, it.last].map(|at| place(at, count(it))));
-            corners.collect::<Vec<_>>()
-        };
-        let (high, low) = (edge(|it| it.high), edge(|it| it.low));
-        if tallies.iter().any(|tally| tally.first < tally.last) {
-            let band =
-                simplify(&high, 0.6).into_iter().chain(simplify(&low, 0.6).into_iter().rev());
-            drawing.ground.path(&Path::polygon(band), &style::patch(colour, 0.35, colour, 1.0));
+        if tallies.iter().any(is_thinned) {
+            let stretch = |it: &Tally| Stretch {
+                ends: [it.first, it.last],
+                values: [it.low as f64, it.high as f64],
+            };
+            axes.draw_band(
+                &mut drawing.ground,
+                &Vec::from_iter(tallies.iter().map(stretch)),
+                colour,
+            );
             continue;
         }
-        drawing.ground.path(&Path::line(high.clone()), &(style::line(colour, 1.5) + dashes));
+        let places = tallies.iter().map(|it| axes.place([it.first as f64, it.high as f64]));
+        drawing.ground.path(&Path::line(places.clone()), &(style::line(colour, 1.5) + dashes));
         if passes <= DOTS_UP_TO {
-            let dots = Path::marks(high.into_iter().step_by(2), style::DOT);
-            drawing.ground.path(&dots, &style::line(colour, 6.0));
+            drawing.ground.path(&Path::marks(places, style::DOT), &style::line(colour, 6.0));
         }
     }
-    let cursor = |step: &Step| {
-        let [x, _] = place(step.update.counts.passes.max(1), 0);
-        Path::line([[x, axes.frame.top], [x, axes.frame.bottom]])
-    };
-    drawing.layers =
-        vec![Layer::new(&style::line(style::ORANGE, 2.0), Span::Now, steps.iter().map(cursor))];
+    let cursors = steps.iter().map(|step| axes.upright(step.update.counts.passes.max(1) as f64));
+    drawing.layers = vec![Layer::new(style::CURSOR, Span::Now, cursors)];
     if figures.scheme != Scheme::Scores {
         figures.key_series(&mut drawing);
     }
 
-    drawing.caption = vec![lang.of(sentence).into(), figures.run_ending()];
+    drawing.tell(sentence);
+    drawing.caption.extend(figures.ending());
     if options.method == Method::Lms {
-        drawing.caption.push(say!(
-            lang,
+        drawing.tell([
             "LMS corrects for every row, right or wrong; the history shows its progress.",
-            "LMS 对每个样本都修正，不论对错；其进展见训练过程图。"
-        ));
+            "LMS 对每个样本都修正，不论对错；其进展见训练过程图。",
+        ]);
     }
-    if all().any(|tally| tally.first < tally.last) {
-        drawing.caption.push(say!(
-            lang,
+    if all().any(is_thinned) {
+        drawing.tell([
             "Thinned to a band from the fewest to the most in each stretch of passes.",
-            "已抽稀为色带：上下沿是该段各轮中的最大值和最小值。"
-        ));
+            "已抽稀为色带：上下沿是该段各轮中的最大值和最小值。",
+        ]);
     }
     drawing
 }

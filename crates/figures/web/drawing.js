@@ -1,8 +1,8 @@
-// What the figures' scripts share. They redraw in the manner of src/draw, from data computed there.
+// What the figures' scripts share. Rust computes every shape; a script draws only what depends on
+// the reader's zoom or viewpoint, in the styles of src/draw/style.rs.
 
-const SMALL = 13;
 const LARGEST = 17;
-const TICK_TEXT = `font-size="${SMALL}" fill="#495057"`;
+const TICK_TEXT = 'font-size="13" fill="#495057"';
 const GRID = 'fill="none" stroke="#e6e9ec"';
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -16,13 +16,10 @@ const text = ([x, y], content, anchor, style = "") =>
   `<text x="${x.toFixed(1)}" y="${(y + 5).toFixed(1)}" text-anchor="${anchor}" ${style}>` +
   `${escapeText(content)}</text>`;
 
-let ruler;
-/** How wide a label can get in a figure's font. */
-function labelWidth(svg, content) {
-  ruler ??= document.createElement("canvas").getContext("2d");
-  ruler.font = `${LARGEST}px ${svg.getAttribute("font-family")}`;
-  return ruler.measureText(content).width;
-}
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `${LARGEST}px Arial, sans-serif`;
+/** About how wide a label can get. */
+const labelWidth = (content) => ruler.measureText(content).width;
 
 /** A new element. Children that are strings stay text. */
 function element(name, properties = {}, ...children) {
@@ -31,13 +28,18 @@ function element(name, properties = {}, ...children) {
   return made;
 }
 
-function button(label, onclick) {
-  return element("button", { type: "button", onclick }, label);
+const button = (label, onclick) => element("button", { type: "button", onclick }, label);
+
+/** Shows a command so that a line breaks between its words, and never within a flag. */
+function showCommand(code, command) {
+  const whole = (word) => (word.trim() ? element("span", { className: "rb-word" }, word) : word);
+  code.replaceChildren(...(command.match(/\S+|\s/g) ?? []).map(whole));
 }
 
-/** Adds a row with a hint and some buttons under a figure's picture, and gives the hint. */
-function addTools(svg, words, ...buttons) {
-  const hint = element("span", { role: "status" }, words);
+/** Adds some advice and a button for each action under a picture, and gives the former. */
+function addTools(svg, words, advice, actions) {
+  const hint = element("span", { role: "status" }, advice);
+  const buttons = Object.entries(actions).map(([name, action]) => button(words[name], action));
   svg.after(element("div", { className: "rb-tools" }, hint, ...buttons));
   return hint;
 }

@@ -45,7 +45,8 @@ function traceTable(header, steps, seek) {
 function movingLegend(keys) {
   const key = ({ shape, style, label }) => {
     const made = element("span");
-    made.innerHTML = `<svg viewBox="-13 -11 26 22">${path(`M0 0${shape}`, style)}</svg>`;
+    const mark = path(`M0 0${shape}`, style);
+    made.innerHTML = `<svg class="rb-swatch" viewBox="-13 -11 26 22">${mark}</svg>`;
     made.append(label);
     return made;
   };
@@ -154,18 +155,17 @@ function mount(root, previous) {
     for (const figure of figures) figure.reset?.();
   });
 
-  const turnable = figures.flatMap((figure, at) =>
-    figure.view ? [[pictures[at].parentElement.className, figure]] : [],
-  );
-  for (const [kind, figure] of turnable) {
-    const view = previous?.views().get(kind);
-    if (view) figure.restore(view);
+  const kinds = pictures.map((svg) => svg.parentElement.className);
+  for (const [at, kind] of kinds.entries()) {
+    const view = previous?.view(kind);
+    if (view) figures[at].turn?.(view);
   }
-  const views = () => new Map(turnable.map(([kind, figure]) => [kind, figure.view()]));
-  return { speed: () => speed.value, views };
+  return { speed: () => speed.value, view: (kind) => figures[kinds.indexOf(kind)]?.view?.() };
 }
 
 for (const root of document.querySelectorAll(".rb-replay")) mount(root);
 window.addEventListener("beforeprint", finishAll);
 matchMedia("print").addEventListener("change", ({ matches }) => matches && finishAll());
-window.rosenblatt = { mount, element, pointerPlace, clamp, escapeText, roundTicks };
+// All but `mount` are for the report's and the playground's own scripts.
+window.rosenblatt = { mount, element, showCommand, pointerPlace, clamp, path, text };
+window.rosenblatt.axes = { around, scale, roundTicks, widest, drawAxes };

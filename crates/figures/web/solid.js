@@ -1,4 +1,5 @@
-// A figure in three dimensions: a scene of src/solid, drawn from any viewpoint.
+// A scene of src/solid, drawn from any viewpoint. Rust sends its shapes, walls and ticks; only the
+// projection and the placing of labels are repeated here, since they change at every turn.
 
 const HALO = 'stroke="#fff" stroke-width="3.5" paint-order="stroke"';
 
@@ -26,7 +27,7 @@ function labelRoom() {
 }
 
 /** Writes an axis's labels beside an edge, on the side away from the centre. */
-function drawAxis(svg, { title, ticks }, [[x0, y0], [x1, y1]], centre, claim) {
+function drawAxis({ title, ticks }, [[x0, y0], [x1, y1]], centre, claim) {
   const length = Math.hypot(x1 - x0, y1 - y0);
   if (length < 30) return "";
   const normal = [(y0 - y1) / length, (x1 - x0) / length];
@@ -35,32 +36,31 @@ function drawAxis(svg, { title, ticks }, [[x0, y0], [x1, y1]], centre, claim) {
     x0 + (x1 - x0) * share + normal[0] * away * by,
     y0 + (y1 - y0) * share + normal[1] * away * by,
   ];
-  const depth = (label) =>
-    Math.abs(normal[0]) * labelWidth(svg, label) + Math.abs(normal[1]) * LARGEST;
+  const depth = (width) => Math.abs(normal[0]) * width + Math.abs(normal[1]) * LARGEST;
   const labels = ticks.map(([share, label]) => {
-    const place = out(share, 4 + depth(label) / 2);
-    return claim(place, labelWidth(svg, label) + 2) ? text(place, label, "middle", TICK_TEXT) : "";
+    const place = out(share, 4 + depth(labelWidth(label)) / 2);
+    return claim(place, labelWidth(label) + 2) ? text(place, label, "middle", TICK_TEXT) : "";
   });
-  const place = out(0.5, 17 + Math.max(0, ...ticks.map(([, label]) => depth(label))));
+  const place = out(0.5, 17 + depth(widest(ticks)));
   const slope = Math.abs(x1 - x0) < 1e-6 ? -Infinity : (y1 - y0) / (x1 - x0);
   const turn = `transform="rotate(${(Math.atan(slope) * 180) / Math.PI} ${place})"`;
   return labels.join("") + text(place, title, "middle", turn);
 }
 
 /** Writes each label at the first of its places that has room, moved by one of some offsets. */
-function drawLabels(svg, labels, offsets, project, claim) {
+function drawLabels(labels, offsets, project, claim) {
   const drawLabel = ({ text: content, colour, places }) => {
-    const width = labelWidth(svg, content);
+    const width = labelWidth(content);
     const near = ([x, y]) =>
       offsets.map(([dx, dy, gap]) => [x + dx * (width / 2 + gap), y + dy * (8 + gap)]);
     const place = places.flatMap((at) => near(project(at))).find((at) => claim(at, width + 2));
-    const style = `font-size="${SMALL}" fill="${colour}" ${HALO}`;
+    const style = `font-size="13" fill="${colour}" ${HALO}`;
     return place ? text(place, content, "middle", style) : "";
   };
   return labels.map(drawLabel).join("");
 }
 
-function solidFigure(svg, { camera: home, axes, walls, scene, around }, steps, words) {
+function solidFigure(svg, { camera: home, axes, walls, scene, directions }, steps, words) {
   const groups = ["ground", "result", "top"].map((name) => svg.querySelector(`.rb-${name}`));
   const original = groups.map((group) => group.innerHTML);
   let [camera, now, finished] = [home, steps.length, original[1]];
@@ -76,29 +76,28 @@ function solidFigure(svg, { camera: home, axes, walls, scene, around }, steps, w
     const paint = (shapes) => shapes.map((it) => path(toPath(it.strokes), it.style)).join("");
     const { shapes, edges } = walls[(eye[0] < 0) + 2 * (eye[1] < 0)];
     const labelled = edges.map(([ends], at) =>
-      drawAxis(svg, axes[at], ends.map(project), home.centre, claim),
+      drawAxis(axes[at], ends.map(project), home.centre, claim),
     );
     for (const [[point], mark] of scene.run.flatMap((shape) => shape.strokes)) {
       const size = mark === "h0" ? 6 : 16;
       if (mark) claim(project(point), size, size, true);
     }
-    const beside = [5, 12].flatMap((gap) => around.map((direction) => [...direction, gap]));
+    const beside = [5, 12].flatMap((gap) => directions.map((direction) => [...direction, gap]));
     return [
       paint(shapes) + labelled.join("") + paint(scene.ground),
-      paint(scene.run) + drawLabels(svg, scene.run_labels, beside, project, claim),
-      drawLabels(svg, scene.ground_labels, [[0, 0, 0]], project, claim),
+      paint(scene.run) + drawLabels(scene.run_labels, beside, project, claim),
+      drawLabels(scene.ground_labels, [[0, 0, 0]], project, claim),
     ];
   }
 
-  function look(angles) {
-    camera = angles
-      ? { ...home, azimuth: angles[0], elevation: clamp(angles[1], 0.02, 1.5) }
-      : home;
-    [groups[0].innerHTML, finished, groups[2].innerHTML] = angles ? drawTurned() : original;
+  function look(next) {
+    camera = next;
+    [groups[0].innerHTML, finished, groups[2].innerHTML] = next === home ? original : drawTurned();
     show(now);
   }
 
-  const turn = (from, right, down) => look([from.azimuth - right, from.elevation + down]);
+  const turn = ({ azimuth, elevation }, right = 0, down = 0) =>
+    look({ ...home, azimuth: azimuth - right, elevation: clamp(elevation + down, 0.02, 1.5) });
   let grabbed;
   onDrag(svg, {
     start: () => (grabbed = camera),
@@ -109,14 +108,9 @@ function solidFigure(svg, { camera: home, axes, walls, scene, around }, steps, w
     ArrowRight: () => turn(camera, 0.12, 0),
     ArrowUp: () => turn(camera, 0, -0.08),
     ArrowDown: () => turn(camera, 0, 0.08),
-    Home: () => look(null),
+    Home: () => look(home),
   });
   svg.classList.add("rb-turns");
-  const reset = button(words.reset, () => look(null));
-  addTools(svg, words.turn, reset);
-  return {
-    show,
-    view: () => (camera === home ? null : [camera.azimuth, camera.elevation]),
-    restore: look,
-  };
+  addTools(svg, words, words.turn, { reset: () => look(home) });
+  return { show, turn, view: () => (camera === home ? null : camera) };
 }

@@ -45,6 +45,7 @@ pub fn js(server: Option<Lang>) -> String {
         include_str!("../web/common.js"),
         include_str!("../web/samples.js"),
         include_str!("../web/address.js"),
+        include_str!("../web/workers.js"),
         include_str!("../web/engine.js"),
         include_str!("../web/form.js"),
         include_str!("../web/bare.js"),

@@ -1,6 +1,6 @@
 // The page's two languages, and what its other scripts share.
 
-const { clamp, element, escapeText, mount, pointerPlace, roundTicks } = window.rosenblatt;
+const { axes, clamp, element, mount, path, pointerPlace, showCommand, text } = window.rosenblatt;
 const $ = (id) => document.getElementById(id);
 const say = (english, chinese) => (document.documentElement.lang === "en" ? english : chinese);
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);

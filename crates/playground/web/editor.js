@@ -5,57 +5,39 @@
 const REACH = { mouse: 11, other: 20 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
-/** The two axes of a picture, and the place in it of a pair of values. */
-function scalesOf({ frame, x, y }) {
-  const sides = [
-    { ...x, from: frame.left, to: frame.right },
-    { ...y, from: frame.bottom, to: frame.top },
-  ];
-  const place = (values) =>
-    sides.map(
-      ({ low, high, from, to }, axis) =>
-        from + ((numberOf(values[axis]) - low) / (high - low)) * (to - from),
+/** Where a sample lies on a picture's two axes. */
+const placeOf = (sides, row) => sides.map((side, axis) => side.place(numberOf(row[axis])));
+
+/** An axis on which values are short decimals, so that the run stays a hand calculation. */
+function grained(side) {
+  const { low, high } = side;
+  const grain = 10 ** Math.floor(Math.log10((high - low) / 40));
+  const snap = (value) => {
+    const steps = clamp(
+      Math.round(value / grain),
+      Math.ceil(low / grain),
+      Math.floor(high / grain),
     );
-  return { frame, sides, place };
+    return Number((steps * grain).toPrecision(15));
+  };
+  const stride = (finely) => grain * (finely ? 1 : Math.round((high - low) / 25 / grain));
+  const nudge = (value, by, finely) => (by ? snap(numberOf(value) + by * stride(finely)) : value);
+  return { ...side, snap, nudge };
 }
 
 /** Conversions between the two features and a figure's own units. */
 function planeOf(figure) {
-  const { frame, sides, place } = scalesOf(JSON.parse(figure.dataset.axes));
-  // Values are short decimals, so that the run stays a hand calculation.
-  const grains = sides.map(({ low, high }) => 10 ** Math.floor(Math.log10((high - low) / 40)));
-  const snap = (values) =>
-    sides.map(({ low, high }, axis) => {
-      const grain = grains[axis];
-      const steps = clamp(
-        Math.round(values[axis] / grain),
-        Math.ceil(low / grain),
-        Math.floor(high / grain),
-      );
-      return Number((steps * grain).toPrecision(15));
-    });
+  const { frame, x, y } = JSON.parse(figure.dataset.axes);
+  const { left, top, right, bottom } = frame;
+  const sides = [axes.scale(x, left, right), axes.scale(y, bottom, top)].map(grained);
   return {
     svg: figure.querySelector("svg"),
-    middle: snap(sides.map(({ low, high }) => (low + high) / 2)),
+    middle: sides.map(({ low, high, snap }) => snap((low + high) / 2)),
     window: sides.map(({ low, high }) => [low, high].map((end) => Number(end.toPrecision(15)))),
-    holds: ([across, down]) =>
-      across >= frame.left && across <= frame.right && down >= frame.top && down <= frame.bottom,
-    place,
-    values: (place) =>
-      snap(
-        sides.map(
-          ({ low, high, from, to }, axis) =>
-            low + ((place[axis] - from) / (to - from)) * (high - low),
-        ),
-      ),
-    nudge(values, direction, finely) {
-      const stride = ({ low, high }, axis) =>
-        grains[axis] * (finely ? 1 : Math.round((high - low) / 25 / grains[axis]));
-      const moved = snap(
-        sides.map((side, axis) => numberOf(values[axis]) + direction[axis] * stride(side, axis)),
-      );
-      return moved.map((value, axis) => (direction[axis] ? value : values[axis]));
-    },
+    holds: ([across, down]) => across >= left && across <= right && down >= top && down <= bottom,
+    place: (values) => placeOf(sides, values),
+    values: (place) => sides.map(({ snap, value }, axis) => snap(value(place[axis]))),
+    nudge: (values, by, finely) => sides.map((it, at) => it.nudge(values[at], by[at], finely)),
   };
 }
 
@@ -68,6 +50,7 @@ function createEditor(stage, rows, change) {
   let cursor = null;
   /** The sample in hand, by pointer or by keyboard. */
   let held = null;
+  /** Where the pointer went down, on which sample, and whether it has moved since. */
   let press = null;
   /** The sample that N last found, which may lie under another. */
   let found = null;
@@ -183,9 +166,7 @@ function createEditor(stage, rows, change) {
       plane.svg.classList.add("editable");
       Object.assign(plane.svg, { tabIndex: 0, role: "application" });
       plane.svg.setAttribute("aria-describedby", "how");
-      if (!cursor || !plane.holds(plane.place(cursor))) {
-        cursor = plane.middle;
-      }
+      if (!cursor || !plane.holds(plane.place(cursor))) cursor = plane.middle;
       drawCursor();
       return true;
     },

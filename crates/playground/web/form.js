@@ -1,7 +1,7 @@
 // The controls, which are made from what the program offers.
 
 /** A labelled field, or a list of choices if there are any. */
-function labelled(prefix, { name, title, choices }) {
+function labelled(prefix, { name, title }, choices) {
   const options = choices.map(([value, words]) => worded("option", words, { value }));
   const control = options.length
     ? element("select", {}, ...options)
@@ -13,7 +13,7 @@ function labelled(prefix, { name, title, choices }) {
 /** Makes a control for each setting. `change` gets its name and text, and whether typing ended. */
 function buildSettings(change) {
   for (const setting of PRODUCT.settings) {
-    const [label, control] = labelled("set", setting);
+    const [label, control] = labelled("set", setting, setting.choices);
     const changed = (settled) => () => change(setting.name, control.value.trim(), settled);
     if (!setting.choices.length) control.oninput = changed(false);
     control.onchange = changed(true);
@@ -22,12 +22,9 @@ function buildSettings(change) {
 }
 
 function buildReadingOptions(change) {
-  const unset = ["", { en: "", zh: "" }];
+  const none = ["", { en: "", zh: "" }];
   for (const { choices, ...setting } of PRODUCT.reading) {
-    const [label, control] = labelled("reading", {
-      ...setting,
-      choices: choices.length ? [unset, ...choices] : [],
-    });
+    const [label, control] = labelled("reading", setting, choices.length ? [none, ...choices] : []);
     control.onchange = change;
     label.append(worded("small", setting.help, { className: "hint", ariaHidden: "true" }));
     $("reading").append(label);
@@ -51,11 +48,9 @@ function showSets({ data, settings }, choose) {
   refill($("lesson"), data ?? null, () =>
     lesson ? [worded("p", lesson, { className: "hint" }), ...tries.map(button)] : [],
   );
-  $("lesson")
-    .querySelectorAll("button")
-    .forEach((offer, at) => {
-      offer.ariaPressed = `${isSame(tries[at].settings, settings)}`;
-    });
+  for (const [at, offer] of $("lesson").querySelectorAll("button").entries()) {
+    offer.ariaPressed = `${isSame(tries[at].settings, settings)}`;
+  }
 }
 
 /** How a setting behaves under the method or the kernel that the settings choose. */
@@ -79,7 +74,7 @@ function showSettings(settings, lang) {
   }
 }
 
-/** Whether a setting has an effect: as under the defaults, unless one of its switches is chosen. */
+/** Whether a setting has an effect. Choosing any of its `switches` reverses the usual answer. */
 function hasEffect(name, settings) {
   const { applies = true, switches = [] } = behaviour(name, settings);
   const isChosen = ([other, text]) => (text ? settings[other] === text : Boolean(settings[other]));
@@ -101,8 +96,9 @@ function showBrushes(table) {
     const radio = element("input", { type: "radio", name: "brush", value });
     radio.checked = value === (chosen < classes.length || chosen === "delete" ? chosen : 0);
     const label = element("label", {}, radio, words);
-    const mark = `<svg viewBox="-7 -7 14 14" aria-hidden="true"><path d="M0 0${shape}" ${style}/></svg>`;
-    if (shape) label.insertAdjacentHTML("beforeend", mark);
+    const mark = path(`M0 0${shape}`, style);
+    const swatch = `<svg class="rb-swatch" viewBox="-7 -7 14 14" aria-hidden="true">${mark}</svg>`;
+    if (shape) label.insertAdjacentHTML("beforeend", swatch);
     return label;
   };
   refill($("brushes"), [classes, marks, say("en", "zh")], () => [

@@ -65,9 +65,7 @@ function showReply(asked, reply) {
   else showBareSamples(asked);
   showFinding(reply.finding ?? (reply.unfinished ? waiting() : wantingSamples(table)));
   showRuns(asked, reply);
-  // A line breaks between words, and not within a flag.
-  const words = reply.command?.split(/( )/) ?? [];
-  $("command").replaceChildren(...words.map((it) => (it === " " ? it : element("span", {}, it))));
+  showCommand($("command"), reply.command ?? "");
   document.body.classList.remove("stale");
 }
 
@@ -89,8 +87,7 @@ const wantingSamples = ({ rows }) =>
 
 /** Takes back all that was said of an older experiment, while the present one has no answer. */
 function withdraw(asked) {
-  const isOfOthers = drawn !== tableOf(asked.current);
-  if (isOfOthers) showBareSamples(asked);
+  if (drawn !== tableOf(asked.current)) showBareSamples(asked);
   showFinding(waiting());
   showRuns(asked, {});
   $("command").textContent = "";

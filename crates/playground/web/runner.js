@@ -1,9 +1,9 @@
-// Keeps what is shown up with the session. A request first asks for a glance, which a short run
-// finishes within; a long one then has its verdict shown at once, and is asked for again in full.
+// Keeps what is shown up with the session. It first asks for a "glance": a run cut short after a
+// moment, with its verdict. Only if that is unfinished does it ask again for the whole run.
 
-/** For this long, changes wait for a glance and then go as one. After it, they cancel the run. */
+/** For this long after a request, changes wait for its reply; after that, they cancel it. */
 const PATIENCE_MS = 200;
-/** For this long, an older result may stand in for one that is on its way. */
+/** For this long, an older result stays on show while a newer one is on its way. */
 const STANDING_MS = 400;
 
 function createRunner() {

@@ -22,7 +22,7 @@ function showControls() {
   const { current, pinned, lang } = session;
   setLanguage(lang);
   showSettings(current.settings, lang);
-  showSets(current, (settings) => setSettings(settings));
+  showSets(current, setSettings);
   showBrushes(presentTable());
   showFeatureChoice(presentTable().features);
   reader.showText(presentTable());
@@ -51,7 +51,7 @@ function setSettings(settings, settled) {
   update({ current: { ...session.current, settings } }, settled);
 }
 
-/** Disowns whatever was under way for the present samples. */
+/** Drops the run and the editing of the present samples, and shows the notes on the next ones. */
 function leaveSamples(notes) {
   runner.cancel();
   editor.reset();
@@ -135,18 +135,14 @@ const CLICKS = {
 
 /** Text that was typed and not yet used outlasts a reload, where the browser lets it. */
 function keepDraft() {
-  const store = (action) => {
-    try {
-      return action(sessionStorage);
-    } catch {
-      return null;
-    }
-  };
-  const { address, text } = JSON.parse(store((kept) => kept.getItem("draft"))) ?? {};
-  if (text && address === location.href) [$("text").value, $("typing").open] = [text, true];
+  try {
+    const { address, text } = JSON.parse(sessionStorage.getItem("draft")) ?? {};
+    if (text && address === location.href) [$("text").value, $("typing").open] = [text, true];
+  } catch {
+    return;
+  }
   addEventListener("pagehide", () => {
-    const draft = JSON.stringify({ address: location.href, text: reader.draft() });
-    store((kept) => kept.setItem("draft", draft));
+    sessionStorage.draft = JSON.stringify({ address: location.href, text: reader.draft() });
   });
 }
 

@@ -2,17 +2,17 @@
 
 use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
 use rosenblatt_text::number::subscript;
-use rosenblatt_text::say;
 
 use super::Plot;
 use super::view::Layout;
 use crate::Figures;
+use crate::draw::Path;
 use crate::draw::style::{self, INK, class_colour};
-use crate::draw::svg::Path;
 use crate::geometry::{Point, between, clip, distance, dot, unit};
 
-/// Up to this many samples are joined to their projections, and that many are projected.
+/// Up to this many samples are joined to their projections.
 const JOINED: usize = 60;
+/// At most about this many are projected.
 const PROJECTED: usize = 600;
 
 impl Plot<'_> {
@@ -31,18 +31,14 @@ impl Plot<'_> {
             let name = format!("m{}", subscript(class + 1));
             self.labels.beside(&mut self.drawing.top, &[place], &name, colour);
         }
-        self.drawing.key_mark(
-            style::DIAMOND,
-            &diamond("#fff"),
-            say!(lang, "Class means", "各类均值"),
-        );
+        self.drawing.key(style::DIAMOND, &diamond("#fff"), lang.pick("Class means", "各类均值"));
     }
 
     /// A class's mean by sample weight, in the units of the axes, unless the class is empty.
     fn mean(&self, class: usize) -> Option<Point> {
-        let Figures { samples, inspector, scheme, .. } = self.figures;
+        let Figures { inspector, scheme, .. } = self.figures;
         let part = if *scheme == Scheme::Rest { class } else { 0 };
-        let rows = (0..samples.rows()).filter(|&row| samples.labels()[row] as usize == class);
+        let rows = self.figures.rows_of(class);
         let rows = rows.map(|row| (inspector.row_weight(part, row), self.view.points[row]));
         let total: f64 = rows.clone().map(|(weight, _)| weight).sum();
         let mean = |axis: usize| rows.clone().map(|(weight, at)| weight / total * at[axis]).sum();
@@ -77,27 +73,22 @@ impl Plot<'_> {
         ends.sort_by(|&a, &b| distance(a, head).total_cmp(&distance(b, head)));
         let [tip, .., tail] = ends[..] else { return };
 
-        // A pixel along the line, and so many along and across it from a place.
+        // `offset` moves a place by so many pixels along the line, and so many across it.
         let [dx, dy] = [0, 1].map(|axis| (tip[axis] - tail[axis]) / distance(tip, tail));
         let offset = |[x, y]: Point, on: f64, aside: f64| {
             [x + on * dx - aside * dy, y + on * dy + aside * dx]
         };
         let arrow = Path::line([tail, tip])
             + &Path::line([offset(tip, -11.0, 4.5), tip, offset(tip, -11.0, -4.5)]);
-        self.drawing.ground.path(&arrow, &style::line(INK, 1.4));
-        self.drawing.key_line(&style::line(INK, 1.4), say!(lang, "Direction w", "投影方向 w"));
-        self.labels.on(
-            &mut self.drawing.top,
-            &[14.0, -14.0].map(|it| offset(tip, -18.0, it)),
-            "w",
-            INK,
-        );
+        let stroke = style::line(INK, 1.4);
+        self.drawing.ground.path(&arrow, &stroke);
+        self.drawing.key(style::DASH, &stroke, lang.pick("Direction w", "投影方向 w"));
+        let beside_tip = [14.0, -14.0].map(|aside| offset(tip, -18.0, aside));
+        self.labels.on(&mut self.drawing.top, &beside_tip, "w", INK);
 
-        let labels = self.figures.samples.labels();
         for class in 0..2 {
-            let rows = (0..points.len()).filter(|&row| labels[row] as usize == class);
             let (mut ticks, mut joins) = (String::new(), String::new());
-            for row in rows.step_by(points.len().div_ceil(PROJECTED)) {
+            for row in self.figures.rows_of(class).step_by(points.len().div_ceil(PROJECTED)) {
                 let foot = along(dot(&w, &points[row]) - dot(&w, &centre));
                 if frame.holds(foot) {
                     // Each class has its own side of the line, so that neither hides the other.
@@ -112,10 +103,10 @@ impl Plot<'_> {
             let width = if points.len() <= JOINED { 2.2 } else { 1.0 };
             self.drawing.ground.path(&ticks, &style::line(colour, width));
         }
-        self.drawing.caption.push(say!(
-            lang,
-            "The ticks are the samples projected on w. The boundary passes midway between the means.",
-            "短线是各样本在 w 上的投影；分界线通过两类均值的中点。"
-        ));
+        self.drawing.tell([
+            "The ticks are the samples projected on w. The boundary passes midway between \
+             the means.",
+            "短线是各样本在 w 上的投影；分界线通过两类均值的中点。",
+        ]);
     }
 }

@@ -8,9 +8,8 @@ use rosenblatt_text::say;
 use super::regions::Probes;
 use super::{Plot, borders, region_style};
 use crate::Figures;
-use crate::draw::labels::merged;
 use crate::draw::style::{self, BLUE, RED, SOLVER_LINE};
-use crate::draw::svg::Svg;
+use crate::draw::{Svg, merged};
 use crate::geometry::{Point, between};
 
 /// Up to this many lines carry their update's number; more fade with age.
@@ -38,6 +37,11 @@ pub fn returned_look(figures: &Figures) -> (String, &'static str) {
     }
 }
 
+/// The same of the lines at the margin.
+pub fn margin_look(margin: f64) -> (String, String) {
+    (style::dashed(style::INK, 0.9), format!("a·y = {}", number(margin)))
+}
+
 impl Plot<'_> {
     pub fn draw_lines(&mut self, probes: &Probes) {
         let Self { figures, steps, lang, drawing, .. } = self;
@@ -45,42 +49,44 @@ impl Plot<'_> {
         let returned = probes.regions(&figures.model, 0.0);
         returned.iter().for_each(|side| drawing.result.path(&side.area, &region_style(0, 0.07)));
         if let Some(pinned) = &figures.pinned {
-            drawing.ground.path(&borders(&probes.regions(&pinned.model, 0.0)), style::PINNED);
-            drawing.key_pinned(lang);
+            let line = borders(&probes.regions(&pinned.model, 0.0));
+            drawing.ground.path(&line, style::PINNED);
+            if !line.is_empty() {
+                drawing.key_pinned();
+            }
         }
 
         let lines: Vec<String> = self.regions.iter().map(|regions| borders(regions)).collect();
         let thin = style::line(BLUE, 1.0);
         let label = if lines.len() <= NUMBERED {
             drawing.result.path(&lines.iter().unique().join(""), &thin);
-            say!(lang, "After each update", "每次修正后")
+            lang.pick("After each update", "每次修正后")
         } else {
             draw_fading(&mut drawing.result, &lines);
-            say!(lang, "After each update (older fainter)", "每次修正后（越早越淡）")
+            lang.pick("After each update (older fainter)", "每次修正后（越早越淡）")
         };
         if part.counts.updates > 0 {
-            drawing.key_line(&thin, label);
+            drawing.key(style::DASH, &thin, label);
         }
         let at_end = steps.last().is_some_and(|step| step.update.number() == part.counts.updates);
         if let Some(last) = lines.last().filter(|_| at_end && part.source != Source::Last) {
-            let label = say!(lang, "After the last update", "最后一次修正后");
+            let label = lang.pick("After the last update", "最后一次修正后");
             drawing.keyed_line(last, &style::line(BLUE, 2.2), label);
         }
 
         let (stroke, label) = returned_look(figures);
-        drawing.keyed_line(&borders(&returned), &stroke, label.into());
+        drawing.keyed_line(&borders(&returned), &stroke, label);
         if borders(&returned).is_empty() {
-            drawing.caption.push(say!(
-                lang,
+            drawing.tell([
                 "The returned weights draw no boundary inside the frame.",
-                "返回的权向量在图框内没有分界线。"
-            ));
+                "返回的权向量在图框内没有分界线。",
+            ]);
         }
         let margin = figures.options.margin;
         if margin > 0.0 {
             let sides = [margin, -margin].map(|it| borders(&probes.regions(&figures.model, it)));
-            let label = format!("a·y = {}", number(margin));
-            drawing.keyed_line(&sides.concat(), &style::dashed(style::INK, 0.9), label);
+            let (stroke, label) = margin_look(margin);
+            drawing.keyed_line(&sides.concat(), &stroke, &label);
         }
 
         drawing.caption.extend(figures.range_note());

@@ -1,7 +1,5 @@
 //! The samples themselves, and the proof that they cannot be separated.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 use rosenblatt::Witness;
 use rosenblatt_runner::record::Scheme;
@@ -11,10 +9,8 @@ use rosenblatt_text::say;
 use super::Plot;
 use super::view::Layout;
 use crate::Figures;
-use crate::draw::Drawing;
-use crate::draw::labels::merged;
 use crate::draw::style::{self, INK, class_colour, class_dashes, class_mark};
-use crate::draw::svg::Path;
+use crate::draw::{Drawing, Path, WIDTH, merged};
 use crate::geometry::{Point, Rect, extent, hull};
 
 /// Up to this many samples are all drawn.
@@ -40,13 +36,18 @@ impl Figures<'_> {
             return (0..rows).collect();
         }
         let side = 10.0 * (self.samples.classes() as f64).sqrt();
-        let patch = |row: usize| (labels[row], place(row).map(|at| (at / side) as i32));
+        let across = (WIDTH / side) as usize + 1;
+        let patch = |row: usize| {
+            let [x, y] = place(row).map(|at| ((at / side) as usize).min(across - 1));
+            (labels[row] as usize * across + y) * across + x
+        };
         // The golden ratio spreads the picks without falling in step with a period in the rows.
         let spread = (0..ALL_DRAWN / 2).map(|at| (at as f64 * 0.618_033_988_749_895).fract());
         let mut shown: Vec<usize> = spread.map(|share| (share * rows as f64) as usize).collect();
         shown.extend(self.drawn_witness().iter().flat_map(|witness| &witness.rows));
-        let mut covered: HashSet<_> = shown.iter().map(|&row| patch(row)).collect();
-        shown.extend((0..rows).filter(|&row| covered.insert(patch(row))));
+        let mut is_bare = vec![true; self.samples.classes() * across * across];
+        shown.iter().for_each(|&row| is_bare[patch(row)] = false);
+        shown.extend((0..rows).filter(|&row| std::mem::take(&mut is_bare[patch(row)])));
         shown.into_iter().sorted().dedup().collect()
     }
 
@@ -75,7 +76,7 @@ impl Figures<'_> {
                     (Scheme::Two, _) => " (−)",
                     _ => "",
                 };
-                drawing.key_mark(&shape, &style, self.class_key(class) + sign);
+                drawing.key(&shape, &style, &(self.class_key(class) + sign));
             }
         }
         let alphas = |row: usize| self.run.parts.iter().filter_map(move |it| it.alpha.get(row));
@@ -86,25 +87,20 @@ impl Figures<'_> {
             let is_signed = used.iter().any(|&row| alphas(row).any(|&it| it < 0.0));
             let test = if is_signed { "α ≠ 0" } else { "α > 0" };
             let halo = |width: f64| style::faint(style::line(style::YELLOW, width), 0.7);
-            drawing.key_mark(
-                style::DOT,
-                &halo(14.0),
-                say!(lang, "Rows with {test}", "{test} 的样本"),
-            );
+            drawing.key(style::DOT, &halo(14.0), &say!(lang, "Rows with {test}", "{test} 的样本"));
             marks.insert(0, (used, style::DOT.into(), halo(4.0 * radius + 1.0)));
         }
         if let Some(witness) = self.drawn_witness() {
             let ring = style::line(INK, 1.2);
-            drawing.key_mark(style::RING, &ring, say!(lang, "Witness rows", "证据样本"));
+            drawing.key(style::RING, &ring, lang.pick("Witness rows", "证据样本"));
             marks.push((witness.rows.clone(), style::RING.into(), ring));
         }
         if shown.len() < samples.rows() {
+            let [shown, all] = [shown.len(), samples.rows()].map(|it| count(it as u64));
             drawing.caption.push(say!(
                 lang,
-                "{} of the {} samples are drawn, outliers included.",
-                "画出了 {} 个样本（共 {} 个），离群点均已保留。",
-                count(shown.len() as u64),
-                count(samples.rows() as u64)
+                "{shown} of the {all} samples are drawn, outliers included.",
+                "画出了 {shown} 个样本（共 {all} 个），离群点均已保留。"
             ));
         }
         marks
@@ -119,25 +115,24 @@ impl Figures<'_> {
         }
     }
 
-    /// Says what the witness proves. If `in_view`, that is about hulls in the picture, and this
-    /// gives the style of the star at their shared point.
+    /// Says what the witness proves. If that is about hulls `in_view`, gives the style of the star
+    /// to draw at their shared point.
     pub(super) fn explain_witness(&self, drawing: &mut Drawing, in_view: bool) -> Option<String> {
         let lang = self.lang;
         if !in_view {
-            drawing.caption.push(say!(
-                lang,
+            drawing.tell([
                 "No weights can put all the ringed samples on their own sides.",
-                "任何权向量都无法把圈出的样本全部分对。"
-            ));
+                "任何权向量都无法把圈出的样本全部分对。",
+            ]);
             return None;
         }
         let star = style::patch(style::YELLOW, 1.0, INK, 1.0);
-        drawing.key_mark(style::STAR, &star, say!(lang, "Point in both hulls", "两个凸包的公共点"));
-        drawing.caption.push(say!(
-            lang,
-            "The star is a weighted mean of the ringed samples of each class, so it lies in both convex hulls and no linear boundary can part them.",
-            "星号同时是两类中圈出样本的加权平均，即同属两个凸包，因此不存在能分开两类的线性分界。"
-        ));
+        drawing.key(style::STAR, &star, lang.pick("Point in both hulls", "两个凸包的公共点"));
+        drawing.tell([
+            "The star is a weighted mean of the ringed samples of each class, so it lies in both \
+             convex hulls and no linear boundary can part them.",
+            "星号同时是两类中圈出样本的加权平均，即同属两个凸包，因此不存在能分开两类的线性分界。",
+        ]);
         Some(star)
     }
 }
@@ -175,19 +170,17 @@ impl Plot<'_> {
     /// Draws the witness, with both hulls wherever the proof is about the hulls in this plane.
     pub fn draw_proof(&mut self) {
         let (Some(witness), lang) = (self.figures.drawn_witness(), self.lang) else { return };
-        let (model, projected) =
-            (&self.figures.model, matches!(self.view.layout, Layout::Projected(_)));
+        let model = &self.figures.model;
+        let projected = matches!(self.view.layout, Layout::Projected(_));
         let in_view = model.bias() && (model.is_linear() || projected);
         let Some(star) = self.figures.explain_witness(&mut self.drawing, in_view) else { return };
 
-        let class_of = |row: usize| self.figures.samples.labels()[row] as usize;
         for class in 0..2 {
-            let rows = (0..self.view.points.len()).filter(|&row| class_of(row) == class);
             let edge = style::patch(class_colour(class), 0.12, class_colour(class), 1.3);
             let edge = edge + class_dashes(class);
-            self.drawing.ground.path(&Path::polygon(self.hull_of(rows)), &edge);
-            let sign = ["+", "−"][class];
-            self.drawing.key_area(&edge, say!(lang, "Convex hull ({sign})", "凸包 ({sign})"));
+            self.drawing.ground.path(&Path::polygon(self.hull_of(class)), &edge);
+            let label = say!(lang, "Convex hull ({})", "凸包 ({})", ["+", "−"][class]);
+            self.drawing.key(style::AREA, &edge, &label);
         }
         let shared = shared_point(witness, |row| self.view.place(row));
         if witness.rows.len() <= NUMBERED {
@@ -198,9 +191,9 @@ impl Plot<'_> {
         self.labels.avoid(shared, 16.0);
     }
 
-    /// The hull of some samples; with one feature, the upright band that they span.
-    fn hull_of(&self, rows: impl Iterator<Item = usize>) -> Vec<Point> {
-        let places = rows.map(|row| self.view.place(row));
+    /// The hull of a class; with one feature, the upright band that it spans.
+    fn hull_of(&self, class: usize) -> Vec<Point> {
+        let places = self.figures.rows_of(class).map(|row| self.view.place(row));
         if !matches!(self.view.layout, Layout::Lanes) {
             return hull(places.collect());
         }

@@ -9,18 +9,19 @@ mod three;
 mod view;
 
 use rosenblatt::Method;
+use rosenblatt_runner::ends_at_once;
 use rosenblatt_runner::record::{CLASSES_FOLLOWED, Scheme};
-use rosenblatt_text::{Lang, say};
+use rosenblatt_text::Lang;
 
 use crate::Figures;
-use crate::draw::axes::Axes;
-use crate::draw::labels::Labels;
 use crate::draw::style::{self, BLUE, RED, class_colour};
-use crate::draw::svg::Path;
-use crate::draw::{Drawing, Layer, Span};
+use crate::draw::{Axes, Drawing, Labels, Layer, Path, Span};
 use crate::figures::Step;
 use regions::{COARSE, FINE, Probes, Region};
 use view::{Layout, View};
+
+/// How many scores are held at a time.
+const SCORES_AT_ONCE: usize = 1 << 22;
 
 struct Plot<'a> {
     figures: &'a Figures<'a>,
@@ -41,10 +42,10 @@ pub fn draw(figures: &Figures, steps: &[Step]) -> Drawing {
         return three::draw(figures, steps);
     }
     let (view, lang) = (View::of(figures), figures.lang);
-    let (mut drawing, labels) = (Drawing::new(Axes::HEIGHT), Labels::within(view.axes.frame));
+    let (mut drawing, labels) = (Drawing::new(Axes::HEIGHT, lang), Labels::within(view.axes.frame));
     view.axes.draw_titled(&mut drawing.ground, &view.titles);
     drawing.axes = matches!(view.layout, Layout::Features).then_some(view.axes);
-    drawing.caption.push(figures.run_ending());
+    drawing.caption.extend(figures.ending());
     drawing.caption.extend(view.note.clone());
     let regions = Probes::new(figures, &view, COARSE).regions_at(figures, steps);
     let fine = Probes::new(figures, &view, FINE);
@@ -75,13 +76,12 @@ impl Plot<'_> {
         let solved = self.figures.run.parts.iter().any(|part| part.source.is_solvers());
         let stroke = style::line(if solved { style::INK } else { RED }, 1.6);
         drawing.result.path(&borders(&regions), &stroke);
-        drawing.key_line(&stroke, say!(lang, "Borders between classes", "各类的分界线"));
-        let tinted = say!(
-            lang,
+        drawing.key(style::DASH, &stroke, lang.pick("Borders between classes", "各类的分界线"));
+        let tinted = lang.pick(
             "Each region is tinted for the class that scores highest there.",
-            "每个区域按得分最高的类别着色。"
+            "每个区域按得分最高的类别着色。",
         );
-        drawing.caption.insert(0, tinted);
+        drawing.caption.insert(0, tinted.into());
     }
 
     /// Each step's regions, their borders, and rings round its mistakes.
@@ -89,7 +89,7 @@ impl Plot<'_> {
         let (scheme, classes) = (self.figures.scheme, self.figures.samples.classes());
         let tinted = if scheme == Scheme::Two { 1 } else { classes.min(CLASSES_FOLLOWED) };
         let tints = (0..tinted).map(|class| {
-            // A part's regions are those of its own class and on.
+            // Against the rest, a step has only its own class's region; otherwise it has them all.
             let areas = self.steps.iter().zip(&self.regions).map(|(step, regions)| {
                 let region = class.checked_sub(step.update.part).and_then(|at| regions.get(at));
                 region.map_or(String::new(), |region| region.area.clone())
@@ -97,20 +97,37 @@ impl Plot<'_> {
             Layer::new(&region_style(class, 0.11), Span::Now, areas)
         });
         let lines = self.regions.iter().map(|regions| borders(regions));
-        let (now, before) = (style::line(BLUE, 2.6), style::dashed(BLUE, 1.3));
-        self.figures.key_moving_boundary(&mut self.drawing, [&now, &before]);
-        let mut lines = Layer::new(&now, Span::Now, lines);
-        lines.styles.push((before, Span::Before));
+        let styles = [style::line(BLUE, 2.6), style::dashed(BLUE, 1.3)];
+        let mut lines = moving_boundary(self.figures, &mut self.drawing, styles, lines);
         if scheme != Scheme::Scores {
-            // The later a line, the more of these it is in.
+            // The spans overlap, so a later line is drawn more often and looks darker.
             let faint = style::faint(style::line(BLUE, 0.8), 0.08);
             let spans = [Span::Trail, Span::Last(16), Span::Last(8), Span::Last(4)];
             lines.styles.extend(spans.map(|span| (faint.clone(), span)));
         }
-        let rings =
-            self.steps.iter().map(|step| self.view.rings(self.figures.singled_out(step.update)));
+        let rings = self.steps.iter().map(|step| {
+            let rows = self.figures.singled_out(step.update).iter();
+            Path::marks(rows.map(|&row| self.view.place(row)), style::RING)
+        });
         tints.chain([lines, Layer::new(style::MISTAKE, Span::Now, rings)]).collect()
     }
+}
+
+/// The boundary in one style after an update and in another before it, with the keys of a replay.
+fn moving_boundary<Shape>(
+    figures: &Figures,
+    drawing: &mut Drawing,
+    [now, before]: [String; 2],
+    shapes: impl Iterator<Item = Shape>,
+) -> Layer<Shape> {
+    if !ends_at_once(figures.options) {
+        drawing.key_moving(style::DASH, &now, ["After this update", "本次修正后"]);
+        drawing.key_moving(style::DASH, &before, ["Before it", "本次修正前"]);
+        if figures.singles_out() {
+            drawing.key_moving(style::RING, style::MISTAKE, ["Row corrected for", "被修正的样本"]);
+        }
+    }
+    Layer::new(&now, Span::Now, shapes).and(&before, Span::Before)
 }
 
 /// The path data of some regions' borders.

@@ -3,14 +3,14 @@
 
 use rosenblatt::{Matrix, Model};
 
+use super::SCORES_AT_ONCE;
 use crate::geometry::{Point, dot, extent, norm, reject, unit};
 
 /// About how many stored values, and at most how many rows, choose a projection.
 const SURVEYED_VALUES: usize = 1 << 20;
 const SURVEYED_ROWS: usize = 4000;
-const SCORES_AT_ONCE: usize = 1 << 22;
 
-/// The way back from the plane: a point stands for the best linear guess at the rows drawn there.
+/// Maps a point of the plane back to features, by a least-squares fit of the rows to their places.
 pub struct Projection {
     /// Evenly spaced rows, and their coordinates on each of the two uncorrelated axes.
     pub rows: Matrix<'static>,
@@ -59,7 +59,7 @@ pub fn project(matrix: &Matrix, model: &Model) -> (Vec<Point>, Projection) {
     });
     let mut from_scores = usize::from(first.is_some());
     let first = first.unwrap_or_else(|| component(None));
-    // What is left of an axis that follows the first is only rounding.
+    // An axis that is a multiple of the first leaves only rounding, and is no second axis.
     let rest_of = |axis: &[f64], size: f64| {
         Some(uncorrelated(axis, &first)).filter(|rest| spread(rest) > 1e-7 * size)
     };

@@ -2,9 +2,10 @@
 
 use rosenblatt::{Matrix, Model};
 
+use super::SCORES_AT_ONCE;
 use super::view::{Layout, View};
 use crate::Figures;
-use crate::draw::svg::Path;
+use crate::draw::Path;
 use crate::figures::Step;
 use crate::geometry::contour::Grid;
 use crate::geometry::{Point, Rect, clip, dot};
@@ -12,7 +13,6 @@ use crate::geometry::{Point, Rect, clip, dot};
 /// The side in pixels of the cells on which curves are traced.
 pub const FINE: f64 = 4.0;
 pub const COARSE: f64 = 12.0;
-const SCORES_AT_ONCE: usize = 1 << 22;
 
 pub struct Region {
     /// Path data, to be filled by the even-odd rule.
@@ -29,9 +29,9 @@ pub struct Probes {
 }
 
 enum Reading {
-    /// The score is flat, and the rows lie at three corners of the frame.
+    /// The score is linear, and the rows lie at three corners of the frame.
     Corners,
-    /// The score is taken as flat, and at each of those corners is this mixture of the rows'.
+    /// The score is fitted as linear: at each corner it is this mixture of the rows' scores.
     Mixtures([Vec<f64>; 3]),
     /// The rows lie at the places of a grid.
     Grid(Grid),
@@ -76,7 +76,7 @@ impl Probes {
         let mut regions = Vec::new();
         for steps in steps.chunks((SCORES_AT_ONCE / (each * self.rows.rows())).max(1)) {
             let moments = Vec::from_iter(steps.iter().map(|step| &step.update.weights[..]));
-            let scores = figures.moments.scores_under(&moments, &self.rows);
+            let scores = figures.scorer.scores_under(&moments, &self.rows);
             let fields = self.fields(&scores.unwrap_or_default());
             let mut fields = fields.chunks(each);
             regions.extend(steps.iter().map(|_| self.divide(fields.next().unwrap_or(&[]), 0.0)));

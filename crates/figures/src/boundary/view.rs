@@ -7,9 +7,7 @@ use rosenblatt_text::say;
 
 use super::projection::{Projection, project};
 use crate::Figures;
-use crate::draw::axes::{Axes, Scale, Ticks};
-use crate::draw::style::RING;
-use crate::draw::svg::Path;
+use crate::draw::{Axes, Scale, Ticks};
 use crate::geometry::{Point, extent};
 
 pub struct View {
@@ -36,16 +34,16 @@ impl View {
         let feature = |row: usize, column: usize| samples.matrix().row(row).get(column);
         let rows = 0..samples.rows();
         let (points, layout, titles, note): (Vec<Point>, _, _, _) = match samples.features() {
-            1 => (
-                rows.map(|row| [feature(row, 0), -f64::from(samples.labels()[row])]).collect(),
-                Layout::Lanes,
-                [names.feature(0), say!(lang, "Class", "类别")],
-                Some(say!(
+            1 => {
+                let points = rows.map(|row| [feature(row, 0), -f64::from(samples.labels()[row])]);
+                let note = say!(
                     lang,
                     "With one feature, each class has its own lane and a boundary is an upright line.",
                     "只有一个特征：每一类占一行，分界点画成竖线。"
-                )),
-            ),
+                );
+                let titles = [names.feature(0), say!(lang, "Class", "类别")];
+                (points.collect(), Layout::Lanes, titles, Some(note))
+            }
             2 => {
                 let points = rows.map(|row| [feature(row, 0), feature(row, 1)]).collect();
                 (points, Layout::Features, [names.feature(0), names.feature(1)], None)
@@ -76,17 +74,12 @@ impl View {
     pub fn place(&self, row: usize) -> Point {
         self.axes.place(self.points[row])
     }
-
-    pub fn rings(&self, rows: &[usize]) -> String {
-        Path::marks(rows.iter().map(|&row| self.place(row)), RING)
-    }
 }
 
 /// Widens one scale until a unit is as long on both, unless that would flatten the samples.
 fn with_right_angles([x, y]: [Scale; 2]) -> [Scale; 2] {
     let frame = Axes::filling(x, y).frame;
-    let ratio = (x.high - x.low) / (frame.right - frame.left) * (frame.bottom - frame.top)
-        / (y.high - y.low);
+    let ratio = (x.high - x.low) / frame.width() * frame.height() / (y.high - y.low);
     let widened = |it: Scale, by: f64| Scale::around([it.low, it.high], (by - 1.0) / 2.0);
     match ratio {
         0.25..1.0 => [widened(x, 1.0 / ratio), y],
@@ -117,18 +110,13 @@ fn describe(figures: &Figures, from_scores: usize) -> ([String; 2], String) {
             "The {features} features are projected on the returned weights (across) and on the main direction that remains (up), so each sample lies on its predicted side of the returned boundary.",
             "{features} 个特征投影到返回的权向量（横轴）和其余方向中的主成分（纵轴）上，因此每个样本都落在其预测类别的一侧。"
         )];
-        note.extend((figures.run.counts.updates > 0).then(|| {
-            say!(
-                lang,
-                "Other lines show where a boundary cuts this plane.",
-                "其他直线是各分界面与此平面的交线。"
-            )
-        }));
-        let note = lang.paragraph(&note);
-        return (
-            [say!(lang, "Score under the returned weights", "返回的权向量给出的得分"), remaining],
-            note,
+        let others = lang.pick(
+            "Other lines show where a boundary cuts this plane.",
+            "其他直线是各分界面与此平面的交线。",
         );
+        note.extend((figures.run.counts.updates > 0).then(|| others.into()));
+        let score = say!(lang, "Score under the returned weights", "返回的权向量给出的得分");
+        return ([score, remaining], lang.paragraph(&note));
     }
     let faithful = match figures.samples.classes() {
         3 => lang.pick("each sample lies in the region of its predicted class", "每个样本都落在其预测类别的区域内"),

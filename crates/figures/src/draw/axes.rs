@@ -1,113 +1,18 @@
-//! Scales, ticks and the frame of a flat plot.
+//! The frame of a flat plot, with its grid and labels.
 
-use rosenblatt_text::number::{count, exact, round, superscript, typeset};
 use serde::Serialize;
 
-use super::style::{FRAME, GRID, LARGEST, TICK_TEXT};
-use super::svg::{Anchor, Path, Svg, shorten, shorten_apart, text_width};
-use crate::geometry::{Point, Rect};
+use super::scale::{Scale, widest};
+use super::style::{self, FRAME, GRID, LARGEST, TICK_TEXT};
+use super::svg::{Anchor, Path, Svg};
+use super::text::{shorten, shorten_apart, text_width};
+use crate::geometry::{Point, Rect, simplify};
 
-/// The values that an axis spans.
-#[derive(Debug, Clone, Copy, Serialize)]
-pub struct Scale {
-    pub low: f64,
-    pub high: f64,
-    pub ticks: Ticks,
-}
-
-/// Which values of a [`Scale`] are labelled.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Ticks {
-    Numbers,
-    Counts,
-    /// The scale holds [`compressed`] values, and the labels are the powers of ten they stand for.
-    Powers,
-    None,
-}
-
-/// A value's signed logarithm, which runs straight between −10 and 10.
-pub fn compressed(value: f64) -> f64 {
-    if value.abs() < 10.0 { value / 10.0 } else { value.abs().log10().copysign(value) }
-}
-
-impl Scale {
-    /// A scale over some values, with a share of their spread to spare at each end.
-    pub fn around([low, high]: [f64; 2], spare: f64) -> Self {
-        let [low, high] = if low <= high { [low, high] } else { [0.0; 2] };
-        let size = low.abs().max(high.abs());
-        let margin = match high - low {
-            spread if spread > size * 1e-14 => spread * spare,
-            _ if size > 0.0 => size / 2.0,
-            _ => 1.0,
-        };
-        Self { low: low - margin, high: high + margin, ticks: Ticks::Numbers }
-    }
-
-    pub fn with(self, ticks: Ticks) -> Self {
-        Self { ticks, ..self }
-    }
-
-    /// How far along the axis a value lies, from 0 to 1.
-    pub fn share(&self, value: f64) -> f64 {
-        (value - self.low) / (self.high - self.low)
-    }
-
-    pub fn value(&self, share: f64) -> f64 {
-        self.low + share * (self.high - self.low)
-    }
-
-    /// At most `most + 1` round values, each with its share and its label.
-    pub fn labels(&self, most: usize) -> Vec<(f64, String)> {
-        let rough = (self.high - self.low) / most as f64;
-        let rough = if self.ticks == Ticks::Numbers { rough } else { rough.max(1.0) };
-        let power = 10f64.powf(rough.log10().floor());
-        // Exponents that run to ±45 would otherwise have no label but 0.
-        let factors =
-            if self.ticks == Ticks::Powers { [1., 3., 5., 10.] } else { [1., 2., 5., 10.] };
-        let mut steps = factors.into_iter().map(|factor| factor * power);
-        let Some(step) = steps.find(|&step| step >= rough).filter(|_| self.ticks != Ticks::None)
-        else {
-            return Vec::new();
-        };
-        let first = (self.low / step - 1e-9).ceil();
-        let values = (0..=most).map(|index| round((first + index as f64) * step, 15));
-        let extreme = step >= 1e6 || self.low.abs().max(self.high.abs()) < 1e-3;
-        let label = |value: f64| match self.ticks {
-            Ticks::Powers if value != 0.0 => {
-                format!(
-                    "{}10{}",
-                    if value < 0.0 { "−" } else { "" },
-                    superscript(value.abs() as usize)
-                )
-            }
-            Ticks::Counts if !extreme => count(value as u64),
-            _ if extreme && value != 0.0 => scientific(value),
-            _ => typeset(&exact(value)),
-        };
-        let within = values.filter(|&value| self.share(value) <= 1.0 + 1e-9);
-        within.map(|value| (self.share(value), label(value))).collect()
-    }
-
-    /// As many labels as fit side by side in a length.
-    pub fn labels_along(&self, length: f64) -> Vec<(f64, String)> {
-        let fits = |labels: &Vec<(f64, String)>| {
-            labels.windows(2).all(|pair| (pair[1].0 - pair[0].0) * length > widest(labels) + 10.0)
-        };
-        (1..=8).rev().map(|most| self.labels(most)).find(fits).unwrap_or_default()
-    }
-}
-
-fn scientific(value: f64) -> String {
-    let text = format!("{value:e}");
-    let (digits, power) = text.split_once('e').unwrap_or((&text, "0"));
-    let sign = if power.starts_with('-') { "⁻" } else { "" };
-    let size = power.trim_start_matches('-').parse().unwrap_or(0);
-    format!("{}×10{sign}{}", typeset(digits), superscript(size))
-}
-
-pub fn widest(labels: &[(f64, String)]) -> f64 {
-    labels.iter().map(|(_, label)| text_width(label)).fold(0.0, f64::max)
+/// The lowest and highest value over a stretch of updates or passes.
+#[derive(Debug, Clone, Copy)]
+pub struct Stretch {
+    pub ends: [u64; 2],
+    pub values: [f64; 2],
 }
 
 /// A rectangle of the picture with a scale on each side.
@@ -131,11 +36,11 @@ impl Axes {
     }
 
     pub fn across(&self, share: f64) -> f64 {
-        self.frame.left + share * (self.frame.right - self.frame.left)
+        self.frame.left + share * self.frame.width()
     }
 
     pub fn up(&self, share: f64) -> f64 {
-        self.frame.bottom - share * (self.frame.bottom - self.frame.top)
+        self.frame.bottom - share * self.frame.height()
     }
 
     /// Where in the picture a pair of values lies.
@@ -149,8 +54,31 @@ impl Axes {
         [self.x.value((x - left) / (right - left)), self.y.value((bottom - y) / (bottom - top))]
     }
 
+    /// As many labels as fit one above another, and at least the two that it takes to read a scale.
     pub fn y_labels(&self) -> Vec<(f64, String)> {
-        self.y.labels((((self.frame.bottom - self.frame.top) / LARGEST) as usize).min(9))
+        let most = ((self.frame.height() / LARGEST) as usize).min(9);
+        let mut labels = self.y.labels(most);
+        if labels.len() < 2 {
+            let mut finer = self.y.labels(2 * most).into_iter();
+            labels = finer.next().into_iter().chain(finer.last()).collect();
+        }
+        labels
+    }
+
+    /// Path data for a line from the top of the frame to its bottom, at a value.
+    pub fn upright(&self, value: f64) -> String {
+        let x = self.across(self.x.share(value));
+        Path::line([[x, self.frame.top], [x, self.frame.bottom]])
+    }
+
+    /// Draws the area between the lowest and the highest values.
+    pub fn draw_band(&self, svg: &mut Svg, stretches: &[Stretch], colour: &str) {
+        let edge = |side: usize| {
+            let corners = |it: &Stretch| it.ends.map(|at| self.place([at as f64, it.values[side]]));
+            simplify(&Vec::from_iter(stretches.iter().flat_map(corners)), 0.6)
+        };
+        let outline = edge(1).into_iter().chain(edge(0).into_iter().rev());
+        svg.path(&Path::polygon(outline), &style::patch(colour, 0.35, colour, 1.0));
     }
 
     /// Draws the grid, the frame, the labels on the left and, if asked, those underneath.
@@ -176,14 +104,14 @@ impl Axes {
     }
 
     pub fn title_below(&self, svg: &mut Svg, title: &str) {
-        let title = shorten(title, self.frame.right - self.frame.left);
+        let title = shorten(title, self.frame.width());
         svg.text([self.frame.centre()[0], self.frame.bottom + 33.0], &title, Anchor::Middle, "");
     }
 
     /// Draws everything, for axes that fill a figure.
     pub fn draw_titled(&self, svg: &mut Svg, titles: &[String]) {
         self.draw(svg, true);
-        let titles = shorten_apart(titles, self.frame.bottom - self.frame.top);
+        let titles = shorten_apart(titles, self.frame.height());
         self.title_below(svg, &titles[0]);
         svg.turned_text([13.0, self.frame.centre()[1]], &titles[1], -90.0);
     }
@@ -193,19 +121,13 @@ impl Axes {
 mod tests {
     use super::*;
 
-    fn labels(low: f64, high: f64) -> Vec<String> {
-        Scale::around([low, high], 0.0).labels(4).into_iter().map(|(_, label)| label).collect()
-    }
-
     #[test]
-    fn ticks_are_round_at_any_size_and_offset() {
-        assert_eq!(labels(-0.1, 0.7), ["0", "0.2", "0.4", "0.6"]);
-        assert_eq!(labels(-1e-6, 2.5e-6), ["−1×10⁻⁶", "0", "1×10⁻⁶", "2×10⁻⁶"]);
-        assert_eq!(labels(0.0, 1e6), ["0", "500000", "1000000"]);
-        assert_eq!(
-            labels(1e6, 1e6 + 0.003),
-            ["1000000", "1000000.001", "1000000.002", "1000000.003"]
-        );
-        assert_eq!(labels(0.0, 0.0), ["−1", "−0.5", "0", "0.5", "1"]);
+    fn a_low_panel_has_two_labels_well_apart() {
+        let frame = Rect { left: 0.0, top: 0.0, right: 99.0, bottom: 60.0 };
+        for (low, spread) in itertools::iproduct!(-40..40, 1..90) {
+            let y = Scale::around([low, low + spread].map(f64::from), 0.08);
+            let labels = Axes { frame, x: y, y }.y_labels();
+            assert!((labels[1].0 - labels[0].0) * frame.height() >= LARGEST, "{y:?}");
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! Small labels that keep clear of each other.
 
-use super::style::{LARGEST, SMALL};
-use super::svg::{Anchor, Svg, text_width};
+use super::style::{HALO, LARGEST, SMALL};
+use super::svg::{Anchor, Svg};
+use super::text::text_width;
 use crate::geometry::{Point, Rect};
 
 const HEIGHT: f64 = LARGEST - 1.0;
@@ -48,9 +49,7 @@ impl Labels {
     /// Writes a text on the first of some points that has room for it, or else leaves it out.
     pub fn on(&mut self, svg: &mut Svg, points: &[Point], text: &str, colour: &str) {
         if let Some(&centre) = points.iter().find(|&&at| self.claim(at, text)) {
-            let style = format!(
-                r##"font-size="{SMALL}" fill="{colour}" stroke="#fff" stroke-width="3.5" paint-order="stroke""##
-            );
+            let style = format!(r#"font-size="{SMALL}" fill="{colour}" {HALO}"#);
             svg.text(centre, text, Anchor::Middle, &style);
         }
     }

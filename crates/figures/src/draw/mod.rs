@@ -1,14 +1,21 @@
 //! What the kinds of figure share: axes, marks, labels, a legend and moving layers.
 
-pub mod axes;
-pub mod labels;
+mod axes;
+mod labels;
+mod scale;
 pub mod style;
-pub mod svg;
+mod svg;
+mod text;
 
-use rosenblatt_text::{Lang, say};
+use rosenblatt_runner::Words;
+use rosenblatt_text::Lang;
 use serde::Serialize;
 
-use svg::{Anchor, Path, Svg, text_width};
+pub use axes::{Axes, Stretch};
+pub use labels::{AROUND, Labels, merged};
+pub use scale::{Scale, Ticks, compressed, widest};
+pub use svg::{Anchor, Path, Svg};
+pub use text::{shorten, shorten_apart, text_width, wrap};
 
 /// The width of a figure.
 pub const WIDTH: f64 = 560.0;
@@ -16,6 +23,7 @@ pub const WIDTH: f64 = 560.0;
 /// A figure in layers. A replay hides `result` and draws the moving layers in its place.
 #[derive(Debug, Default)]
 pub struct Drawing {
+    pub lang: Lang,
     /// The height above the legend.
     pub height: f64,
     /// Axes, and whatever else lies under the run.
@@ -33,7 +41,7 @@ pub struct Drawing {
     /// What a page's script needs instead of the layers, to turn or zoom the figure.
     pub script: Option<serde_json::Value>,
     /// Where the features' values lie, if the picture is simply of two features.
-    pub axes: Option<axes::Axes>,
+    pub axes: Option<Axes>,
 }
 
 /// One entry of a legend.
@@ -72,46 +80,51 @@ impl<Shape> Layer<Shape> {
     pub fn new(style: &str, span: Span, shapes: impl IntoIterator<Item = Shape>) -> Self {
         Self { styles: vec![(style.into(), span)], shapes: shapes.into_iter().collect() }
     }
+
+    /// Shows the same shapes in another style too.
+    pub fn and(mut self, style: &str, span: Span) -> Self {
+        self.styles.push((style.into(), span));
+        self
+    }
 }
 
 impl Drawing {
-    pub fn new(height: f64) -> Self {
-        Self { height, ..Self::default() }
+    pub fn new(height: f64, lang: Lang) -> Self {
+        Self { height, lang, ..Self::default() }
     }
 
-    pub fn key_mark(&mut self, shape: &str, style: &str, label: String) {
-        self.keys.push(Key { shape: shape.into(), style: style.into(), label });
+    /// Adds a sentence to the caption.
+    pub fn tell(&mut self, sentence: Words) {
+        self.caption.push(self.lang.of(sentence).into());
     }
 
-    pub fn key_line(&mut self, style: &str, label: String) {
-        self.key_mark(style::DASH, style, label);
+    /// Adds an entry to the legend.
+    pub fn key(&mut self, shape: &str, style: &str, label: &str) {
+        self.keys.push(Key { shape: shape.into(), style: style.into(), label: label.into() });
     }
 
-    pub fn key_moving(&mut self, shape: &str, style: &str, label: String) {
+    pub fn key_moving(&mut self, shape: &str, style: &str, label: Words) {
+        let label = self.lang.of(label).into();
         self.moving_keys.push(Key { shape: shape.into(), style: style.into(), label });
     }
 
     /// Adds a line to the result, with its key unless it misses the picture.
-    pub fn keyed_line(&mut self, data: &str, style: &str, label: String) {
+    pub fn keyed_line(&mut self, data: &str, style: &str, label: &str) {
         if !data.is_empty() {
             self.result.path(data, style);
-            self.key_line(style, label);
+            self.key(style::DASH, style, label);
         }
     }
 
-    pub fn key_pinned(&mut self, lang: Lang) {
-        self.key_line(style::PINNED, say!(lang, "Pinned run", "固定的对照"));
+    pub fn key_pinned(&mut self) {
+        self.key(style::DASH, style::PINNED, self.lang.pick("Pinned run", "固定的对照"));
     }
 
-    pub fn key_area(&mut self, style: &str, label: String) {
-        self.key_mark("m-9-6h18v12h-18z", style, label);
-    }
-
-    /// The whole picture with `run` between its ground and its top, and its height.
-    pub fn compose(&self, run: &Svg) -> (Svg, f64) {
+    /// The whole picture, and its height.
+    pub fn compose(&self) -> (Svg, f64) {
         let mut svg = Svg::default();
         svg.group("rb-ground", &self.ground);
-        svg.group("rb-result", run);
+        svg.group("rb-result", &self.result);
         svg.group("rb-top", &self.top);
         let height = self.legend(&mut svg);
         (svg, height)
@@ -136,7 +149,7 @@ impl Drawing {
             }
             rows
         };
-        // The narrowest block that needs no more rows leaves no key stranded on the last.
+        // Narrower rows are more even, so the narrowest are taken that need no further row.
         let widest = fill(WIDTH);
         let mut narrower = (10..20).map(|twentieths| fill(WIDTH * f64::from(twentieths) / 20.0));
         let rows = narrower.find(|rows| rows.len() == widest.len()).unwrap_or(widest);

@@ -13,21 +13,25 @@ pub const BLUE: &str = "#1c6fd1";
 pub const RED: &str = "#d6201f";
 pub const GREY: &str = "#868e96";
 pub const YELLOW: &str = "#ffd43b";
-pub const ORANGE: &str = "#f08c00";
 
 pub const TICK_TEXT: &str = r##"font-size="13" fill="#495057""##;
+/// Keeps a label readable over lines.
+pub const HALO: &str = r##"stroke="#fff" stroke-width="3.5" paint-order="stroke""##;
 pub const GRID: &str = r##"fill="none" stroke="#e6e9ec""##;
 pub const FRAME: &str = r##"fill="none" stroke="#868e96""##;
+/// Marks the current update, or its plane, in a replay.
+pub const CURSOR: &str = r##"fill="none" stroke="#f08c00" stroke-width="2""##;
 pub const PINNED: &str =
     r##"fill="none" stroke="#868e96" stroke-width="2" stroke-dasharray="1 4""##;
 /// The solver's line is never in the perceptron's red.
 pub const SOLVER_LINE: &str =
     r##"fill="none" stroke="#212529" stroke-width="2.2" stroke-dasharray="10 5 1 5""##;
-/// Marks the mistaken sample, or its plane, in a replay.
+/// Rings the mistaken sample in a replay.
 pub const MISTAKE: &str = r##"fill="none" stroke="#f08c00" stroke-width="3""##;
 
 pub const DOT: &str = "h0";
 pub const DASH: &str = "m-11 0h22";
+pub const AREA: &str = "m-9-6h18v12h-18z";
 pub const RING: &str = "m-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0";
 pub const SQUARE: &str = "m-4.5-4.5h9v9h-9z";
 pub const TRIANGLE: &str = "m0-9l8 14h-16z";
@@ -64,9 +68,18 @@ pub fn class_colour(class: usize) -> &'static str {
 }
 
 /// The dashes that tell one class's lines from another's.
-pub fn class_dashes(class: usize) -> &'static str {
+pub const fn class_dashes(class: usize) -> &'static str {
     let patterns = ["", r#" stroke-dasharray="6 4""#, r#" stroke-dasharray="1 3""#];
     patterns[class % patterns.len()]
+}
+
+/// The colour of a series, and its dashes.
+pub type Look = (&'static str, &'static str);
+
+pub const PINNED_LOOK: Look = (GREY, class_dashes(2));
+
+pub fn class_look(class: usize) -> Look {
+    (class_colour(class), class_dashes(class))
 }
 
 /// The shape and style of a class's samples: dots for the first and crosses for the second.
@@ -82,4 +95,11 @@ pub fn class_mark(class: usize, r: f64) -> (String, String) {
         _ => format!("m0 {r}l{r}-{d}h-{d}z"),
     };
     (shape, line(colour, r / 2.0))
+}
+
+#[test]
+fn the_scripts_draw_in_the_same_styles() {
+    for style in [TICK_TEXT, HALO, GRID, FRAME, CURSOR, &format!("LARGEST = {LARGEST};")] {
+        assert!(crate::REPLAY_JS.contains(style), "{style}");
+    }
 }

@@ -1,10 +1,12 @@
 //! A run as an animated GIF.
 
+use std::mem::take;
+
 use super::raster::gif;
 use crate::draw::style::{LARGEST, TEXT};
-use crate::draw::svg::{Anchor, Svg, shorten};
-use crate::draw::{Drawing, Span, WIDTH};
+use crate::draw::{Anchor, Drawing, Span, Svg, WIDTH, shorten};
 use crate::figures::{Detail, Step};
+use crate::files::element;
 use crate::{Error, Figure, Figures, Kind};
 
 const HEADING: f64 = 22.0;
@@ -19,24 +21,32 @@ impl Figures<'_> {
         }
         let mut drawing = self.drawing(kind, &steps, Detail::ANIMATION);
         drawing.keys.append(&mut drawing.moving_keys);
-        let frame = |run: &Svg, heading: &str| {
-            let mut figure = Figure::new(&drawing, run, kind.title(lang), lang);
-            let picture = std::mem::take(&mut figure.body);
-            figure.body.styled(&format!(r#"transform="translate(0 {HEADING})""#), &picture);
-            let heading = shorten(heading, (WIDTH - 16.0) * LARGEST / TEXT);
-            figure.body.text([WIDTH / 2.0, 16.0], &heading, Anchor::Middle, "");
-            figure.height += HEADING;
-            figure.captioned("")
+        let lowered = |picture: &Svg| {
+            let mut svg = Svg::default();
+            svg.styled(&format!(r#"transform="translate(0 {HEADING})""#), picture);
+            svg
         };
-        let moments = steps.iter().enumerate();
-        let moments = moments
-            .map(|(now, step)| frame(&moment(&drawing, &steps, now), &self.headline(step.update)));
-        let finished = frame(&drawing.result, lang.pick("Result", "结果"));
-        gif(&moments.collect::<Vec<_>>(), &finished)
+        // The axes, the legend and the caption are turned into pixels once, for all the frames.
+        let (result, top) = (take(&mut drawing.result), take(&mut drawing.top));
+        let mut backdrop = Figure::new(&drawing, kind.title(lang));
+        (backdrop.body, backdrop.height) = (lowered(&backdrop.body), backdrop.height + HEADING);
+        let frame = |run: Svg, heading: &str| {
+            let mut svg = lowered(&Svg(run.0 + &top.0));
+            let heading = shorten(heading, (WIDTH - 16.0) * LARGEST / TEXT);
+            svg.text([WIDTH / 2.0, 16.0], &heading, Anchor::Middle, "");
+            element("", backdrop.height, &svg.0)
+        };
+        let moments = (0..steps.len())
+            .map(|now| frame(moment(&drawing, &steps, now), &self.headline(steps[now].update)));
+        gif(
+            &backdrop.captioned(""),
+            &Vec::from_iter(moments),
+            &frame(result, lang.pick("Result", "结果")),
+        )
     }
 }
 
-/// The moving layers at one step.
+/// The moving layers at one step, as `moment` in web/drawing.js draws them for a page.
 fn moment(drawing: &Drawing, steps: &[Step], now: usize) -> Svg {
     let first = steps.partition_point(|step| step.update.part < steps[now].update.part);
     let mut svg = Svg::default();

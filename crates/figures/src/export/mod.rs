@@ -38,7 +38,7 @@ impl FontResolver for Fonts {
     }
 
     fn select_fallback(&self, wanted: char, font: &Font, used: &[FontKey]) -> Option<FontKey> {
-        // The system's choice follows the style of a first font of its own.
+        // The system matches the style of the first font used, which must be one of its own.
         let first = SYSTEM.select_font(font).unwrap_or(FontKey(0));
         let tried = [&[first], &used[1..]].concat();
         SYSTEM.select_fallback(wanted, font, &tried).or(Some(first))

@@ -78,7 +78,7 @@ impl Painter<'_> {
         copy.finish().iter().for_each(|copy| self.surface.draw_path(copy));
     }
 
-    /// A label's halo goes under all of its letters, as outlines, so that it is read only once.
+    /// A label's halo goes under all its letters. As outlines, it adds no second copy of the text.
     fn span(&mut self, span: &usvg::layout::Span) {
         let halo = span.stroke.as_ref().map(|halo| (None, Some(stroke(halo))));
         for (fill, stroke) in halo.into_iter().chain([(span.fill.as_ref().map(fill), None)]) {
@@ -97,7 +97,7 @@ impl Painter<'_> {
         let Some(font) = font.clone() else { return };
         let (text, size) = (&glyph.text, glyph.font_size());
         let alone = KrillaGlyph::new(GlyphId::new(glyph.id.0), 0., 0., 0., 0., 0..text.len(), None);
-        // Both libraries would scale the glyph to its size.
+        // usvg's transform scales the glyph to its size, and krilla would do so again.
         let unscale = font.units_per_em() / size;
         self.within(glyph.transform().pre_scale(unscale, unscale), |it| {
             it.surface.draw_glyphs(Point::from_xy(0., 0.), &[alone], font, text, size, outlined);

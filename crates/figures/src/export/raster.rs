@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use color_quant::NeuQuant;
 use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::Tree;
 
 use super::{failed, parse};
 use crate::Error;
@@ -16,19 +17,25 @@ const UNCHANGED: u8 = 255;
 fn pixels(svg: &str, scale: f32) -> Result<Pixmap, Error> {
     let tree = parse(svg)?;
     let [width, height] = [tree.size().width(), tree.size().height()].map(|it| (it * scale) as u32);
-    let mut pixmap = Pixmap::new(width, height).ok_or_else(|| failed("it has no area"))?;
-    resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
-    Ok(pixmap)
+    let blank = Pixmap::new(width, height).ok_or_else(|| failed("it has no area"))?;
+    Ok(painted(blank, &tree, scale))
+}
+
+fn painted(mut pixmap: Pixmap, tree: &Tree, scale: f32) -> Pixmap {
+    resvg::render(tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
+    pixmap
 }
 
 pub fn png(svg: &str) -> Result<Vec<u8>, Error> {
     pixels(svg, PNG_SCALE)?.encode_png().map_err(failed)
 }
 
-/// A looping animation of pictures of one size, which lingers on the finished one.
-pub fn gif(moments: &[String], finished: &str) -> Result<Vec<u8>, Error> {
-    let last = pixels(finished, GIF_SCALE)?;
-    let typical = pixels(moments.get(moments.len() / 2).map_or(finished, |it| it), GIF_SCALE)?;
+/// A looping animation of pictures over one backdrop, which lingers on the finished one.
+pub fn gif(backdrop: &str, moments: &[String], finished: &str) -> Result<Vec<u8>, Error> {
+    let backdrop = pixels(backdrop, GIF_SCALE)?;
+    let picture = |svg: &str| Ok::<_, Error>(painted(backdrop.clone(), &parse(svg)?, GIF_SCALE));
+    let last = picture(finished)?;
+    let typical = picture(moments.get(moments.len() / 2).map_or(finished, |it| it))?;
     let mut palette = Palette::of(&[last.data(), typical.data()].concat());
     let (width, height) = (last.width() as u16, last.height() as u16);
     let mut encoder =
@@ -37,20 +44,14 @@ pub fn gif(moments: &[String], finished: &str) -> Result<Vec<u8>, Error> {
 
     // Delays are in hundredths of a second; a long run plays faster.
     let delay = (1200 / moments.len().max(1)).clamp(20, 90) as u16;
-    let frames = moments.iter().map(|svg| (pixels(svg, GIF_SCALE), delay)).chain([(Ok(last), 300)]);
+    let frames = moments.iter().map(|svg| (picture(svg), delay)).chain([(Ok(last), 300)]);
     let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
     for (pixmap, delay) in frames {
-        let changes = palette
-            .indices(pixmap?.data())
-            .into_iter()
-            .zip(&mut shown)
-            .map(|(new, old)| if std::mem::replace(old, new) == new { UNCHANGED } else { new });
-        let mut frame = gif::Frame::from_indexed_pixels(
-            width,
-            height,
-            changes.collect::<Vec<_>>(),
-            Some(UNCHANGED),
-        );
+        let mut changes = palette.indices(pixmap?.data());
+        for (new, old) in changes.iter_mut().zip(&mut shown) {
+            *new = if std::mem::replace(old, *new) == *new { UNCHANGED } else { *new };
+        }
+        let mut frame = gif::Frame::from_indexed_pixels(width, height, changes, Some(UNCHANGED));
         (frame.delay, frame.dispose) = (delay, gif::DisposalMethod::Keep);
         encoder.write_frame(&frame).map_err(failed)?;
     }

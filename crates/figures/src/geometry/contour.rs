@@ -14,7 +14,7 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(frame: Rect, widest_cell: f64) -> Self {
-        let size = [frame.right - frame.left, frame.bottom - frame.top];
+        let size = [frame.width(), frame.height()];
         let cells = size.map(|side| (side / widest_cell).ceil() as usize);
         Self { frame, cells, cell: [0, 1].map(|axis| size[axis] / cells[axis] as f64) }
     }

@@ -74,8 +74,17 @@ fn turn(a: Point, b: Point, c: Point) -> f64 {
     (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }
 
-/// The corners of the convex hull, in order (Andrew's monotone chain).
+/// The corners of the convex hull, in order.
 pub fn hull(mut points: Vec<Point>) -> Vec<Point> {
+    // Most of many points lie inside the hull of a few, and need no sorting.
+    let inner = chained(points.iter().copied().step_by(points.len().isqrt().max(1)).collect());
+    let edges = Vec::from_iter(sides(&inner));
+    points.retain(|&point| !edges.iter().all(|&(a, b)| turn(a, b, point) > 0.0));
+    chained(points)
+}
+
+/// The same by Andrew's monotone chain.
+fn chained(mut points: Vec<Point>) -> Vec<Point> {
     points.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
     points.dedup();
     if points.len() < 3 {
@@ -142,6 +151,14 @@ impl Rect {
         [[left, top], [right, top], [right, bottom], [left, bottom]]
     }
 
+    pub fn width(self) -> f64 {
+        self.right - self.left
+    }
+
+    pub fn height(self) -> f64 {
+        self.bottom - self.top
+    }
+
     pub fn centre(self) -> Point {
         [(self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0]
     }
@@ -204,6 +221,15 @@ mod tests {
         assert_eq!(hull(grid), SQUARE.corners());
         assert_eq!(hull(vec![[0.0, 0.0], [2.0, 2.0], [1.0, 1.0]]), [[0.0, 0.0], [2.0, 2.0]]);
         assert_eq!(hull(vec![[1.0, 1.0]; 3]), [[1.0, 1.0]]);
+    }
+
+    #[test]
+    fn dropping_inner_points_changes_no_hull() {
+        for many in [0, 1, 2, 3, 10, 5000] {
+            let point = |at: i32| [f64::from(at).sin(), f64::from(at * at).cos()];
+            let points = Vec::from_iter((0..many).map(point));
+            assert_eq!(hull(points.clone()), chained(points));
+        }
     }
 
     #[test]

@@ -2,11 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::series::{Chart, Series, Stretch};
-use crate::draw::axes::{Axes, Scale, Ticks, widest};
-use crate::draw::style;
-use crate::draw::svg::{Path, Svg};
-use crate::geometry::{Rect, extent, simplify};
+use super::series::{Chart, Series};
+use crate::draw::{Axes, Path, Scale, Svg, Ticks, style, widest};
+use crate::geometry::{Rect, extent};
 
 /// Up to this many updates are drawn as a line, and more as an envelope.
 const LINE_UP_TO: u64 = 400;
@@ -36,12 +34,7 @@ impl Column {
             };
             let series = chart.series.iter().filter(|series| series.panel == panel);
             let values = series.flat_map(range).filter(|value| value.is_finite());
-            // The criterion and the errors are heading for 0, so their scales hold it.
-            let (held, ticks) = match chart.panels.len() - panel {
-                1 => (&[0.0, 1.0][..], Ticks::Counts),
-                2 => (&[0.0][..], chart.ticks),
-                _ => (&[][..], chart.ticks),
-            };
+            let (held, ticks) = chart.scaling(panel);
             Scale::around(extent(values.chain(held.iter().copied())), 0.08).with(ticks)
         };
         let scales = (0..chart.panels.len()).map(scale).collect();
@@ -67,41 +60,26 @@ impl Column {
         self.axes(self.scales.len() - 1)
     }
 
-    /// A line down through every panel at one update.
+    /// A line through every panel at one update. It skips the titles between them.
     pub fn upright(&self, update: u64) -> String {
-        let [x, _] = self.axes(0).place([update as f64, 0.0]);
-        Path::line([[x, self.axes(0).frame.top], [x, self.last_axes().frame.bottom]])
+        (0..self.scales.len()).map(|panel| self.axes(panel).upright(update as f64)).collect()
     }
 
     pub fn draw(&self, chart: &Chart, svg: &mut Svg) {
         (0..self.scales.len()).for_each(|it| self.axes(it).draw(svg, it + 1 == self.scales.len()));
         for series in &chart.series {
-            let axes = self.axes(series.panel);
+            let (axes, (colour, dashes)) = (self.axes(series.panel), series.look);
             if is_dense(&self.updates) {
-                let band = style::patch(series.colour, 0.35, series.colour, 1.0);
-                svg.path(&envelope_path(&axes, &series.envelope), &band);
+                axes.draw_band(svg, &series.envelope, colour);
                 continue;
             }
             let points = series.within(&self.updates).iter();
-            let places: Vec<_> =
-                points.map(|&(update, value)| axes.place([update as f64, value])).collect();
-            let line = style::line(series.colour, 1.3) + series.dashes;
-            svg.path(&Path::line(places.iter().copied()), &line);
+            let places = points.map(|&(update, value)| axes.place([update as f64, value]));
+            svg.path(&Path::line(places.clone()), &(style::line(colour, 1.3) + dashes));
             if self.updates.end() - self.updates.start() <= DOTS_UP_TO && chart.series.len() <= 16 {
                 let size = if self.right - self.left > 300.0 { 5.0 } else { 3.0 };
-                svg.path(&Path::marks(places, style::DOT), &style::line(series.colour, size));
+                svg.path(&Path::marks(places, style::DOT), &style::line(colour, size));
             }
         }
     }
-}
-
-/// The area between the lowest and the highest values, from the first update to the last.
-fn envelope_path(axes: &Axes, envelope: &[Stretch]) -> String {
-    let edge = |side: usize| {
-        let corners = envelope.iter().flat_map(|stretch| {
-            stretch.updates.map(|update| axes.place([update as f64, stretch.values[side]]))
-        });
-        simplify(&corners.collect::<Vec<_>>(), 0.6)
-    };
-    Path::polygon(edge(1).into_iter().chain(edge(0).into_iter().rev()))
 }

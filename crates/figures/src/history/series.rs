@@ -11,15 +11,16 @@ use rosenblatt_text::say;
 use serde_json::{Value, json};
 
 use crate::Figures;
-use crate::draw::axes::{Ticks, compressed};
-use crate::draw::style::{self, BLUE, INK, RED, class_colour};
+use crate::draw::style::{BLUE, INK, Look, PINNED_LOOK, RED, class_look};
+use crate::draw::{Stretch, Ticks, compressed};
 use crate::figures::Detail;
 use crate::geometry::extent;
 
 /// Up to this many weights each have a panel.
 const ALL_WEIGHTS: usize = 6;
-/// How many products may be spent on J and the errors, and how many to reach a few bursts of them.
+/// How many products may be spent on J and the errors.
 const MEASURING_WORK: usize = 1 << 26;
+/// Up to this many are spent if it takes more to measure them at `FEW_BURSTS` updates.
 const MOST_MEASURING_WORK: usize = 1 << 30;
 const FEW_BURSTS: usize = 10 * CLOSE_UP;
 /// The length of a close-up, and of each burst in which J and the errors are measured.
@@ -27,19 +28,10 @@ pub const CLOSE_UP: usize = 48;
 /// How many stretches an envelope has.
 const STRETCHES: usize = 100;
 
-/// The lowest and highest value over a stretch of updates.
-#[derive(Debug, Clone, Copy)]
-pub struct Stretch {
-    pub updates: [u64; 2],
-    pub values: [f64; 2],
-}
-
 /// One quantity of one class against the update number.
 pub struct Series {
     pub panel: usize,
-    pub colour: &'static str,
-    /// Dashes that tell it from the other series of its panel.
-    pub dashes: &'static str,
+    pub look: Look,
     /// The updates at which it is known, rising, and its values there.
     pub points: Vec<(u64, f64)>,
     pub envelope: Vec<Stretch>,
@@ -51,7 +43,7 @@ pub struct Chart {
     /// Each panel's symbol, and what that stands for.
     pub panels: Vec<[String; 2]>,
     pub series: Vec<Series>,
-    /// Those of the weights and the criterion: powers of ten if the run diverged far.
+    /// How the weights and the criterion are labelled: in powers of ten if the run diverged far.
     pub ticks: Ticks,
     /// What the criterion is, for the caption.
     pub criterion: &'static str,
@@ -78,13 +70,21 @@ impl Chart {
             // Another method's criterion is another quantity.
             let is_alike = criterion_words(pinned) == criterion_words(figures);
             chart.series.retain(|series| is_alike || series.panel != weights.len());
-            for series in &mut chart.series {
-                (series.colour, series.dashes) = (style::GREY, style::class_dashes(2));
-            }
+            chart.series.iter_mut().for_each(|series| series.look = PINNED_LOOK);
         }
-        (0..figures.recording.tapes.len())
-            .for_each(|part| chart.add(figures, part, &weights, detail));
+        for part in 0..figures.recording.tapes.len() {
+            chart.add(figures, part, &weights, detail);
+        }
         chart
+    }
+
+    /// The values that a panel's scale must hold, and its labels. J and the errors head for 0.
+    pub fn scaling(&self, panel: usize) -> (&'static [f64], Ticks) {
+        match self.panels.len() - panel {
+            1 => (&[0.0, 1.0], Ticks::Counts),
+            2 => (&[0.0], self.ticks),
+            _ => (&[], self.ticks),
+        }
     }
 
     /// Adds the series of one part.
@@ -100,27 +100,20 @@ impl Chart {
             self.measured = Some(self.measured.unwrap_or(usize::MAX).min(measured.len()));
         }
         let scaled = if self.ticks == Ticks::Powers { compressed } else { |value| value };
-        let mut push = |panel,
-                        (colour, dashes),
-                        mut points: Vec<(u64, f64)>,
-                        mut bands: Vec<Stretch>| {
+        let mut push = |panel, look, mut points: Vec<(u64, f64)>, mut bands: Vec<Stretch>| {
             points.retain(|point| point.1.is_finite());
             if bands.is_empty() {
-                bands.extend(
-                    points.iter().map(|&(at, it)| Stretch { updates: [at; 2], values: [it; 2] }),
-                );
+                let alone =
+                    |&(at, value): &(u64, f64)| Stretch { ends: [at; 2], values: [value; 2] };
+                bands = points.iter().map(alone).collect();
             }
-            let is_held = |&(at, _): &(u64, f64)| {
-                points.len() <= zoomable.len()
-                    || zoomable.binary_search_by_key(&at, |it| it.number()).is_ok()
+            let find = |it: &&KeptUpdate| points.binary_search_by_key(&it.number(), |it| it.0).ok();
+            let zoomable = match points.len() <= zoomable.len() {
+                true => points.clone(),
+                false => zoomable.iter().filter_map(find).map(|at| points[at]).collect(),
             };
-            let zoomable = points.iter().copied().filter(is_held).collect();
             let envelope = coarsen(&bands, first, last);
-            self.series.push(Series { panel, colour, dashes, points, envelope, zoomable });
-        };
-        let look = |class: usize, of_class: bool, colour| match of_class {
-            true => (class_colour(class), style::class_dashes(class)),
-            false => (colour, ""),
+            self.series.push(Series { panel, look, points, envelope, zoomable });
         };
 
         let drawn = in_order([wanted, measured.clone()].concat());
@@ -129,10 +122,11 @@ impl Chart {
                 let at = class * width + weight;
                 let points = drawn.iter().map(|it| (it.number(), scaled(it.weights[at]))).collect();
                 let bands = tape.bands.iter().map(|band| Stretch {
-                    updates: [band.first, band.last],
+                    ends: [band.first, band.last],
                     values: [band.low[at], band.high[at]].map(scaled),
                 });
-                let look = look(part + class, figures.scheme != Scheme::Two, BLUE);
+                let is_alone = figures.scheme == Scheme::Two;
+                let look = if is_alone { (BLUE, "") } else { class_look(part + class) };
                 push(panel, look, points, bands.collect());
             }
         }
@@ -144,7 +138,7 @@ impl Chart {
                 [scaled(criterion), it.errors as f64][which]
             });
             let points = measured.iter().map(|update| update.number()).zip(values);
-            let look = look(part, figures.scheme == Scheme::Rest, colour);
+            let look = if figures.scheme == Scheme::Rest { class_look(part) } else { (colour, "") };
             push(weights.len() + which, look, points.collect(), Vec::new());
         }
     }
@@ -180,8 +174,8 @@ fn criterion_words(figures: &Figures) -> [[&'static str; 2]; 2] {
     }
 }
 
-/// Every weight if they are few; otherwise the bias and those that end largest. The returned
-/// weights may be others altogether.
+/// Every weight if they are few; otherwise the bias and those that are largest at the last update,
+/// which need not be the largest of the returned weights.
 fn charted_weights(figures: &Figures) -> Vec<usize> {
     let (width, bias) = (figures.inspector.width(), usize::from(figures.options.bias));
     let ends = figures.recording.tapes.iter().filter_map(|tape| tape.kept.last());
@@ -204,7 +198,7 @@ fn affordable<'a>(
     // A row costs something beyond its products.
     let each = (figures.inspector.terms().stored() + 24 * figures.samples.rows())
         * figures.inspector.lists();
-    // Under a kernel each row is scored against those in use, though many weights share that work.
+    // Under a kernel a row also meets every row in use, but many updates share those values.
     let each = each * figures.model.kernel().map_or(1, |(.., used)| used.rows().div_ceil(32));
     let within = |work: usize| work / figures.recording.tapes.len() / each;
     match within(MEASURING_WORK).max(within(MOST_MEASURING_WORK).min(FEW_BURSTS)) {
@@ -216,9 +210,9 @@ fn affordable<'a>(
 
 /// Joins the stretches that begin in the same hundredth of a run.
 fn coarsen(stretches: &[Stretch], first: u64, last: u64) -> Vec<Stretch> {
-    let slot = |it: &Stretch| (it.updates[0] - first) * STRETCHES as u64 / (last - first + 1);
+    let slot = |it: &Stretch| (it.ends[0] - first) * STRETCHES as u64 / (last - first + 1);
     let join = |same: &[Stretch]| Stretch {
-        updates: [same[0].updates[0], same[same.len() - 1].updates[1]],
+        ends: [same[0].ends[0], same[same.len() - 1].ends[1]],
         values: extent(same.iter().flat_map(|stretch| stretch.values)),
     };
     stretches.chunk_by(|a, b| slot(a) == slot(b)).map(join).collect()
@@ -236,19 +230,13 @@ impl Series {
         let burst = |points: &[(u64, f64)]| {
             json!([points[0].0, points.iter().map(|point| compact(point.1, 8)).collect::<Value>()])
         };
-        let stretch = |Stretch { updates: [first, last], values: [low, high] }: &Stretch| {
+        let stretch = |Stretch { ends: [first, last], values: [low, high] }: &Stretch| {
             json!([first, last, compact(*low, 6), compact(*high, 6)])
         };
         let bursts: Vec<Value> = self.zoomable.chunk_by(|a, b| a.0 + 1 == b.0).map(burst).collect();
         let envelope: Value =
             self.envelope.iter().filter(|_| bursts.len() != 1).map(stretch).collect();
-        json!({
-            "panel": self.panel,
-            "colour": self.colour,
-            "dashes": self.dashes,
-            "bursts": bursts,
-            "envelope": envelope,
-        })
+        json!({ "panel": self.panel, "look": self.look, "bursts": bursts, "envelope": envelope })
     }
 }
 

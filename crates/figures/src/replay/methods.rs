@@ -6,7 +6,6 @@ use rosenblatt_runner::record::working::{describe_worked, worked_digits};
 use rosenblatt_runner::record::{KeptUpdate, Scheme};
 use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::number::{exact, short, subscript, typeset};
-use rosenblatt_text::say;
 
 use super::working::{COMPONENTS, MISTAKES, READ};
 use crate::Figures;
@@ -47,7 +46,7 @@ impl Figures<'_> {
         let part = &self.run.parts[0];
         if self.scheme == Scheme::Rest && weighs_rows(self.options) {
             let line = |(class, part): (usize, &Part)| {
-                format!("α[{}] = {}", self.class_label(class), self.list(&part.alpha))
+                format!("α[{}] = {}", self.class_labels[class], self.list(&part.alpha))
             };
             return self.run.parts.iter().take(COMPONENTS).enumerate().map(line).collect();
         }
@@ -70,13 +69,13 @@ impl Figures<'_> {
     /// Under a kernel: the mistaken row's score, and what its α and the bias gain.
     pub(super) fn kernel_working(&self, update: &Update) -> Vec<String> {
         let &Update { before, weights, mistakes, .. } = update;
-        let (i, at) =
-            (subscript(self.names.row(mistakes[0])), mistakes[0] + usize::from(self.options.bias));
+        let i = subscript(self.names.row(mistakes[0]));
+        let at = mistakes[0] + usize::from(self.options.bias);
         let product = update.products().sum();
         let equals = if short(product) == exact(product) { "=" } else { "≈" };
         let product = typeset(&short(product));
-        let (bias, margin) =
-            (if self.options.bias { " + b" } else { "" }, self.number(self.options.margin));
+        let bias = if self.options.bias { " + b" } else { "" };
+        let margin = self.number(self.options.margin);
         let change = |old: f64, new: f64| format!("{} → {}", self.number(old), self.number(new));
         let mut changes = vec![format!("α{i}: {}", change(before[at].abs(), weights[at].abs()))];
         changes.extend(self.options.bias.then(|| format!("b: {}", change(before[0], weights[0]))));
@@ -110,18 +109,13 @@ impl Figures<'_> {
             Method::Relaxation => (format!("η(b − a·{y})/‖{y}‖²"), Some("<")),
             _ => (format!("η(b − a·{y})"), None),
         };
-        let weighted = if self.samples.weights().is_some() {
-            self.lang.pick(", times the row's weight", "，再乘以样本权重")
-        } else {
-            ""
-        };
+        let weighted = self.lang.pick(", times the row's weight", "，再乘以样本权重");
+        let weighted = if self.samples.weights().is_some() { weighted } else { "" };
 
+        let rounded = |product| format!("{} {}", self.equals(), self.number(product));
         let products = match self.worked(update, Symbol::Products) {
             Some(exact) => exact.iter().map(|it| format!("= {it}")).collect_vec(),
-            None => update
-                .products()
-                .map(|it| format!("{} {}", self.equals(), self.number(it)))
-                .collect(),
+            None => update.products().map(rounded).collect(),
         };
         let test =
             test.map_or(String::new(), |it| format!(" {it} {}", self.number(self.options.margin)));
@@ -146,22 +140,14 @@ impl Figures<'_> {
             }
         };
         let sum = if is_single { format!("ρ{y}") } else { "Σρy".into() };
-        let mut lines = vec![
-            products,
-            format!("ρ = {rule}{weighted}{values}"),
-            format!("a ← a + {sum} {arithmetic}"),
-        ];
-        lines.extend(self.standardized_note());
-        lines
+        let rules =
+            [format!("ρ = {rule}{weighted}{values}"), format!("a ← a + {sum} {arithmetic}")];
+        [products].into_iter().chain(rules).chain(self.standardized_note()).collect()
     }
 
     pub(super) fn standardized_note(&self) -> Option<String> {
-        self.options.standardize.then(|| {
-            say!(
-                self.lang,
-                "The correction is made on standardized features.",
-                "修正量按标准化后的特征计算。"
-            )
-        })
+        let note =
+            ["The correction is made on standardized features.", "修正量按标准化后的特征计算。"];
+        self.options.standardize.then(|| self.lang.of(note).into())
     }
 }

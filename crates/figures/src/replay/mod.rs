@@ -5,9 +5,9 @@ mod working;
 
 use itertools::Itertools;
 use rosenblatt_runner::record::{Scheme, Trace};
-use rosenblatt_text::Lang;
 use rosenblatt_text::number::typeset;
 use rosenblatt_text::table::{self, Cell, Table, escape};
+use rosenblatt_text::{Lang, say};
 use serde_json::{Value, json};
 
 use crate::draw::Drawing;
@@ -22,6 +22,7 @@ pub const REPLAY_CSS: &str = include_str!("../../web/replay.css");
 pub const REPLAY_JS: &str = concat!(
     "(() => {\n\"use strict\";\n",
     include_str!("../../web/drawing.js"),
+    include_str!("../../web/axes.js"),
     include_str!("../../web/solid.js"),
     include_str!("../../web/history.js"),
     include_str!("../../web/replay.js"),
@@ -55,12 +56,11 @@ impl Figures<'_> {
         let shown = kinds.iter().copied().filter(|&kind| !self.has_nothing_for(kind)).collect_vec();
         for &kind in if shown.is_empty() { kinds } else { &shown } {
             let drawing = self.drawing(kind, &steps, detail);
-            figures += &figure_element(&drawing, kind, lang);
+            figures += &figure_element(&drawing, kind);
             keys.extend(drawing.moving_keys);
             scripts.push(drawing.script.unwrap_or_else(|| json!({ "layers": drawing.layers })));
         }
-        let untold = || lang.pick("Result", "结果").into();
-        let mut ending = vec![if self.tells_ending { self.run_ending() } else { untold() }];
+        let mut ending = vec![self.ending().unwrap_or(say!(lang, "Result", "结果"))];
         ending.extend(self.result_lines());
         let Table { columns, rows } = self.trace(&steps);
         let step = |(step, cells): (&Step, &Vec<Cell>)| {
@@ -130,10 +130,10 @@ pub fn html_page(title: &str, style: &str, body: &str, script: &str, lang: Lang)
     )
 }
 
-fn figure_element(drawing: &Drawing, kind: Kind, lang: Lang) -> String {
-    let Figure { svg, caption, .. } = Figure::new(drawing, &drawing.result, kind.title(lang), lang);
-    let caption =
-        format!("<figcaption><b>{}</b> {}</figcaption>", kind.title(lang), escape::html(&caption));
+fn figure_element(drawing: &Drawing, kind: Kind) -> String {
+    let title = kind.title(drawing.lang);
+    let Figure { svg, caption, .. } = Figure::new(drawing, title);
+    let caption = format!("<figcaption><b>{title}</b> {}</figcaption>", escape::html(&caption));
     let axes = drawing.axes.map_or(String::new(), |axes| format!(" data-axes='{}'", json!(axes)));
     format!(r#"<figure class="rb-figure rb-{kind}"{axes}>{svg}{caption}</figure>"#)
 }

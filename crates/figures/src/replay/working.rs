@@ -14,7 +14,7 @@ use crate::figures::Step;
 /// Up to this many components of a vector are written, and the products of this many mistakes.
 pub const COMPONENTS: usize = 6;
 pub const MISTAKES: usize = 8;
-/// How many components are read: one more shows that a list goes on, even if its bias goes last.
+/// How many are read: a bias that is written last, and one more to show that the list goes on.
 pub const READ: usize = COMPONENTS + 2;
 
 impl Figures<'_> {
@@ -46,7 +46,7 @@ impl Figures<'_> {
 
     /// One line that says what happened at an update.
     pub(crate) fn headline(&self, update: &KeptUpdate) -> String {
-        let (lang, label) = (self.lang, self.class_label(update.part));
+        let (lang, label) = (self.lang, &self.class_labels[update.part]);
         let class = match self.scheme {
             Scheme::Rest => say!(lang, "{label} against the rest. ", "{label} 对其余各类。"),
             Scheme::Two | Scheme::Scores => String::new(),
@@ -56,19 +56,19 @@ impl Figures<'_> {
         }
         let rows = update.mistakes.iter().map(|&row| self.names.row(row).to_string());
         let (rows, many) = (and_list(&rows.collect_vec(), lang), count(update.mistaken as u64));
-        let mistakes = match update.mistaken {
-            _ if self.options.method == Method::HoKashyap => {
+        let mistakes = match (self.options.method, update.mistaken) {
+            (Method::Perceptron, 1) => say!(lang, "row {rows} is a mistake", "样本 {rows} 被错分"),
+            (Method::Perceptron, ..=MISTAKES) => {
+                say!(lang, "rows {rows} are mistakes", "样本 {rows} 被错分")
+            }
+            (Method::Perceptron, _) => {
+                say!(lang, "{many} rows are mistakes", "{many} 个样本被错分")
+            }
+            (Method::HoKashyap, _) => {
                 say!(lang, "b rises for {many} of the rows", "{many} 个样本的目标值 b 增大")
             }
-            1 if self.options.method != Method::Perceptron => {
-                say!(lang, "row {rows}", "样本 {rows}")
-            }
-            _ if self.options.method != Method::Perceptron => {
-                say!(lang, "{many} rows", "{many} 个样本")
-            }
-            1 => say!(lang, "row {rows} is a mistake", "样本 {rows} 被错分"),
-            ..=MISTAKES => say!(lang, "rows {rows} are mistakes", "样本 {rows} 被错分"),
-            _ => say!(lang, "{many} rows are mistakes", "{many} 个样本被错分"),
+            (_, 1) => say!(lang, "row {rows}", "样本 {rows}"),
+            _ => say!(lang, "{many} rows", "{many} 个样本"),
         };
         let (number, pass) = (count(update.number()), count(update.counts.passes));
         say!(
@@ -81,7 +81,7 @@ impl Figures<'_> {
     /// The headline of a step and its arithmetic, a line at a time.
     pub(super) fn working(&self, &Step { update, before, follows }: &Step) -> Vec<String> {
         let mut lines = vec![self.headline(update)];
-        // A penalty has moved the weights since the update before.
+        // A penalty moves the weights between updates, so the one before is no starting point.
         let before = before.filter(|_| self.options.penalty.is_none());
         let revived = before.map(|before| update.revived(before, &self.inspector));
         lines.extend(match (revived, self.options.method) {
@@ -96,10 +96,9 @@ impl Figures<'_> {
         });
         lines.extend(self.alpha_line(&update.alpha));
         if !follows && update.number() > 0 {
-            let gap = self
-                .lang
-                .pick("The updates just before this one are left out.", "此前的若干次修正已略去。");
-            lines.push(gap.into());
+            let gap =
+                ["The updates just before this one are left out.", "此前的若干次修正已略去。"];
+            lines.push(self.lang.of(gap).into());
         }
         lines
     }
@@ -113,14 +112,16 @@ impl Figures<'_> {
         if weights.len() == self.inspector.width() {
             return vec![format!("a = {}", self.tuple(weights))];
         }
-        let line = |(class, list)| format!("a[{}] = {}", self.class_label(class), self.tuple(list));
+        let line = |(class, list): (usize, _)| {
+            format!("a[{}] = {}", self.class_labels[class], self.tuple(list))
+        };
         weights.chunks(self.inspector.width()).take(COMPONENTS).enumerate().map(line).collect()
     }
 
     /// Under one list of weights: the product of each mistake, and the correction.
     fn line_working(&self, update: &Update) -> Vec<String> {
         let &Update { part, mistakes, before, inspector, .. } = update;
-        let equals = self.equals();
+        let (equals, margin) = (self.equals(), self.number(self.options.margin));
         let factor = |value: f64| match value < 0.0 {
             true => format!("({})", self.number(value)),
             false => self.number(value),
@@ -133,11 +134,7 @@ impl Figures<'_> {
                 let terms = terms.map(|(&a, y)| format!("{}×{}", factor(a), factor(y)));
                 test += &format!(" = {}", self.written(terms.collect()).join(" + "));
             }
-            format!(
-                "{test} {equals} {} ≤ {}",
-                self.number(product),
-                self.number(self.options.margin)
-            )
+            format!("{test} {equals} {} ≤ {margin}", self.number(product))
         };
         let tests = mistakes.iter().zip(update.products()).take(MISTAKES).map(test).join(",  ");
 
@@ -175,12 +172,9 @@ impl Figures<'_> {
         let moved = lists.enumerate().filter(|(_, (old, new))| old != new).take(COMPONENTS);
         let mut lines = Vec::new();
         if let [row] = *update.mistakes {
-            let score = |(class, (old, _))| {
-                format!(
-                    "{}: {}",
-                    self.class_label(class),
-                    self.number(inspector.scores(old, row)[0])
-                )
+            let score = |(class, (old, _)): (usize, (&[f64], _))| {
+                let score = self.number(inspector.scores(old, row)[0]);
+                format!("{}: {score}", self.class_labels[class])
             };
             let (symbol, scores) = (self.y_symbol(row), moved.clone().map(score).join(", "));
             let y = self.tuple(&inspector.sum_of_samples(part, [(row, 1.0)], READ));
@@ -192,7 +186,7 @@ impl Figures<'_> {
             ));
         }
         lines.extend(moved.map(|(class, (old, new))| {
-            format!("a[{}]: {} → {}", self.class_label(class), self.tuple(old), self.tuple(new))
+            format!("a[{}]: {} → {}", self.class_labels[class], self.tuple(old), self.tuple(new))
         }));
         lines
     }

@@ -3,10 +3,8 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::draw::labels::Labels;
 use crate::draw::style::DOT;
-use crate::draw::svg::{Path, Svg};
-use crate::draw::{Drawing, Layer};
+use crate::draw::{Drawing, Labels, Layer, Path, Svg};
 use crate::geometry::{Point, Vector};
 
 /// From the cube to the picture.
@@ -17,12 +15,20 @@ type Project<'a> = &'a dyn Fn(Vector) -> Point;
 pub struct Stroke(#[serde(serialize_with = "in_thousandths")] pub Vec<Vector>, pub String);
 
 impl Stroke {
-    pub fn new(points: Vec<Vector>, end: &str) -> Self {
-        Self(points, end.into())
+    pub fn line(points: impl Into<Vec<Vector>>) -> Self {
+        Self(points.into(), String::new())
+    }
+
+    pub fn polygon(corners: impl Into<Vec<Vector>>) -> Self {
+        Self(corners.into(), "z".into())
+    }
+
+    pub fn mark(point: Vector, shape: &str) -> Self {
+        Self(vec![point], shape.into())
     }
 }
 
-pub fn in_thousandths<S: Serializer>(points: &[Vector], out: S) -> Result<S::Ok, S::Error> {
+fn in_thousandths<S: Serializer>(points: &[Vector], out: S) -> Result<S::Ok, S::Error> {
     out.collect_seq(points.iter().map(|point| point.map(|value| (value * 1000.0).round() as i32)))
 }
 
@@ -59,7 +65,7 @@ pub struct Label {
 
 #[derive(Debug, Default, Serialize)]
 pub struct Scene {
-    /// What stands still. Planes are so faint that their order from far to near cannot be seen.
+    /// What stands still, drawn in this order from any side: planes are too faint to need sorting.
     pub ground: Vec<Shape>,
     pub ground_labels: Vec<Label>,
     /// The run as a whole.

@@ -4,10 +4,8 @@ use serde::Serialize;
 
 use super::camera::Camera;
 use super::scene::{Shape, Stroke};
-use crate::draw::axes::{Scale, widest};
-use crate::draw::labels::Labels;
 use crate::draw::style::{GRID, LARGEST, TICK_TEXT};
-use crate::draw::svg::{Anchor, Svg, text_width};
+use crate::draw::{Anchor, Labels, Scale, Svg, text_width, widest};
 use crate::geometry::{Point, Vector, between, distance, dot};
 
 const WALL: &str = r##"fill="#f8f9fa" stroke="#adb5bd""##;
@@ -37,14 +35,11 @@ impl Walls {
                 (point[first], point[second]) = (s, t);
                 point
             };
-            walls.push(Stroke::new(
-                [[-1., -1.], [1., -1.], [1., 1.], [-1., 1.]].map(on_wall).into(),
-                "z",
-            ));
+            walls.push(Stroke::polygon([[-1., -1.], [1., -1.], [1., 1.], [-1., 1.]].map(on_wall)));
             let ticks = |axis: usize| axes[axis].ticks.iter().map(|(share, _)| 2.0 * share - 1.0);
             let lines = ticks(first).map(|s| [[s, -1.], [s, 1.]]);
             let lines = lines.chain(ticks(second).map(|t| [[-1., t], [1., t]]));
-            grid.extend(lines.map(|ends| Stroke::new(ends.map(on_wall).into(), "")));
+            grid.extend(lines.map(|ends| Stroke::line(ends.map(on_wall))));
         }
         // The two near edges of the floor, and the leftmost upright.
         let edges = [
@@ -52,8 +47,11 @@ impl Walls {
             [[x, -1., -1.], [x, 1., -1.]],
             [[y, -x, -1.], [y, -x, 1.]],
         ];
-        let edges = edges.map(|ends| Stroke::new(ends.into(), ""));
-        Self { shapes: [Shape::new(WALL, walls), Shape::new(GRID, grid)], edges }
+
+        Self {
+            shapes: [Shape::new(WALL, walls), Shape::new(GRID, grid)],
+            edges: edges.map(Stroke::line),
+        }
     }
 
     pub fn draw(&self, svg: &mut Svg, labels: &mut Labels, camera: &Camera, axes: &[Axis; 3]) {

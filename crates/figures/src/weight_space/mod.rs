@@ -7,12 +7,10 @@ mod space;
 use rosenblatt_text::Lang;
 
 use crate::Figures;
-use crate::draw::Drawing;
-use crate::draw::axes::Axes;
-use crate::draw::labels::Labels;
+use crate::draw::{Axes, Drawing, Labels};
 use crate::figures::Step;
 use crate::geometry::Vector;
-use crate::solid::{self, camera::Camera, scene::Scene};
+use crate::solid::{self, Camera, Scene};
 use space::Space;
 
 struct Plot<'a> {
@@ -27,9 +25,9 @@ struct Plot<'a> {
 
 pub fn draw(figures: &Figures, all_steps: &[Step]) -> Drawing {
     let steps = &all_steps[..all_steps.partition_point(|step| step.update.part == 0)];
-    let (space, drawing) = (Space::of(figures, steps), Drawing::new(Axes::HEIGHT));
-    let mut plot =
-        Plot { figures, steps, space, lang: figures.lang, scene: Scene::default(), drawing };
+    let (space, lang) = (Space::of(figures, steps), figures.lang);
+    let (scene, drawing) = (Scene::default(), Drawing::new(Axes::HEIGHT, lang));
+    let mut plot = Plot { figures, steps, space, lang, scene, drawing };
     let cone = plot.cone();
     let planes = plot.choose_planes(cone.as_ref());
     plot.add_planes(&planes);
@@ -40,7 +38,7 @@ pub fn draw(figures: &Figures, all_steps: &[Step]) -> Drawing {
     plot.add_layers(all_steps.len());
 
     let Plot { space, scene, mut drawing, .. } = plot;
-    drawing.caption.extend(figures.tells_ending.then(|| figures.ending()));
+    drawing.caption.extend(figures.first_ending());
     drawing.caption.extend(figures.range_note());
     drawing.caption.extend(figures.thinning_note(steps));
     if space.is_flat() {

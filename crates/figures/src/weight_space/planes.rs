@@ -11,7 +11,7 @@ use super::Plot;
 use crate::draw::style::{self, class_colour, class_dashes};
 use crate::geometry::cone::{Cone, Plane};
 use crate::geometry::{Vector, between, distance, sides};
-use crate::solid::scene::{Label, Shape, Stroke};
+use crate::solid::{Label, Shape, Stroke};
 
 /// More translucent planes than this cannot be told apart.
 const MOST_PLANES: usize = 8;
@@ -38,21 +38,18 @@ impl Plot<'_> {
     /// Every plane if they are few, and otherwise those that matter most.
     pub fn choose_planes(&mut self, cone: Option<&Cone>) -> Vec<(usize, Plane)> {
         let (lang, margin) = (self.lang, number(self.figures.options.margin));
-        let shape = match self.space.is_flat() {
-            true => lang.pick("line", "直线"),
-            false => lang.pick("plane", "平面"),
-        };
+        let shape =
+            lang.of(if self.space.is_flat() { ["line", "直线"] } else { ["plane", "平面"] });
         self.drawing.caption.push(say!(
             lang,
             "Each augmented sample y gives the {shape} a·y = {margin}.",
             "每个增广样本 y 对应{shape} a·y = {margin}。"
         ));
         if self.figures.options.method == Method::Relaxation && self.figures.options.margin > 0.0 {
-            self.drawing.caption.push(say!(
-                lang,
+            self.drawing.tell([
                 "Relaxation aims at this margin, and may separate the data before it gets there.",
-                "松弛法以此余量为目标，但可能在到达之前就已分开数据。"
-            ));
+                "松弛法以此余量为目标，但可能在到达之前就已分开数据。",
+            ]);
         }
         let few = self.planes(0..self.figures.samples.rows()).take(MOST_PLANES + 1).collect_vec();
         if few.len() <= MOST_PLANES {
@@ -63,27 +60,26 @@ impl Plot<'_> {
                 let faces = cone.faces.iter().filter(|face| face.area() > 1e-7);
                 let largest_first = faces.sorted_by(|a, b| b.area().total_cmp(&a.area()));
                 let rows = largest_first.filter_map(|face| face.row).collect();
-                (rows, lang.pick("that bound the solution cone", "围成解区的"))
+                (rows, ["that bound the solution cone", "围成解区的"])
             }
-            (None, Some(witness)) => {
-                (witness.rows.clone(), lang.pick("of the witness", "作为证据的"))
-            }
+            (None, Some(witness)) => (witness.rows.clone(), ["of the witness", "作为证据的"]),
             (None, None) if !self.figures.corrects_mistakes() => {
                 let end = self.space.path.last().or(self.space.returned.as_ref());
                 let gap = |plane: &Plane| end.map_or(0.0, |&end| plane.value(end).abs());
                 let planes = self.planes(0..self.figures.samples.rows());
                 let nearest =
                     planes.k_smallest_by(CHOSEN_PLANES, |a, b| gap(&a.1).total_cmp(&gap(&b.1)));
-                let which = lang.pick("that pass nearest to the weights", "离权向量最近的");
+                let which = ["that pass nearest to the weights", "离权向量最近的"];
                 (nearest.map(|(row, _)| row).collect(), which)
             }
             (None, None) => {
                 let rows = self.steps.iter().rev().flat_map(|step| &step.update.mistakes);
-                (rows.copied().collect(), lang.pick("that were last mistaken", "最近被错分的"))
+                (rows.copied().collect(), ["that were last mistaken", "最近被错分的"])
             }
         };
         let chosen = self.planes(rows.into_iter().unique()).take(CHOSEN_PLANES).collect_vec();
         let (drawn, all) = (chosen.len(), count(self.figures.samples.rows() as u64));
+        let which = lang.of(which);
         self.drawing.caption.push(say!(
             lang,
             "Of the {all} samples, only {drawn} {which} are drawn.",
@@ -95,8 +91,8 @@ impl Plot<'_> {
     /// What is drawn of a polygon: itself, or in a flat figure its edge on the cube's top.
     pub fn outline(&self, corners: Vec<Vector>) -> Stroke {
         match self.space.is_flat() {
-            true => Stroke::new(corners.into_iter().filter(|corner| corner[2] > 0.0).collect(), ""),
-            false => Stroke::new(corners, "z"),
+            true => Stroke::line(corners.into_iter().filter(|it| it[2] > 0.0).collect_vec()),
+            false => Stroke::polygon(corners),
         }
     }
 
@@ -127,40 +123,34 @@ impl Plot<'_> {
                 (Scheme::Rest, 1) => say!(self.lang, "The rest", "其余各类"),
                 _ => figures.class_key(side),
             };
-            match flat {
-                true => self.drawing.key_line(&look(side, 0.0), label),
-                false => self.drawing.key_area(&look(side, 0.15), label),
-            }
+            self.drawing.key(
+                if flat { style::DASH } else { style::AREA },
+                &look(side, 0.15),
+                &label,
+            );
         }
     }
 
     pub fn add_cone(&mut self, cone: Option<&Cone>) {
-        let lang = self.lang;
         let Some(cone) = cone else {
-            let note = match self.figures.run.parts[0].outcome {
-                _ if self.figures.witness.is_some() => lang.pick(
+            return self.drawing.tell(match self.figures.run.parts[0].outcome {
+                _ if self.figures.witness.is_some() => [
                     "No point is on the positive side of them all, so there is no solution cone.",
                     "不存在位于所有平面正侧的点，因此没有解区。",
-                ),
+                ],
                 Outcome::Separated if self.space.returned.is_some() => {
-                    lang.pick("The solution cone is too thin to see.", "解区太窄，图中无法显示。")
+                    ["The solution cone is too thin to see.", "解区太窄，图中无法显示。"]
                 }
-                _ => {
-                    lang.pick("No solution cone can be seen in this range.", "此范围内看不到解区。")
-                }
-            };
-            self.drawing.caption.push(note.into());
-            return;
+                _ => ["No solution cone can be seen in this range.", "此范围内看不到解区。"],
+            });
         };
         let flat = self.space.is_flat();
         let fill = style::patch(GOLD, if flat { 0.4 } else { 0.27 }, DARK_GOLD, 1.1);
         for face in cone.faces.iter().filter(|face| !flat || face.plane.normal[2] < -0.5) {
             // Under the planes, whose edges it would dim.
-            self.scene
-                .ground
-                .insert(0, Shape::new(&fill, [Stroke::new(face.corners.clone(), "z")]));
+            self.scene.ground.insert(0, Shape::new(&fill, [Stroke::polygon(&*face.corners)]));
         }
         let swatch = style::patch(GOLD, 0.45, DARK_GOLD, 1.1);
-        self.drawing.key_area(&swatch, say!(lang, "Solution cone", "解区"));
+        self.drawing.key(style::AREA, &swatch, self.lang.pick("Solution cone", "解区"));
     }
 }

@@ -8,7 +8,7 @@ use rosenblatt_text::number::count;
 use rosenblatt_text::say;
 
 use crate::Figures;
-use crate::draw::axes::{Scale, Ticks};
+use crate::draw::{Scale, Ticks};
 use crate::figures::{Detail, Step};
 use crate::geometry::cone::Plane;
 use crate::geometry::{Vector, dot, extent, norm, reject, unit};
@@ -103,7 +103,7 @@ impl<'a> Space<'a> {
         let cubed = |point: Vector| cubed(&scales, point);
         let kernel_scores = weighs_rows(figures.options).then(|| {
             let axes = Vec::from_iter(basis.iter().map(Vec::as_slice));
-            figures.moments.scores_under(&axes, figures.samples.matrix())
+            figures.scorer.scores_under(&axes, figures.samples.matrix())
         });
         let inside = |point: &Vector| point.iter().all(|value| value.abs() <= 1.0);
         Self {
