@@ -1,7 +1,7 @@
 //! The table that compares trials.
 
 use itertools::Itertools;
-use rosenblatt::{Options, Question};
+use rosenblatt::{Options, Question, Source};
 use rosenblatt_runner::record::working::in_written_order;
 use rosenblatt_runner::{
     Data, Measure, Setting, Shape, Spread, Trial, Value, shared_settings, weighs_rows,
@@ -10,12 +10,12 @@ use rosenblatt_text::Lang;
 use rosenblatt_text::phrase::vector;
 use rosenblatt_text::table::{Cell, Column, Format, Table};
 
-use crate::Narrator;
 use crate::summary::SD;
 use crate::words::{
     TEST_ACCURACY, WEIGHTS_FROM, count_cells, count_columns, is_surprising, outcome_label,
     source_label,
 };
+use crate::{Fact, Narrator};
 
 type Filler = Box<dyn Fn(&Data, &Trial) -> Cell + Sync>;
 
@@ -26,7 +26,7 @@ pub struct Comparison {
     fillers: Vec<Filler>,
 }
 
-/// What the trials have, beyond what every trial has.
+/// The columns that only some tables have.
 #[derive(Debug, Clone, Copy)]
 pub struct Extras {
     /// Every weight, for CSV.
@@ -56,9 +56,7 @@ impl Comparison {
         }
         if csv {
             it.add(Column::text("outcome"), |_, trial| trial.run.outcome.to_string().into());
-            it.add(Column::text("finished_by"), |_, trial| {
-                trial.run.finished_by.to_string().into()
-            });
+            it.add(Column::text("finished_by"), |_, it| it.run.finished_by.to_string().into());
         } else {
             it.add(heading(["Outcome", "结果"], "outcome"), move |_, Trial { run, .. }| {
                 outcome_label(&run.parts, lang).into()
@@ -86,12 +84,8 @@ impl Comparison {
             it.add(Column::number(lang.of(SD)).in_csv(["cv_sd"]), share(|it| it.sd));
         }
         if csv && extras.weights {
-            let degree = runs
-                .iter()
-                .filter(|options| !weighs_rows(options))
-                .map(|options| options.degree)
-                .max()
-                .unwrap_or(1);
+            let weighted = runs.iter().filter(|options| !weighs_rows(options));
+            let degree = weighted.map(|options| options.degree).max().unwrap_or(1);
             let widest = Question { bias: runs.iter().any(|options| options.bias), degree };
             it.add(weight_columns(sets, widest), move |data, trial| {
                 padded_weights(data, trial, widest)
@@ -158,14 +152,9 @@ pub(crate) fn setting_cell(setting: &Setting, options: &Options, csv: bool, lang
 
 fn sources(Trial { run, options, .. }: &Trial, csv: bool, lang: Lang) -> Cell {
     let sources = run.parts.iter().map(|part| part.source);
-    match csv {
-        true => sources.map(|it| it.to_string()).unique().join(" ").into(),
-        false => sources
-            .map(|it| source_label(it, options, lang))
-            .unique()
-            .join(lang.pick(", ", "、"))
-            .into(),
-    }
+    let word =
+        |it: Source| if csv { it.to_string() } else { source_label(it, options, lang).into() };
+    sources.map(word).unique().join(if csv { " " } else { lang.pick(", ", "、") }).into()
 }
 
 /// A heading for each weight of each class, or for several sets a number.
@@ -201,11 +190,7 @@ fn padded_weights(data: &Data, trial: &Trial, widest: Question) -> Cell {
 }
 
 /// A labelled line for the settings that every run has, if any are worth naming.
-pub fn settings_fact(
-    first: &Options,
-    runs: &[Options],
-    lang: Lang,
-) -> Option<(&'static str, String)> {
+pub fn settings_fact(first: &Options, runs: &[Options], lang: Lang) -> Option<Fact> {
     let shared = shared_settings(first, &Setting::varying(runs), lang);
     let title =
         if runs.len() == 1 { ["Settings", "设置"] } else { ["Every run", "共同设置"] };

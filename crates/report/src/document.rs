@@ -7,18 +7,17 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::table::{Format, Table, escape, in_memory, latex};
 
+/// A labelled line.
+pub type Fact = (&'static str, String);
+
 /// One piece of a result. Its text is plain: it is escaped as it is written.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Block {
     /// The answer, in one sentence that stands out.
     Headline(String),
-    /// Sentences.
     Paragraph(String),
-    /// Short items.
     List(Vec<String>),
-    /// Labelled lines.
-    Facts(Vec<(&'static str, String)>),
-    /// A table.
+    Facts(Vec<Fact>),
     Table(Table),
 }
 

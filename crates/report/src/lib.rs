@@ -11,18 +11,18 @@ mod page;
 mod passes;
 mod report;
 mod summary;
-mod trace;
+
 mod words;
 
 pub use comparison::{Comparison, Extras, compare, settings_fact};
-pub use document::Block;
+pub use document::{Block, Fact};
+pub use json::trace_entry;
 pub use page::File;
 pub use passes::PassCounts;
 pub use report::Report;
 pub use rosenblatt_text::table::{self, Format};
 pub use summary::Summary;
-pub use trace::trace_entry;
 pub use words::{
     Narrator, accuracy, confusion_blocks, data_facts, data_notes, data_summary, describe_notes,
-    label_fact, note_messages, outcome_label,
+    label_fact, note_messages, outcome_label, refuted_question,
 };

@@ -7,13 +7,11 @@ use rosenblatt_runner::record::{HeadAndTail, Recording, Trace};
 use rosenblatt_runner::{Data, Experiment, Result, Study, StudyRun, Subject, Trial, ends_at_once};
 use rosenblatt_text::phrase::{and_list, comma_list, uncapitalized};
 use rosenblatt_text::{Lang, say};
-use serde::{Serialize, Serializer};
 
 use crate::findings::{Findings, Motion, Runs};
-use crate::json::{Summarized, Trained};
 use crate::table::{Format, Table};
 use crate::words::folds_fact;
-use crate::{Block, Narrator, Summary, compare, settings_fact};
+use crate::{Block, Fact, Narrator, Summary, compare, settings_fact};
 
 /// A study with all of its runs made. [`files`](Self::files) gives the page and what goes with it.
 pub struct Report<'a> {
@@ -23,7 +21,7 @@ pub struct Report<'a> {
     pub(crate) chapters: Vec<Chapter<'a>>,
 }
 
-/// An experiment, done.
+/// An experiment, with its runs and what they show.
 pub(crate) struct Chapter<'a> {
     pub experiment: &'a Experiment,
     pub runs: Vec<Exhibit>,
@@ -54,7 +52,7 @@ pub(crate) struct View {
 }
 
 impl<'a> Report<'a> {
-    /// Has the study run. `subjects` holds the study's data, in the same order.
+    /// Runs the study. `subjects` holds the study's data, in the same order.
     pub fn new(
         study: &'a Study,
         subjects: &'a [Subject],
@@ -72,9 +70,8 @@ impl<'a> Report<'a> {
     /// Each experiment's table and findings.
     pub fn blocks(&self, format: Format) -> Vec<Block> {
         if format == Format::Csv {
-            return vec![Block::Table(
-                self.table(self.chapters.iter().flat_map(|it| &it.runs), format),
-            )];
+            let runs = self.chapters.iter().flat_map(|chapter| &chapter.runs);
+            return vec![Block::Table(self.table(runs, format))];
         }
         let blocks = |(index, chapter): (usize, &Chapter)| {
             let title = Block::Headline(format!("{}. {}", index + 1, self.title(index)));
@@ -87,27 +84,10 @@ impl<'a> Report<'a> {
         self.chapters.iter().enumerate().flat_map(blocks).collect()
     }
 
-    /// Each experiment's findings, and its runs as `train` gives them.
-    pub fn json(&self) -> impl Serialize {
-        let experiments = self.chapters.iter().enumerate().map(|(index, chapter)| ChapterJson {
-            title: self.title(index),
-            findings: &chapter.findings,
-            summary: chapter.statistics.as_ref().map(Summarized::new),
-            runs: chapter
-                .runs
-                .iter()
-                .map(|it| RunJson(&self.subjects[it.subject].data, &it.trial))
-                .collect(),
-        });
-        ReportJson { title: self.heading(), experiments: experiments.collect() }
-    }
-
     pub(crate) fn heading(&self) -> &str {
-        let title = self.study.title.get(self.lang);
-        if title.is_empty() {
-            self.lang.pick("A perceptron study", "感知器实验报告")
-        } else {
-            title
+        match self.study.title.get(self.lang) {
+            "" => self.lang.pick("A perceptron study", "感知器实验报告"),
+            title => title,
         }
     }
 
@@ -119,22 +99,17 @@ impl<'a> Report<'a> {
     }
 
     /// What an experiment's table leaves out because it never varies.
-    pub(crate) fn setup(&self, chapter: &Chapter) -> Vec<(&'static str, String)> {
-        let names = chapter
-            .experiment
-            .data
-            .iter()
-            .map(|&at| self.subjects[at].data.name.clone())
-            .collect_vec();
-        let data = (self.lang.pick("Data", "数据"), comma_list(&names, self.lang));
-        let settings =
-            settings_fact(&chapter.experiment.runs[0], &chapter.experiment.runs, self.lang);
-        let folds = chapter.experiment.folds.map(|folds| folds_fact(folds, false, self.lang));
+    pub(crate) fn setup(&self, chapter: &Chapter) -> Vec<Fact> {
+        let (Experiment { data, runs, folds, .. }, lang) = (chapter.experiment, self.lang);
+        let names = data.iter().map(|&at| self.subjects[at].data.name.clone()).collect_vec();
+        let data = (lang.pick("Data", "数据"), comma_list(&names, lang));
+        let settings = settings_fact(&runs[0], runs, lang);
+        let folds = folds.map(|folds| folds_fact(folds, false, lang));
         [Some(data), folds, settings, self.counting(chapter)].into_iter().flatten().collect()
     }
 
     /// Why a run of several classes can count more updates than its limit.
-    fn counting(&self, chapter: &Chapter) -> Option<(&'static str, String)> {
+    fn counting(&self, chapter: &Chapter) -> Option<Fact> {
         let is_limited = |it: &Trial| it.run.parts.len() > 1 && it.options.max_updates.is_some();
         let rule = say!(
             self.lang,
@@ -158,8 +133,8 @@ impl<'a> Report<'a> {
     pub(crate) fn trace_blocks(&self, run: &Exhibit, format: Format) -> Result<Vec<Block>> {
         let Some(ends) = &run.trace else { return Ok(Vec::new()) };
         let data = self.subjects[run.subject].data.for_seed(run.trial.options.seed)?;
-        let (narrator, options) =
-            (Narrator::of(&data, self.lang), data.with_own_targets(&run.trial.options)?);
+        let narrator = Narrator::of(&data, self.lang);
+        let options = data.with_own_targets(&run.trial.options)?;
         let table =
             ends.table(&Trace::new(&data.samples, &data.names, &options, self.lang), format);
         let opening = match format {
@@ -200,37 +175,28 @@ impl<'a> Chapter<'a> {
             let place = |finding: &String| {
                 let names = sets.iter().filter(|(_, set)| of(set).contains(finding));
                 let names = and_list(&names.map(|(name, _)| name.clone()).collect_vec(), lang);
+                let clause = uncapitalized(finding);
                 match sets.len() {
                     1 => finding.clone(),
-                    _ => say!(
-                        lang,
-                        "On {names}, {}",
-                        "在 {names} 数据上，{}",
-                        uncapitalized(finding)
-                    ),
+                    _ => say!(lang, "On {names}, {clause}", "在 {names} 数据上，{clause}"),
                 }
             };
             sets.iter().flat_map(|(_, set)| of(set)).unique().map(place).collect_vec()
         };
         let outcomes = placed(|set| std::slice::from_ref(&set.outcome));
         let chief = placed(|set| set.lessons.get(..1).unwrap_or_default());
-        let abridged = runs.iter().any(|run| run.trial.weights().is_none()).then(|| {
-            say!(
+        let summary = lang.paragraph(&[&outcomes, &chief[..chief.len().min(2)]].concat());
+        let mut findings = [outcomes, placed(|it| &it.reasons), placed(|it| &it.lessons)].concat();
+        if runs.iter().any(|run| run.trial.weights().is_none()) {
+            findings.push(say!(
                 lang,
                 "The weights are too many to keep for every run; 'rosenblatt sweep' prints them as CSV or JSON.",
                 "权值太多，未逐次保留；可用 rosenblatt sweep 以 CSV 或 JSON 输出。"
-            )
-        });
-        let abridged = Vec::from_iter(abridged);
-        let trials = runs.iter().map(|run| (&subjects[run.subject].data, &run.trial));
-        Self {
-            experiment,
-            statistics: Summary::of_study(&trials.collect_vec(), lang),
-            runs,
-            summary: lang.paragraph(&[&outcomes, &chief[..chief.len().min(2)]].concat()),
-            findings: [outcomes, placed(|set| &set.reasons), placed(|set| &set.lessons), abridged]
-                .concat(),
+            ));
         }
+        let trials = runs.iter().map(|run| (&subjects[run.subject].data, &run.trial));
+        let statistics = Summary::of_study(&trials.collect_vec(), lang);
+        Self { experiment, runs, findings, summary, statistics }
     }
 }
 
@@ -254,30 +220,5 @@ impl Exhibit {
         let views = recordings.iter().map(view).collect::<Result<_>>()?;
         let ending = Narrator::of(run.data, lang).ending(&trial.run, options);
         Ok(Self { subject, trial, views, trace, ending, motion })
-    }
-}
-
-#[derive(Serialize)]
-struct ReportJson<'a> {
-    title: &'a str,
-    experiments: Vec<ChapterJson<'a>>,
-}
-
-#[derive(Serialize)]
-struct ChapterJson<'a> {
-    title: String,
-    findings: &'a [String],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    summary: Option<Summarized<'a>>,
-    runs: Vec<RunJson<'a>>,
-}
-
-/// Its rows are held out anew as it is written, so that no run keeps a split of its own.
-struct RunJson<'a>(&'a Data<'a>, &'a Trial);
-
-impl Serialize for RunJson<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let data = self.0.for_seed(self.1.options.seed).map_err(serde::ser::Error::custom)?;
-        Trained::new(&data, self.1).serialize(serializer)
     }
 }

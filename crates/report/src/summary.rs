@@ -143,11 +143,8 @@ impl Summary {
         let mean = |measure| {
             let Spread { mean, sd, .. } = group.spread(measure)?;
             let (mean, spread) = (amount(measure, mean, lang), measure.text(sd));
-            Some(if sd == 0.0 {
-                mean
-            } else {
-                say!(lang, "{mean} (SD {spread})", "{mean}（标准差 {spread}）")
-            })
+            let both = say!(lang, "{mean} (SD {spread})", "{mean}（标准差 {spread}）");
+            Some(if sd == 0.0 { mean } else { both })
         };
         let measures = self.statistics.measures().filter(|&it| it != Measure::Passes);
         let means = measures.filter_map(mean).join(lang.pick(", ", "，"));
@@ -171,13 +168,11 @@ impl Summary {
         let (names, tied) = (names.join(lang.pick("; ", "；")), count(groups.len() as u64));
         match groups.len() {
             1 => say!(lang, "Best setting ({score}): {names}.", "最优设置（{score}）：{names}。"),
-            all if all == statistics.groups.len() => {
-                say!(
-                    lang,
-                    "The {tied} settings tie ({score}).",
-                    "{tied} 组设置不分高下（{score}）。"
-                )
-            }
+            all if all == statistics.groups.len() => say!(
+                lang,
+                "The {tied} settings tie ({score}).",
+                "{tied} 组设置不分高下（{score}）。"
+            ),
             _ => say!(
                 lang,
                 "{tied} settings tie for best ({score}): {names}.",

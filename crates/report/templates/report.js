@@ -3,3 +3,6 @@ for (const replay of document.querySelectorAll(".rb-replay")) {
     replay.addEventListener(event, () => replay.classList.add("used"), { capture: true });
   }
 }
+for (const code of document.querySelectorAll(".command code")) {
+  window.rosenblatt.showCommand(code, code.textContent);
+}

@@ -26,7 +26,7 @@ impl<'a> Runs<'a> {
         }
         // The setting with the most values is what the experiment is about.
         let values =
-            |it: &Setting| self.trials.iter().map(|trial| it.text(&trial.options)).unique().count();
+            |it: &Setting| self.trials.iter().unique_by(|run| it.text(&run.options)).count();
         let mut findings = Vec::new();
         let mut has_rival = vec![false; self.trials.len()];
         for &setting in self.settings.iter().sorted_by_cached_key(|it| Reverse(values(it))) {
@@ -54,7 +54,7 @@ impl<'a> Runs<'a> {
         groups.filter(|group| group.len() > 1).sorted().collect()
     }
 
-    /// The contests over one setting, each after the other settings that it had.
+    /// The findings of the contests over one setting, each headed by its other settings.
     fn tell(&self, contests: &[Self]) -> Vec<String> {
         let lang = self.lang;
         if let Some(tally) = race::rules_overall(contests) {
@@ -69,12 +69,9 @@ impl<'a> Runs<'a> {
             let mut context = self.settings.clone();
             context.retain(|it| apart.contains(it) || Setting::changed(options).contains(it));
             context.retain(|it| !contest.settings.contains(it));
-            Some(capitalized(
-                &match Setting::phrases(&context, &contest.trials[0].as_run(), lang) {
-                    none if none.is_empty() => claims,
-                    context => say!(lang, "{context}: {claims}", "{context}：{claims}"),
-                },
-            ))
+            let context = Setting::phrases(&context, &contest.trials[0].as_run(), lang);
+            let placed = say!(lang, "{context}: {claims}", "{context}：{claims}");
+            Some(capitalized(if context.is_empty() { &claims } else { &placed }))
         };
         contests.iter().filter_map(finding).collect()
     }

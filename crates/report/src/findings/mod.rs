@@ -49,7 +49,7 @@ impl<'a> Runs<'a> {
         Self { subject, settings: varying(&trials), trials, lang }
     }
 
-    /// `is_proved` says whether a finding has given the verdict on this data yet, and is kept so.
+    /// `is_proved` is set by the finding that gives the verdict on this data, so no later one does.
     pub fn findings(&self, motions: &[(&Trial, &Motion)], is_proved: &mut bool) -> Findings {
         let proof = self.proof(is_proved);
         let trials = self.trials.iter().map(|&trial| (&self.subject.data, trial)).collect_vec();
@@ -59,12 +59,10 @@ impl<'a> Runs<'a> {
             Some(summary) => [summary.sentences(), self.contests()].concat(),
             None => self.contests(),
         };
+        let reasons = [proof, self.dead_step(), self.too_slow(is_proved), self.unaveraged()];
         Findings {
             outcome: self.outcome(),
-            reasons: [proof, self.dead_step(), self.too_slow(is_proved), self.unaveraged()]
-                .into_iter()
-                .flatten()
-                .collect(),
+            reasons: reasons.into_iter().flatten().collect(),
             lessons: [comparisons, self.motions(motions)].concat(),
         }
     }

@@ -66,7 +66,7 @@ impl Runs<'_> {
 }
 
 impl Motion {
-    /// Whether a run is the perceptron's and has one line with a bias, and weights few enough to read at every update.
+    /// Whether a run is the perceptron's, of one line with a bias, and cheap to read at each update.
     pub fn suits(samples: &Samples, options: &Options) -> bool {
         let cheap = !samples.matrix().is_sparse() || samples.features() <= WIDEST_SPARSE;
         let is_plain = options.method == Method::Perceptron && options.kernel.is_none();
@@ -95,6 +95,7 @@ impl Motion {
         if self.zoomed.len() < MOST_ZOOMED && self.zoom.as_ref().is_some_and(|it| it.contains(&now))
         {
             let mut others = DefaultHasher::new();
+            // Adding zero makes −0 hash as 0.
             weights[1..].iter().for_each(|weight| (weight + 0.0).to_bits().hash(&mut others));
             self.zoomed.push(Moment { update: now, bias: weights[0], others: others.finish() });
         }
@@ -110,11 +111,8 @@ impl Motion {
         (creeps && self.updates >= LONG_RUN).then_some(())?;
         let (from, to) = (number(start[0]), number(end[0]));
         let [short, long, others] = [short, long, others].map(measure);
-        let travel = if self.travel < 1e4 {
-            measure(self.travel)
-        } else {
-            count(self.travel.round() as u64)
-        };
+        let whole = count(self.travel.round() as u64);
+        let travel = if self.travel < 1e4 { measure(self.travel) } else { whole };
         let bias = match trial.converged() && trial.run.parts[0].source == Source::Last {
             true => say!(
                 lang,

@@ -54,7 +54,7 @@ impl Runs<'_> {
         }
     }
 
-    /// A method's name needs no marks.
+    /// Chinese puts a name in quotation marks, unless it is a method's.
     fn quoted(&self, name: String) -> String {
         if self.lang == Lang::En || self.go_by_method() { name } else { format!("“{name}”") }
     }
@@ -64,8 +64,8 @@ impl Runs<'_> {
     }
 
     fn can_name(&self, some: &[&Trial]) -> bool {
-        some.len()
-            <= MOST_NAMED * if self.settings.len() == 1 || self.go_by_method() { 2 } else { 1 }
+        let are_short = self.settings.len() == 1 || self.go_by_method();
+        some.len() <= if are_short { 2 * MOST_NAMED } else { MOST_NAMED }
     }
 
     /// "step 1 and step 2", or "30 of the 50 runs".
@@ -78,7 +78,7 @@ impl Runs<'_> {
             };
         }
         let names = some.iter().map(|trial| self.name(trial)).collect_vec();
-        self.lang.pick(and_list as fn(&[String], Lang) -> String, comma_list)(&names, self.lang)
+        self.lang.pick(and_list(&names, Lang::En), comma_list(&names, Lang::Zh))
     }
 
     /// Some runs as the subject of a sentence: "both runs", "the runs with the batch rule".

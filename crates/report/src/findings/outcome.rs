@@ -94,13 +94,11 @@ impl Runs<'_> {
                     "{who}{after}结束，并证明了{proved}{left}。"
                 )
             }
-            Ending::Fitted => {
-                say!(
-                    lang,
-                    "{who} ended{after} without separating {data}{with}.",
-                    "{who}{after}完成了拟合，但没有分开{data}{with}。"
-                )
-            }
+            Ending::Fitted => say!(
+                lang,
+                "{who} ended{after} without separating {data}{with}.",
+                "{who}{after}完成了拟合，但没有分开{data}{with}。"
+            ),
             Ending::Limit => say!(
                 lang,
                 "{who} reached the limit{after}{with}.",
@@ -116,17 +114,15 @@ impl Runs<'_> {
                 "{who} came to a halt{after}{with}: the step died away.",
                 "{who}{after}停滞不前{with}：步长已衰减殆尽。"
             ),
-            Ending::Diverged => {
-                say!(
-                    lang,
-                    "{who} diverged{after}: the step is too large.",
-                    "{who}{after}发散了：步长过大。"
-                )
-            }
+            Ending::Diverged => say!(
+                lang,
+                "{who} diverged{after}: the step is too large.",
+                "{who}{after}发散了：步长过大。"
+            ),
         }
     }
 
-    /// "4 errors" or "3 to 12 errors", unless one contest of all the runs is to say whose they are.
+    /// "4 errors" or "3 to 12 errors", unless a later finding gives each run's.
     fn errors_left(&self, some: &[&Trial]) -> Option<String> {
         (!self.are_one_contest() || self.uneven_endings().is_empty()).then_some(())?;
         let (fewest, most) = some.iter().map(|it| it.run.errors as u64).minmax().into_option()?;
@@ -166,14 +162,16 @@ impl Runs<'_> {
                 };
                 let names =
                     some.iter().map(classes).all_equal_value().ok().filter(|it| it.len() <= 3);
-                let names = names.map(|all| {
-                    all.iter()
-                        .map(|&it| self.subject.data.names.class(it))
-                        .join(lang.pick(" or ", " 或 "))
-                });
-                let which = names.map_or(say!(lang, "one of the classes", "某一类"), |it| {
-                    say!(lang, "{it}", " {it} ")
-                });
+                let name = |&class: &usize| self.subject.data.names.class(class);
+                let which = match names {
+                    Some(all) => say!(
+                        lang,
+                        "{}",
+                        " {} ",
+                        all.iter().map(name).join(lang.pick(" or ", " 或 "))
+                    ),
+                    None => say!(lang, "one of the classes", "某一类"),
+                };
                 say!(
                     lang,
                     "no {boundary} separates {which} from the rest",

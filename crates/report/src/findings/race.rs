@@ -22,11 +22,12 @@ impl<'a> Runs<'a> {
         self.such_that(|trial| can_race && trial.converged())
     }
 
-    /// The quickest runs, if the plain perceptron finished every run and not all in a tie.
-    fn quickest_perceptrons(&self) -> Option<Vec<&'a Trial>> {
+    /// The quickest runs, if only this setting varies and the plain perceptron finished them all,
+    /// not in a tie.
+    fn quickest_by(&self, setting: &str) -> Option<Vec<&'a Trial>> {
         let options = &self.trials[0].options;
         let is_plain = options.method == Method::Perceptron && options.kernel.is_none();
-        let [quickest, _] = extremes(&self.trials, updates)?;
+        let [quickest, _] = extremes(&self.trials, updates).filter(|_| self.are_of(setting))?;
         (is_plain && self.finishers().len() == self.trials.len()).then_some(quickest)
     }
 
@@ -98,8 +99,7 @@ impl<'a> Runs<'a> {
     /// The smallest step was not among the quickest; or the largest was not, and went farther than
     /// any that was.
     pub(super) fn creep_and_overshoot(&self) -> Option<String> {
-        let (lang, quick) =
-            (self.lang, self.quickest_perceptrons().filter(|_| self.are_of("step"))?);
+        let (lang, quick) = (self.lang, self.quickest_by("step")?);
         let step = |trial: &Trial| trial.options.step.iter().copied().exactly_one().ok();
         let steps: Vec<_> =
             self.trials.iter().map(|&it| Some((step(it)?, it))).collect::<Option<_>>()?;
@@ -125,8 +125,7 @@ impl<'a> Runs<'a> {
     /// One start is nearer the solution cone than any other. The widest separator runs through the
     /// cone, so the angle to it measures a start; the zero start has none.
     pub(super) fn nearness(&self) -> Option<String> {
-        let (lang, quick) =
-            (self.lang, self.quickest_perceptrons().filter(|_| self.are_of("init"))?);
+        let (lang, quick) = (self.lang, self.quickest_by("init")?);
         let axis = self.subject.widest(&quick[0].options)?.separator.to_f64();
         let angle_of = |trial: &Trial| angle(&trial.resolved().init, &axis);
         quick.iter().find_map(|trial| angle_of(trial))?;
@@ -143,11 +142,8 @@ impl<'a> Runs<'a> {
                 "快慢并不取决于远近：最靠近解区的是{name}，它与最大间隔解的夹角为 {least}。"
             ));
         }
-        let who = if quick.len() == 1 {
-            say!(lang, "the quickest", "最快的这个初始权向量")
-        } else {
-            name
-        };
+        let quickest = lang.pick("the quickest", "最快的这个初始权向量");
+        let who = if quick.len() == 1 { quickest } else { &name };
         Some(say!(
             lang,
             "{who} also points nearest the solution cone: {least} from the widest separator, against {next} for the next.",
@@ -230,9 +226,8 @@ fn comparative(side: Ordering, lang: Lang) -> &'static str {
 fn distance(trial: &Trial) -> Option<f64> {
     let start = trial.resolved().init.iter().cycle().chain(std::iter::repeat(&0.0));
     let is_last = trial.run.parts.iter().all(|part| part.source == Source::Last);
-    Some(length(
-        own_weights(trial).filter(|_| is_last)?.iter().zip(start).map(|(end, start)| end - start),
-    ))
+    let end = own_weights(trial).filter(|_| is_last)?;
+    Some(length(end.iter().zip(start).map(|(end, start)| end - start)))
 }
 
 fn length(values: impl Iterator<Item = f64>) -> f64 {

@@ -35,7 +35,7 @@ const HARMLESS: [&str; 17] = [
 ];
 
 impl Runs<'_> {
-    /// The solver has proved the very problem of these runs to have no solution, and that is news.
+    /// The solver has proved that these runs' problem has no solution, which no finding has yet said.
     pub(super) fn proof(&self, is_proved: &mut bool) -> Option<String> {
         let verdicts = self.trials.iter().map(|it| {
             self.subject.verdict(&it.options).filter(|_| it.options.ties == Ties::Mistake)
@@ -70,24 +70,21 @@ impl Runs<'_> {
         let limited = self.such_that(|it| Ending::of(it) == Ending::Limit);
         let is_slow = |it: &&Trial| is_sure(&it.options) && self.is_separable(it);
         let slow = limited.iter().copied().filter(is_slow).collect_vec();
-        let (lang, who) = match slow.len() {
-            0 => return None,
-            all if all == limited.len() && std::mem::replace(is_proved, true) => return None,
-            all if all == limited.len() => (self.lang, None),
-            _ => (self.lang, Some(self.those(&slow))),
-        };
-        Some(match who {
-            Some(who) => say!(
-                lang,
+        slow.first()?;
+        if slow.len() < limited.len() {
+            let who = self.those(&slow);
+            return Some(say!(
+                self.lang,
                 "The data is separable, so {who} would have finished with a higher limit.",
                 "数据是线性可分的，所以只要提高上限，{who}能完成。"
-            ),
-            None => say!(
-                lang,
-                "The data is separable, so a run that met its limit was only too slow.",
-                "数据是线性可分的，所以达到上限的训练只是收敛太慢。"
-            ),
-        })
+            ));
+        }
+        let claim = say!(
+            self.lang,
+            "The data is separable, so a run that met its limit was only too slow.",
+            "数据是线性可分的，所以达到上限的训练只是收敛太慢。"
+        );
+        (!std::mem::replace(is_proved, true)).then_some(claim)
     }
 
     /// A step died away on data that is not known to have no solution.

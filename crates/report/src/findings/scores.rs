@@ -14,19 +14,15 @@ impl Runs<'_> {
     /// not given already.
     pub(super) fn errors(&self, all: &Self) -> Option<String> {
         let (lang, open) = (self.lang, self.such_that(|it| Ending::of(it).has_errors()));
-        all.uneven_endings()
-            .iter()
-            .find(|&&uneven| open.iter().any(|it| Ending::of(it) == uneven))?;
+        let uneven = all.uneven_endings();
+        open.iter().find(|it| uneven.contains(&Ending::of(it)))?;
         let [best, worst] = extremes(&open, |trial| trial.run.errors)?;
         let least = best[0].run.errors as u64;
         let (fewest, least) = (counted(least, ERRORS, lang), count(least));
         let (most, best, worst) =
             (count(worst[0].run.errors as u64), self.names(&best), self.names(&worst));
-        let rest = if open.len() < self.trials.len() {
-            lang.pick("of those that left errors, ", "在未能分开数据的训练中，")
-        } else {
-            ""
-        };
+        let rest = lang.pick("of those that left errors, ", "在未能分开数据的训练中，");
+        let rest = if open.len() < self.trials.len() { rest } else { "" };
         let claim = match open.len() {
             2 => say!(
                 lang,
@@ -53,7 +49,7 @@ impl Runs<'_> {
     pub(super) fn accuracy(&self) -> Option<String> {
         let share = |trial: &Trial| Some(trial.test.as_ref()?.accuracy());
         let (lang, first) = (self.lang, percent(share(self.trials[0])?));
-        // Runs that a table shows as equal are equal here.
+        // Runs rank by their accuracy as a table shows it; the longer of two such texts is the larger.
         let shown = |trial: &Trial| share(trial).map(percent).map(|it| (it.len(), it));
         let Some([worst, best]) = extremes(&self.trials, shown) else {
             return Some(match self.trials.len() {

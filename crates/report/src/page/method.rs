@@ -2,24 +2,17 @@
 
 use itertools::Itertools;
 use rosenblatt::{Kernel, Method, Options};
-use rosenblatt_runner::Words;
-use rosenblatt_text::phrase::counted;
+
 use rosenblatt_text::{Lang, say};
 
 use crate::{Block, Report};
-
-pub fn scope(experiments: u64, runs: u64, lang: Lang) -> String {
-    let experiments = counted(experiments, ["experiment", "experiments", "个实验"], lang);
-    let runs = counted(runs, ["run", "runs", "次训练"], lang);
-    format!("{experiments} · {runs}")
-}
 
 pub fn blocks(report: &Report) -> Vec<Block> {
     let lang = report.lang;
     let mut blocks = vec![samples(lang), rules(lang), cone(lang), counts(lang), arithmetic(lang)];
     let runs = report.study.experiments.iter().flat_map(|experiment| &experiment.runs);
-    let others = runs.filter_map(relative).unique();
-    let others = others.map(|(name, rule)| (lang.of(name), lang.of(rule).into())).collect_vec();
+    let others = runs.filter_map(relative).unique().map(|both| lang.of(both));
+    let others = others.map(|(name, rule)| (name, rule.into())).collect_vec();
     if !others.is_empty() {
         let lead = say!(
             lang,
@@ -53,88 +46,72 @@ fn samples(lang: Lang) -> Block {
 }
 
 fn rules(lang: Lang) -> Block {
-    Block::Facts(vec![
-        (
-            lang.pick("Single-sample", "单样本修正法"),
-            say!(
-                lang,
-                "a ← a + ρy at each mistake, visiting the samples in order.",
-                "依次检查样本，每遇到一个错分样本就令 a ← a + ρy。"
-            ),
-        ),
-        (
-            lang.pick("Batch", "全样本修正法"),
-            say!(
-                lang,
-                "a ← a + ρΣy once a pass, summing over every mistake under the same a.",
-                "用同一个 a 找出全部错分样本，每轮修正一次：a ← a + ρΣy。"
-            ),
-        ),
-    ])
+    let rules = lang.pick(
+        [
+            ("Single-sample", "a ← a + ρy at each mistake, visiting the samples in order."),
+            ("Batch", "a ← a + ρΣy once a pass, summing over every mistake under the same a."),
+        ],
+        [
+            ("单样本修正法", "依次检查样本，每遇到一个错分样本就令 a ← a + ρy。"),
+            ("全样本修正法", "用同一个 a 找出全部错分样本，每轮修正一次：a ← a + ρΣy。"),
+        ],
+    );
+    Block::Facts(rules.map(|(name, rule)| (name, rule.into())).into())
 }
 
 /// The name and the definition of a run's method or kernel, unless it is the plain perceptron.
-fn relative(options: &Options) -> Option<(Words, Words)> {
+fn relative(options: &Options) -> Option<[(&'static str, &'static str); 2]> {
     Some(match (options.method, options.kernel) {
-        (Method::Perceptron, Some(Kernel::Linear)) => (
-            ["Dual form", "对偶形式"],
-            [
-                "The same run, kept as a count α of each row's corrections.",
-                "与感知器的训练过程相同，只是记录每个样本的修正量 α。",
-            ],
-        ),
-        (Method::Perceptron, Some(_)) => (
-            ["Kernels", "核函数"],
-            [
+        (Method::Perceptron, Some(Kernel::Linear)) => [
+            ("Dual form", "The same run, kept as a count α of each row's corrections."),
+            ("对偶形式", "与感知器的训练过程相同，只是记录每个样本的修正量 α。"),
+        ],
+        (Method::Perceptron, Some(_)) => [
+            (
+                "Kernels",
                 "x scores Σ αⱼtⱼK(xⱼ, x) plus the bias, where t is ±1 by class. A mistake raises its row's α.",
+            ),
+            (
+                "核函数",
                 "x 的得分为 Σ αⱼtⱼK(xⱼ, x) 加偏置，t 按类别取 ±1。样本被错分时，它的 α 增大。",
-            ],
-        ),
-        (Method::Absolute, _) => (
-            ["Absolute correction", "绝对修正法"],
-            [
-                "At a mistake, add y just often enough to put it right.",
-                "遇到错分样本时，反复加上 y，直到它恰好被分对。",
-            ],
-        ),
-        (Method::Relaxation, _) => (
-            ["Relaxation", "松弛法"],
-            [
-                "a ← a + ρ(b − a·y)·y / ‖y‖² wherever a·y is below the margin b.",
-                "只要 a·y 小于余量 b，就令 a ← a + ρ(b − a·y)·y / ‖y‖²。",
-            ],
-        ),
-        (Method::Lms, _) => (
-            ["LMS", "LMS 算法"],
-            [
-                "a ← a + ρ(b − a·y)·y at every sample, right or wrong.",
-                "不论是否错分，对每个样本都令 a ← a + ρ(b − a·y)·y。",
-            ],
-        ),
+            ),
+        ],
+        (Method::Absolute, _) => [
+            ("Absolute correction", "At a mistake, add y just often enough to put it right."),
+            ("绝对修正法", "遇到错分样本时，反复加上 y，直到它恰好被分对。"),
+        ],
+        (Method::Relaxation, _) => [
+            ("Relaxation", "a ← a + ρ(b − a·y)·y / ‖y‖² wherever a·y is below the margin b."),
+            ("松弛法", "只要 a·y 小于余量 b，就令 a ← a + ρ(b − a·y)·y / ‖y‖²。"),
+        ],
+        (Method::Lms, _) => [
+            ("LMS", "a ← a + ρ(b − a·y)·y at every sample, right or wrong."),
+            ("LMS 算法", "不论是否错分，对每个样本都令 a ← a + ρ(b − a·y)·y。"),
+        ],
         (Method::Mse, _) => {
-            (["Least squares", "最小平方误差法"], ["a = Y⁺b, in one step.", "一步求出 a = Y⁺b。"])
+            [("Least squares", "a = Y⁺b, in one step."), ("最小平方误差法", "一步求出 a = Y⁺b。")]
         }
-        (Method::HoKashyap, _) => (
-            ["Ho–Kashyap", "Ho–Kashyap"],
-            [
-                "Repeat a = Y⁺b, e = Ya − b and b ← b + ρ(e + |e|).",
-                "反复计算 a = Y⁺b，e = Ya − b，b ← b + ρ(e + |e|)。",
-            ],
-        ),
-        (Method::Fisher, _) => (
-            ["Fisher", "Fisher 判别法"],
-            [
+        (Method::HoKashyap, _) => [
+            ("Ho–Kashyap", "Repeat a = Y⁺b, e = Ya − b and b ← b + ρ(e + |e|)."),
+            ("Ho–Kashyap", "反复计算 a = Y⁺b，e = Ya − b，b ← b + ρ(e + |e|)。"),
+        ],
+        (Method::Fisher, _) => [
+            (
+                "Fisher",
                 "w = S⁻¹(m₁ − m₂), from the classes' means and their scatter S. The boundary is midway between the means.",
+            ),
+            (
+                "Fisher 判别法",
                 "由两类的均值和总类内离散度矩阵 S 得 w = S⁻¹(m₁ − m₂)，分界面过两类均值的中点。",
-            ],
-        ),
-        (Method::SoftMargin, _) => (
-            ["Soft margin", "软间隔"],
-            [
+            ),
+        ],
+        (Method::SoftMargin, _) => [
+            (
+                "Soft margin",
                 "a minimises the squared shortfalls of a·y from 1, plus λ‖a‖², with λ chosen by cross-validation.",
-                "使 a·y 不足 1 的部分的平方和加上 λ‖a‖² 最小，λ 由交叉验证选取。",
-            ],
-        ),
+            ),
+            ("软间隔", "使 a·y 不足 1 的部分的平方和加上 λ‖a‖² 最小，λ 由交叉验证选取。"),
+        ],
         _ => return None,
     })
 }

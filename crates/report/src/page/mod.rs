@@ -1,41 +1,31 @@
 //! The report as one page, with every figure and table also a file beside it.
 
+mod files;
 mod method;
 mod set;
 
 use askama::Template;
 use itertools::Itertools;
-use rayon::prelude::*;
+
 use rosenblatt_figures::{Figure, Format as FigureFormat, html_page};
 use rosenblatt_runner::{Data, Result, Setting, command_line, describe_options};
 use rosenblatt_text::number::count;
-use rosenblatt_text::phrase::capitalized;
+use rosenblatt_text::phrase::{capitalized, counted};
 use rosenblatt_text::{Lang, say};
 
+pub use files::File;
+use files::{Files, Link};
 use set::SetView;
 
 use crate::document::render;
-use crate::report::{Chapter, Exhibit};
+use crate::report::{Chapter, Exhibit, View};
 use crate::table::{Cell, Column, Format};
 use crate::{Block, Report, Summary};
-
-const TABLE_FILES: [(Format, &str, &str); 3] = [
-    (Format::Csv, "csv", "CSV"),
-    (Format::Markdown, "md", "Markdown"),
-    (Format::Latex, "tex", "LaTeX"),
-];
 
 /// How many digits of a table fit across A4.
 const PAPER_WIDTH: usize = 108;
 
-/// A file of a report, named from the report's folder.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct File {
-    pub path: String,
-    pub content: Vec<u8>,
-}
-
-// In the views below, a field named `html` is markup already. The template escapes all others.
+// Fields that end in `html`, figures and replays are markup already. The template escapes the rest.
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -58,6 +48,7 @@ struct ChapterView<'a> {
     links: Vec<Link>,
     findings: &'a [String],
     summary: &'a str,
+    /// Whether the runs are small enough to stand two abreast.
     one_figure: bool,
     runs: Vec<RunView<'a>>,
 }
@@ -67,37 +58,24 @@ struct RunView<'a> {
     title: String,
     outcome: &'a str,
     command: String,
-    /// Each with whether it is the zoom.
-    replays_html: Vec<(bool, &'a str)>,
+    views: &'a [View],
     trace_html: String,
     links: Vec<Link>,
-}
-
-struct Link {
-    path: String,
-    text: String,
 }
 
 /// Gathers the files while the page's views are made.
 struct PageBuilder<'a> {
     report: &'a Report<'a>,
-    formats: &'a [FigureFormat],
-    files: Vec<File>,
-    figures: Vec<(String, Figure, FigureFormat)>,
+    files: Files<'a>,
 }
 
 impl Report<'_> {
     /// `index.html`, then each table as CSV, Markdown and LaTeX, and each figure as SVG and
     /// in any further `formats`.
     pub fn files(&self, formats: &[FigureFormat]) -> Result<Vec<File>> {
-        let mut builder =
-            PageBuilder { report: self, formats, files: Vec::new(), figures: Vec::new() };
-        let page = File { path: "index.html".into(), content: builder.page()?.into_bytes() };
-        let draw = |(path, figure, format): &(String, Figure, FigureFormat)| {
-            Ok(File { path: path.clone(), content: figure.render(*format)? })
-        };
-        let figures: Vec<_> = builder.figures.par_iter().map(draw).collect::<Result<_>>()?;
-        Ok([page].into_iter().chain(builder.files).chain(figures).collect())
+        let mut builder = PageBuilder { report: self, files: Files::new(formats, self.lang) };
+        let page = builder.page()?;
+        builder.files.after(page)
     }
 }
 
@@ -105,11 +83,13 @@ impl<'a> PageBuilder<'a> {
     fn page(&mut self) -> Result<String> {
         let Report { study, subjects, lang, chapters } = self.report;
         let (lang, runs) = (*lang, chapters.iter().map(|chapter| chapter.runs.len() as u64).sum());
+        let experiments =
+            counted(chapters.len() as u64, ["experiment", "experiments", "个实验"], lang);
         let body = Body {
             lang,
             title: self.report.heading(),
             intro: study.intro.get(lang),
-            scope: method::scope(chapters.len() as u64, runs, lang),
+            scope: format!("{experiments} · {}", counted(runs, ["run", "runs", "次训练"], lang)),
             method_html: render(&method::blocks(self.report), Format::Html),
             sets: (0..subjects.len()).map(|index| self.set(index)).try_collect()?,
             chapters: (0..chapters.len()).map(|index| self.chapter(index)).try_collect()?,
@@ -122,16 +102,29 @@ impl<'a> PageBuilder<'a> {
     fn chapter(&mut self, index: usize) -> Result<ChapterView<'a>> {
         let (report, number) = (self.report, index + 1);
         let chapter = &report.chapters[index];
-        let table = |format| Block::Table(report.table(&chapter.runs, format));
+        let table = |format| Ok(vec![Block::Table(report.table(&chapter.runs, format))]);
         let shown = chapter.runs.iter().enumerate().filter(|_| chapter.experiment.is_shown());
-        let (stem, lang) = (format!("experiment-{number}"), report.lang);
-        let mut links =
-            self.table(&stem, lang.pick("table", "表格"), |it| Ok(vec![table(it)]))?;
+        let stem = format!("experiment-{number}");
+        let mut links = self.files.table(&stem, ["table", "表格"], table)?;
         let over_seeds = chapter.statistics.as_ref().filter(|it| it.statistics.is_over_seeds());
         let histogram = over_seeds.and_then(Summary::figure);
         if let Some(summary) = over_seeds {
-            links.extend(self.statistics(&stem, summary, histogram.as_ref())?);
+            let means = |format| Ok(vec![Block::Table(summary.table(format))]);
+            links.extend(self.files.table(&format!("{stem}-means"), ["means", "平均值"], means)?);
+            if let Some(figure) = &histogram {
+                let stem = format!("{stem}-histogram");
+                links.extend(self.files.figure(
+                    &stem,
+                    report.lang.pick("histogram", "直方图"),
+                    figure,
+                ));
+                let counts = |format| Ok(summary.histogram_blocks(format));
+                links.extend(self.files.table(&stem, ["its counts", "频数"], counts)?);
+            }
         }
+        let has_one_figure = |run: &Exhibit| {
+            run.trace.is_none() && run.views.iter().flat_map(|view| &view.figures).count() == 1
+        };
         Ok(ChapterView {
             number,
             title: report.title(index),
@@ -141,11 +134,7 @@ impl<'a> PageBuilder<'a> {
             links,
             findings: &chapter.findings,
             summary: &chapter.summary,
-            one_figure: chapter.runs.iter().all(|run| {
-                run.trace.is_none()
-                    && chapter.runs.len() > 1
-                    && run.views.iter().flat_map(|view| &view.figures).count() == 1
-            }),
+            one_figure: chapter.runs.len() > 1 && chapter.runs.iter().all(has_one_figure),
             runs: shown
                 .map(|(at, run)| self.run(chapter, run, format!("{number}.{}", at + 1)))
                 .try_collect()?,
@@ -154,8 +143,8 @@ impl<'a> PageBuilder<'a> {
 
     fn run(&mut self, chapter: &Chapter, run: &'a Exhibit, number: String) -> Result<RunView<'a>> {
         let (report, lang, options) = (self.report, self.report.lang, &run.trial.options);
-        let (data, stem) =
-            (&report.subjects[run.subject].data, format!("run-{}", number.replace('.', "-")));
+        let data = &report.subjects[run.subject].data;
+        let stem = format!("run-{}", number.replace('.', "-"));
         let mut links = Vec::new();
         for view in &run.views {
             for (kind, figure) in &view.figures {
@@ -163,14 +152,14 @@ impl<'a> PageBuilder<'a> {
                     true => ("zoom".into(), lang.pick("zoom", "局部放大").into()),
                     false => (kind.to_string(), kind.title(lang).to_lowercase()),
                 };
-                links.extend(self.figure(&format!("{stem}-{name}"), &title, figure));
+                links.extend(self.files.figure(&format!("{stem}-{name}"), &title, figure));
             }
         }
         let trace = |format| report.trace_blocks(run, format);
         if run.trace.is_some() {
-            links.extend(self.table(
+            links.extend(self.files.table(
                 &format!("{stem}-trace"),
-                lang.pick("trace", "修正过程"),
+                ["trace", "修正过程"],
                 trace,
             )?);
         }
@@ -183,97 +172,28 @@ impl<'a> PageBuilder<'a> {
                 "表中省略了 {rows} 行；在下面的命令后加 --trace 可输出全部。"
             ))
         }));
+        let data_words = report.study.data_words(chapter.experiment, run.subject);
         Ok(RunView {
             title: run_title(chapter, run, data, lang),
             // The findings have said how a lone run ended.
             outcome: if chapter.runs.len() > 1 { &run.ending } else { "" },
-            command: command_line(
-                "train",
-                &report.study.data_words(chapter.experiment, run.subject),
-                options,
-            ),
-            replays_html: run
-                .views
-                .iter()
-                .map(|view| (view.zoomed, view.replay.as_str()))
-                .collect(),
+            command: command_line("train", &data_words, options),
+            views: &run.views,
             trace_html: html(&trace),
             number,
             links,
         })
     }
-
-    /// The files of an experiment's means and of its histogram.
-    fn statistics(
-        &mut self,
-        stem: &str,
-        summary: &Summary,
-        histogram: Option<&Figure>,
-    ) -> Result<Vec<Link>> {
-        let lang = self.report.lang;
-        let means = |format| Ok(vec![Block::Table(summary.table(format))]);
-        let mut links =
-            self.table(&format!("{stem}-means"), lang.pick("means", "平均值"), means)?;
-        if let Some(figure) = histogram {
-            let stem = format!("{stem}-histogram");
-            links.extend(self.figure(&stem, lang.pick("histogram", "直方图"), figure));
-            let counts = |format| Ok(summary.histogram_blocks(format));
-            links.extend(self.table(&stem, lang.pick("its counts", "频数"), counts)?);
-        }
-        Ok(links)
-    }
-
-    fn figure(&mut self, stem: &str, title: &str, figure: &Figure) -> Vec<Link> {
-        let file = |&format: &FigureFormat| {
-            let (path, name) =
-                (format!("figures/{stem}.{format}"), format.to_string().to_uppercase());
-            self.figures.push((path.clone(), figure.clone(), format));
-            Link {
-                path,
-                text: if format == FigureFormat::Svg { format!("{title} {name}") } else { name },
-            }
-        };
-        [FigureFormat::Svg].iter().chain(self.formats).map(file).collect()
-    }
-
-    fn table(
-        &mut self,
-        stem: &str,
-        title: &str,
-        blocks: impl Fn(Format) -> Result<Vec<Block>>,
-    ) -> Result<Vec<Link>> {
-        let mut links = Vec::new();
-        for (format, extension, name) in TABLE_FILES {
-            let (path, text) =
-                (format!("tables/{stem}.{extension}"), render(&blocks(format)?, format));
-            // Without the mark, Excel takes UTF-8 for the local code page.
-            let mark = if format == Format::Csv && !text.is_ascii() { "\u{feff}" } else { "" };
-            self.files
-                .push(File { path: path.clone(), content: format!("{mark}{text}").into_bytes() });
-            links.push(Link {
-                path,
-                text: if links.is_empty() { format!("{title} {name}") } else { name.into() },
-            });
-        }
-        Ok(links)
-    }
 }
 
 /// Blocks for the page. A table that is too wide for paper is there again in parts, for print.
 fn html(blocks: &[Block]) -> String {
-    let one = |block: &Block| render(std::slice::from_ref(block), Format::Html);
-    let fitted = |block: &Block| match block {
-        Block::Table(table) => match table.folded(PAPER_WIDTH) {
-            parts if parts.len() > 1 => {
-                let (whole, parts) =
-                    (one(block), parts.iter().map(|it| it.render(Format::Html)).join(""));
-                format!(
-                    r#"<div class="on-screen">{whole}</div><div class="on-paper">{parts}</div>"#
-                )
-            }
-            _ => one(block),
-        },
-        _ => one(block),
+    let fitted = |block: &Block| {
+        let whole = render(std::slice::from_ref(block), Format::Html);
+        let Block::Table(table) = block else { return whole };
+        let parts @ [_, _, ..] = &table.folded(PAPER_WIDTH)[..] else { return whole };
+        let parts = parts.iter().map(|part| part.render(Format::Html)).join("");
+        format!(r#"<div class="on-screen">{whole}</div><div class="on-paper">{parts}</div>"#)
     };
     blocks.iter().map(fitted).collect()
 }
@@ -289,10 +209,8 @@ fn overview(report: &Report, chapter: &Chapter, number: usize) -> Vec<Block> {
     if chapter.experiment.is_shown() {
         table.columns.insert(0, Column::text(lang.pick("Run", "编号")));
         for (run, row) in (1..).zip(&mut table.rows) {
-            row.insert(
-                0,
-                Cell::Link { text: format!("{number}.{run}"), id: format!("run-{number}.{run}") },
-            );
+            let text = format!("{number}.{run}");
+            row.insert(0, Cell::Link { id: format!("run-{text}"), text });
         }
     }
     [vec![Block::Facts(setup)], chapter.tables(table, Format::Html)].concat()

@@ -13,7 +13,7 @@ use crate::{Block, Narrator, Report, data_summary};
 
 /// A longer set of data is described, but not listed.
 const MOST_SAMPLES_LISTED: usize = 20;
-/// A figure leaves some out past this, which only a run's own caption explains.
+/// Past this a figure leaves samples out, and the caption here would not say so.
 const MOST_SAMPLES_DRAWN: usize = 2000;
 
 pub struct SetView<'a> {
@@ -34,15 +34,13 @@ impl<'a> PageBuilder<'a> {
             samples_table(&subject.data, lang).map(Block::Table).into_iter().collect_vec();
         let mut links = Vec::new();
         if !samples.is_empty() {
-            links =
-                self.table(&format!("{stem}-samples"), lang.pick("samples", "样本"), |_| {
-                    Ok(samples.clone())
-                })?;
+            let blocks = |_| Ok(samples.clone());
+            links = self.files.table(&format!("{stem}-samples"), ["samples", "样本"], blocks)?;
         }
         let figure = picture(subject, lang)?;
-        links.extend(
-            figure.iter().flat_map(|figure| self.figure(&stem, lang.pick("figure", "图"), figure)),
-        );
+        if let Some(figure) = &figure {
+            links.extend(self.files.figure(&stem, lang.pick("figure", "图"), figure));
+        }
         let verdict = match &subject.check {
             Err(limit) => {
                 let limit = limit.text(lang);
@@ -53,9 +51,9 @@ impl<'a> PageBuilder<'a> {
                     Format::Csv => Ok(vec![Block::Table(narrator.proof_table(check))]),
                     _ => Ok(narrator.check(check)),
                 };
-                links.extend(self.table(
+                links.extend(self.files.table(
                     &format!("{stem}-proof"),
-                    lang.pick("proof", "证明"),
+                    ["proof", "证明"],
                     blocks,
                 )?);
                 narrator.check(check)
@@ -76,33 +74,29 @@ impl<'a> PageBuilder<'a> {
 fn picture(subject: &Subject, lang: Lang) -> Result<Option<Figure>> {
     let Data { samples, names, .. } = &subject.data;
     let options = Options { max_updates: Some(0), ..Options::default() };
-    let Some(verdict) = subject
-        .verdict(&options)
-        .filter(|_| samples.features() == 2 && samples.rows() <= MOST_SAMPLES_DRAWN)
-    else {
-        return Ok(None);
-    };
+    let fits = samples.features() == 2 && samples.rows() <= MOST_SAMPLES_DRAWN;
+    let Some(verdict) = subject.verdict(&options).filter(|_| fits) else { return Ok(None) };
     let mut recording = Recording::train(samples, &options, None, None)?;
     let run = &mut recording.run;
     let part = &mut run.parts[0];
     let caption = match (verdict, subject.widest(&options)) {
         (Verdict::NotSeparable(witness), _) => {
             (part.outcome, part.witness) = (Outcome::NotSeparable, Some(witness.clone()));
-            lang.pick(
+            [
                 "The classes' convex hulls meet, so no line parts them.",
                 "两类的凸包相交，所以没有直线能把它们分开。",
-            )
+            ]
         }
         (_, Some(widest)) => {
             (part.outcome, part.source) = (Outcome::Separated, Source::Solver);
             run.model = Model::new(vec![widest.separator.to_f64()], 2, &options)?;
-            lang.pick("The line farthest from both classes.", "离两类都最远的分界线。")
+            ["The line farthest from both classes.", "离两类都最远的分界线。"]
         }
         _ => return Ok(None),
     };
     run.outcome = part.outcome;
     let mut figure = Figures::new(&recording, samples, names, lang)?.figure(Kind::Boundary);
-    figure.caption = caption.into();
+    figure.caption = lang.of(caption).into();
     Ok(Some(figure))
 }
 

@@ -8,21 +8,27 @@ use rosenblatt_text::phrase::{LONGEST_LIST, ROWS, counted, vector};
 use rosenblatt_text::say;
 
 use super::Narrator;
-use super::weights::sum;
+use super::weights::{Term, sum};
 use crate::Block;
 
 /// A longer polynomial is no longer something to hand in.
 const MOST_TERMS: usize = 30;
 
+/// The question that a run's witness answers, unless the run's kernel has terms that none names.
+pub fn refuted_question(witness: &Witness, options: &Options) -> Option<Question> {
+    match options.kernel {
+        None | Some(Kernel::Linear) => Some(options.into()),
+        _ if witness.is_identical_pair() => Some(Question::default()),
+        // The kernel has a constant term of its own.
+        Some(Kernel::Poly) => Some(Question { bias: true, degree: options.degree }),
+        _ => None,
+    }
+}
+
 impl Narrator<'_> {
-    /// The terms of one list's score, multiplied out, if they are few: each one's coefficient and name.
-    pub(crate) fn expansion(
-        &self,
-        model: &Model,
-        list: usize,
-    ) -> Option<Vec<(String, Option<String>)>> {
-        let all =
-            model.expansion(list)?.into_iter().filter(|(_, coefficient)| !coefficient.is_zero());
+    /// The terms of one list's score, multiplied out, if they are few.
+    pub(crate) fn expansion(&self, model: &Model, list: usize) -> Option<Vec<Term>> {
+        let all = model.expansion(list)?.into_iter().filter(|term| !term.1.is_zero());
         let named = all.map(|(factors, coefficient)| {
             (coefficient.to_string(), (!factors.is_empty()).then(|| self.names.term(&factors)))
         });
@@ -42,11 +48,8 @@ impl Narrator<'_> {
     pub(super) fn potentials(&self, model: &Model) -> Vec<Block> {
         let lists = model.weights().len();
         let score = |class| self.equation(class, &self.potential(model, class));
-        Vec::from_iter(
-            (2..=LONGEST_LIST)
-                .contains(&lists)
-                .then(|| Block::List((0..lists).map(score).collect())),
-        )
+        let are_few = (2..=LONGEST_LIST).contains(&lists);
+        Vec::from_iter(are_few.then(|| Block::List((0..lists).map(score).collect())))
     }
 
     /// A part's α, or of many rows how many have one.
@@ -62,13 +65,9 @@ impl Narrator<'_> {
 
     /// The proof of a run of one part, in the space in which that run looked.
     pub(super) fn proof(&self, Trial { options, .. }: &Trial, witness: &Witness) -> Vec<Block> {
-        let &Options { kernel, degree, .. } = options;
-        match kernel {
-            None | Some(Kernel::Linear) => self.witness(witness, 0, options.into(), true),
-            _ if witness.is_identical_pair() => self.witness(witness, 0, Question::default(), true),
-            // The kernel has a constant term of its own.
-            Some(Kernel::Poly) => self.witness(witness, 0, Question { bias: true, degree }, true),
-            _ => vec![Block::Paragraph(say!(
+        match refuted_question(witness, options) {
+            Some(question) => self.witness(witness, 0, question, true),
+            None => vec![Block::Paragraph(say!(
                 self.lang,
                 "Proof, by the solver. Shares can be given to {} so that every term of the kernel \
                  has the same weighted average in both classes. So has any score, which then cannot \

@@ -2,11 +2,11 @@
 //!
 //! Everything here is plain text with typeset minus signs, still to be escaped.
 
+mod accuracy;
 mod caveats;
-mod confusion;
 mod data;
-mod folds;
 mod kernel;
+mod notes;
 mod outcome;
 mod verdict;
 mod weights;
@@ -19,9 +19,11 @@ use rosenblatt_runner::Data;
 use rosenblatt_text::phrase::{and_list, comma_list};
 use rosenblatt_text::{Lang, Names, say};
 
-pub use confusion::{accuracy, confusion_blocks};
-pub use data::{data_facts, data_notes, data_summary, describe_notes, label_fact, note_messages};
-pub(crate) use folds::folds_fact;
+pub use accuracy::{accuracy, confusion_blocks};
+pub(crate) use data::folds_fact;
+pub use data::{data_facts, data_notes, data_summary, label_fact};
+pub use kernel::refuted_question;
+pub use notes::{describe_notes, note_messages};
 pub use outcome::outcome_label;
 pub(crate) use outcome::{
     TEST_ACCURACY, WEIGHTS_FROM, count_cells, count_columns, is_surprising, source_label,

@@ -7,13 +7,14 @@ use rosenblatt::{
 use rosenblatt_runner::{
     Trial, Words, describe_ending, describe_source, ends_at_once, method_name, weighs_rows,
 };
-use rosenblatt_text::number::count;
-use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
-use rosenblatt_text::{Lang, say};
 
-use super::{Narrator, accuracy, confusion_blocks, folds};
-use crate::Block;
+use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
+use rosenblatt_text::{Lang, Message, say};
+
+use super::Narrator;
+use super::accuracy::{accuracy, confusion_blocks, folds_accuracy};
 use crate::table::{Cell, Column, Table};
+use crate::{Block, Fact};
 
 pub(crate) const TEST_ACCURACY: Words = ["Test accuracy", "测试正确率"];
 pub(crate) const WEIGHTS_FROM: Words = ["Weights from", "权向量来源"];
@@ -47,30 +48,23 @@ pub(crate) fn is_surprising(Trial { run, options, .. }: &Trial) -> bool {
 /// An outcome in a word or two, for a table.
 pub fn outcome_label(parts: &[Part], lang: Lang) -> &'static str {
     let outcome = parts.iter().map(|part| part.outcome).max().expect("a part");
-    match (outcome, parts.iter().map(|part| part.finished_by).max().expect("a part")) {
-        (Outcome::Limit, _) if parts.iter().any(|part| part.diverged) => {
-            lang.pick("diverged", "发散")
-        }
-        (Outcome::Limit, _)
-            if parts.iter().any(|part| part.stopped_by == Some(StoppedBy::Step)) =>
-        {
-            lang.pick("step died away", "步长耗尽")
-        }
-        (Outcome::Separated, Finisher::Perceptron) => lang.pick("separated", "已分开"),
-        (Outcome::Separated, Finisher::Solver) => lang.pick("separated by solver", "由求解器分开"),
-        (Outcome::NotSeparable, _) => lang.pick("not separable", "不可分"),
-        (Outcome::Fitted, _) => lang.pick("fitted", "已拟合"),
-        (Outcome::Limit, _) => lang.pick("limit", "达到上限"),
-        (Outcome::Stopped, _) => lang.pick("stopped", "已中断"),
-    }
+    let by_solver = parts.iter().any(|part| part.finished_by == Finisher::Solver);
+    let died_away = parts.iter().any(|part| part.stopped_by == Some(StoppedBy::Step));
+    lang.of(match outcome {
+        Outcome::Separated if by_solver => ["separated by solver", "由求解器分开"],
+        Outcome::Separated => ["separated", "已分开"],
+        Outcome::NotSeparable => ["not separable", "不可分"],
+        Outcome::Fitted => ["fitted", "已拟合"],
+        Outcome::Limit if parts.iter().any(|part| part.diverged) => ["diverged", "发散"],
+        Outcome::Limit if died_away => ["step died away", "步长耗尽"],
+        Outcome::Limit => ["limit", "达到上限"],
+        Outcome::Stopped => ["stopped", "已中断"],
+    })
 }
 
 pub(crate) fn count_columns(lang: Lang) -> [Column; 3] {
-    [("Updates", "修正次数"), ("Passes", "轮数"), ("Checks", "判别次数")].map(
-        |(english, chinese)| {
-            Column::number(lang.pick(english, chinese)).in_csv([english.to_lowercase()])
-        },
-    )
+    let column = |title: Words| Column::number(lang.of(title)).in_csv([title[0].to_lowercase()]);
+    [["Updates", "修正次数"], ["Passes", "轮数"], ["Checks", "判别次数"]].map(column)
 }
 
 pub(crate) fn count_cells(counts: Counts) -> [Cell; 3] {
@@ -90,20 +84,14 @@ impl Narrator<'_> {
     /// The same, and whose the weights are unless that goes without saying.
     pub fn ending(&self, run: &Run, options: &Options) -> String {
         let outcome = self.outcome(run, options);
-        match self.whose(run, options) {
-            Some((label, whose)) => {
-                say!(self.lang, "{outcome} {label}: {whose}.", "{outcome}{label}：{whose}。")
-            }
-            None => outcome,
-        }
+        let Some((label, whose)) = self.whose(run, options) else { return outcome };
+        say!(self.lang, "{outcome} {label}: {whose}.", "{outcome}{label}：{whose}。")
     }
 
     pub(super) fn inseparable_classes(&self, classes: &[usize]) -> String {
         let names = classes.iter().map(|&class| self.names.class(class)).collect_vec();
-        let (names, (noun, verb)) = (
-            and_list(&names, self.lang),
-            if classes.len() == 1 { ("Class", "is") } else { ("Classes", "are") },
-        );
+        let names = and_list(&names, self.lang);
+        let (noun, verb) = if classes.len() == 1 { ("Class", "is") } else { ("Classes", "are") };
         say!(
             self.lang,
             "{noun} {names} {verb} not linearly separable from the rest.",
@@ -123,20 +111,19 @@ impl Narrator<'_> {
     }
 
     /// A labelled line that says whose the weights are, unless that goes without saying.
-    pub fn whose(&self, run: &Run, options: &Options) -> Option<(&'static str, String)> {
-        let sources = run
-            .parts
-            .iter()
-            .map(|part| describe_source(part, options, self.lang))
-            .unique()
-            .collect_vec();
-        let words = sources.iter().map(|it| it.clone().unwrap_or(method_name(options, self.lang)));
-        (sources != [None])
-            .then(|| (self.lang.of(WEIGHTS_FROM), { words }.join(self.lang.pick("; ", "；"))))
+    pub fn whose(&self, run: &Run, options: &Options) -> Option<Fact> {
+        let (lang, source) = (self.lang, |part| describe_source(part, options, self.lang));
+        // A class that finished has its last weights, just as one that met a limit does.
+        let limited =
+            run.parts.iter().find(|it| it.source == Source::Last && it.outcome > Outcome::Fitted);
+        let sources = run.parts.iter().map(|part| source(part).or_else(|| source(limited?)));
+        let sources = sources.unique().collect_vec();
+        let mut words = sources.iter().map(|it| it.clone().unwrap_or(method_name(options, lang)));
+        (sources != [None]).then(|| (lang.of(WEIGHTS_FROM), words.join(lang.pick("; ", "；"))))
     }
 
     /// Whether the run is the hand calculation, and if not, why.
-    pub fn arithmetic(&self, run: &Run) -> String {
+    fn arithmetic(&self, run: &Run) -> String {
         let lang = self.lang;
         let why = match run.inexact {
             Some(Inexact::Large) => say!(
@@ -155,11 +142,7 @@ impl Narrator<'_> {
                 return say!(lang, "exact, as by hand", "精确运算，与手算一致");
             }
             None => return say!(lang, "floating point, as asked", "按要求使用浮点运算"),
-            Some(why) if lang == Lang::En => why.to_string(),
-            Some(Inexact::Outgrown(update)) => {
-                format!("第 {} 次修正后权值超过 15 位有效数字", count(update))
-            }
-            Some(why) => why.wording().chinese().into(),
+            Some(why) => Message::from(why.wording()).text(lang).into(),
         };
         say!(lang, "floating point, since {why}", "浮点运算，因为{why}")
     }
@@ -167,12 +150,11 @@ impl Narrator<'_> {
     /// The whole result: the outcome, the counts, the model, any proof and any test.
     pub fn trial(&self, trial: &Trial) -> Vec<Block> {
         let (Trial { run, options, test, .. }, lang) = (trial, self.lang);
-        let mut facts = Vec::from_iter(
-            self.chosen(trial).map(|chosen| (lang.pick("Chosen", "选定值"), chosen)),
-        );
+        let chosen = self.chosen(trial).map(|chosen| (lang.pick("Chosen", "选定值"), chosen));
+        let mut facts = Vec::from_iter(chosen);
         facts.push((lang.pick("Counts", "计数"), self.counts(run)));
         facts.extend(test.as_ref().map(|test| (lang.of(TEST_ACCURACY), accuracy(test, lang))));
-        facts.extend(trial.cv.as_ref().map(|cv| folds::accuracy_fact(cv, options.seed, lang)));
+        facts.extend(trial.cv.as_ref().map(|cv| folds_accuracy(cv, options.seed, lang)));
         facts.push((lang.pick("Arithmetic", "运算方式"), self.arithmetic(run)));
         facts.extend(self.whose(run, options).filter(|_| run.parts.len() == 1));
         let (mut model, weights) = self.model(trial);
@@ -225,39 +207,29 @@ impl Narrator<'_> {
     }
 
     fn advice(&self, run: &Run, options: &Options) -> Option<String> {
-        let lang = self.lang;
-        match (run.outcome, run.finished_by) {
-            _ if weighs_rows(options) || run.parts.iter().any(|part| part.diverged) => None,
-            (Outcome::Limit, Finisher::Solver) => Some(say!(
-                lang,
-                "'rosenblatt check' prints them.",
-                "rosenblatt check 可输出完整的权值。"
-            )),
-            (Outcome::Limit, _)
-                if run.errors == 0 && (!options.ends_at_a_clean_pass() || options.all_passes) =>
-            {
-                Some(say!(
-                    lang,
-                    "These weights classify every row correctly.",
-                    "这组权值已能正确分类每一行。"
-                ))
+        let awaits_clean_pass = options.ends_at_a_clean_pass() && !options.all_passes;
+        let advice = match (run.outcome, run.finished_by) {
+            _ if weighs_rows(options) || run.parts.iter().any(|part| part.diverged) => return None,
+            (Outcome::Limit, Finisher::Solver) => {
+                ["'rosenblatt check' prints them.", "rosenblatt check 可输出完整的权值。"]
             }
-            (Outcome::Limit, _) if run.errors == 0 => Some(say!(
-                lang,
+            (Outcome::Limit, _) if run.errors == 0 && awaits_clean_pass => [
                 "These weights classify every row correctly, but the run ended before a clean pass.",
-                "这组权值已能正确分类每一行，但训练在完成一轮无错分的检查之前就结束了。"
-            )),
-            (Outcome::Limit | Outcome::Fitted, _) => Some(say!(
-                lang,
+                "这组权值已能正确分类每一行，但训练在完成一轮无错分的检查之前就结束了。",
+            ],
+            (Outcome::Limit, _) if run.errors == 0 => {
+                ["These weights classify every row correctly.", "这组权值已能正确分类每一行。"]
+            }
+            (Outcome::Limit | Outcome::Fitted, _) => [
                 "'rosenblatt check' says whether the data is separable, with proof.",
-                "rosenblatt check 可判定数据是否线性可分，并给出证明。"
-            )),
-            (Outcome::NotSeparable, _) if run.parts.len() > 1 => Some(say!(
-                lang,
+                "rosenblatt check 可判定数据是否线性可分，并给出证明。",
+            ],
+            (Outcome::NotSeparable, _) if run.parts.len() > 1 => [
                 "'rosenblatt check' explains the solver's proofs.",
-                "rosenblatt check 可给出求解器的证明。"
-            )),
-            _ => None,
-        }
+                "rosenblatt check 可给出求解器的证明。",
+            ],
+            _ => return None,
+        };
+        Some(self.lang.of(advice).into())
     }
 }

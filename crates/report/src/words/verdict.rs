@@ -26,48 +26,31 @@ impl Narrator<'_> {
         let boundary = self.boundary(question.degree);
         let through =
             if question.bias { "" } else { lang.pick(" through the origin", "过原点的") };
-        let sentence = match (verdicts.len(), inseparable.is_empty()) {
-            (1, true) if question == Question::default() => {
-                return say!(lang, "The data is linearly separable.", "数据线性可分。");
-            }
-            (1, false) if question == Question::default() => {
-                return say!(lang, "The data is not linearly separable.", "数据线性不可分。");
-            }
-            (1, true) => {
-                return say!(
-                    lang,
-                    "A {boundary}{through} separates the data.",
-                    "存在{through}{boundary}能分开数据。"
-                );
-            }
-            (1, false) => {
-                return say!(
-                    lang,
-                    "No {boundary}{through} separates the data.",
-                    "不存在{through}{boundary}能分开数据。"
-                );
-            }
-            (_, true) => {
-                say!(
-                    lang,
-                    "Every class is linearly separable from the rest.",
-                    "每一类都与其余各类线性可分。"
-                )
-            }
+        let plain = match (verdicts.len(), inseparable.is_empty()) {
+            (1, true) => say!(lang, "The data is linearly separable.", "数据线性可分。"),
+            (1, false) => say!(lang, "The data is not linearly separable.", "数据线性不可分。"),
+            (_, true) => say!(
+                lang,
+                "Every class is linearly separable from the rest.",
+                "每一类都与其余各类线性可分。"
+            ),
             (_, false) => self.inseparable_classes(&inseparable),
         };
-        if question == Question::default() {
-            return sentence;
+        let kind = say!(lang, "{boundary}{through}", "{through}{boundary}");
+        match (verdicts.len(), inseparable.is_empty()) {
+            _ if question == Question::default() => plain,
+            (1, true) => say!(lang, "A {kind} separates the data.", "存在{kind}能分开数据。"),
+            (1, false) => say!(lang, "No {kind} separates the data.", "不存在{kind}能分开数据。"),
+            _ => say!(lang, "By a {kind}: {plain}", "就{kind}而言：{plain}"),
         }
-        say!(lang, "By a {boundary}{through}: {sentence}", "就{through}{boundary}而言：{sentence}")
     }
 
     /// The verdict with every proof.
     pub fn check(&self, check: &Check) -> Vec<Block> {
         let (lang, question) = (self.lang, check.question);
         let mut blocks = vec![Block::Headline(self.verdict(&check.verdicts, question))];
-        blocks
-            .extend(self.caveats(check.verdicts.iter().positions(Verdict::is_separable), question));
+        let separable = check.verdicts.iter().positions(Verdict::is_separable);
+        blocks.extend(self.caveats(separable, question));
         if check.verdicts.len() > MOST_PROOFS {
             blocks.push(Block::Table(self.class_verdicts(&check.verdicts)));
             let hint =
@@ -101,43 +84,29 @@ impl Narrator<'_> {
         let (names, terms) = (self.names, self.terms(check.question));
         let (mut rows, zeros) = (Vec::new(), terms.len() <= MOST_ZEROS_LISTED);
         for (class, verdict) in check.verdicts.iter().enumerate() {
-            let mut add = |kind: &str, name: String, value: Cell| {
-                let separable = verdict.is_separable().to_string();
-                rows.push(vec![
-                    names.class(class).into(),
-                    separable.into(),
-                    kind.into(),
-                    name.into(),
-                    value,
-                ]);
+            let (own, separable) = (names.class(class), verdict.is_separable().to_string());
+            let mut add = |kind: &str, name: &str, value: Cell| {
+                let words = [own.as_str(), &separable, kind, name].map(Cell::from);
+                rows.push(words.into_iter().chain([value]).collect());
             };
             if let Some(Witness { rows, weights, point, .. }) = check.witness(class) {
                 for (&row, &share) in rows.iter().zip(weights) {
-                    add("row", names.row(row).to_string(), Cell::Number(share));
+                    add("row", &names.row(row).to_string(), Cell::Number(share));
                 }
-                for (at, &value) in point.iter().enumerate().filter(|(_, it)| zeros || **it != 0.0)
-                {
-                    add(
-                        "point",
-                        terms.name(at + usize::from(check.question.bias)),
-                        Cell::Number(value),
-                    );
+                let places = (usize::from(check.question.bias)..).zip(point);
+                for (at, &value) in places.filter(|(_, it)| zeros || **it != 0.0) {
+                    add("point", &terms.name(at), Cell::Number(value));
                 }
             }
             let weights = check.separator(class).into_iter().flat_map(|it| &it.weights);
             for (at, weight) in weights.enumerate().filter(|(_, it)| zeros || !it.is_zero()) {
-                add("weight", terms.name(at), Cell::Digits(weight.to_string()));
+                add("weight", &terms.name(at), Cell::Digits(weight.to_string()));
             }
-            if let Some(&Widest { margin, radius, gamma, mistake_bound, .. }) = check.widest(class)
-            {
-                for (name, value) in [
-                    ("margin", margin),
-                    ("radius", radius),
-                    ("gamma", gamma),
-                    ("mistake_bound", mistake_bound),
-                ] {
-                    add("widest", name.into(), Cell::Number(value));
-                }
+            if let Some(widest) = check.widest(class) {
+                add("widest", "margin", Cell::Number(widest.margin));
+                add("widest", "radius", Cell::Number(widest.radius));
+                add("widest", "gamma", Cell::Number(widest.gamma));
+                add("widest", "mistake_bound", Cell::Number(widest.mistake_bound));
             }
         }
         Table::new(["class", "separable", "kind", "name", "value"].map(Column::text).into(), rows)
@@ -181,38 +150,25 @@ impl Narrator<'_> {
     fn widest(&self, widest: &Widest) -> [Block; 2] {
         let lang = self.lang;
         let [margin, radius, gamma] = [widest.margin, widest.radius, widest.gamma].map(measure);
-        let facts = vec![
-            (
-                lang.pick("Margin", "间隔"),
-                say!(
-                    lang,
-                    "{margin} to the nearest rows, the widest possible",
-                    "到最近样本的距离为 {margin}，已是最大"
-                ),
-            ),
-            (lang.pick("Held by", "支持向量"), self.rows(&widest.rows)),
-            (
-                "R",
-                say!(
-                    lang,
-                    "{radius}, the length of the longest augmented sample",
-                    "{radius}，增广样本的最大长度"
-                ),
-            ),
-            (
-                "γ",
-                say!(
-                    lang,
-                    "{gamma}, the widest margin among the augmented samples",
-                    "{gamma}，增广样本的最大间隔"
-                ),
-            ),
-        ];
+        let [margin, radius, gamma] = lang.pick(
+            [
+                format!("{margin} to the nearest rows, the widest possible"),
+                format!("{radius}, the length of the longest augmented sample"),
+                format!("{gamma}, the widest margin among the augmented samples"),
+            ],
+            [
+                format!("到最近样本的距离为 {margin}，已是最大"),
+                format!("{radius}，增广样本的最大长度"),
+                format!("{gamma}，增广样本的最大间隔"),
+            ],
+        );
+        let held = (lang.pick("Held by", "支持向量"), self.rows(&widest.rows));
+        let facts = vec![(lang.pick("Margin", "间隔"), margin), held, ("R", radius), ("γ", gamma)];
         [Block::Facts(facts), Block::Paragraph(self.mistake_bound(widest))]
     }
 
     /// Novikoff's bound, and what it says about speed.
-    pub fn mistake_bound(&self, widest: &Widest) -> String {
+    fn mistake_bound(&self, widest: &Widest) -> String {
         // The bound is computed in floating point, and a whole one must not be rounded below itself.
         let bound = match round(widest.mistake_bound, 9) {
             small if small < 1e9 => count(small as u64),

@@ -7,8 +7,8 @@ use rosenblatt_text::number::{count, exact, short, typeset};
 use rosenblatt_text::{Lang, say};
 
 use super::Narrator;
-use crate::Block;
 use crate::table::{Cell, Column, Table};
+use crate::{Block, Fact};
 
 /// The most weights, zeros aside, that make a readable equation, and a readable table.
 const IN_AN_EQUATION: usize = 8;
@@ -34,11 +34,10 @@ impl Terms<'_> {
     /// `None` for the bias.
     fn factor(&self, weight: usize) -> Option<String> {
         let (index, names) = (weight.checked_sub(self.bias.into())?, self.narrator.names);
-        Some(
-            self.products
-                .as_ref()
-                .map_or_else(|| names.feature(index), |all| names.term(&all[index])),
-        )
+        Some(match &self.products {
+            Some(products) => names.term(&products[index]),
+            None => names.feature(index),
+        })
     }
 
     pub fn name(&self, weight: usize) -> String {
@@ -56,15 +55,16 @@ impl Terms<'_> {
     }
 
     fn sum(&self, weights: &Weights) -> String {
-        sum(self
-            .in_order(weights.used())
-            .map(|weight| (weights.digits(weight), self.factor(weight))))
+        sum(self.in_order(weights.used()).map(|at| (weights.digits(at), self.factor(at))))
     }
 }
 
-/// "1 − 3·x₁ + x₂", from each coefficient's digits and what it multiplies.
-pub(super) fn sum(terms: impl Iterator<Item = (String, Option<String>)>) -> String {
-    let term = |(place, (digits, factor)): (usize, (String, Option<String>))| {
+/// A coefficient's digits, and what it multiplies unless it is the constant.
+pub(super) type Term = (String, Option<String>);
+
+/// "1 − 3·x₁ + x₂"
+pub(super) fn sum(terms: impl Iterator<Item = Term>) -> String {
+    let term = |(place, (digits, factor)): (usize, Term)| {
         let (sign, size) = match (digits.strip_prefix('-'), place) {
             (Some(size), 0) => ("−", size),
             (Some(size), _) => (" − ", size),
@@ -93,13 +93,13 @@ pub(crate) enum Weights<'a> {
 
 impl<'a> Weights<'a> {
     fn of(run: &'a Run) -> Vec<Self> {
-        let list = |(index, weights): (usize, &'a Vec<f64>)| match run
-            .parts
-            .get(index)
-            .map_or(run.outcome, |part| part.outcome)
-        {
-            Outcome::Separated => Self::Whole(weights),
-            _ => Self::Rounded(weights),
+        let list = |(index, weights): (usize, &'a Vec<f64>)| {
+            let outcome = run.parts.get(index).map_or(run.outcome, |part| part.outcome);
+            if outcome == Outcome::Separated {
+                Self::Whole(weights)
+            } else {
+                Self::Rounded(weights)
+            }
         };
         run.model.weights().iter().enumerate().map(list).collect()
     }
@@ -154,13 +154,10 @@ impl<'a> Narrator<'a> {
 
     /// How the run's model picks a class: "apple if −3 + u + v > 0, otherwise pear".
     pub fn decision_rule(&self, run: &Run) -> String {
+        let (model, ties) = (&run.model, run.model.ties_positive());
         match &Weights::of(run)[..] {
-            [_] if run.model.kernel().is_some() => {
-                self.choice(&self.potential(&run.model, 0), run.model.ties_positive())
-            }
-            [line] => {
-                self.rule_of(line, &self.terms(question_of(&run.model)), run.model.ties_positive())
-            }
+            [_] if model.kernel().is_some() => self.choice(&self.potential(model, 0), ties),
+            [line] => self.rule_of(line, &self.terms(question_of(model)), ties),
             _ => self.lang.pick("the class with the highest score", "取得分最高的类别").into(),
         }
     }
@@ -188,7 +185,7 @@ impl<'a> Narrator<'a> {
     }
 
     /// The lines of a run's summary that give its model, and what is too long for a line.
-    pub(crate) fn model(&self, trial: &Trial) -> (Vec<(&'static str, String)>, Vec<Block>) {
+    pub(crate) fn model(&self, trial: &Trial) -> (Vec<Fact>, Vec<Block>) {
         let Trial { run, options, .. } = trial;
         if run.model.kernel().is_some() {
             return (vec![self.rule_fact(self.decision_rule(run))], self.potentials(&run.model));
@@ -210,7 +207,7 @@ impl<'a> Narrator<'a> {
         line: &Weights,
         terms: &Terms,
         ties_positive: bool,
-    ) -> (Vec<(&'static str, String)>, Vec<Block>) {
+    ) -> (Vec<Fact>, Vec<Block>) {
         let mut facts = Vec::new();
         if line.len() <= IN_AN_EQUATION {
             let all =
@@ -226,7 +223,7 @@ impl<'a> Narrator<'a> {
         (facts, if line.is_short() { Vec::new() } else { self.long_line(line, terms) })
     }
 
-    fn rule_fact(&self, rule: String) -> (&'static str, String) {
+    fn rule_fact(&self, rule: String) -> Fact {
         (self.lang.pick("Predict", "判别规则"), rule)
     }
 

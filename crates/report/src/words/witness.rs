@@ -20,7 +20,7 @@ impl Narrator<'_> {
         self.retell(witness, class, question, true)
     }
 
-    /// The same, but the argument that every such proof shares only if asked.
+    /// The same. Unless it `argues`, it leaves out the argument that all such proofs end with.
     pub(crate) fn retell(
         &self,
         witness: &Witness,
@@ -158,7 +158,7 @@ impl Narrator<'_> {
     }
 
     /// The explanation, with the rows and the sum that let a reader check it.
-    pub fn witness(
+    pub(super) fn witness(
         &self,
         witness: &Witness,
         class: usize,
@@ -192,11 +192,8 @@ impl Narrator<'_> {
         let points = self.points(&witness.rows, question.degree);
         let fractions = witness.fractions();
         let exact = fractions.iter().all(|fraction| fraction.len() <= LONGEST_FRACTION);
-        let shares = if exact {
-            fractions
-        } else {
-            witness.weights.iter().map(|&share| short(share)).collect()
-        };
+        let rounded = || witness.weights.iter().map(|&share| short(share)).collect();
+        let shares = if exact { fractions } else { rounded() };
         blocks.push(Block::Table(self.witness_table(witness, points.as_deref(), &shares)));
 
         let by_hand = exact && witness.rivals.is_empty() && !witness.is_identical_pair();

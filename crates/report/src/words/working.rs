@@ -12,16 +12,14 @@ use rosenblatt_text::phrase::{LONGEST_LIST, number, vector};
 use rosenblatt_text::say;
 
 use super::Narrator;
-use crate::Block;
 use crate::table::{Cell, Column, Table};
+use crate::{Block, Fact};
 
 impl Narrator<'_> {
     /// The working of a method that ends at once, class by class if it has several parts.
     pub fn working_of(&self, run: &Run, options: &Options) -> Vec<Block> {
         let mut blocks = Vec::new();
-        for (class, part) in
-            run.parts.iter().enumerate().filter(|(_, part)| !part.working.is_empty())
-        {
+        for (class, part) in run.parts.iter().enumerate().filter(|it| !it.1.working.is_empty()) {
             let heading =
                 || say!(self.lang, "For {} against the rest:", "{}对其余各类：", self.class(class));
             blocks.extend((run.parts.len() > 1).then(heading).map(Block::Paragraph));
@@ -127,40 +125,29 @@ impl Narrator<'_> {
     }
 
     /// The lines of a summary that say the weights in the method's own terms.
-    pub(super) fn own_terms(
-        &self,
-        Trial { run, options, .. }: &Trial,
-    ) -> Vec<(&'static str, String)> {
+    pub(super) fn own_terms(&self, Trial { run, options, .. }: &Trial) -> Vec<Fact> {
         let ([part], lang) = (&run.parts[..], self.lang) else { return Vec::new() };
+        let direction = lang.pick("Direction", "投影方向");
         let fact = |worked: &Worked| {
             let digits = worked_digits(worked, options).iter().map(|row| bracketed(row)).join("; ");
-            let (line, meaning) = (describe_worked(worked, options), self.meaning(worked.symbol));
-            match worked.symbol {
+            let line = describe_worked(worked, options);
+            let noted = |note: &str| say!(lang, "{line}, {note}", "{line}，{note}");
+            Some(match worked.symbol {
                 Symbol::Weights if reads_as_fractions(worked) && digits.contains('/') => {
-                    Some((lang.pick("Fractions", "分数形式"), typeset(&digits)))
+                    (lang.pick("Fractions", "分数形式"), typeset(&digits))
                 }
-                Symbol::Direction if part.working.iter().any(is_singular_scatter) => Some((
-                    lang.pick("Direction", "投影方向"),
-                    say!(
-                        lang,
-                        "{line}, the shortest solution: S is singular",
-                        "{line}，取最短的解：S 是奇异矩阵"
-                    ),
-                )),
-                Symbol::Direction => Some((lang.pick("Direction", "投影方向"), line)),
-                Symbol::NullDirection => Some((
-                    lang.pick("Direction", "投影方向"),
-                    say!(lang, "{line}, {meaning}", "{line}，{meaning}"),
-                )),
-                Symbol::Threshold => Some((lang.pick("Threshold", "阈值"), line)),
-                _ => None,
-            }
+                Symbol::Direction if part.working.iter().any(is_singular_scatter) => {
+                    let note = ["the shortest solution: S is singular", "取最短的解：S 是奇异矩阵"];
+                    (direction, noted(lang.of(note)))
+                }
+                Symbol::Direction => (direction, line),
+                Symbol::NullDirection => (direction, noted(self.meaning(worked.symbol))),
+                Symbol::Threshold => (lang.pick("Threshold", "阈值"), line),
+                _ => return None,
+            })
         };
-        part.working
-            .iter()
-            .filter_map(fact)
-            .chain(self.alpha(part).map(|alpha| ("α", alpha)))
-            .collect()
+        let alpha = self.alpha(part).map(|alpha| ("α", alpha));
+        part.working.iter().filter_map(fact).chain(alpha).collect()
     }
 
     /// What the seed or the data chose, if anything was left to them.
@@ -168,18 +155,13 @@ impl Narrator<'_> {
         let (lang, given, resolved) = (self.lang, &trial.options, trial.resolved());
         let start = given.random_init.then(|| {
             let lists = resolved.init.chunks(trial.run.weights().len()).take(LONGEST_LIST);
-            let lists =
-                { lists }.map(|list| vector(&in_written_order(list.to_vec(), given))).join(", ");
-            say!(lang, "start {lists}", "初始权向量 {lists}")
+            let written = |list: &[f64]| vector(&in_written_order(list.to_vec(), given));
+            say!(lang, "start {}", "初始权向量 {}", lists.map(written).join(", "))
         });
-        let step = given
-            .step
-            .is_empty()
-            .then(|| say!(lang, "step {}", "步长 {}", number(resolved.step[0])));
-        let gamma = resolved
-            .gamma
-            .filter(|_| given.gamma.is_none())
-            .map(|gamma| format!("γ = {}", number(gamma)));
+        let step = || say!(lang, "step {}", "步长 {}", number(resolved.step[0]));
+        let step = given.step.is_empty().then(step);
+        let gamma = resolved.gamma.filter(|_| given.gamma.is_none());
+        let gamma = gamma.map(|gamma| format!("γ = {}", number(gamma)));
         let all = [start, step, gamma].into_iter().flatten().join(lang.pick(", ", "，"));
         (!all.is_empty()).then_some(all)
     }

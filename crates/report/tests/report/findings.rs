@@ -1,6 +1,7 @@
 //! A finding appears when the runs bear it out, and only then.
 
-use rosenblatt_report::{Block, Format, Report};
+use rosenblatt::{Options, train};
+use rosenblatt_report::{Block, Format, Narrator, Report};
 use rosenblatt_runner::{Study, Subject};
 use rosenblatt_text::Lang;
 
@@ -124,4 +125,15 @@ fn a_finding_of_runs_that_are_no_grid_names_what_they_share() {
     let runs =
         findings("fruit", "runs = [{ step = [0.1, 1] }, { step = 0.1, arithmetic = 'float' }]");
     assert!(runs.contains("Step 0.1: exact arithmetic took 87,776 updates"), "{runs}");
+}
+
+#[test]
+fn a_class_that_finished_adds_no_second_name_for_the_last_weights() {
+    let study = Study::parse("[data]\nfile = ['(0,0)', '(1,0)', '(2,0)']\n[[experiment]]").unwrap();
+    let data = study.data[0].request.load(None).unwrap();
+    let options = Options { max_updates: Some(50), ..Options::default() };
+    let run = train(&data.samples, &options).unwrap();
+    assert_ne!(run.parts[0].outcome, run.parts[1].outcome);
+    let (_, whose) = Narrator::of(&data, Lang::En).whose(&run, &options).unwrap();
+    assert_eq!(whose, "the perceptron's last weights");
 }

@@ -1,4 +1,4 @@
-//! A trace as JSON.
+//! One update of a trace.
 
 use rosenblatt::{Options, Update};
 use rosenblatt_runner::record::Trace;
@@ -7,9 +7,8 @@ use rosenblatt_text::Names;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
 
-use crate::json::{Lists, Number, Numbers, Working, row_numbers, working};
+use super::parts::{Lists, Number, Numbers, Working, row_numbers, working};
 
-/// One update as a JSON object.
 pub fn trace_entry(
     trace: &Trace,
     names: &Names,

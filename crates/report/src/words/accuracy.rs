@@ -1,12 +1,13 @@
-//! Predictions set against the truth, in words.
+//! Predictions set against the truth, on test rows or on folds.
 
-use rosenblatt_runner::Confusion;
+use itertools::Itertools;
+use rosenblatt_runner::{Confusion, CrossValidation, Measure, Spread};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{comma_list, percent};
 use rosenblatt_text::{Lang, say};
 
-use crate::Block;
 use crate::table::{Cell, Column, Table};
+use crate::{Block, Fact};
 
 /// A wider matrix is shown as one line for each class.
 const CLASSES_ACROSS: usize = 12;
@@ -16,6 +17,20 @@ pub fn accuracy(confusion: &Confusion, lang: Lang) -> String {
     let (share, right, rows) =
         (percent(confusion.accuracy()), count(confusion.right()), count(confusion.rows()));
     say!(lang, "{share} ({right} of {rows} rows)", "{share}（{rows} 行中分对 {right} 行）")
+}
+
+/// The line of a result that gives the mean, and each fold's accuracy.
+pub(super) fn folds_accuracy(cv: &CrossValidation, seed: u64, lang: Lang) -> Fact {
+    let Spread { mean, sd, .. } = cv.spread();
+    let each = comma_list(&cv.accuracies.iter().copied().map(percent).collect_vec(), lang);
+    let folds = match CrossValidation::is_shuffled(seed) {
+        true => say!(lang, "folds drawn by seed {seed}", "按随机种子 {seed} 分折"),
+        false => say!(lang, "folds in the rows' order", "按样本顺序分折"),
+    };
+    let (mean, sd) = (percent(mean), percent(sd));
+    let line =
+        say!(lang, "{mean} (SD {sd}); {folds}: {each}", "{mean}（标准差 {sd}）；{folds}：{each}");
+    (lang.of(Measure::CvAccuracy.label()), line)
 }
 
 /// The matrix, and a warning about labels that the model cannot give.
