@@ -11,24 +11,23 @@ pub const FILE_NAME: &str = "samples.csv";
 type Flag = (&'static str, String);
 
 /// The fewest flags with which `csv` reads back as the samples, and what is then read. `None` if no
-/// flags do, as when two classes are called `1` and `1.0`.
+/// flags do, as when two classes are called `1` and `1.0`. The reader guesses from the values, so
+/// only reading tells; most files need no flag, or only the order of their classes.
 pub fn reading_back(csv: &str, samples: &Samples) -> Option<(DataRequest, Dataset)> {
-    let faithful = |flags: &[Flag]| read(csv, flags).filter(|it| are_same(&it.1.samples, samples));
-    faithful(&[]).or_else(|| {
-        let mut flags = vec![
-            ("keep-case", "yes".into()),
-            ("header", "yes".into()),
-            ("features", format!("1-{}", samples.features())),
-            ("label", (samples.features() + 1).to_string()),
-        ];
-        flags.push(class_order(&read(csv, &flags)?.1, samples)?);
-        for (name, _) in flags.clone() {
-            let fewer = flags.iter().filter(|flag| flag.0 != name).cloned().collect_vec();
-            if faithful(&fewer).is_some() {
-                flags = fewer;
-            }
+    let against_guesses = [
+        ("label", (samples.features() + 1).to_string()),
+        ("features", format!("1-{}", samples.features())),
+        ("header", "yes".into()),
+        ("keep-case", "yes".into()),
+    ];
+    against_guesses.into_iter().powerset().find_map(|mut flags| {
+        flags.reverse();
+        let mut found = read(csv, &flags).filter(|it| have_same_values(&it.1.samples, samples))?;
+        if found.1.samples.labels() != samples.labels() {
+            flags.push(class_order(&found.1, samples)?);
+            found = read(csv, &flags)?;
         }
-        faithful(&flags)
+        (found.1.samples.labels() == samples.labels()).then_some(found)
     })
 }
 
@@ -41,8 +40,7 @@ fn read(csv: &str, flags: &[Flag]) -> Option<(DataRequest, Dataset)> {
     Some((request, dataset))
 }
 
-/// Names the classes as the reader does, since the file guards a name such as `+ve` against
-/// spreadsheets.
+/// The flag that orders the classes, by their names as read: the file has `'+ve` for `+ve`.
 fn class_order(read: &Dataset, samples: &Samples) -> Option<Flag> {
     let name = |class: u32| {
         let row = samples.labels().iter().position(|&label| label == class)?;
@@ -55,9 +53,9 @@ fn class_order(read: &Dataset, samples: &Samples) -> Option<Flag> {
     })
 }
 
-fn are_same(a: &Samples, b: &Samples) -> bool {
+fn have_same_values(a: &Samples, b: &Samples) -> bool {
     let value = |of: &Samples, (row, column): (usize, usize)| of.matrix().row(row).get(column);
     let mut cells = (0..a.rows()).cartesian_product(0..a.features());
-    (a.labels(), a.features()) == (b.labels(), b.features())
+    (a.rows(), a.features()) == (b.rows(), b.features())
         && cells.all(|cell| value(a, cell) == value(b, cell))
 }

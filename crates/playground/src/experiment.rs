@@ -86,12 +86,13 @@ impl Ran {
         let mut recorder = Recorder::new(&data.samples, options, None);
         let mut on_update = |update: &Update| {
             recorder.record(update);
-            // A recorded run reports its own progress too seldom for a glance.
-            match update.counts.updates % UPDATES_BETWEEN_LOOKS {
-                0 if update.counts.updates > 0 => {
-                    progress(Progress::Rule { part: update.part, counts: update.counts })
-                }
-                _ => ControlFlow::Continue(()),
+            // A run reports its progress too seldom for a glance to end on time.
+            let &Update { part, counts, .. } = update;
+            let is_due = counts.updates > 0 && counts.updates % UPDATES_BETWEEN_LOOKS == 0;
+            if is_due {
+                progress(Progress::Rule { part, counts })
+            } else {
+                ControlFlow::Continue(())
             }
         };
         let watch = Watch { on_update: Some(&mut on_update), on_progress: Some(progress) };
@@ -117,8 +118,8 @@ impl Ran {
     /// The run in words, to set beside another.
     pub fn summary(&self, lang: Lang) -> Value {
         let Recording { run, options, .. } = &self.recording;
-        let (narrator, settings) =
-            (Narrator::of(&self.data, lang), describe_options(options, lang));
+        let narrator = Narrator::of(&self.data, lang);
+        let settings = describe_options(options, lang);
         if !self.is_finished() {
             return json!({ "settings": settings });
         }

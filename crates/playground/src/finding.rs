@@ -1,7 +1,7 @@
 //! The verdict, its proof and how the run ended, worded so that none repeats another.
 
-use rosenblatt::{Kernel, Outcome, Question, Witness};
-use rosenblatt_report::Narrator;
+use rosenblatt::{Outcome, Witness};
+use rosenblatt_report::{Narrator, refuted_question};
 use rosenblatt_runner::record::Recording;
 use rosenblatt_runner::{Check, method_name};
 use rosenblatt_text::phrase::{UPDATES, capitalized, counted};
@@ -36,30 +36,25 @@ impl Finding {
             return Self { separable: Some(check.is_separable()), verdict, proof, ending };
         }
         let Recording { run, options, .. } = recording;
-        let (separable, verdict) = match run.outcome {
-            Outcome::Separated => (
-                Some(true),
-                ["The data is separable under this kernel.", "数据在这个核函数下可分。"],
-            ),
-            Outcome::NotSeparable => (
-                Some(false),
-                ["The data is not separable under this kernel.", "数据在这个核函数下不可分。"],
-            ),
-            Outcome::Stopped => (None, ["No verdict yet.", "尚无结论。"]),
-            _ => (
-                None,
-                [
-                    "This run gives no verdict under this kernel.",
-                    "本次训练未能判定数据在这个核函数下是否可分。",
-                ],
-            ),
+        let separable = match run.outcome {
+            Outcome::Separated => Some(true),
+            Outcome::NotSeparable => Some(false),
+            _ => None,
         };
-        // Every kernel spans a constant, and only `poly` spans just the terms that a question names.
-        let question = Question { bias: true, degree: options.degree };
+        let verdict = match separable {
+            Some(true) => ["The data is separable under this kernel.", "数据在这个核函数下可分。"],
+            Some(false) => {
+                ["The data is not separable under this kernel.", "数据在这个核函数下不可分。"]
+            }
+            None if run.outcome == Outcome::Stopped => ["No verdict yet.", "尚无结论。"],
+            None => [
+                "This run gives no verdict under this kernel.",
+                "本次训练未能判定数据在这个核函数下是否可分。",
+            ],
+        };
         let proof = run.parts.iter().enumerate().find_map(|(class, part)| {
             let witness = part.witness.as_ref()?;
-            let is_told = witness.is_identical_pair() || options.kernel == Some(Kernel::Poly);
-            is_told.then(|| narrator.explain(witness, class, question))
+            Some(narrator.explain(witness, class, refuted_question(witness, options)?))
         });
         Self { separable, verdict: lang.of(verdict).into(), proof, ending }
     }

@@ -32,6 +32,10 @@ pub fn in_both(words: impl Fn(Lang) -> String) -> Value {
     json!({ "en": words(Lang::En), "zh": words(Lang::Zh) })
 }
 
+fn both([english, chinese]: Words) -> Value {
+    json!({ "en": english, "zh": chinese })
+}
+
 fn ready_set(set: &Set) -> Value {
     let attempt = |&(name, text): &(&str, &str)| {
         let options = options_of([(name, text)]).expect("a ready set's settings are valid");
@@ -41,8 +45,8 @@ fn ready_set(set: &Set) -> Value {
     };
     json!({
         "name": set.name,
-        "title": in_both(|lang| lang.pick(set.name, set.chinese).into()),
-        "lesson": in_both(|lang| lang.of(set.lesson).into()),
+        "title": both([set.name, set.chinese]),
+        "lesson": both(set.lesson),
         "tries": set.tries.iter().map(attempt).collect::<Value>(),
         "table": set.table().expect("a ready set can be read"),
     })
@@ -50,11 +54,11 @@ fn ready_set(set: &Set) -> Value {
 
 fn reading_control(setting: &DataSetting) -> Value {
     let choices = if setting.takes == Takes::Nothing { &[["yes", "是"]] } else { setting.choices };
-    let choice = |&words: &Words| json!([words[0], in_both(|lang| lang.of(words).into())]);
+    let choice = |&words: &Words| json!([words[0], both(words)]);
     json!({
         "name": setting.name,
-        "title": in_both(|lang| lang.of(setting.label).into()),
-        "help": in_both(|lang| lang.of(setting.help).into()),
+        "title": both(setting.label),
+        "help": both(setting.help),
         "choices": choices.iter().map(choice).collect::<Value>(),
     })
 }
@@ -64,15 +68,15 @@ fn control(setting: &Setting) -> Value {
     let choice = |(text, options)| json!([text, in_both(|lang| setting.value(&options, lang))]);
     json!({
         "name": setting.name,
-        "title": in_both(|lang| lang.of(setting.label).into()),
-        "help": in_both(|lang| lang.of(setting.help).into()),
+        "title": both(setting.label),
+        "help": both(setting.help),
         "prominent": setting.prominent,
         "choices": setting.choices(&Options::default()).into_iter().map(choice).collect::<Value>(),
     })
 }
 
-/// The other methods, then the perceptron under each kernel, and last the plain perceptron. Each
-/// has the setting that chooses it, and how every setting behaves under it.
+/// How every setting behaves under each method and kernel. The page takes the first family whose
+/// `chosenBy` it has set, so the plain perceptron, which needs none, comes last.
 fn families() -> Value {
     let choosers = SETTINGS.iter().filter(|setting| CHOOSERS.contains(&setting.name));
     let chosen = choosers.flat_map(|setting| {

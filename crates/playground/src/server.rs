@@ -65,10 +65,7 @@ impl Playground {
     /// Answers requests until the process ends.
     pub fn serve(&self) {
         let site = self.site;
-        let service =
-            service_fn(
-                move |request| async move { Ok::<_, Infallible>(site.reply(request).await) },
-            );
+        let reply = move |request| async move { Ok::<_, Infallible>(site.reply(request).await) };
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(PATIENCE);
         self.runtime.block_on(async {
@@ -80,7 +77,7 @@ impl Playground {
                 };
                 // Otherwise a reply's end can wait 40 ms for an acknowledgement.
                 let _ = stream.set_nodelay(true);
-                tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
+                tokio::spawn(http.serve_connection(TokioIo::new(stream), service_fn(reply)));
             }
         })
     }

@@ -14,15 +14,13 @@ use crate::experiment::{Experiment, Ran};
 use crate::finding::{Finding, witness};
 use crate::limits::{GLANCE, GLANCE_UPDATES, TIME, too_slow};
 
-/// The low and high end of each axis.
-type Window = [[f64; 2]; 2];
-
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Session {
     pub current: Experiment,
     pinned: Option<Experiment>,
-    window: Option<Window>,
+    /// The low and high end of each axis.
+    window: Option<[[f64; 2]; 2]>,
     pub lang: Lang,
     /// The file that the page saves the present samples as.
     #[serde(default)]
@@ -36,7 +34,7 @@ pub struct Session {
 /// A session that has been run.
 pub struct Scene {
     current: Ran,
-    /// Its failure is its own, and leaves the present run to be shown.
+    /// If it fails, the present run is still shown.
     pinned: Option<Result<Ran>>,
     /// The verdict, which a run with a limit does not look for. There is none under a kernel.
     check: Option<Check>,
@@ -47,17 +45,6 @@ fn is_stop(error: &Error) -> bool {
 }
 
 impl Session {
-    fn window(&self) -> Result<Option<Window>> {
-        let rises = |[low, high]: &[f64; 2]| low < high && (high - low).is_finite();
-        if !self.window.iter().flatten().all(rises) {
-            refuse!(
-                "each axis of the window must rise, as in window=0,1,0,1",
-                "window 的每个坐标范围都必须从小到大，如 window=0,1,0,1"
-            );
-        }
-        Ok(self.window)
-    }
-
     fn may_go_on(&self, progress: Progress, in_time: InTime) -> ControlFlow<()> {
         match progress {
             Progress::Rule { counts, .. } if self.glance && counts.updates > GLANCE_UPDATES => {
@@ -78,7 +65,13 @@ impl Session {
 
     /// `None` until two classes have samples.
     pub fn run(&self, in_time: InTime) -> Result<Option<Scene>> {
-        self.window()?;
+        let rises = |[low, high]: &[f64; 2]| low < high && (high - low).is_finite();
+        if !self.window.iter().flatten().all(rises) {
+            refuse!(
+                "each axis of the window must rise, as in window=0,1,0,1",
+                "window 的每个坐标范围都必须从小到大，如 window=0,1,0,1"
+            );
+        }
         let Some((data, options)) = self.current.prepare()? else { return Ok(None) };
         let check = (!weighs_rows(&options))
             .then(|| data.check(&options, Some(&until(TIME, in_time))))

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::{self, within};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Table {
     pub features: Vec<String>,
@@ -31,22 +31,19 @@ pub enum Cell {
 }
 
 impl Cell {
-    /// A value, given also what it comes to times its column's common denominator.
+    /// `cleared` is the value times its column's common denominator.
     fn of(value: f64, cleared: f64) -> Self {
         if value == cleared || cleared.fract() != 0.0 {
             return Self::Number(value);
         }
         let (above, below) = (cleared as i64, (cleared / value).round() as i64);
-        let (mut divisor, mut rest) = (below, above.abs());
-        while rest > 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
+        let divisor = num_integer::gcd(above, below);
         let text = format!("{}/{}", above / divisor, below / divisor);
-        match Fraction::parse(&text) {
-            Some(fraction) if fraction.value() == value && !fraction.is_decimal() => {
-                Self::Fraction(text)
-            }
-            _ => Self::Number(value),
+        let is_needed = |it: Fraction| it.value() == value && !it.is_decimal();
+        if Fraction::parse(&text).is_some_and(is_needed) {
+            Self::Fraction(text)
+        } else {
+            Self::Number(value)
         }
     }
 
@@ -135,7 +132,7 @@ impl Table {
     }
 }
 
-/// Leaves the reader nothing to guess about a header, so many features, and then the class.
+/// Options that leave nothing to guess: a header, then rows of so many features and a class.
 pub fn in_columns(features: usize) -> ReadOptions {
     ReadOptions {
         header: Some(true),

@@ -64,7 +64,7 @@ impl Upload {
         if let Some(Table { features, classes, .. }) = &self.edit_of {
             let keep_case = !classes.iter().map(|name| name.to_lowercase()).all_unique();
             request.read = ReadOptions { keep_case, ..in_columns(features.len()) };
-            // The user's own choice of columns must not meet with ours.
+            // The user's own choice of columns replaces that one.
             if ["label", "features", "ignore"].iter().any(|&it| self.options.contains_key(it)) {
                 (request.read.label, request.read.features) = Default::default();
             }
@@ -98,20 +98,14 @@ pub fn read_points(text: &str, options: &ReadOptions) -> Result<Dataset> {
 /// become tabs too.
 fn with_one_delimiter(text: &str) -> String {
     let has_tabs = |line: &str| line.trim().contains('\t');
-    if !text.lines().any(has_tabs) {
-        return text.into();
-    }
-    let with_tabs = |line: &str| {
-        let is_quoted = [false, true].into_iter().cycle();
-        let piece = |(piece, is_quoted): (&str, bool)| match is_quoted {
-            true => piece.to_string(),
-            false => piece.replace([',', '，'], "\t"),
-        };
-        if has_tabs(line) {
-            line.into()
-        } else {
-            line.split('"').zip(is_quoted).map(piece).join("\"")
-        }
+    // Every second piece between quotation marks is quoted.
+    let piece = |(at, piece): (usize, &str)| match at % 2 {
+        0 => piece.replace([',', '，'], "\t"),
+        _ => piece.into(),
     };
-    text.lines().map(with_tabs).join("\n")
+    let with_tabs = |line: &str| match has_tabs(line) {
+        true => line.into(),
+        false => line.split('"').enumerate().map(piece).join("\""),
+    };
+    if text.lines().any(has_tabs) { text.lines().map(with_tabs).join("\n") } else { text.into() }
 }
