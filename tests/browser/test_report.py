@@ -125,6 +125,29 @@ def test_paper_has_whole_tables_and_no_controls(reports, visit, lang):
     assert overflow(page) <= 0
 
 
+def test_a_command_breaks_only_between_its_words(reports, visit):
+    page = visit(reports["en"], **PHONE)
+    broken = page.locator(".command code").evaluate_all(
+        """all => all.flatMap((code) => [...code.childNodes]).filter((word) => {
+            const range = new Range();
+            range.selectNodeContents(word);
+            return word.textContent.trim() && range.getClientRects().length > 1;
+        }).map((word) => word.textContent)"""
+    )
+    assert broken == []
+    expect(run(page, "1.4").locator("code")).to_have_text(
+        "rosenblatt train square --rule batch --init -1,-1,0"
+    )
+
+
+def test_a_phone_shows_the_shares_of_a_proof_whole(rosenblatt, visit, tmp_path):
+    classes = ["(0.697,0.46) (0.403,0.237)", "(0.36,0.37) (0.719,0.103)"]
+    rosenblatt("report", *classes, "--lang", "zh", cwd=tmp_path)
+    table = visit(tmp_path / "report/index.html", **PHONE).locator(".verdict .table")
+    expect(table).to_contain_text("122289/158555")
+    assert table.evaluate("it => it.scrollWidth <= it.clientWidth")
+
+
 def test_names_that_look_like_markup_stay_text(rosenblatt, visit, tmp_path):
     table = "<b>,a&b,50%\n0,0,=1+1\n0,1,=1+1\n1,0,</script><i>\n1,1,</script><i>\n"
     (tmp_path / "odd.csv").write_text(table)
