@@ -3,12 +3,14 @@
 //! Minimise Σ max(0, 1 − a·y)², with a ridge that fades away. Either a comes to separate the rows, or
 //! at the minimum the shortfalls r give Σ r·y = 0 up to rounding, and `proof::bound` can accept them.
 //! It needs independent columns, so those that are not get a recipe, and the search is made again.
+//! If the steps run out first, `interior` takes over.
 //!
 //! Tall data is decided on a few rows for each column, to which those that fail are added.
 
 use super::fit::loss::{Demand, Loss};
 use super::fit::newton::{Local, Newton};
-use super::{ANY_SEPARATOR, Solver, shortened};
+use super::{ANY_SEPARATOR, Solver, interior, shortened};
+use crate::algebra::rows::products;
 use crate::algebra::{Cholesky, Gram};
 use crate::proof::checker::Problem;
 use crate::proof::table::{Recipe, Recipes, Table};
@@ -17,7 +19,8 @@ use crate::{Decimal, Result, Verdict};
 const ROWS_PER_COLUMN: usize = 5;
 const ROUNDS: usize = 40;
 const REPAIRS: usize = 8;
-const MOST_STEPS: usize = 120;
+/// It takes more only if many rows keep changing sides.
+const MOST_STEPS: usize = 24;
 /// The ridge falls from the first to the second, for each row. A table's values are near 1.
 const RIDGES: [f64; 2] = [1e-2, 1e-12];
 /// A shortfall below this may be the ridge's doing, or rounding's.
@@ -26,15 +29,19 @@ const FAINT: f64 = 1e-4;
 const THIN: f64 = 1e-7;
 
 /// Where Newton's method stopped.
-enum Found {
+pub(super) enum Found {
     Separating(Vec<f64>),
-    /// Each row's 1 − a·y.
+    /// Each row's 1 − a·y, or other weights with which the rows cancel.
     Shortfalls(Vec<f64>),
 }
 
 impl Solver<'_> {
-    pub(super) fn decide_by_newton(&self, problem: Problem) -> Result<Option<Verdict>> {
-        let mut rows = first_rows(problem, ROWS_PER_COLUMN * self.width());
+    pub(super) fn decide_by_newton(
+        &self,
+        problem: Problem,
+        fit: &[f64],
+    ) -> Result<Option<Verdict>> {
+        let mut rows = first_rows(problem, fit, ROWS_PER_COLUMN * self.width());
         let (mut recipes, mut repairs) = (Recipes::new(), 0);
         let mut start: Option<(Vec<Decimal>, f64)> = None;
         for _ in 0..ROUNDS {
@@ -114,7 +121,8 @@ impl Solver<'_> {
             }
             // What is left of Σ r·y must be small beside any one row.
             if ridge == last && step.promise * newton.standing.loss < 1e-6 {
-                break;
+                let shortfalls = newton.surface.loss.shortfalls().map(|(_, shortfall)| shortfall);
+                return Ok((Found::Shortfalls(shortfalls.collect()), ridge));
             }
             if newton.penalty(ridge) < 0.02 * newton.standing.loss {
                 ridge = (ridge / 1e4).max(last);
@@ -122,8 +130,8 @@ impl Solver<'_> {
                 ridge = (ridge / 8.0).max(last);
             }
         }
-        let shortfalls = newton.surface.loss.shortfalls().map(|(_, shortfall)| shortfall);
-        Ok((Found::Shortfalls(shortfalls.collect()), ridge))
+        let Newton { surface: Local { loss, .. }, direction, .. } = newton;
+        Ok((interior::balance(&loss, direction, self.pulse)?, ridge))
     }
 
     /// Deals with the columns that depend on others in these rows, and says whether there were any.
@@ -173,12 +181,22 @@ impl Solver<'_> {
 }
 
 /// About `count` rows, evenly spaced, with as many of the smaller class as of the other if it has them.
-fn first_rows(problem: Problem, count: usize) -> Vec<usize> {
-    let all = 0..problem.samples.rows();
+/// Given a `fit`, they are among those that hold it in place, which are the hardest to separate.
+fn first_rows(problem: Problem, fit: &[f64], count: usize) -> Vec<usize> {
+    let mut all = Vec::from_iter(0..problem.samples.rows());
     if all.len() <= count + count / 2 {
-        return all.collect();
+        return all;
     }
-    let (mut few, mut many): (Vec<_>, Vec<_>) = all.partition(|&row| problem.sign(row) > 0.0);
+    if let [bias, slopes @ ..] = fit {
+        let scores = products(problem.samples.matrix(), all.len(), |row| (row, 1.0), slopes);
+        let product = |row: usize| problem.sign(row) * (bias + scores[row]);
+        let holding = all.iter().filter(|&&row| product(row) < 1.0).count().max(count);
+        all.select_nth_unstable_by(holding - 1, |&a, &b| product(a).total_cmp(&product(b)));
+        all.truncate(holding);
+        all.sort_unstable();
+    }
+    let (mut few, mut many): (Vec<_>, Vec<_>) =
+        all.into_iter().partition(|&row| problem.sign(row) > 0.0);
     if few.len() > many.len() {
         std::mem::swap(&mut few, &mut many);
     }

@@ -16,6 +16,7 @@ mod check;
 mod exact;
 pub(crate) mod fit;
 mod frame;
+mod interior;
 mod kesler;
 mod long;
 mod nearest;
@@ -143,7 +144,12 @@ impl<'a> Solver<'a> {
 
     /// The verdict on one class against the rest.
     pub fn decide(&self, class: usize) -> Result<Verdict> {
-        let (problem, mut verdict) = (self.problem(class), self.decide_strictly(class)?);
+        self.decide_after(class, &[])
+    }
+
+    /// The same, sooner if a soft-margin `fit` is given. It has a place for the bias.
+    pub fn decide_after(&self, class: usize, fit: &[f64]) -> Result<Verdict> {
+        let (problem, mut verdict) = (self.problem(class), self.decide_strictly(class, fit)?);
         if let Verdict::NotSeparable(witness) = &verdict
             && witness.rows.iter().all(|&row| problem.may_tie(row))
         {
@@ -181,7 +187,7 @@ impl<'a> Solver<'a> {
         Ok(verdict)
     }
 
-    fn decide_strictly(&self, class: usize) -> Result<Verdict> {
+    fn decide_strictly(&self, class: usize, fit: &[f64]) -> Result<Verdict> {
         let problem = Problem { ties: Ties::Mistake, ..self.problem(class) };
         let (rows, width) = (self.samples.rows(), self.width());
         let wants_exact = match self.proof {
@@ -197,10 +203,12 @@ impl<'a> Solver<'a> {
             }
             let mut found = match is_wide {
                 true => self.decide_by_fitting(problem)?,
+                // With a fit to choose its rows, Newton's method is as quick.
+                false if !fit.is_empty() => None,
                 false => self.separate_by_few_rows(problem)?.map(Verdict::Separable),
             };
             if found.is_none() && has_gram {
-                found = self.decide_by_newton(problem)?;
+                found = self.decide_by_newton(problem, fit)?;
             }
             match found {
                 Some(Verdict::NotSeparable(witness)) if wants_exact && !witness.is_exact() => {}

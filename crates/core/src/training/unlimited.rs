@@ -194,8 +194,9 @@ impl Data for AtHand<'_> {
         Ok(self.solver()?.identical_pair(part).is_some())
     }
 
-    fn decide(&self, part: usize, _: &[Vec<f64>]) -> Result<Finding> {
-        let verdict = self.solver().and_then(|solver| solver.decide(part));
+    fn decide(&self, part: usize, guess: &[Vec<f64>]) -> Result<Finding> {
+        let fit = if let [line] = guess { &line[..] } else { &[] };
+        let verdict = self.solver().and_then(|solver| solver.decide_after(part, fit));
         Finding::of(verdict, |separator| {
             self.solver().ok()?.lists(part, separator, self.plan.options, self.plan.layout)
         })

@@ -8,16 +8,16 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
-use super::loss::Loss;
+use super::loss::{Demand, Loss};
 use crate::Result;
 use crate::algebra::rows::inner;
 use crate::fast::{add_row, dot_row, prefetch, prefetch_row, squared_row_length, vectorised};
 use crate::rule::plan::FITS_IN_CACHE;
 use crate::watch::Pulse;
 
-/// A demand that is met by this much rests until the next full sweep.
+/// A demand that is met by this much rests until all the rows are scored again.
 const WELL_MET: f64 = 0.1;
-/// At least one sweep in this many is full.
+/// That happens after at most this many sweeps.
 const LONGEST_REST: usize = 10;
 /// What a visit costs besides its values, in multiply-adds.
 const VISIT: usize = 40;
@@ -36,6 +36,7 @@ pub(crate) struct Descent<'a> {
 }
 
 impl<'a> Descent<'a> {
+    /// It starts from zero, with the demands that the loss's present weights do not meet well.
     pub fn new(loss: Loss<'a>, pulse: &'a Pulse<'a>) -> Self {
         let (count, direction) = (loss.demands.len(), vec![0.0; loss.matrix.columns()]);
         let (shares, squared_lengths) = (vec![0.0; count], vec![0.0; count]);
@@ -51,25 +52,37 @@ impl<'a> Descent<'a> {
 
     /// Whether it came within the share `tolerance` of the minimum before `work` passed `allowance`.
     pub fn minimise(&mut self, ridge: f64, tolerance: f64, allowance: f64) -> Result<bool> {
-        let (count, mut awake, mut settled) = (self.shares.len(), Vec::new(), false);
-        let (mut sweeps_left, mut is_near) = (0, false);
-        while !settled && self.work < allowance {
-            if is_near || sweeps_left == 0 {
-                (awake, sweeps_left) = ((0..count).collect(), LONGEST_REST);
+        while self.work < allowance {
+            let is_awake = |(at, (_, shortfall)): (usize, (_, f64))| {
+                (self.shares[at] > 0.0 || shortfall > -WELL_MET).then_some(at)
+            };
+            let mut awake = Vec::from_iter(self.loss.shortfalls().enumerate().filter_map(is_awake));
+            for _ in 0..LONGEST_REST {
+                self.work +=
+                    self.sweep_work() * (awake.len() + 1) as f64 / (self.shares.len() + 1) as f64;
+                let gap = self.sweep(&mut awake, ridge)?;
+                if gap <= tolerance * self.dual_value(ridge) || self.work >= allowance {
+                    break;
+                }
             }
-            let is_full = awake.len() == count;
-            self.work += self.sweep_work() * (awake.len() + 1) as f64 / (count + 1) as f64;
-            is_near = self.sweep(&mut awake, ridge)? <= tolerance * self.dual_value(ridge);
-            (settled, sweeps_left) = (is_near && is_full, sweeps_left - 1);
+            // In order and on every core, scoring all the rows takes a fraction of a sweep.
+            self.loss.move_to(&self.direction);
+            self.work += self.sweep_work() / 4.0;
+            let pairs = self.loss.shortfalls().zip(&self.shares);
+            let gaps = pairs.map(|((demand, shortfall), &share)| {
+                gap(demand, shortfall.min(self.loss.cap), share, ridge)
+            });
+            if gaps.sum::<f64>() <= tolerance * self.dual_value(ridge) {
+                return Ok(true);
+            }
         }
-        self.loss.move_to(&self.direction);
-        Ok(settled)
+        Ok(false)
     }
 
     /// Visits the demands that are awake. Returns about how far the objective was from its minimum.
     fn sweep(&mut self, awake: &mut Vec<usize>, ridge: f64) -> Result<f64> {
         let Self { loss: Loss { matrix, demands, cap, .. }, direction, shares, .. } = self;
-        let (mut order, mut gap) = (std::mem::take(awake), 0.0);
+        let (mut order, mut gaps) = (std::mem::take(awake), 0.0);
         let is_large = matrix.stored() > 4 * FITS_IN_CACHE;
         order.shuffle(&mut self.random);
         for order in order.chunks(VISITS_PER_PULSE) {
@@ -95,14 +108,14 @@ impl<'a> Descent<'a> {
                     *square = squared_row_length(simd, row);
                 }
                 let (give, share) = (ridge / demand.weight, shares[at]);
-                gap += demand.weight * (shortfall.max(0.0).min(*cap) - give * share).powi(2);
+                gaps += gap(&demand, shortfall.min(*cap), share, ridge);
                 let wanted = share + (shortfall - give * share) / (*square + give);
                 shares[at] = wanted.max(0.0).min(*cap / give);
                 let gain = demand.sign * (shares[at] - share);
                 add_row(direction, row, |_, x| gain * x);
             });
         }
-        Ok(gap)
+        Ok(gaps)
     }
 
     /// The minimum is no lower than this.
@@ -112,4 +125,10 @@ impl<'a> Descent<'a> {
             .map(|(demand, share)| share * (2.0 * demand.target - ridge * share / demand.weight));
         ridge * (gains.sum::<f64>() - inner(&self.direction, &self.direction))
     }
+}
+
+/// One demand's part in the distance from the minimum.
+#[inline(always)]
+fn gap(demand: &Demand, capped_shortfall: f64, share: f64, ridge: f64) -> f64 {
+    demand.weight * (capped_shortfall.max(0.0) - ridge / demand.weight * share).powi(2)
 }

@@ -32,7 +32,11 @@ impl<'a> InMemory<'a> {
     }
 
     pub fn minimiser_of(&self, demands: Vec<Demand>, start: &[f64]) -> Quicker<'_> {
-        let descent = Descent::new(Loss::new(&self.scaled, demands, CAP), self.pulse);
+        let mut loss = Loss::new(&self.scaled, demands, CAP);
+        if !start.is_empty() {
+            loss.move_to(start);
+        }
+        let descent = Descent::new(loss, self.pulse);
         Quicker { descent: Some(descent), newton: None, start: start.to_vec(), pulse: self.pulse }
     }
 }
@@ -47,6 +51,7 @@ impl Rows for InMemory<'_> {
 pub(crate) struct Quicker<'a> {
     descent: Option<Descent<'a>>,
     newton: Option<Newton<Local<'a>>>,
+    /// The weights under which the loss stands until Newton's method takes it over.
     start: Vec<f64>,
     pulse: &'a Pulse<'a>,
 }
@@ -65,12 +70,9 @@ impl Minimiser for Quicker<'_> {
                 self.start = direction;
             }
         }
-        if let Some(Descent { mut loss, .. }) = self.descent.take() {
+        if let Some(Descent { loss, .. }) = self.descent.take() {
             let mut start = std::mem::take(&mut self.start);
-            match start.is_empty() {
-                true => start.resize(loss.matrix.columns(), 0.0),
-                false => loss.move_to(&start),
-            }
+            start.resize(loss.matrix.columns(), 0.0);
             self.newton = Some(Newton::new(Local::new(loss, self.pulse), start)?);
         }
         self.newton.as_mut().expect("one method or the other").minimise(ridge, tolerance)
