@@ -24,10 +24,10 @@ def narrowed(rows: Rows) -> tuple[Rows, Columns]:
         isinstance(rows, Csr)
         and 0 < len(rows.values) < rows.columns / _FEW_VALUES
         and math.isfinite(rows.values.sum())
+        and (found := _native.columns_in_use(rows))
     ):
-        columns, places = _native.columns_in_use(rows.indices)
-        if columns[-1] < rows.columns:
-            return rows._replace(indices=places, columns=len(columns)), columns
+        columns, places = found
+        return rows._replace(indices=places, columns=len(columns)), columns
     return rows, None
 
 

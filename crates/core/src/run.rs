@@ -78,8 +78,6 @@ pub enum Source {
     Best,
     /// The mean of the rule's weights.
     Average,
-    /// The mean over a second, shuffled run. Only version 0.1 made one.
-    ShuffledAverage,
     /// The solver: a soft-margin fit, or the separator of a proof.
     Solver,
     /// The solver: the widest separator, or one near it, with columns on one scale.

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 use rosenblatt::{Arithmetic, Inspector, Method, Model, Options, Run, Samples, Witness};
+use rosenblatt_runner::ends_at_once;
 use rosenblatt_runner::record::working::in_written_order;
 use rosenblatt_runner::record::{KeptUpdate, Recording, Scheme, UsedColumns};
-use rosenblatt_runner::{ends_at_once, weighs_rows};
 use rosenblatt_text::{Lang, Names};
 
 use crate::Error;
@@ -118,7 +118,7 @@ impl<'a> Figures<'a> {
     pub fn with_pinned(self, other: Option<Self>) -> Self {
         let shape = |of: &Self| {
             let whole = of.scheme == Scheme::Two && of.recording.columns.is_none();
-            let whole = whole && !weighs_rows(of.options);
+            let whole = whole && !of.options.weighs_rows();
             whole.then_some((of.features, of.options.degree, of.options.bias))
         };
         let pinned = other.filter(|other| shape(other).is_some() && shape(other) == shape(&self));
@@ -153,7 +153,7 @@ impl<'a> Figures<'a> {
     pub(crate) fn returned_weights(&self) -> Vec<f64> {
         let part = &self.run.parts[0];
         let weights = self.model.weights()[..self.inspector.lists()].iter().flatten().copied();
-        if !weighs_rows(self.options) {
+        if !self.options.weighs_rows() {
             return weights.collect();
         }
         let signed = |(&alpha, &label): (&f64, &u32)| if label == 0 { alpha } else { -alpha };
@@ -179,7 +179,7 @@ impl<'a> Figures<'a> {
             return Vec::new();
         }
         // Under a kernel, every score of every frame costs a pass over the rows.
-        let is_costly = weighs_rows(self.options) && self.samples.rows() > 1000;
+        let is_costly = self.options.weighs_rows() && self.samples.rows() > 1000;
         let detail = if is_costly { Detail::ANIMATION } else { detail };
         let tapes = &self.recording.tapes;
         let kept: usize = tapes.iter().map(|tape| tape.kept.len()).sum();

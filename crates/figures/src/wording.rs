@@ -3,9 +3,7 @@
 use itertools::Itertools;
 use rosenblatt::{Outcome, Part, Polynomial, Source};
 use rosenblatt_runner::record::Scheme;
-use rosenblatt_runner::{
-    Words, describe_ending, describe_source, ends_at_once, method_name, weighs_rows,
-};
+use rosenblatt_runner::{Words, describe_ending, describe_source, ends_at_once, method_name};
 use rosenblatt_text::number::{count, subscript};
 use rosenblatt_text::phrase::{UPDATES, and_list, capitalized, counted};
 use rosenblatt_text::say;
@@ -40,9 +38,9 @@ impl Figures<'_> {
         let number = place + usize::from(!self.options.bias);
         let bias = self.lang.pick("bias", "偏置").into();
         let factor = match (number, Polynomial::new(self.features, self.options.degree)) {
-            (0, _) if weighs_rows(self.options) => return ["b".into(), bias],
+            (0, _) if self.options.weighs_rows() => return ["b".into(), bias],
             (0, _) => bias,
-            _ if weighs_rows(self.options) => {
+            _ if self.options.weighs_rows() => {
                 let row = self.names.row(number - 1);
                 let symbol = format!("α{0}t{0}", subscript(row));
                 return [symbol, say!(self.lang, "row {row}", "样本 {row}")];
@@ -69,7 +67,7 @@ impl Figures<'_> {
             (Source::Last, Outcome::Fitted) => ["Fitted weights", "拟合的权向量"],
             (Source::Last, _) => ["Last weights", "最后的权向量"],
             (Source::Best, _) => ["Best weights", "口袋中的权向量"],
-            (Source::Average | Source::ShuffledAverage, _) => ["Averaged weights", "平均权向量"],
+            (Source::Average, _) => ["Averaged weights", "平均权向量"],
         })
     }
 

@@ -9,8 +9,7 @@ use rosenblatt_input::{BUILT_IN, Dataset};
 use rosenblatt_report::{Narrator, outcome_label};
 use rosenblatt_runner::record::{Recorder, Recording};
 use rosenblatt_runner::{
-    Data, DataRequest, Result, Setting, describe_options, leave_out_untaken, train, weighs_rows,
-    with_settings,
+    Data, DataRequest, Result, Setting, describe_options, leave_out_untaken, train, with_settings,
 };
 use rosenblatt_text::{Lang, message};
 use serde::Deserialize;
@@ -55,7 +54,7 @@ impl Experiment {
         let data = self.data()?;
         let options = options_of(self.settings.iter().map(|(name, text)| (&**name, &**text)))?;
         let Some(data) = data else { return Ok(None) };
-        if !weighs_rows(&options) {
+        if !options.weighs_rows() {
             let terms = Polynomial::new(data.samples.features(), options.degree)?.outputs();
             within(terms, limits::FEATURES, message!("terms", "多项式项").about("degree"))?;
         }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rosenblatt::Progress;
 use rosenblatt_figures::{Figures, Kind};
-use rosenblatt_runner::{Check, Error, Result, command_line, weighs_rows};
+use rosenblatt_runner::{Check, Error, Result, command_line};
 use rosenblatt_text::{Lang, refuse};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -73,7 +73,7 @@ impl Session {
             );
         }
         let Some((data, options)) = self.current.prepare()? else { return Ok(None) };
-        let check = (!weighs_rows(&options))
+        let check = (!options.weighs_rows())
             .then(|| data.check(&options, Some(&until(TIME, in_time))))
             .transpose()
             .map_err(|error| if is_stop(&error) { too_slow() } else { error })?;

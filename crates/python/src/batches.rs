@@ -2,26 +2,32 @@
 
 use std::num::NonZeroU64;
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray2};
+use numpy::{IntoPyArray, PyArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
+use rosenblatt::Matrix;
 
 use crate::settings::Settings;
+use crate::table::CsrArrays;
+use crate::threads::Threads;
 
 type Columns<'py> = (Bound<'py, PyArray1<isize>>, Bound<'py, PyArray1<u32>>);
 
-/// The distinct column indices in rising order, and each index's place among them.
+/// The columns in use in rising order, and each value's place among them, if few are in use.
 #[pyfunction]
-pub fn columns_in_use(indices: PyReadonlyArray1<u32>) -> PyResult<Columns> {
-    let mut entries = Vec::from_iter(indices.as_slice()?.iter().copied().zip(0u32..));
-    radsort::sort_by_key(&mut entries, |&(column, _)| column);
-    let (mut used, mut places) = (Vec::with_capacity(entries.len()), vec![0; entries.len()]);
-    for (column, at) in entries {
-        if used.last() != Some(&(column as isize)) {
-            used.push(column as isize);
-        }
-        places[at as usize] = used.len() as u32 - 1;
-    }
-    Ok((used.into_pyarray(indices.py()), places.into_pyarray(indices.py())))
+pub fn columns_in_use<'py>(py: Python<'py>, rows: CsrArrays) -> PyResult<Option<Columns<'py>>> {
+    let (starts, indices, values) = (rows.0.as_slice()?, rows.1.as_slice()?, rows.2.as_slice()?);
+    let columns = rows.3;
+    let found = Threads::ONE.run(py, 0, |_| {
+        let narrowed = Matrix::sparse(starts, indices, values, columns)?.without_empty_columns([]);
+        Ok(narrowed.map(|(narrow, used)| {
+            let mut places = Vec::with_capacity(indices.len());
+            for row in 0..narrow.rows() {
+                places.extend(narrow.row(row).entries().map(|(place, _)| place as u32));
+            }
+            (Vec::from_iter(used.into_iter().map(|column| column as isize)), places)
+        }))
+    })?;
+    Ok(found.map(|(used, places)| (used.into_pyarray(py), places.into_pyarray(py))))
 }
 
 /// Does to `coef`, in place, what the penalty does in so many visits to rows of zeros.

@@ -36,7 +36,7 @@ mod _native {
         frames::{copy_columns, plain_classes},
         labels::{group_bytes, group_objects, renumber},
         layout::in_row_order,
-        predict::{classify, count_errors, scores},
+        predict::{classify, scores},
         settings::options,
         training::{check, train},
     };

@@ -6,7 +6,6 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 use rosenblatt::{Error, Matrix, Model, Options, Progress, Result, Scorer};
 
-use crate::data::Data;
 use crate::errors::relocated;
 use crate::labels::swapped;
 use crate::layout::{BAND, rows_per_tile};
@@ -86,17 +85,6 @@ pub fn scores<'py>(
     let task = |scorer: &Scorer, matrix: &Matrix| scorer.scores(matrix);
     let scores = with_table!(rows, table => by_tiles(rows.py(), table, &weights, task));
     Ok(scores?.into_pyarray(rows.py()))
-}
-
-/// How many of the rows that have weight get the wrong class.
-#[pyfunction]
-pub fn count_errors(data: Data, weights: Weights) -> PyResult<usize> {
-    let lines = weights.lines()?;
-    let (errors, _) = data.run(&weights.2, |samples, _, _| {
-        let classes = lines.scorer(samples.features())?.predict(samples.matrix())?;
-        Ok(classes.iter().zip(samples.labels()).filter(|(got, want)| got != want).count())
-    })?;
-    Ok(errors)
 }
 
 /// Takes a tile of rows at a time, so that no copy is made of all of X, and not all the weights

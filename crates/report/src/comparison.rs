@@ -3,9 +3,7 @@
 use itertools::Itertools;
 use rosenblatt::{Options, Question, Source};
 use rosenblatt_runner::record::working::in_written_order;
-use rosenblatt_runner::{
-    Data, Measure, Setting, Shape, Spread, Trial, Value, shared_settings, weighs_rows,
-};
+use rosenblatt_runner::{Data, Measure, Setting, Shape, Spread, Trial, Value, shared_settings};
 use rosenblatt_text::Lang;
 use rosenblatt_text::phrase::vector;
 use rosenblatt_text::table::{Cell, Column, Format, Table};
@@ -84,7 +82,7 @@ impl Comparison {
             it.add(Column::number(lang.of(SD)).in_csv(["cv_sd"]), share(|it| it.sd));
         }
         if csv && extras.weights {
-            let weighted = runs.iter().filter(|options| !weighs_rows(options));
+            let weighted = runs.iter().filter(|options| !options.weighs_rows());
             let degree = weighted.map(|options| options.degree).max().unwrap_or(1);
             let widest = Question { bias: runs.iter().any(|options| options.bias), degree };
             it.add(weight_columns(sets, widest), move |data, trial| {
@@ -93,7 +91,7 @@ impl Comparison {
         } else if !csv && sets.iter().all(|data| data.samples.classes() == 2) {
             it.add(Column::text(lang.pick("Weights", "权向量")), |_, trial| {
                 let weights = in_written_order(trial.run.weights().to_vec(), &trial.options);
-                if weighs_rows(&trial.options) {
+                if trial.options.weighs_rows() {
                     format!("α = {}", vector(&trial.run.parts[0].alpha)).into()
                 } else if trial.needs_all_digits {
                     Cell::WholeVector(weights)
@@ -176,7 +174,7 @@ fn weight_columns(sets: &[&Data], widest: Question) -> Column {
 /// The weights with a zero for each term of `widest` that the trial lacks.
 fn padded_weights(data: &Data, trial: &Trial, widest: Question) -> Cell {
     let width = Narrator::of(data, Lang::En).terms(widest).len();
-    if weighs_rows(&trial.options) {
+    if trial.options.weighs_rows() {
         return "".into();
     }
     let mut all = Vec::new();

@@ -12,11 +12,6 @@ pub fn ends_at_once(options: &Options) -> bool {
     !options.takes("max_passes")
 }
 
-/// Whether the weights belong to rows, and not to features.
-pub fn weighs_rows(options: &Options) -> bool {
-    options.weighs_rows()
-}
-
 /// What a run saw. To separate that says nothing of any rows that were held out.
 pub fn trained_on(held_out: bool, lang: Lang) -> &'static str {
     lang.of(if held_out { ["the training rows", "训练样本"] } else { ["the data", "数据"] })
@@ -121,7 +116,7 @@ fn describe_outcome(parts: &[Part], options: &Options, data: &str, lang: Lang) -
             "{who} came to rest after {updates}, without separating {data}.",
             "{who}经过 {updates}后趋于稳定，但没有把{data}完全分开。"
         ),
-        Outcome::NotSeparable if weighs_rows(options) => say!(
+        Outcome::NotSeparable if options.weighs_rows() => say!(
             lang,
             "The data is not separable under this kernel, so {who} was stopped after {updates}.",
             "数据在这个核函数下不可分，{who}在 {updates}后停止。"
@@ -207,9 +202,6 @@ pub fn describe_source(part: &Part, options: &Options, lang: Lang) -> Option<Str
             say!(lang, "{who}'s best weights (pocket)", "{who}的最优权向量（口袋算法）")
         }
         Source::Average => say!(lang, "the mean of {who}'s weights", "{who}权向量的平均"),
-        Source::ShuffledAverage => {
-            say!(lang, "the mean over a second, shuffled run", "打乱顺序另行训练所得的平均")
-        }
         Source::Widest if part.finished_by == Finisher::Perceptron => say!(
             lang,
             "the solver, whose wide margin predicts better; --keep last gives {who}'s own",

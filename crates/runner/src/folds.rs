@@ -8,7 +8,7 @@ use rosenblatt_input::Schema;
 use rosenblatt_text::{Message, message};
 
 use crate::memory::in_batches;
-use crate::{Data, Error, Result, Spread, class_sizes, train, weighs_rows, with_targets_of};
+use crate::{Data, Error, Result, Spread, class_sizes, train, with_targets_of};
 
 /// How a run's options did on each fold.
 #[derive(Debug, Clone, PartialEq)]
@@ -61,7 +61,7 @@ fn accuracy(
     let options = Options { every_visit: false, ..options.into_owned() };
     let mut fold = data.split(kept, held)?;
     // A line learns no weight for a column of zeros, but a kernel measures distance along it.
-    if weighs_rows(&options) {
+    if options.weighs_rows() {
         fold.forget_unseen_categories()?;
     }
     let watch = Watch { on_progress: progress, ..Watch::default() };

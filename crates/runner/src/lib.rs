@@ -25,7 +25,7 @@ mod weights;
 pub use check::Check;
 pub use confusion::Confusion;
 pub use data::{Data, with_targets_of};
-pub use ending::{describe_ending, describe_source, ends_at_once, trained_on, weighs_rows};
+pub use ending::{describe_ending, describe_source, ends_at_once, trained_on};
 pub use error::{Error, FormError, Result};
 pub use folds::CrossValidation;
 pub use histogram::Histogram;

@@ -3,7 +3,7 @@
 use rosenblatt::{OnProgress, Options, Question, Verdict, Widest};
 use rosenblatt_text::Message;
 
-use crate::{Check, Data, Error, Result, weighs_rows};
+use crate::{Check, Data, Error, Result};
 
 /// The widest separator costs more than a verdict, so it is sought only in this many values.
 const MOST_VALUES_WIDENED: usize = 200_000;
@@ -39,7 +39,7 @@ impl Subject {
     pub fn verdict(&self, options: &Options) -> Option<&Verdict> {
         let same = Question::from(options) == Question::default() && self.data.holdout.is_none();
         match &self.check.as_ref().ok()?.verdicts[..] {
-            [verdict] if same && options.margin == 0.0 && !weighs_rows(options) => Some(verdict),
+            [verdict] if same && options.margin == 0.0 && !options.weighs_rows() => Some(verdict),
             _ => None,
         }
     }

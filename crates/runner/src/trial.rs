@@ -12,9 +12,7 @@ use rosenblatt_text::number::short;
 use rosenblatt_text::phrase::LONGEST_LIST;
 
 use crate::memory::in_batches;
-use crate::{
-    Confusion, CrossValidation, Data, Error, Result, command_words, require_memory, weighs_rows,
-};
+use crate::{Confusion, CrossValidation, Data, Error, Result, command_words, require_memory};
 
 /// Makes one run, unless it cannot fit in memory.
 pub fn train(samples: &Samples, options: &Options, watch: Watch) -> rosenblatt::Result<Run> {
@@ -111,7 +109,7 @@ impl Trial {
 
 fn survives_rounding(data: &Data, options: &Options, run: &Run) -> bool {
     let [weights] = run.model.weights() else { return false };
-    if weights.len() > LONGEST_LIST || weighs_rows(options) {
+    if weights.len() > LONGEST_LIST || options.weighs_rows() {
         return false;
     }
     let rounded =

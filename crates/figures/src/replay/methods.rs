@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rosenblatt::{Method, Part, Symbol, Update, Worked};
 use rosenblatt_runner::record::working::{describe_worked, worked_digits};
 use rosenblatt_runner::record::{KeptUpdate, Scheme};
-use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::number::{exact, short, subscript, typeset};
 
 use super::working::{COMPONENTS, MISTAKES, READ};
@@ -44,7 +43,7 @@ impl Figures<'_> {
     /// What the run returned, after the working that led to it.
     pub(super) fn result_lines(&self) -> Vec<String> {
         let part = &self.run.parts[0];
-        if self.scheme == Scheme::Rest && weighs_rows(self.options) {
+        if self.scheme == Scheme::Rest && self.options.weighs_rows() {
             let line = |(class, part): (usize, &Part)| {
                 format!("α[{}] = {}", self.class_labels[class], self.list(&part.alpha))
             };

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use rosenblatt::{Arithmetic, Method, Update};
 use rosenblatt_runner::record::{KeptUpdate, Scheme};
-use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::number::{count, exact, short, typeset};
 use rosenblatt_text::phrase::and_list;
 use rosenblatt_text::say;
@@ -86,7 +85,7 @@ impl Figures<'_> {
         let revived = before.map(|before| update.revived(before, &self.inspector));
         lines.extend(match (revived, self.options.method) {
             (None, _) => self.standing_lines(update),
-            (Some(update), _) if weighs_rows(self.options) => self.kernel_working(&update),
+            (Some(update), _) if self.options.weighs_rows() => self.kernel_working(&update),
             (Some(update), Method::Perceptron) if self.scheme == Scheme::Scores => {
                 self.scores_working(&update)
             }
@@ -105,7 +104,7 @@ impl Figures<'_> {
 
     /// Weights as they stand: one line, or one for each of the first classes.
     pub(super) fn weight_lines(&self, weights: &[f64]) -> Vec<String> {
-        if weighs_rows(self.options) {
+        if self.options.weighs_rows() {
             let bias = self.options.bias.then(|| format!("b = {}", self.number(weights[0])));
             return bias.into_iter().collect();
         }

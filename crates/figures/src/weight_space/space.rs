@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use rosenblatt_runner::record::Scheme;
-use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::number::count;
 use rosenblatt_text::say;
 
@@ -36,7 +35,7 @@ impl<'a> Space<'a> {
         let lang = figures.lang;
         let (width, part) = (figures.inspector.width(), &figures.run.parts[0]);
         let mut notes = Vec::from_iter(subject(figures));
-        if weighs_rows(figures.options) {
+        if figures.options.weighs_rows() {
             notes.push(say!(
                 lang,
                 "Under a kernel, a holds each row's αt besides any bias, and a sample's y holds its kernel values with every row.",
@@ -101,7 +100,7 @@ impl<'a> Space<'a> {
             titles.push(say!(lang, "Update", "修正次数"));
         }
         let cubed = |point: Vector| cubed(&scales, point);
-        let kernel_scores = weighs_rows(figures.options).then(|| {
+        let kernel_scores = figures.options.weighs_rows().then(|| {
             let axes = Vec::from_iter(basis.iter().map(Vec::as_slice));
             figures.scorer.scores_under(&axes, figures.samples.matrix())
         });

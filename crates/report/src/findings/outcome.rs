@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use rosenblatt::{Outcome, Question, StoppedBy};
-use rosenblatt_runner::{Trial, ends_at_once, weighs_rows};
+use rosenblatt_runner::{Trial, ends_at_once};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{ERRORS, UPDATES, capitalized, counted};
 use rosenblatt_text::say;
@@ -145,7 +145,7 @@ impl Runs<'_> {
     fn proved(&self, some: &[&Trial]) -> String {
         let (lang, data) = (self.lang, self.data());
         let is_plain = |Trial { options, .. }: &&Trial| {
-            Question::from(options) == Question::default() && !weighs_rows(options)
+            Question::from(options) == Question::default() && !options.weighs_rows()
         };
         let boundary = match some.iter().all(is_plain) {
             true => Narrator::of(&self.subject.data, lang).boundary(1),

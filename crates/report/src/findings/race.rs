@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 use rosenblatt::{Counts, Method, Source};
-use rosenblatt_runner::{Trial, ends_at_once, weighs_rows};
+use rosenblatt_runner::{Trial, ends_at_once};
 use rosenblatt_text::number::count;
 use rosenblatt_text::phrase::{UPDATES, and_list, counted, measure};
 use rosenblatt_text::{Lang, say};
@@ -167,7 +167,7 @@ impl<'a> Runs<'a> {
 /// The weights that a run reached by itself, unless they belong to rows.
 fn own_weights(trial: &Trial) -> Option<Vec<f64>> {
     let is_own = trial.run.parts.iter().all(|part| !part.source.is_solvers());
-    Some(trial.weights().filter(|_| is_own && !weighs_rows(&trial.options))?.concat())
+    Some(trial.weights().filter(|_| is_own && !trial.options.weighs_rows())?.concat())
 }
 
 /// Whether nothing but the step gives a run's weights a size.

@@ -2,7 +2,6 @@
 
 use rosenblatt::{Options, Update};
 use rosenblatt_runner::record::Trace;
-use rosenblatt_runner::weighs_rows;
 use rosenblatt_text::Names;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
@@ -38,7 +37,7 @@ pub fn trace_entry(
         mistakes: row_numbers(update.mistakes, names),
         step: Numbers(update.step),
         passed: update.passed.map(|row| names.row(row)),
-        weights: (!weighs_rows(options))
+        weights: (!options.weighs_rows())
             .then(|| Lists(update.weights.chunks(trace.width).map(Numbers).collect())),
         alpha: options.kernel.map(|_| Numbers(update.alpha)),
         bias: options.kernel.map(|_| Number(if options.bias { update.weights[0] } else { 0.0 })),

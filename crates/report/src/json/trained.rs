@@ -5,7 +5,7 @@ use rosenblatt::{
     Tuning,
 };
 use rosenblatt_input::taken_options;
-use rosenblatt_runner::{Confusion, CrossValidation, Data, Spread, Trial, weighs_rows};
+use rosenblatt_runner::{Confusion, CrossValidation, Data, Spread, Trial};
 use rosenblatt_text::Lang;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -128,7 +128,7 @@ impl<'a> Trained<'a> {
         let has_alpha = run.parts.iter().all(|part| part.alpha.len() == data.samples.rows());
         let dual = weights.filter(|_| has_alpha);
         let bias = |list: &Vec<f64>| Number(if options.bias { list[0] } else { 0.0 });
-        let question = if weighs_rows(options) { Question::default() } else { options.into() };
+        let question = if options.weighs_rows() { Question::default() } else { options.into() };
         Self {
             about: About::new(data, weights.map(|_| question)),
             settings: Settings::new(options),
@@ -145,13 +145,13 @@ impl<'a> Trained<'a> {
             counts: run.counts,
             errors: run.errors,
             weights: weights
-                .filter(|_| !weighs_rows(options))
+                .filter(|_| !options.weighs_rows())
                 .map(|lists| Lists(lists.iter().map(|list| Numbers(list)).collect())),
             weights_from: (!several).then(|| run.parts[0].source),
             witness: Proof::first(run.parts.iter().map(witness), names)
                 .filter(|_| run.outcome == Outcome::NotSeparable),
             caveats: weights
-                .filter(|_| run.outcome == Outcome::Separated && !weighs_rows(&trial.options))
+                .filter(|_| run.outcome == Outcome::Separated && !trial.options.weighs_rows())
                 .map(|_| Caveats::new(data, 0, (&trial.options).into())),
             tuning: run.parts[0].tuning,
             per_class: several.then(|| run.parts.iter().enumerate().map(of_class).collect()),

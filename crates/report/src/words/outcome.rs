@@ -5,7 +5,7 @@ use rosenblatt::{
     Counts, Finisher, Inexact, Keep, Method, Options, Outcome, Part, Run, Source, StoppedBy,
 };
 use rosenblatt_runner::{
-    Trial, Words, describe_ending, describe_source, ends_at_once, method_name, weighs_rows,
+    Trial, Words, describe_ending, describe_source, ends_at_once, method_name,
 };
 
 use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
@@ -29,7 +29,6 @@ pub(crate) fn source_label(source: Source, options: &Options, lang: Lang) -> &'s
         Source::Last => ["perceptron's last", "感知器（最后）"],
         Source::Best => ["perceptron's best", "感知器（最优）"],
         Source::Average => ["perceptron's mean", "感知器（平均）"],
-        Source::ShuffledAverage => ["second run's mean", "另行训练（平均）"],
         Source::Solver | Source::Widest => ["solver", "求解器"],
     })
 }
@@ -170,7 +169,10 @@ impl Narrator<'_> {
             blocks.extend(self.proof(trial, witness));
         }
         // With rows held out, or a kernel's own features, chance is not the question.
-        if test.is_none() && !options.has_limit() && !ends_at_once(options) && !weighs_rows(options)
+        if test.is_none()
+            && !options.has_limit()
+            && !ends_at_once(options)
+            && !options.weighs_rows()
         {
             let separated = run.parts.iter().positions(|part| part.outcome == Outcome::Separated);
             blocks.extend(self.caveats(separated, options.into()));
@@ -207,9 +209,11 @@ impl Narrator<'_> {
     }
 
     fn advice(&self, run: &Run, options: &Options) -> Option<String> {
-        let awaits_clean_pass = options.ends_at_a_clean_pass() && !options.all_passes;
+        let awaits_clean_pass = options.ends_at_a_clean_pass();
         let advice = match (run.outcome, run.finished_by) {
-            _ if weighs_rows(options) || run.parts.iter().any(|part| part.diverged) => return None,
+            _ if options.weighs_rows() || run.parts.iter().any(|part| part.diverged) => {
+                return None;
+            }
             (Outcome::Limit, Finisher::Solver) => {
                 ["'rosenblatt check' prints them.", "rosenblatt check 可输出完整的权值。"]
             }

@@ -109,7 +109,7 @@ impl Recorder {
             Scheme::Two | Scheme::Scores => 1,
         };
         let columns = UsedColumns::of(samples, options).map(|(columns, _)| columns);
-        let sparse = samples.matrix().is_sparse() && !crate::weighs_rows(options);
+        let sparse = samples.matrix().is_sparse() && !options.weighs_rows();
         Self { range, parts, sparse, columns, tapes: Vec::new(), passes: Passes::default() }
     }
 

@@ -13,7 +13,7 @@ use rosenblatt_text::{Lang, Names, say};
 
 use super::working::{bracketed, in_written_order, worked_digits};
 use super::{KeptUpdate, Scheme};
-use crate::{ends_at_once, weighs_rows};
+use crate::ends_at_once;
 
 /// Turns the updates of one run into rows.
 #[derive(Debug, Clone)]
@@ -61,7 +61,7 @@ impl<'a> Trace<'a> {
         lang: Lang,
     ) -> Self {
         let scheme = Scheme::of(samples, options);
-        let terms = match weighs_rows(options) {
+        let terms = match options.weighs_rows() {
             true => samples.rows(),
             false => {
                 Polynomial::new(samples.features(), options.degree).map_or(0, |it| it.outputs())
@@ -70,7 +70,7 @@ impl<'a> Trace<'a> {
         let width = terms + usize::from(options.bias);
         let small = scheme != Scheme::Scores
             && samples.rows() <= LONGEST_LIST
-            && (width <= LONGEST_LIST || weighs_rows(options));
+            && (width <= LONGEST_LIST || options.weighs_rows());
         let inspector = small.then(|| Inspector::new(samples, options).ok()).flatten();
         let mut trace =
             Self { samples, names, options, lang, scheme, width, inspector, fields: Vec::new() };
@@ -99,12 +99,12 @@ impl<'a> Trace<'a> {
             (Field::Step, corrects && options.takes("step")),
             (Field::Multiple, measures && in_fractions && options.step.len() <= 1),
             (Field::Alpha, options.kernel.is_some()),
-            (Field::Bias, weighs_rows(options) && options.bias),
-            (Field::Weights, !weighs_rows(options)),
+            (Field::Bias, options.weighs_rows() && options.bias),
+            (Field::Weights, !options.weighs_rows()),
             (Field::Targets, raises_targets),
             (Field::Errors, raises_targets),
             (Field::Products, products),
-            (Field::Criterion, criterion && !weighs_rows(options)),
+            (Field::Criterion, criterion && !options.weighs_rows()),
         ];
         wanted.into_iter().filter_map(|(field, is_wanted)| is_wanted.then_some(field)).collect()
     }
@@ -120,7 +120,7 @@ impl<'a> Trace<'a> {
         let has_products = self.fields.contains(&Field::Rows) && self.scheme == Scheme::Two;
         let inspector = self.inspector.as_ref().filter(|_| has_products)?;
         let negative = self.names.class(1);
-        if weighs_rows(self.options) {
+        if self.options.weighs_rows() {
             return Some(say!(
                 self.lang,
                 "Here a·yᵢ is the score of row i, negated in class {negative}.",

@@ -47,7 +47,8 @@ impl Abreast {
         let Stretch { rows, most_updates, scattered, .. } =
             leader.schedule.stretch(leader.place, wanted, u64::MAX);
         // The leader is needed below, as one of the members.
-        let stretch = Stretch { rows: &rows.to_vec(), most_updates, scattered, places: None };
+        let rows = &Vec::from(rows);
+        let stretch = Stretch { rows, most_updates, scattered, places: None };
 
         let lines = learners.iter_mut().filter_map(|learner| learner.engine.lone_line());
         let moving = lines.zip(rooms).enumerate().filter(|(_, (_, room))| **room > 0);
