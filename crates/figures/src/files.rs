@@ -71,6 +71,11 @@ impl Figure {
         self.captioned(&style) + "\n"
     }
 
+    /// A PNG file of the picture and its caption.
+    pub fn png(&self) -> Result<Vec<u8>, Error> {
+        self.render(Format::Png)
+    }
+
     /// The picture and its caption as a file of any still format.
     pub fn render(&self, format: Format) -> Result<Vec<u8>, Error> {
         match format {
