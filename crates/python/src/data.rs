@@ -67,7 +67,9 @@ impl Data<'_> {
         with_table!(rows, table => {
             let (count, columns, stored) = table.size();
             let growth = columns.saturating_pow(settings.options.degree.saturating_sub(1));
-            let size = stored.saturating_mul(classes.saturating_sub(1)).saturating_mul(growth);
+            // One line is trained by one thread, which leaves the others little to share.
+            let size = if classes > 2 { stored.saturating_mul(classes - 1) } else { stored / 4 };
+            let size = size.saturating_mul(growth);
             // A kernel meets each row with the others.
             let size = size.saturating_mul(settings.options.kernel.map_or(1, |_| count));
             settings.threads.run(rows.py(), size, |on_progress| {

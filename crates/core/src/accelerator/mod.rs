@@ -23,7 +23,7 @@ use crate::fast::{Aligned, Anchor, Level, Panel, Sketch, add_scaled};
 use crate::methods::passes::{Term, Visits};
 use crate::rule::plan::{FITS_IN_CACHE, Plan};
 use crate::rule::weights::Weights;
-use crate::{Counts, Order};
+use crate::{Counts, Matrix, Order};
 use pocket::Screen;
 use views::Sketched;
 
@@ -36,7 +36,7 @@ const SETTLED: f64 = 0.03;
 /// An anchor is used if it leaves at most this share of the rows to be scored.
 const WORTHWHILE: f64 = 0.45;
 /// Rows of more bytes than this in all come from memory on every pass.
-const LAST_CACHE: usize = if cfg!(test) { 0 } else { 24 << 20 };
+const LAST_CACHE: f64 = if cfg!(test) { 0.0 } else { 25e6 };
 /// About a tenth more drift, so that a shortlist outlasts several updates.
 const DRIFT_ALLOWED: Level = 14;
 
@@ -89,11 +89,11 @@ impl<'a> Accelerator<'a> {
             Some(_) => left_open as f64 / checks as f64,
             None => self.open_rate / 2.0,
         };
-        // An open row costs a wait for memory, which weighs less on a long row. So does an update,
-        // unless the sketch is lossless, as it may be for whole numbers.
-        let (width, whole) = (matrix.columns() as f64, samples.survey.places == Some(0));
-        let misses = self.open_rate + update_rate * if whole { 0.5 } else { 1.0 };
-        let pays = misses / (lines as f64).sqrt() < width / (2.0 * width + 500.0);
+        // An open row costs a wait for memory. So does an update, unless the sketch is lossless, as it
+        // may be for whole numbers.
+        let whole = samples.survey.places == Some(0);
+        let misses = self.open_rate + update_rate * if whole { 0.25 } else { 1.0 };
+        let pays = suits_sketch(matrix, misses / (lines as f64).sqrt());
         self.drafts = update_rate >= SETTLED && suits_draft(plan, update_rate + self.open_rate);
         self.sketched.sketch = match (pays || self.drafts, worth_setting_up) {
             (true, true) => plan.make_sketch(),
@@ -203,16 +203,25 @@ impl<'a> Accelerator<'a> {
     }
 }
 
-/// A draft reads the sketch of every row, and this share of the rows themselves.
+/// The bytes of a dense row, and of its sketch. Costs are told in bytes that stream past meanwhile.
+fn row_bytes(matrix: &Matrix) -> (f64, f64) {
+    let size = if let Storage::Singles(_) = matrix.storage { 4.0 } else { 8.0 };
+    (size * matrix.columns() as f64, 2.0 * matrix.columns() as f64)
+}
+
+/// The sketch saves bytes on every row, but this share of the rows must then be waited for.
+fn suits_sketch(matrix: &Matrix, share: f64) -> bool {
+    let (row, sketch) = row_bytes(matrix);
+    sketch + share * (9000.0 + 1.5 * row) < row
+}
+
+/// A draft reads the sketch of every row, and this share of the rows themselves, with less waiting.
 fn suits_draft(plan: &Plan, share: f64) -> bool {
     let matrix = plan.samples().matrix();
-    let size = if let Storage::Singles(_) = matrix.storage { 4 } else { 8 };
-    let (width, row_bytes) = (matrix.columns() as f64, (size * matrix.columns()) as f64);
+    let (row, sketch) = row_bytes(matrix);
     let is_plain = plan.layout.lines == 1 && plan.is_stepped_evenly() && !plan.goes_one_by_one();
-    is_plain
-        && plan.supports.row_order
-        && matrix.stored() > LAST_CACHE / size
-        && 2.0 * width + 32.0 + share * (row_bytes + 64.0) < 0.75 * row_bytes
+    let costs_less = sketch + 120.0 + share * (500.0 + row) < 0.75 * row;
+    is_plain && plan.supports.row_order && row * matrix.rows() as f64 > LAST_CACHE && costs_less
 }
 
 /// Whether so many lines, with at most `ahead` checks to come, should be scored through a panel.

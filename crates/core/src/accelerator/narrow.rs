@@ -28,14 +28,32 @@ struct Narrow<'a, const WEIGHTS: usize, R, F> {
 
 #[inline(never)]
 pub(super) fn narrow<const FEATURES: usize, const WEIGHTS: usize, T: Value>(
-    method: &Perceptron,
+    weights: &mut Weights,
+    stretch: Stretch,
+    tell: Option<Tell>,
+    all: &[T],
+    as_row: impl Fn(&[T]) -> Row,
+) -> Visits {
+    let picked = weights.plan.samples().matrix().picked.as_deref();
+    // A visit is so short that asking these questions at each one would add a quarter to it.
+    if picked.is_none() && tell.is_none() && !stretch.scattered {
+        visit::<FEATURES, WEIGHTS, T>(weights, stretch, None, all, None, as_row)
+    } else {
+        visit::<FEATURES, WEIGHTS, T>(weights, stretch, tell, all, picked, as_row)
+    }
+}
+
+#[inline(always)]
+fn visit<const FEATURES: usize, const WEIGHTS: usize, T: Value>(
     weights: &mut Weights,
     Stretch { rows, most_updates, scattered, .. }: Stretch,
     tell: Option<Tell>,
     all: &[T],
-    place: impl Fn(usize) -> usize,
+    picked: Option<&[u32]>,
     as_row: impl Fn(&[T]) -> Row,
 ) -> Visits {
+    let method = &Perceptron::new(weights.plan.options);
+    let place = |row: usize| picked.map_or(row, |picked| picked[row] as usize);
     let all = all.as_chunks::<FEATURES>().0;
     let mut view = Narrow::<WEIGHTS, _, _> {
         line: weights.values[..].try_into().expect("a weight a feature"),

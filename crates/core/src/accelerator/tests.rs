@@ -136,7 +136,7 @@ fn shortcuts_never_change_a_run() {
                 break;
             }
             let (columns, noise) =
-                ([20, 9, 40, 20][case % 4], [0.0, 0.03, 0.002, 0.0, 0.03][case % 5]);
+                ([20, 9, 72, 20][case % 4], [0.0, 0.03, 0.002, 0.0, 0.03][case % 5]);
             let classes = if expected.anchor { 2 + case % 3 / 2 } else { 3 };
             let mut samples = cloud(random, columns, classes, noise);
             let mut options = Options {
@@ -160,7 +160,7 @@ fn every_instruction_set_takes_the_shortcuts_to_the_same_bits() {
     let random = &mut Pcg64Mcg::seed_from_u64(7);
     let mut both_engaged = false;
     for case in 0..12 {
-        let (columns, rule) = [(18, Rule::Single), (20, Rule::Single), (70, Rule::Batch)][case % 3];
+        let (columns, rule) = [(18, Rule::Single), (45, Rule::Single), (70, Rule::Batch)][case % 3];
         let samples = cloud(random, columns, 2, 0.0);
         let options = Options { rule, max_passes: Some(30), ..Options::default() };
         let under = |level| {

@@ -132,10 +132,10 @@ pub(super) fn single_sample(
     }
     macro_rules! dense {
         ($all:expr, $form:expr; $($short:literal)*) => {{
-            let (all, method) = (&$all[..], &Perceptron::new(options));
+            let all = &$all[..];
             match (matrix.columns(), is_plain) {
-                $(($short, true) => narrow::<$short, { $short + 1 }, _>(method, weights, stretch, tell, all, place, |row| $form(row)),)*
-                (width, _) => wide!(method, |row| $form(&all[place(row) * width..][..width])),
+                $(($short, true) => narrow::<$short, { $short + 1 }, _>(weights, stretch, tell, all, |row| $form(row)),)*
+                (width, _) => wide!(&Perceptron::new(options), |row| $form(&all[place(row) * width..][..width])),
             }
         }};
         ($all:expr, $form:expr) => {

@@ -33,7 +33,8 @@ impl Columns {
             if stored[column] < rows {
                 widen(&mut low[column..], &mut high[column..], &[0.0]);
             }
-            mean[column] = (mean[column] / (rows as f64 * shrink)).clamp(low[column], high[column]);
+            mean[column] =
+                (mean[column] / (rows as f64 * shrink)).max(low[column]).min(high[column]);
         }
         Self { low, high, mean }
     }

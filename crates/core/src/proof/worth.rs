@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::{Polynomial, Question, Samples};
+use crate::data::columns::Columns;
+use crate::{Matrix, Polynomial, Question, Samples};
 
 /// Textbook exercises have fewer features than this, and are not about chance.
 const MANY_FEATURES: usize = 10;
@@ -36,13 +37,14 @@ impl Caveats {
         if features < MANY_FEATURES && (question.degree == 1 || rows < 2 * MANY_FEATURES) {
             return Self::default();
         }
-        let mut columns = ranges(samples, class);
+        let (own, rest): (Vec<_>, Vec<_>) =
+            (0..rows).partition(|&row| samples.sign(row, class) > 0.0);
+        let (mut columns, own) = (ranges(samples.matrix(), [&own, &rest]), own.len());
         columns.retain(|(_, [own, rest])| own[0].min(rest[0]) < own[1].max(rest[1]));
         let terms = Polynomial::new(columns.len().max(1), question.degree);
         let weights = terms.map_or(usize::MAX, |it| it.outputs() + usize::from(question.bias));
         let chance = chance_of_separable(rows, weights);
 
-        let own = samples.labels().iter().filter(|&&label| label as usize == class).count();
         let apart = columns.iter().filter(|(_, [own, rest])| own[1] < rest[0] || rest[1] < own[0]);
         let is_telling = features >= MANY_FEATURES && (1..rows).contains(&own);
         let lone_feature = apart.map(|&(column, _)| column).min().filter(|_| is_telling);
@@ -80,31 +82,14 @@ fn chance_of_a_lone_feature(rows: usize, own: usize, columns: usize) -> f64 {
     -libm::expm1(columns as f64 * libm::log1p(-(2.0 * one_way).min(1.0)))
 }
 
-/// Each column in use, with its lowest and highest value in the class and in the rest.
-fn ranges(samples: &Samples, class: usize) -> Vec<(usize, [[f64; 2]; 2])> {
-    // Places count from 1, so that those of empty columns are untouched memory.
-    let mut places = vec![0u32; samples.features()];
-    let (mut columns, mut stored, mut sizes) = (Vec::new(), Vec::new(), [0; 2]);
-    let widen = |ends: &mut [f64; 2], x: f64| *ends = [ends[0].min(x), ends[1].max(x)];
-    for row in 0..samples.rows() {
-        let side = usize::from(samples.sign(row, class) < 0.0);
-        sizes[side] += 1;
-        for (column, x) in samples.matrix().row(row).entries() {
-            if places[column] == 0 {
-                columns.push((column, [[f64::INFINITY, f64::NEG_INFINITY]; 2]));
-                stored.push([0; 2]);
-                places[column] = columns.len() as u32;
-            }
-            let at = places[column] as usize - 1;
-            widen(&mut columns[at].1[side], x);
-            stored[at][side] += 1;
-        }
-    }
-    for ((_, ends), stored) in columns.iter_mut().zip(stored) {
-        let with_zeros = (0..2).filter(|&side| stored[side] < sizes[side]);
-        with_zeros.for_each(|side| widen(&mut ends[side], 0.0));
-    }
-    columns
+/// Each column that may be in use, with its lowest and highest value in these two sets of rows.
+fn ranges(matrix: &Matrix, sides: [&[usize]; 2]) -> Vec<(usize, [[f64; 2]; 2])> {
+    let narrowed = matrix.without_empty_columns([]);
+    let rows = narrowed.as_ref().map_or(matrix, |(rows, _)| rows);
+    let sides = sides.map(|side| Columns::of(&rows.subset(side)));
+    let column = |at: usize| narrowed.as_ref().map_or(at, |(_, kept)| kept[at] as usize);
+    let ends = |at: usize| sides.each_ref().map(|side| [side.low[at], side.high[at]]);
+    (0..rows.columns()).map(|at| (column(at), ends(at))).collect()
 }
 
 #[cfg(test)]
