@@ -48,7 +48,11 @@ impl Weights<'_> {
     /// How the first line's score, less the second's, compares with `bar`. An absent line scores 0.
     #[cold]
     fn compare(&self, lines: [Option<&[f64]>; 2], bar: f64, row: usize) -> Ordering {
-        let values = self.plan.samples().matrix().row(row).entries();
+        let matrix = self.plan.samples().matrix();
+        let values = matrix.row(row).entries();
+        // From a zero start, the batch rule's whole first pass comes here.
+        let is_used = |line: &&[f64]| matrix.is_sparse() || line.iter().any(|&it| it != 0.0);
+        let lines = lines.map(|line| line.filter(is_used));
         if self.is_exact {
             // Weights and values are below 10¹⁵ here, and a row has fewer than 10⁸ of them.
             let (whole, unit) = (|value: f64| i128::from(value as i64), self.units.data);
