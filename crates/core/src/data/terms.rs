@@ -160,25 +160,53 @@ impl BitSet {
     }
 
     fn members(&self) -> Vec<u32> {
-        let mut members = Vec::new();
-        for (first, mut word) in (0..).step_by(64).zip(self.words.iter().copied()) {
-            while word != 0 {
-                members.push(first + word.trailing_zeros());
-                word &= word - 1;
+        // Writing this many for every word, needed or not, spares the processor a wrong guess each.
+        const AT_ONCE: usize = 3;
+        let (mut members, mut found) = (vec![0; self.count() + AT_ONCE], 0);
+        vectorised!(_ => for (at, mut word) in self.words.iter().copied().enumerate() {
+            let mut next = found;
+            found += word.count_ones() as usize;
+            loop {
+                for member in &mut members[next..next + AT_ONCE] {
+                    *member = (64 * at as u32) | word.trailing_zeros();
+                    word &= word.wrapping_sub(1);
+                }
+                next += AT_ONCE;
+                if word == 0 {
+                    break;
+                }
             }
-        }
+        });
+        members.truncate(found);
         members
     }
 
     /// Tells how many members are below a number.
     fn ranks(&self) -> impl Fn(u32) -> u32 + Sync {
-        let running =
-            |sum: &mut u32, word: &u64| Some(std::mem::replace(sum, *sum + word.count_ones()));
-        let before: Vec<u32> = self.words.iter().scan(0, running).collect();
+        let (mut before, mut sum) = (vec![0; self.words.len()], 0);
+        vectorised!(_ => for (before, word) in before.iter_mut().zip(&self.words) {
+            (*before, sum) = (sum, sum + word.count_ones());
+        });
         #[inline(always)]
         move |number| {
             let at = number as usize / 64;
             before[at] + (self.words[at] & ((1 << (number % 64)) - 1)).count_ones()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn members_and_ranks_are_those_of_a_sorted_list() {
+        for stride in [1, 9, 21, 22, 64, 500] {
+            let numbers = Vec::from_iter((stride - 1..640).step_by(stride as usize));
+            let mut set = BitSet { words: vec![0; 10] };
+            numbers.iter().for_each(|&number| set.insert(number));
+            assert_eq!(set.members(), numbers);
+            assert!(numbers.iter().copied().map(set.ranks()).eq(0..numbers.len() as u32));
         }
     }
 }
