@@ -11,7 +11,6 @@ mod page;
 mod passes;
 mod report;
 mod summary;
-
 mod words;
 
 pub use comparison::{Comparison, Extras, compare, settings_fact};

@@ -71,7 +71,6 @@ impl Plot<'_> {
     /// The path so far, its tip and the planes of the mistakes, for each of `total` steps.
     pub fn add_layers(&mut self, total: usize) {
         let (path, steps) = (&self.space.path, self.steps);
-
         if !steps.is_empty() && self.figures.singles_out() {
             let label = ["Plane of the row corrected for", "被修正样本的平面"];
             self.drawing.key_moving(style::DASH, style::CURSOR, label);

@@ -21,7 +21,6 @@ pub(super) enum Decoding {
     /// The user named it, or this crate wrote the text.
     #[default]
     Known,
-
     /// There has been nothing to guess from yet.
     OnlyAscii {
         prefers_chinese: bool,

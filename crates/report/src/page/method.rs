@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 use rosenblatt::{Kernel, Method, Options};
-
 use rosenblatt_text::{Lang, say};
 
 use crate::{Block, Report};

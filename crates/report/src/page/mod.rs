@@ -6,7 +6,6 @@ mod set;
 
 use askama::Template;
 use itertools::Itertools;
-
 use rosenblatt_figures::{Figure, Format as FigureFormat, html_page};
 use rosenblatt_runner::{Data, Result, Setting, command_line, describe_options};
 use rosenblatt_text::number::count;

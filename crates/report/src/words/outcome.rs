@@ -7,7 +7,6 @@ use rosenblatt::{
 use rosenblatt_runner::{
     Trial, Words, describe_ending, describe_source, ends_at_once, method_name,
 };
-
 use rosenblatt_text::phrase::{CHECKS, ERRORS, PASSES, UPDATES, and_list, counted};
 use rosenblatt_text::{Lang, Message, say};
 
